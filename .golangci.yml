@@ -1,0 +1,80 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - misspell
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        # Closing what was only read cannot lose anything. Written files are closed and checked.
+        - (*os.File).Close
+        - (io.ReadCloser).Close
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    gocognit:
+      min-complexity: 35
+    depguard:
+      rules:
+        model-is-the-base:
+          files: ["**/model/*.go", "!$test"]
+          deny:
+            - { pkg: precedent/, desc: model imports no other package of the program }
+            - { pkg: os, desc: model does no I/O }
+        log-rests-on-model:
+          files: ["**/log/*.go", "!$test"]
+          deny:
+            - { pkg: precedent/graph, desc: imports run one way }
+            - { pkg: precedent/remote, desc: imports run one way }
+        graph-knows-no-remote:
+          files: ["**/graph/**", "!$test"]
+          deny:
+            - { pkg: precedent/remote, desc: graph and remote meet only in app }
+        remote-knows-no-graph:
+          files: ["**/remote/**", "!$test"]
+          deny:
+            - { pkg: precedent/graph, desc: graph and remote meet only in app }
+        nothing-below-app-imports-it:
+          files: ["**/log/*.go", "**/graph/**", "**/remote/**", "!$test"]
+          deny:
+            - { pkg: precedent/app, desc: imports run one way }
+        front-ends-call-app:
+          files: ["**/ui/**", "!$test"]
+          deny:
+            - { pkg: precedent/graph, desc: front ends go through app }
+            - { pkg: precedent/log, desc: front ends go through app }
+            - { pkg: precedent/remote, desc: front ends go through app }
+        only-ui-presents:
+          files: ["**/model/**", "**/log/*.go", "**/graph/**", "**/remote/**", "**/app/**", "!$test"]
+          deny:
+            - { pkg: precedent/ui, desc: imports run one way }
+            - { pkg: charm.land, desc: Charm appears only under ui }
+            - { pkg: github.com/charmbracelet, desc: Charm appears only under ui }
+        only-graph-has-pebble:
+          files: ["$all", "!**/graph/**"]
+          deny:
+            - { pkg: github.com/cockroachdb/pebble, desc: Pebble appears only under graph }
+        only-s3-has-aws:
+          files: ["$all", "!**/remote/s3/**"]
+          deny:
+            - { pkg: github.com/aws, desc: the AWS SDK appears only under remote/s3 }
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

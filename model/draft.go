@@ -1,0 +1,68 @@
+package model
+
+import (
+	"strings"
+)
+
+// Draft is a decision as a person or an agent states it, before ids and heads are worked out.
+type Draft struct {
+	Title        string          `json:"title"`
+	Rationale    string          `json:"rationale,omitempty"`
+	Author       string          `json:"author,omitempty"`
+	Date         string          `json:"date,omitempty"`
+	Refs         []Ref           `json:"refs,omitempty"`
+	SupersedesOn []string        `json:"supersedes_on,omitempty"`
+	Mutations    []DraftMutation `json:"mutations,omitempty"`
+}
+
+// DraftMutation is one change of a Draft. An element is kind:name, an id or a bare name.
+type DraftMutation struct {
+	Op      Op                `json:"op"`
+	Kind    string            `json:"kind,omitempty"`
+	Name    string            `json:"name,omitempty"`
+	Props   map[string]Scalar `json:"props,omitempty"`
+	Element string            `json:"element,omitempty"`
+	Key     string            `json:"key,omitempty"`
+	Value   Scalar            `json:"value,omitempty"`
+	From    string            `json:"from,omitempty"`
+	Link    string            `json:"link,omitempty"`
+	To      string            `json:"to,omitempty"`
+}
+
+// Scalar is a value. In JSON it may be a string, a number, a boolean, or null for unset.
+type Scalar string
+
+// Ref points at something outside the log, such as a pull request.
+type Ref struct {
+	System string `json:"system,omitempty"`
+	URL    string `json:"url"`
+}
+
+// ParseRef reads "system:url" or a bare URL.
+func ParseRef(text string) Ref {
+	system, url, ok := strings.Cut(text, ":")
+	if !ok || strings.HasPrefix(url, "//") {
+		return Ref{URL: text}
+	}
+	return Ref{system, url}
+}
+
+// ParseRefs reads the refs field of a decision.
+func ParseRefs(refs string) []Ref {
+	var all []Ref
+	for item := range strings.FieldsSeq(refs) {
+		all = append(all, ParseRef(item))
+	}
+	return all
+}
+
+// Policy says which of the guards on recording the writer has lifted.
+type Policy struct {
+	// Override lets a back-dated decision overwrite a later value, and lets the writer
+	// repeat a decision that a teammate has replaced.
+	Override bool
+	// AsHistory records a back-dated decision as a note where it would be refused.
+	AsHistory bool
+	// AllowSecret records text that looks like a credential.
+	AllowSecret bool
+}

@@ -1,0 +1,118 @@
+package model
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// DefaultKind is the kind of an element that was named without one.
+const DefaultKind = "concept"
+
+// Prefixes and digest lengths, in bytes, of the ids in the log.
+const (
+	ElementPrefix  = "el_"
+	ElementBytes   = 10
+	DecisionPrefix = "d_"
+	DecisionBytes  = 12
+	HashPrefix     = "sha256:"
+)
+
+// ElementID identifies an element by its normalised kind and name.
+type ElementID string
+
+// DecisionID identifies a decision by its content.
+type DecisionID string
+
+// Hash identifies an event by its bytes.
+type Hash string
+
+// InstallID names the one writer of a shard.
+type InstallID string
+
+// Valid reports whether the id is well formed.
+func (id ElementID) Valid() bool { return isHexID(string(id), ElementPrefix, ElementBytes) }
+
+// Valid reports whether the id is well formed.
+func (id DecisionID) Valid() bool { return isHexID(string(id), DecisionPrefix, DecisionBytes) }
+
+// Valid reports whether the hash is well formed.
+func (h Hash) Valid() bool { return isHexID(string(h), HashPrefix, sha256.Size) }
+
+var isHexDigit = func() (table [256]bool) {
+	for _, c := range "0123456789abcdef" {
+		table[c] = true
+	}
+	return table
+}()
+
+func isHexID(s, prefix string, size int) bool {
+	digits, ok := strings.CutPrefix(s, prefix)
+	if !ok || len(digits) != 2*size {
+		return false
+	}
+	for i := range len(digits) {
+		if !isHexDigit[digits[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+// Norm lower-cases s, trims it and collapses its white space.
+func Norm(s string) string { return string(appendNorm(make([]byte, 0, 64), s)) }
+
+func appendNorm(dst []byte, s string) []byte {
+	start, gap := len(dst), false
+	for _, r := range s {
+		if unicode.IsSpace(r) {
+			gap = len(dst) > start
+			continue
+		}
+		if gap {
+			dst, gap = append(dst, ' '), false
+		}
+		dst = utf8.AppendRune(dst, unicode.ToLower(r))
+	}
+	return dst
+}
+
+// NewElementID derives an element's id from its kind and name.
+func NewElementID(kind, name string) ElementID {
+	text := append(appendNorm(make([]byte, 0, 128), kind), 0)
+	sum := sha256.Sum256(appendNorm(text, name))
+	return ElementID(ElementPrefix + hex.EncodeToString(sum[:ElementBytes]))
+}
+
+// ContentID derives the id that the decision's content gives it.
+func (d *Decision) ContentID() DecisionID {
+	text := append(appendNorm(make([]byte, 0, 2048), d.Title), 0)
+	text = append(append(text, d.Rationale...), 0)
+	text = append(appendNorm(text, d.Author), 0)
+	mutations, _ := json.Marshal(d.Mutations) // strings and string maps always encode
+	sum := sha256.Sum256(append(text, mutations...))
+	return DecisionID(DecisionPrefix + hex.EncodeToString(sum[:DecisionBytes]))
+}
+
+// Name is an element's kind and name as someone spelled them.
+type Name struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// ParseName splits "kind:name". Kind is empty where the text has none.
+func ParseName(text string) Name {
+	kind, name, ok := strings.Cut(text, ":")
+	if !ok {
+		kind, name = "", text
+	}
+	return Name{Kind: strings.TrimSpace(kind), Name: strings.TrimSpace(name)}
+}
+
+// ID is the id of the element with this name.
+func (n Name) ID() ElementID { return NewElementID(n.Kind, n.Name) }
+
+func (n Name) String() string { return n.Kind + ":" + n.Name }

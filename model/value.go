@@ -1,0 +1,107 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"iter"
+	"maps"
+	"slices"
+)
+
+// Properties and link kinds that mean something to Precedent itself.
+const (
+	PathsProp  = "paths"
+	StatusProp = "status"
+	RenamedTo  = "RENAMED_TO"
+	MergedInto = "MERGED_INTO"
+)
+
+// Linked is the value of a link that exists. A retired link, like an unset property, is "".
+const Linked = "yes"
+
+// ValueKey names one value of an element: a property, or its link of one kind to another element.
+type ValueKey struct {
+	Key string    `json:"key"` // the property, or the kind of the link
+	To  ElementID `json:"to,omitempty"`
+}
+
+// IsLink reports whether the value is a link.
+func (k ValueKey) IsLink() bool { return k.To != "" }
+
+// Forwards reports whether the value is a link that hands the element over to another.
+func (k ValueKey) Forwards() bool {
+	return k.IsLink() && (k.Key == RenamedTo || k.Key == MergedInto)
+}
+
+// Compare orders properties before links, and each by name.
+func (k ValueKey) Compare(o ValueKey) int {
+	return cmp.Or(cmp.Compare(min(len(k.To), 1), min(len(o.To), 1)), cmp.Compare(k.Key, o.Key), cmp.Compare(k.To, o.To))
+}
+
+// Write is one value that a decision sets.
+type Write struct {
+	Element ElementID
+	Key     ValueKey
+	Value   string
+}
+
+// Writes yields what the decision sets, in the order in which it applies.
+func (d *Decision) Writes() iter.Seq[Write] {
+	return func(yield func(Write) bool) {
+		for i := range d.Mutations {
+			if !d.Mutations[i].writes(yield) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Mutation) writes(yield func(Write) bool) bool {
+	switch m.Op {
+	case UpsertElement:
+		if len(m.Props) == 0 {
+			break
+		}
+		for _, key := range slices.Sorted(maps.Keys(m.Props)) {
+			if !yield(Write{m.Element, ValueKey{Key: key}, m.Props[key]}) {
+				return false
+			}
+		}
+	case SetProp:
+		return yield(Write{m.Element, ValueKey{Key: m.Key}, m.Value})
+	case AddLink:
+		return yield(Write{m.From, ValueKey{m.LinkKind, m.To}, Linked})
+	case RetireLink:
+		return yield(Write{m.From, ValueKey{m.LinkKind, m.To}, ""})
+	}
+	return true
+}
+
+// NameOf is the decision's first spelling of an element, if it upserts it.
+func (d *Decision) NameOf(id ElementID) (Name, bool) {
+	for i := range d.Mutations {
+		if m := &d.Mutations[i]; m.Op == UpsertElement && m.Element == id {
+			return Name{m.Kind, m.Name}, true
+		}
+	}
+	return Name{}, false
+}
+
+// Order is an event's place in the replay: its clock, then the first 96 bits of its hash.
+// Orders compare as bytes.
+type Order [20]byte
+
+// Order is the place of the event in the replay. Its hash must be well formed.
+func (h *Header) Order() (o Order) {
+	binary.BigEndian.PutUint64(o[:], uint64(h.Lamport))
+	_, _ = hex.Decode(o[8:], []byte(h.Hash[len(HashPrefix):][:2*(len(o)-8)]))
+	return o
+}
+
+// Lamport is the clock of the event.
+func (o Order) Lamport() int64 { return int64(binary.BigEndian.Uint64(o[:])) }
+
+// Compare is negative if o is replayed before p.
+func (o Order) Compare(p Order) int { return bytes.Compare(o[:], p[:]) }
