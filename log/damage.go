@@ -1,0 +1,124 @@
+package log
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"precedent/model"
+)
+
+// DamageError is a line of a shard that cannot be trusted.
+type DamageError struct {
+	Install model.InstallID
+	Path    string
+	Line    int
+	Offset  int64
+	Err     error
+}
+
+func (e *DamageError) Error() string {
+	return fmt.Sprintf("%s is damaged at line %d (byte %d): %v", e.Path, e.Line, e.Offset, e.Err)
+}
+
+func (e *DamageError) Unwrap() error { return e.Err }
+
+// Hint is the fix.
+func (e *DamageError) Hint() string {
+	return "run `precedent doctor --repair`: it sets the damaged part aside and restores it from the remote"
+}
+
+// Damage returns a *DamageError for the line at offset.
+func (shard Shard) Damage(offset int64, cause error) error {
+	damage := &DamageError{shard.Install, shard.Path, 1, offset, cause}
+	shard.Size = offset
+	for _, err := range shard.Lines(0) {
+		if err != nil {
+			break
+		}
+		damage.Line++
+	}
+	return damage
+}
+
+// Mend deals with a shard that does not end in a newline, and returns it as it then is. A whole
+// last line gets its newline, and a torn one is set aside. The caller holds Lock.
+func (s *Store) Mend(shard Shard) (Shard, error) {
+	if shard.Size == 0 {
+		return shard, nil
+	}
+	start, rest, err := shard.lineEndingAt(shard.Size)
+	switch {
+	case err != nil || start == shard.Size:
+		return shard, err
+	case model.CheckHash(rest) == nil:
+		err = appendFile(s.disk, shard.Path, strings.NewReader("\n"))
+	default:
+		_, err = s.Cut(shard, start, "torn")
+	}
+	if err != nil {
+		return shard, fmt.Errorf("cannot mend the last line of %s: %w", shard.Path, err)
+	}
+	return shard.stat()
+}
+
+// lineEndingAt finds the line whose last byte is just before end. It leaves out the text of
+// one that is above the limit.
+func (shard Shard) lineEndingAt(end int64) (start int64, text []byte, err error) {
+	file, err := os.Open(shard.Path)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer file.Close()
+	start = end
+	for step := int64(2 << 10); start > 0; step = min(2*step, blockSize) {
+		window := make([]byte, min(step, start))
+		start -= int64(len(window))
+		if _, err := file.ReadAt(window, start); err != nil {
+			return 0, nil, fmt.Errorf("cannot read %s: %w", shard.Path, err)
+		}
+		if i := bytes.LastIndexByte(window, '\n'); i >= 0 {
+			start += int64(i) + 1
+			break
+		}
+	}
+	if end-start <= model.MaxReadLine {
+		text = make([]byte, end-start)
+		_, err = file.ReadAt(text, start)
+	}
+	return start, text, err
+}
+
+// Cut ends a shard at offset, having first set the rest aside in a file whose name gives the reason.
+// It returns that file's path. The caller holds Lock.
+func (s *Store) Cut(shard Shard, offset int64, reason string) (string, error) {
+	path, err := s.SetAside(shard, offset, reason)
+	if err != nil {
+		return "", err
+	}
+	return path, truncateFile(s.disk, shard.Path, offset)
+}
+
+// SetAside copies a shard from offset on to where nothing ever deletes it, and returns the copy's
+// path. The name follows from the content, so doing it again adds nothing.
+func (s *Store) SetAside(shard Shard, offset int64, reason string) (string, error) {
+	file, err := os.Open(shard.Path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	temp, err := NewTemp(s.disk, s.Path(asideDir), 0o666)
+	if err != nil {
+		return "", err
+	}
+	defer temp.Discard()
+	sum := sha256.New()
+	if _, err := io.Copy(io.MultiWriter(temp, sum), io.NewSectionReader(file, offset, shard.Size-offset)); err != nil {
+		return "", err
+	}
+	path := s.Path(fmt.Sprintf("%s/%s.%s.%x%s", asideDir, shard.Install, reason, sum.Sum(nil)[:6], shardSuffix))
+	return path, temp.Commit(path)
+}

@@ -1,0 +1,136 @@
+package log
+
+import (
+	"crypto/ed25519"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/denisbrodbeck/machineid"
+
+	"precedent/model"
+)
+
+// ErrCopied means that the store was made under another machine or user.
+var ErrCopied = errors.New("this store was made under another machine or user, so it must not write as the same install")
+
+const rotateHint = "run `precedent rotate` to give this store an identity of its own; every decision is kept"
+
+// Identity is who this store writes as.
+type Identity struct {
+	Install model.InstallID   `json:"install_id"`
+	Former  []model.InstallID `json:"former,omitempty"` // before each rotate
+}
+
+// Owns reports whether the store writes, or once wrote, as install.
+func (id Identity) Owns(install model.InstallID) bool {
+	return install == id.Install || slices.Contains(id.Former, install)
+}
+
+type identityRecord struct {
+	Identity
+	Owner string `json:"owner"`
+}
+
+// Identity is read anew on each call, since another process may rotate.
+func (s *Store) Identity() (Identity, error) {
+	record, err := s.readIdentity()
+	return record.Identity, err
+}
+
+func (s *Store) readIdentity() (identityRecord, error) {
+	var record identityRecord
+	content, err := os.ReadFile(s.Path(identityFile))
+	if err == nil {
+		err = json.Unmarshal(content, &record)
+	}
+	if err == nil && !Signed(record.Install) {
+		err = errors.New("it names no install")
+	}
+	if err != nil {
+		return identityRecord{}, model.WithHint(fmt.Errorf("cannot read %s: %w", s.Path(identityFile), err), rotateHint)
+	}
+	return record, nil
+}
+
+// Writer is the install that this store may write as. Under another machine or user there is none.
+func (s *Store) Writer() (model.InstallID, error) {
+	record, err := s.readIdentity()
+	if err != nil {
+		return "", err
+	}
+	if record.Owner != ownerMark(record.Install) {
+		return "", model.WithHint(ErrCopied, rotateHint)
+	}
+	_, err = s.Key(record.Install)
+	return record.Install, err
+}
+
+// Key is the private key of an install that the store writes, or once wrote, as.
+func (s *Store) Key(install model.InstallID) (ed25519.PrivateKey, error) {
+	content, err := os.ReadFile(s.Path(keyFile(install)))
+	if err != nil {
+		return nil, model.WithHint(fmt.Errorf("cannot read the install's private key: %w", err), rotateHint)
+	}
+	if seed, err := hex.DecodeString(strings.TrimSpace(string(content))); err == nil && len(seed) == ed25519.SeedSize {
+		if key := ed25519.NewKeyFromSeed(seed); InstallOf(key.Public().(ed25519.PublicKey)) == install {
+			return key, nil
+		}
+	}
+	return nil, model.WithHint(fmt.Errorf("%s is not the key of install %s", s.Path(keyFile(install)), install), rotateHint)
+}
+
+func keyFile(install model.InstallID) string { return keysDir + "/" + string(install) + ".key" }
+
+// Renew gives the store a fresh install, with an empty shard. The caller holds Lock.
+func (s *Store) Renew() (Identity, error) {
+	old, _ := s.readIdentity() // a lost identity is one of the things that this mends
+	return s.renew(old)
+}
+
+func (s *Store) renew(old identityRecord) (Identity, error) {
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return Identity{}, err
+	}
+	id := Identity{InstallOf(public), old.Former}
+	if old.Install != "" {
+		id.Former = append(id.Former, old.Install)
+	}
+	if err := WriteFile(s.disk, s.Path(keyFile(id.Install)), fmt.Appendf(nil, "%x\n", private.Seed()), 0o600); err != nil {
+		return Identity{}, err
+	}
+	content, err := json.MarshalIndent(identityRecord{id, ownerMark(id.Install)}, "", "  ")
+	if err != nil {
+		return Identity{}, err
+	}
+	return id, s.WriteFile(identityFile, append(content, '\n'))
+}
+
+// ownerMark ties an install to this machine and user without disclosing either.
+func ownerMark(install model.InstallID) string {
+	sum := sha256.Sum256([]byte(string(install) + "\x00" + machineAndUser()))
+	return hex.EncodeToString(sum[:16])
+}
+
+var machineAndUser = sync.OnceValue(func() string {
+	machine, _ := machineid.ID()
+	if machine == "" { // as in most containers
+		machine, _ = os.Hostname()
+	}
+	if uid := os.Getuid(); uid >= 0 {
+		return machine + "\x00" + strconv.Itoa(uid)
+	}
+	if u, err := user.Current(); err == nil {
+		return machine + "\x00" + u.Uid
+	}
+	return machine
+})

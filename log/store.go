@@ -1,0 +1,149 @@
+// Package log owns the shards on disk, the install's identity and the store's locks. The
+// shards are the source of truth: everything else in a store can be made again from them.
+package log
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"precedent/model"
+)
+
+// Format is the version of the store's layout that this program reads and writes.
+const Format = 1
+
+const (
+	formatFile   = "store.json"
+	identityFile = "identity.json"
+	keysDir      = "keys"
+	shardsDir    = "log"
+	asideDir     = "aside"
+	shardSuffix  = ".ndjson"
+)
+
+// ErrNoStore means that there is no store in the folder.
+var ErrNoStore = errors.New("no store")
+
+// Store is a store's folder. It holds nothing open, and is safe for concurrent use.
+type Store struct {
+	dir  string
+	disk Disk
+}
+
+type formatRecord struct {
+	Format int `json:"format"`
+}
+
+// Open opens the store in dir. It refuses one of a newer format.
+func Open(dir string) (*Store, error) {
+	s := &Store{dir, OSDisk{}}
+	content, err := os.ReadFile(s.Path(formatFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, model.WithHint(fmt.Errorf("%w in %s", ErrNoStore, dir),
+			"start one with `precedent init`, or join your team's with `precedent join URL`")
+	} else if err != nil {
+		return nil, err
+	}
+	var record formatRecord
+	if err := json.Unmarshal(content, &record); err != nil || record.Format < 1 {
+		return nil, model.WithHint(fmt.Errorf("%s does not name the store's format", s.Path(formatFile)),
+			"delete that file and run `precedent init`, which keeps every decision")
+	}
+	if record.Format > Format {
+		return nil, model.WithHint(
+			fmt.Errorf("the store in %s has format %d, and this version reads format %d", dir, record.Format, Format),
+			"upgrade precedent")
+	}
+	return s, nil
+}
+
+// Create makes the store unless it exists. Any number of processes may race.
+func Create(dir string) (*Store, error) { return CreateOn(OSDisk{}, dir) }
+
+// CreateOn is Create for a store that makes its changes through disk.
+func CreateOn(disk Disk, dir string) (*Store, error) {
+	s := &Store{dir, disk}
+	if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
+		return s, err
+	}
+	if err := s.checkVacant(); err != nil {
+		return nil, err
+	}
+	if err := MakeDir(disk, dir); err != nil {
+		return nil, err
+	}
+	unlock, err := s.Lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
+		return s, err
+	}
+	return s, s.furnish()
+}
+
+// checkVacant keeps a store out of a folder that holds somebody's files.
+func (s *Store) checkVacant() error {
+	entries, _ := os.ReadDir(s.dir) // a folder that cannot be read fails in the next step
+	if s.has(gateLock) || s.has(identityFile) {
+		return nil
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && name != "lost+found" {
+			return model.WithHint(fmt.Errorf("%s is not a store, and it holds other files, such as %s", s.dir, name),
+				"name a new or empty folder")
+		}
+	}
+	return nil
+}
+
+// furnish writes the format last, so that a store that opens is whole.
+func (s *Store) furnish() error {
+	if !s.has(".gitignore") {
+		if err := s.WriteFile(".gitignore", []byte("*\n")); err != nil {
+			return err
+		}
+	}
+	if err := MakeDir(s.disk, s.Path(shardsDir)); err != nil {
+		return err
+	}
+	if !s.has(identityFile) {
+		if _, err := s.renew(identityRecord{}); err != nil {
+			return err
+		}
+	}
+	return s.WriteFile(formatFile, fmt.Appendf(nil, "{\"format\": %d}\n", Format))
+}
+
+// Dir is the store's folder.
+func (s *Store) Dir() string { return s.dir }
+
+// Path is where the store keeps the file with this slash-separated name.
+func (s *Store) Path(name string) string { return filepath.Join(s.dir, filepath.FromSlash(name)) }
+
+// WriteFile replaces one of the store's files, atomically and durably.
+func (s *Store) WriteFile(name string, content []byte) error {
+	return WriteFile(s.disk, s.Path(name), content, 0o666)
+}
+
+// Remove deletes one of the store's files, if it is there.
+func (s *Store) Remove(name string) error {
+	if !s.has(name) {
+		return nil
+	}
+	if err := s.disk.Remove(s.Path(name)); err != nil {
+		return err
+	}
+	return s.disk.SyncDir(filepath.Dir(s.Path(name)))
+}
+
+func (s *Store) has(name string) bool {
+	_, err := os.Lstat(s.Path(name))
+	return err == nil
+}
