@@ -1,0 +1,31 @@
+// Precedent remembers why a team built things as it did. Run it with no arguments for its
+// terminal UI, or with --help for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"precedent/ui/cli"
+)
+
+// version is stamped into a release by the linker.
+var version string
+
+func main() {
+	streams := cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	os.Exit(exitCode(cli.Run(context.Background(), os.Args[1:], streams, version)))
+}
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, new(cli.UsageError)):
+		return 2
+	case errors.Is(err, cli.ErrInterrupted):
+		return 130
+	}
+	return 1
+}

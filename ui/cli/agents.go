@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/agent"
+	"precedent/ui/cli/view"
+	"precedent/ui/mcp"
+)
+
+func (c *cli) mcp() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve coding agents over MCP",
+		Long: `Serves the Model Context Protocol on standard input and output, and syncs in the
+background while it runs. An agent starts it: see agent setup.`,
+		Example: `  claude mcp add precedent -- precedent mcp`,
+		Args:    takes,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c.document = true
+			dir, err := app.Locate(c.storeFlag)
+			if err != nil {
+				return err
+			}
+			if isTerminal(c.In) {
+				c.aside(view.Say, "Waiting for an MCP client on standard input. To connect one, run `precedent agent setup`.")
+			}
+			return interruptibly(cmd, func(ctx context.Context) error { return mcp.Serve(ctx, dir, app.Options{}, c.version) })
+		},
+	}
+}
+
+func (c *cli) agent() *cobra.Command {
+	var r agent.Request
+	setup := &cobra.Command{
+		Use:   "setup [CLIENT]",
+		Short: "Connect a coding agent to this project",
+		Long: `Shows what an agent needs in this project's files to read and record decisions,
+and with --write puts it there. With no CLIENT it sets up those that the project
+shows signs of using. The clients are ` + strings.Join(agent.Clients(), ", ") + ".",
+		Example: `  precedent agent setup
+  precedent agent setup claude --write`,
+		Args:      takes,
+		ValidArgs: agent.Clients(),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			r.Client = append(args, "")[0]
+			if r.Dir, err = os.Getwd(); err != nil {
+				return err
+			}
+			plan, err := agent.Setup(r)
+			if err != nil {
+				return err
+			}
+			return answer(c, plan, view.Plan)
+		},
+	}
+	setup.Flags().BoolVar(&r.Write, "write", false, "change the files")
+	cmd := &cobra.Command{
+		Use:     "agent",
+		Short:   "Connect a coding agent to this project",
+		Example: `  precedent agent setup`,
+		Args:    noSuchCommand,
+		RunE:    needsSubcommand,
+	}
+	cmd.AddCommand(setup)
+	return cmd
+}

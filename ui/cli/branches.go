@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/cli/view"
+)
+
+// A screen shows this much of the open branches unless asked for more. JSON has them whole.
+const (
+	branchesOnScreen = 10
+	chainOnScreen    = 10
+)
+
+// branchesAnswer has the list under both of its names.
+type branchesAnswer struct {
+	app.Branches
+	Again []app.Branch `json:"branches"`
+}
+
+func drawBranches(p *view.Page, b branchesAnswer) { view.Branches(p, b.Branches) }
+
+func (c *cli) conflicts() *cobra.Command {
+	var q app.BranchQuery
+	var check bool
+	cmd := &cobra.Command{
+		Use:     "conflicts",
+		Aliases: []string{"branches"},
+		Short:   "List the open branches, where decisions disagree",
+		Long: `Lists the elements that have two or more heads: decisions that were made without
+knowledge of each other. Each side is shown with its chain of decisions and what
+it makes of each value. A dot means that the side left the value alone.`,
+		Example: `  precedent conflicts --about cart
+  precedent conflicts --check || echo "Settle these first"`,
+		Args: takes,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if c.forPeople() && !cmd.Flags().Changed("limit") {
+				q.Page.Limit, q.MaxChain = branchesOnScreen, chainOnScreen
+			}
+			list := func(a *app.App) (branchesAnswer, error) {
+				open, err := a.Branches(q)
+				return branchesAnswer{open, open.Branches}, err
+			}
+			if check {
+				return c.checkBranches(list)
+			}
+			none := []app.Branch{}
+			return read(c, branchesAnswer{app.Branches{Branches: none}, none}, list, drawBranches)
+		},
+	}
+	cmd.Flags().StringVar(&q.About, "about", "", "only where the element or a head's title has this `TEXT`")
+	cmd.Flags().BoolVar(&check, "check", false, "exit 1 while a branch is open, or if there is no store")
+	cmd.Flags().Var((*count)(&q.Page.Limit), "limit", "list at most N; 0 for all (default: 10 as text, all as JSON)")
+	return cmd
+}
+
+func (c *cli) checkBranches(list func(*app.App) (branchesAnswer, error)) error {
+	a, err := c.open()
+	if err != nil {
+		return err
+	}
+	open, err := list(a)
+	if err != nil {
+		return err
+	}
+	if open.Count > 0 {
+		err = model.WithHint(fmt.Errorf("%s still open", view.Count(open.Count, "branch")),
+			"settle each with `precedent resolve ELEMENT`")
+	}
+	return answerWith(c, open, drawBranches, err)
+}
+
+func (c *cli) resolve() *cobra.Command {
+	var r app.Resolution
+	var heads []string
+	var o app.WriteOptions
+	settles := func(cmd *cobra.Command) (changed bool) {
+		for _, name := range []string{"why", "take", "keep-all", "set", "title", "heads"} {
+			changed = changed || cmd.Flags().Changed(name)
+		}
+		return changed
+	}
+	cmd := &cobra.Command{
+		Use:        "resolve ELEMENT",
+		SuggestFor: []string{"settle"},
+		Short:      "Look at an element's branch, or settle it",
+		Long: `With no flags, gives an element's id and heads, and shows its branch if one is
+open. With --why, records the decision that settles the branch.
+
+--take leaves the element as that side left it, and undoes what only the other
+sides did. --keep-all keeps every side's changes, and needs a --set for each
+disputed value. --set also goes with --take, to change the result further.`,
+		Example: `  precedent resolve service:Cart
+  precedent resolve service:Cart --take d_36df6d9e --why "One transaction wins"
+  precedent resolve Cart --keep-all --set storage=postgres --why "Both are right"`,
+		Args: takes,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if !settles(cmd) {
+				return nil
+			}
+			if r.Take == "" && !r.KeepAll && len(r.Set) == 0 {
+				return model.WithHint(errors.New("resolve needs --take or --keep-all to settle a branch"),
+					"with no flags, `precedent resolve ELEMENT` shows the sides and the command for each")
+			}
+			return model.WithHint(required("why")(cmd, args), `say why this is the outcome, with --why "…"`)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if r.Element = args[0]; !settles(cmd) {
+				return c.lookUp(r.Element)
+			}
+			for _, head := range heads {
+				r.Heads = append(r.Heads, model.DecisionID(head))
+			}
+			return use(c, func(a *app.App) (app.Receipt, error) { return a.Resolve(r, o) }, view.Receipt)
+		},
+		ValidArgsFunction: c.completingArgs(branchedElements),
+	}
+	flags := cmd.Flags()
+	whyFlag(cmd, &r.Why)
+	flags.StringVar((*string)(&r.Take), "take", "", "take the side whose head is this `DECISION`")
+	flags.BoolVar(&r.KeepAll, "keep-all", false, "keep every side's changes")
+	flags.StringArrayVar(&r.Set, "set", nil, "settle one property, as `KEY=VALUE`")
+	flags.StringVar(&r.Title, "title", "", "the decision's `TITLE` (default: one is suggested)")
+	flags.StringSliceVar(&heads, "heads", nil, "refuse unless the heads are still these whole `IDS`")
+	writeFlags(cmd, &o)
+	cmd.MarkFlagsMutuallyExclusive("take", "keep-all")
+	completeFlag(cmd, "take", c.completing(headsOfBranch))
+	completeFlag(cmd, "set", c.completing(assignments))
+	return cmd
+}
+
+func (c *cli) lookUp(element string) error {
+	var branch *app.Branch
+	return read(c, app.Resolved{Heads: []model.DecisionID{}}, func(a *app.App) (app.Resolved, error) {
+		resolved, err := a.Lookup(element)
+		if err != nil || !resolved.Existed || !c.forPeople() {
+			return resolved, err
+		}
+		open, err := a.Branch(element)
+		if errors.Is(err, app.ErrNoBranch) {
+			return resolved, nil
+		}
+		branch = &open
+		return resolved, err
+	}, func(p *view.Page, r app.Resolved) { view.Resolved(p, r, branch) })
+}

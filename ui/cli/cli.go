@@ -1,0 +1,151 @@
+// Package cli is the command line. It owns the commands and their flags, the choice between
+// text and JSON, and when a background sync is started. How text looks is in package view.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/model"
+)
+
+// Streams are a process's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// ErrInterrupted means that a signal stopped the command.
+var ErrInterrupted = errors.New("interrupted")
+
+// cli is one run of one command.
+type cli struct {
+	Streams
+	version string
+
+	storeFlag          string
+	jsonFlag, textFlag bool
+
+	// running is set once cobra has accepted the arguments. Any error before is one of usage.
+	running bool
+	// document is set while standard output carries something other than an answer, such as CSV.
+	document bool
+	// answered is set once the JSON object is out, so that no second one follows.
+	answered bool
+	// ownsSync is set by commands that talk to the remote, which no background sync should follow.
+	// They need no warning of a failed one, and nor do those that set showsSync.
+	ownsSync, showsSync bool
+
+	opened   *app.App
+	progress *progress
+}
+
+// Run carries out one command line. It has already reported the error that it returns.
+func Run(ctx context.Context, args []string, streams Streams, version string) error {
+	c := &cli{Streams: streams, version: versionOr(version), progress: newProgress(streams.Err)}
+	root := c.root()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	cmd, err := root.ExecuteContextC(ctx)
+	c.progress.stop()
+	if err == nil {
+		return nil
+	}
+	if !c.running {
+		// Parsing stops at the first bad flag, perhaps before these.
+		c.jsonFlag, c.textFlag = c.jsonFlag || slices.Contains(args, "--json"), c.textFlag || slices.Contains(args, "--text")
+		err = usage(cmd, err)
+	}
+	c.report(err)
+	return err
+}
+
+// Commands is the tree of commands, for generating the manual.
+func Commands() *cobra.Command { return (&cli{}).root() }
+
+func (c *cli) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	cobra.MousetrapHelpText = "" // a double click on Windows opens the UI
+	root := &cobra.Command{
+		Use:   "precedent",
+		Short: "Remember why your team built things as it did",
+		Long: `Precedent remembers why your team built things as it did. With no command it
+opens the terminal UI.
+
+A terminal gets text, and a pipe gets one JSON object. ELEMENT is kind:name, an
+id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
+		Example: `  precedent demo
+  precedent record "Queue emails" --on service:Mail --why "SMTP stalls checkout"
+  precedent context src/cart`,
+		Version:           c.version,
+		Args:              noSuchCommand,
+		RunE:              c.openUI,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		DisableAutoGenTag: true,
+	}
+	root.SetIn(c.In)
+	root.SetOut(c.Out)
+	root.SetErr(c.Err)
+	flags := root.PersistentFlags()
+	flags.StringVar(&c.storeFlag, "store", "", "the store's `FOLDER` (default: .precedent in the project)")
+	flags.BoolVar(&c.jsonFlag, "json", false, "answer in JSON, even to a terminal")
+	flags.BoolVar(&c.textFlag, "text", false, "answer in text, even to a pipe")
+	root.MarkFlagsMutuallyExclusive("json", "text")
+	_ = root.MarkPersistentFlagDirname("store") // fails only for an unknown flag
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Start", c.demo(), c.initStore(), c.join())
+	group("Record", c.record(), c.ingest(), c.revert(), c.rename(), c.merge(), c.retire())
+	group("Ask", c.context(), c.search(), c.log(), c.show(), c.history(), c.graph(), c.asOf(), c.diff())
+	group("Share and settle", c.remote(), c.sync(), c.status(), c.writers(), c.conflicts(), c.resolve())
+	group("Import, export and agents", c.imports(), c.export(), c.agent(), c.mcp())
+	group("Maintain", c.config(), c.doctor(), c.rebuild(), c.rotate(), c.completion(), c.showVersion())
+	root.SetHelpCommand(c.help())
+	root.SetHelpCommandGroupID("Maintain")
+	c.prepare(root)
+	return root
+}
+
+// prepare gives every command what they all share.
+func (c *cli) prepare(cmd *cobra.Command) {
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c.running = true
+		return run(cmd, args)
+	}
+	if cmd.ValidArgsFunction == nil && cmd.ValidArgs == nil {
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
+	}
+	cmd.Flags().SortFlags = false
+	cmd.SuggestionsMinimumDistance = 2
+	for _, sub := range cmd.Commands() {
+		c.prepare(sub)
+	}
+}
+
+// interruptibly runs work with a context that a signal ends, so that it can tidy up. A second
+// signal ends the process, as the first does anywhere else: the store survives that at any point.
+func interruptibly(cmd *cobra.Command, work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return model.WithHint(ErrInterrupted, "nothing is lost: run the command again to carry on")
+	}
+	return err
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/cli/view"
+)
+
+// configAnswer has the settings in kgai's shape as well.
+type configAnswer struct {
+	Settings  []app.Setting        `json:"settings"`
+	Root      string               `json:"store_root"`
+	Effective map[string]string    `json:"effective"`
+	Sources   map[string]app.Scope `json:"sources"`
+}
+
+func (c *cli) settings() (app.Settings, error) {
+	dir, err := app.Locate(c.storeFlag)
+	return app.Settings{Dir: dir}, err
+}
+
+func (c *cli) listSettings(draw func(*view.Page, []app.Setting)) error {
+	settings, err := c.settings()
+	if err != nil {
+		return err
+	}
+	all, err := settings.All()
+	if err != nil {
+		return err
+	}
+	body := configAnswer{all, settings.Dir, map[string]string{}, map[string]app.Scope{}}
+	for _, s := range all {
+		body.Effective[s.Key], body.Sources[s.Key] = s.Value, s.Source
+	}
+	return answer(c, body, func(p *view.Page, a configAnswer) { draw(p, a.Settings) })
+}
+
+func (c *cli) config() *cobra.Command {
+	list := func(*cobra.Command, []string) error { return c.listSettings(view.Settings) }
+	cmd := &cobra.Command{
+		Use:   "config",
+		Short: "Show or change settings",
+		Long: `Shows each setting and where its value comes from. The environment wins over the
+store's settings, and those over your own.
+
+    PRECEDENT_ACTOR     the name on your decisions
+    PRECEDENT_AUTOSYNC  off stops background syncs
+    PRECEDENT_STORE     the store's folder, as --store
+    PRECEDENT_HOME      the folder of your own settings
+    NO_COLOR            turns colour off`,
+		Example: `  precedent config`,
+		Args:    noSuchCommand,
+		RunE:    list,
+	}
+	cmd.AddCommand(c.configGet(),
+		c.configWrite(&cobra.Command{
+			Use:   "set KEY VALUE",
+			Short: "Change a setting",
+			Example: `  precedent config set autosync off
+  precedent config set --user actor "Ada Lovelace"`,
+		}),
+		c.configWrite(&cobra.Command{Use: "unset KEY", Short: "Remove a setting", Example: `  precedent config unset autosync`}),
+		&cobra.Command{Use: "show", Hidden: true, Example: cmd.Example, Args: takes, RunE: list})
+	return cmd
+}
+
+func (c *cli) configGet() *cobra.Command {
+	var raw bool
+	cmd := &cobra.Command{
+		Use:     "get KEY",
+		Short:   "Show one setting",
+		Example: `  precedent config get actor --raw`,
+		Args:    takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			c.document = raw
+			settings, err := c.settings()
+			if err != nil {
+				return err
+			}
+			setting, err := settings.Get(args[0])
+			if err != nil {
+				return err
+			}
+			if raw && !isTerminal(c.Out) {
+				_, err := fmt.Fprintln(c.Out, setting.Value)
+				return err
+			}
+			return answer(c, setting, view.Setting)
+		},
+		ValidArgsFunction: c.completeSetting,
+	}
+	cmd.Flags().BoolVar(&raw, "raw", false, "print the value alone, even to a pipe")
+	return cmd
+}
+
+// configWrite completes set and unset, which is set with no value.
+func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
+	var user bool
+	cmd.Args, cmd.ValidArgsFunction = takes, c.completeSetting
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		key, value, scope := args[0], append(args, "")[1], app.StoreScope
+		if user {
+			scope = app.UserScope
+		}
+		settings, err := c.settings()
+		if err != nil {
+			return err
+		}
+		if err := settings.Set(scope, key, value); err != nil {
+			return c.noStoreForSetting(err)
+		}
+		now, err := settings.Get(key)
+		if err != nil {
+			return err
+		}
+		return c.listSettings(func(p *view.Page, _ []app.Setting) { view.SettingChanged(p, now, scope, value) })
+	}
+	cmd.Flags().BoolVar(&user, "user", false, "for all your stores, not only this one")
+	cmd.Flags().BoolVar(&user, "global", false, "the same as --user")
+	cmd.Flags().Bool("session", false, "the default")
+	hideFlags(cmd, "global", "session")
+	return cmd
+}
+
+func (c *cli) noStoreForSetting(err error) error {
+	if _, ok := c.unstarted(err); ok {
+		return model.WithHint(err, "add --user to set it for all your stores, or run `precedent init` first")
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+func (c *cli) context() *cobra.Command {
+	var q app.ContextQuery
+	var lists []string
+	var format string
+	cmd := &cobra.Command{
+		Use:        "context [PATH...]",
+		SuggestFor: []string{"why", "blame"},
+		Short:      "Show the decisions that govern some files, a change or a topic",
+		Long: `Shows the elements whose paths property matches these files, or that are about a
+topic: their values and links, every decision still in force, the dead ends, and
+a warning where a branch is open. Paths are relative to the working folder. With
+nothing to go on, it shows what was decided on most recently.
+
+--diff asks about the files that git reports changed since REV, or since HEAD.
+--format md writes Markdown that is safe to post on a pull request.`,
+		Example: `  precedent context src/cart/store.go
+  precedent context --about "where carts are kept"
+  precedent context --diff main --format md > comment.md`,
+		Args: takes,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if q.Diff = cmd.Flags().Changed("diff"); q.Diff && len(args) > 0 {
+				if len(args) > 1 || q.Rev != cmd.Flag("diff").NoOptDefVal {
+					return errors.New("--diff takes one revision: name further files with --paths")
+				}
+				q.Rev, args = args[0], nil
+			}
+			q.Paths = args
+			for _, list := range lists {
+				q.Paths = append(q.Paths, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
+			}
+			if format == "md" && c.jsonFlag {
+				return errors.New("--format md and --json ask for different things")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			query := func(a *app.App) (app.Context, error) { return a.Context(cmd.Context(), q) }
+			if format == "md" {
+				return c.writeDocument(func() error { return c.contextMarkdown(query) })
+			}
+			return read(c, app.Context{Items: []app.ContextItem{}}, query, view.Context)
+		},
+		ValidArgsFunction: completeFiles,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&lists, "paths", nil, "files, folders or globs, as a `LIST` with commas")
+	flags.StringVar(&q.About, "about", "", "a topic, as `TEXT`")
+	flags.StringVar(&q.Rev, "diff", "", "the files changed since `REV`")
+	flags.Lookup("diff").NoOptDefVal = "HEAD"
+	flags.Var((*count)(&q.Max), "max", "show at most N elements")
+	formatFlag(cmd, &format, []string{"md"})
+	return cmd
+}
+
+// contextMarkdown needs a store: a comment that nothing governs a change must be true.
+func (c *cli) contextMarkdown(query func(*app.App) (app.Context, error)) error {
+	a, err := c.open()
+	if err != nil {
+		return err
+	}
+	found, err := query(a)
+	if err != nil {
+		return err
+	}
+	c.progress.stop()
+	if _, err := io.WriteString(c.Out, view.ContextMarkdown(found)); err != nil {
+		return fmt.Errorf("writing the Markdown: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+	"precedent/ui/export"
+)
+
+func (c *cli) export() *cobra.Command {
+	var r export.Request
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write the graph as Markdown, a diagram, a table or JSON",
+		Long: `--format md writes a linked folder of pages that reads well on a git host.
+mermaid and dot draw the graph. csv and ndjson list the decisions. A file is
+replaced only once the whole export is written.
+
+--canonical, the default, is the sorted dump with its digest. Two stores that
+hold the same log give the same digest, and so does kgai.`,
+		Example: `  precedent export --format md --out docs/decisions
+  precedent export --format mermaid --element service:Cart --depth 1
+  precedent export --canonical`,
+		Args: takes,
+		PreRunE: func(*cobra.Command, []string) error {
+			if r.Format == "" && r != (export.Request{}) {
+				return errors.New("--out, --element and --depth need --format")
+			}
+			return nil
+		},
+		RunE: func(*cobra.Command, []string) error {
+			if r.Out == "-" {
+				r.Out = ""
+			}
+			if r.Out != "" {
+				return use(c, func(a *app.App) (export.Result, error) {
+					c.progress.begin("exporting")
+					return export.Write(a, r, io.Discard)
+				}, view.Exported)
+			}
+			c.document = r.Format != "" // the canonical dump is an answer, and so is its failure
+			a, err := c.open()
+			if err != nil {
+				return err
+			}
+			c.progress.begin("exporting")
+			if err := c.exportTo(a, r, c.progress.endedBy(c.Out)); err != nil {
+				return err
+			}
+			c.warn(c.leaveStore())
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	formatFlag(cmd, &r.Format, export.Formats())
+	flags.StringVar(&r.Out, "out", "", "write to this `PATH`: a file, or a folder for md")
+	flags.StringVar(&r.Element, "element", "", "draw only what is near this `ELEMENT`")
+	flags.Var((*count)(&r.Depth), "depth", "draw what is within N links of it")
+	flags.Bool("canonical", false, "the sorted dump, with its digest")
+	cmd.MarkFlagsMutuallyExclusive("canonical", "format")
+	completeFlag(cmd, "element", c.completing(elements))
+	return cmd
+}
+
+func (c *cli) exportTo(a *app.App, r export.Request, w io.Writer) error {
+	if r.Format != "" {
+		_, err := export.Write(a, r, w)
+		return err
+	}
+	out := newInertJSON(w)
+	if err := a.ExportCanonical(out); err != nil {
+		return err
+	}
+	return out.Flush()
+}

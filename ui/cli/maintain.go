@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/cli/view"
+)
+
+func (c *cli) doctor() *cobra.Command {
+	var repair bool
+	cmd := &cobra.Command{
+		Use:        "doctor",
+		SuggestFor: []string{"check", "fsck", "verify", "repair"},
+		Short:      "Check the store and the remote, and repair them",
+		Long: `Checks hashes, chains and seals, the graph against a fresh replay, and the log
+against the remote. It exits 1 if anything is wrong, and says how to mend it.
+
+--repair puts back the segments that the remote lost or damaged, from verified
+local copies. Whatever it replaces is copied aside first.`,
+		Example: `  precedent doctor
+  precedent doctor --repair`,
+		Args: takes,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c.ownsSync = true
+			a, err := c.open()
+			if err != nil {
+				return err
+			}
+			c.progress.begin("checking")
+			var found app.Diagnosis
+			if err = interruptibly(cmd, func(ctx context.Context) (err error) {
+				found, err = a.Doctor(ctx, repair)
+				return err
+			}); err != nil {
+				return err
+			}
+			if len(found.Problems) > 0 {
+				err = fmt.Errorf("the doctor found %s", view.Count(len(found.Problems), "problem"))
+				if !c.forPeople() { // the text gives each problem's fix beside it
+					err = model.WithHint(fmt.Errorf("%w: %s", err, found.Problems[0].Error), found.Problems[0].Hint)
+				}
+			}
+			return answerWith(c, found, view.Diagnosis, err)
+		},
+	}
+	cmd.Flags().BoolVar(&repair, "repair", false, "mend what can be mended from good copies")
+	return cmd
+}
+
+type rebuildAnswer struct {
+	Applied int `json:"applied"`
+}
+
+func (c *cli) rebuild() *cobra.Command {
+	return &cobra.Command{
+		Use:   "rebuild",
+		Short: "Derive the graph from the log again",
+		Long: `Discards the graph and the search index, and derives them from the log. Nothing
+can be lost. A graph that is missing or damaged does this by itself.`,
+		Example: `  precedent rebuild`,
+		Args:    takes,
+		RunE: func(*cobra.Command, []string) error {
+			return use(c, func(a *app.App) (rebuildAnswer, error) {
+				applied, err := a.Rebuild()
+				return rebuildAnswer{applied}, err
+			}, func(p *view.Page, r rebuildAnswer) {
+				view.Done(p, "Rebuilt the graph from "+view.Count(r.Applied, "decision")+".")
+			})
+		},
+	}
+}
+
+// rotateAnswer adds the keys that kgai's scripts read.
+type rotateAnswer struct {
+	app.Rotation
+	Rotated bool            `json:"rotated"`
+	New     model.InstallID `json:"install"`
+	Former  model.InstallID `json:"old_install"`
+}
+
+func (c *cli) rotate() *cobra.Command {
+	return &cobra.Command{
+		Use:   "rotate",
+		Short: "Give a copied or restored store an identity of its own",
+		Long: `Gives the store a new install id and key, and records again, under that id, the
+decisions that could not be pushed under the old one. Run it when a write or a
+sync tells you to: after a store was copied, or restored from a backup.`,
+		Example: `  precedent rotate`,
+		Args:    takes,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return use(c, func(a *app.App) (rotateAnswer, error) {
+				c.showsSync = true // the failure that asked for this is no news
+				c.progress.begin("rotating")
+				var r app.Rotation
+				err := interruptibly(cmd, func(ctx context.Context) (err error) {
+					r, err = a.Rotate(ctx)
+					return err
+				})
+				return rotateAnswer{r, true, r.Install, r.Old}, err
+			}, func(p *view.Page, r rotateAnswer) {
+				view.Done(p, fmt.Sprintf("This store now writes as install %s, and recorded %s again. Run `precedent sync` to share that.",
+					r.Install, view.Count(r.Rerecorded, "stranded decision")))
+			})
+		},
+	}
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+func (c *cli) options() app.Options { return app.Options{Progress: c.progress.report} }
+
+// open opens the store, which must exist.
+func (c *cli) open() (*app.App, error) {
+	dir, err := app.Locate(c.storeFlag)
+	if err == nil {
+		c.opened, err = app.Open(dir, c.options())
+	}
+	return c.opened, err
+}
+
+// create opens the store, and makes it first if there is none.
+func (c *cli) create() (a *app.App, made bool, err error) {
+	if a, err := c.open(); !errors.Is(err, app.ErrNoStore) {
+		return a, false, err
+	}
+	dir, err := app.Locate(c.storeFlag)
+	if err == nil {
+		c.opened, err = app.Init(dir, c.options())
+	}
+	return c.opened, true, err
+}
+
+// writeTo runs a write that may be the first, and so makes the store if there is none. A dry
+// run must leave nothing behind, and gets an empty store of its own instead.
+func writeTo[T any](c *cli, dryRun bool, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+	a, err := c.open()
+	switch {
+	case !errors.Is(err, app.ErrNoStore):
+	case dryRun:
+		var dir string
+		if dir, err = os.MkdirTemp("", "precedent-dry-run-"); err == nil {
+			defer os.RemoveAll(dir) //nolint:errcheck // it is only a temporary folder
+			a, err = app.Init(dir, c.options())
+		}
+	default:
+		if a, _, err = c.create(); err == nil {
+			c.aside(view.Say, "Started a store in "+a.Dir())
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return ask(c, a, work, draw)
+}
+
+// use runs work on the store, which must exist, and prints its answer.
+func use[T any](c *cli, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+	a, err := c.open()
+	if err != nil {
+		return err
+	}
+	return ask(c, a, work, draw)
+}
+
+// read is use for a question that has an answer, empty, in a project with no store.
+func read[T any](c *cli, empty T, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+	err := use(c, work, draw)
+	note, ok := c.unstarted(err)
+	switch {
+	case !ok:
+		return err
+	case c.forPeople():
+		return write(c.Out, func(p *view.Page) { view.Say(p, note) })
+	}
+	return writeJSON(c.Out, envelope{OK: true, Initialized: new(false), Note: note}, &empty)
+}
+
+// unstarted reports whether err only means that this project has no store yet, and how to say
+// so. A store that was asked for by name is expected to exist: it may be a typo or a lost mount.
+func (c *cli) unstarted(err error) (note string, ok bool) {
+	if !errors.Is(err, app.ErrNoStore) || c.storeFlag != "" || os.Getenv("PRECEDENT_STORE") != "" {
+		return "", false
+	}
+	return "Nothing is recorded here: this project has no store. `precedent join URL` fetches a team's decisions, " +
+		"and `precedent record` starts a new store.", true
+}
+
+func ask[T any](c *cli, a *app.App, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+	body, err := work(a)
+	if err != nil {
+		return err
+	}
+	return answer(c, body, draw)
+}
+
+// leaveStore ends a command's work on the store. It starts a background sync if one is due, and
+// returns a warning if syncs are failing. It comes before the answer, since a closed pipe ends
+// the process there, and what was recorded must still be pushed.
+func (c *cli) leaveStore() (warning string) {
+	c.progress.stop()
+	a := c.opened
+	if c.opened = nil; a == nil || c.ownsSync {
+		return ""
+	}
+	state, err := a.SyncState()
+	if err == nil {
+		err = a.StartAutoSync()
+	}
+	switch run := state.LastSync; {
+	case err != nil:
+		return fmt.Sprintf("A background sync could not start: %v. Run `precedent sync`.", err)
+	case !c.showsSync && state.Remote != "" && run != nil && len(run.Problems) > 0:
+		return fmt.Sprintf("The last sync failed: %s. `precedent status` has the fix.", run.Problems[0].Error)
+	}
+	return ""
+}

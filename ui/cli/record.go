@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/cli/view"
+)
+
+// writeFlags adds the flags of any write.
+func writeFlags(cmd *cobra.Command, o *app.WriteOptions) {
+	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "check and preview, and write nothing")
+	cmd.Flags().BoolVar(&o.AllowSecret, "allow-secret", false, "record text that looks like a credential")
+}
+
+func overrideFlag(cmd *cobra.Command, o *app.WriteOptions) {
+	cmd.Flags().BoolVar(&o.Override, "override", false, "overwrite a later value, or repeat a replaced decision")
+}
+
+// datedFlags adds the flags of a write that may be dated in the past.
+func datedFlags(cmd *cobra.Command, o *app.WriteOptions) {
+	writeFlags(cmd, o)
+	overrideFlag(cmd, o)
+	cmd.Flags().BoolVar(&o.AsHistory, "as-history", false, "keep a back-dated decision as a note if it would overwrite")
+	cmd.MarkFlagsMutuallyExclusive("override", "as-history")
+}
+
+func whyFlag(cmd *cobra.Command, why *string) {
+	cmd.Flags().StringVar(why, "why", "", "the reason, as `TEXT` for whoever asks in a year")
+}
+
+func (c *cli) record() *cobra.Command {
+	var entry app.Entry
+	var o app.WriteOptions
+	cmd := &cobra.Command{
+		Use:        "record TITLE --on ELEMENT --why TEXT",
+		SuggestFor: []string{"add", "new", "decide", "note"},
+		Short:      "Record a decision",
+		Long: `Records one decision on one element, and makes the element if it is new. A
+decision that changes nothing on an existing element is a note, such as a dead
+end. Give an element a paths property, and context finds it from those files.
+
+--set, --unset, --link, --unlink and --ref may be repeated. Their values are
+taken whole, commas included. --set KEY= unsets KEY.`,
+		Example: `  precedent record "Cache prices" --on service:Pricing --why "ERP calls take 2 s" \
+      --set ttl=1h --set 'paths=src/pricing/**' --link DEPENDS_ON:datastore:Redis
+  precedent record "Dead end: carts in cookies" --on Cart --why "4 KB is too small"`,
+		Args:    takes,
+		PreRunE: required("on", "why"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			entry.Title = args[0]
+			return writeTo(c, o.DryRun, func(a *app.App) (app.Receipt, error) { return a.Record(entry, o) }, view.Receipt)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&entry.On, "on", "", "the `ELEMENT` that it is about")
+	whyFlag(cmd, &entry.Why)
+	flags.StringArrayVar(&entry.Set, "set", nil, "set a property, as `KEY=VALUE`")
+	flags.StringArrayVar(&entry.Unset, "unset", nil, "unset the property `KEY`")
+	flags.StringArrayVar(&entry.Link, "link", nil, "add a link, as `KIND:ELEMENT`")
+	flags.StringArrayVar(&entry.Unlink, "unlink", nil, "retire a link, as `KIND:ELEMENT`")
+	flags.StringArrayVar(&entry.Refs, "ref", nil, "point at a `URL`, or at system:URL")
+	flags.StringVar(&entry.Date, "date", "", "the `DATE` on which it was decided (default: now)")
+	flags.StringVar(&entry.Author, "author", "", "the `NAME` of who decided (default: you)")
+	datedFlags(cmd, &o)
+	completeFlag(cmd, "on", c.completing(elements))
+	completeFlag(cmd, "set", c.completing(assignments))
+	completeFlag(cmd, "unset", c.completing(propertyKeys))
+	completeFlag(cmd, "link", c.completing(links))
+	completeFlag(cmd, "unlink", c.completing(links))
+	return cmd
+}
+
+func (c *cli) ingest() *cobra.Command {
+	var file string
+	var o app.WriteOptions
+	cmd := &cobra.Command{
+		Use:   "ingest",
+		Short: "Record decisions given as JSON",
+		Long: `Records decisions from standard input or a file: {"decision":D},
+{"decisions":[D,…]}, a bare array, or one decision per line. The whole batch is
+checked before any of it is written, and sending it again records nothing twice.
+
+Only title is required. A value may be any JSON scalar, and null unsets.
+
+    {"title": "Move carts to Postgres", "rationale": "…", "author": "…",
+     "date": "2026-02-10", "refs": [{"system": "pr", "url": "…"}],
+     "supersedes_on": ["service:Cart"],
+     "mutations": [
+      {"op": "upsert_element", "kind": "service", "name": "Cart", "props": {"ttl": 7}},
+      {"op": "set_prop", "element": "service:Cart", "key": "storage", "value": "pg"},
+      {"op": "add_link", "from": "service:Cart", "link": "USES", "to": "db:Postgres"},
+      {"op": "retire_link", "from": "service:Cart", "link": "USES", "to": "db:Redis"}]}`,
+		Example: `  precedent ingest --file decisions.json --dry-run
+  echo '{"decision":{"title":"Ship on Tuesdays"}}' | precedent ingest`,
+		Args: takes,
+		RunE: func(*cobra.Command, []string) error {
+			drafts, err := c.readDrafts(file)
+			if err != nil {
+				return err
+			}
+			return writeTo(c, o.DryRun, func(a *app.App) (app.Receipt, error) {
+				c.progress.begin("recording")
+				return a.Ingest(drafts, o)
+			}, view.Receipt)
+		},
+	}
+	cmd.Flags().StringVar(&file, "file", "", "read this `FILE` in place of standard input")
+	datedFlags(cmd, &o)
+	return cmd
+}
+
+func (c *cli) readDrafts(path string) ([]model.Draft, error) {
+	if path == "" || path == "-" {
+		if isTerminal(c.In) {
+			end := "ctrl+d"
+			if runtime.GOOS == "windows" {
+				end = "ctrl+z, enter"
+			}
+			c.aside(view.Say, "Waiting for JSON on standard input. End it with "+end+
+				". To read a file use `--file`, and to do without JSON use `precedent record`.")
+		}
+		return app.ReadDrafts(c.In)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, model.WithHint(err, "check the path that --file names")
+	}
+	defer file.Close()
+	drafts, err := app.ReadDrafts(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return drafts, nil
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/cli/view"
+)
+
+const urlHelp = `URL is s3://bucket/prefix, with ?profile=, region= and endpoint= if needed, or a
+folder, as a path or as file:///path. S3 credentials are found as the AWS tools
+find them. If the store already holds a team's history that the remote does not,
+you are asked before it is sent there.`
+
+func yesFlag(cmd *cobra.Command, yes *bool) {
+	cmd.Flags().BoolVarP(yes, "yes", "y", false, "do not ask before sending one team's history to another remote")
+}
+
+// connect points the store at a remote. If that would hand it another team's history it asks
+// first, and where nobody can answer it fails.
+func (c *cli) connect(cmd *cobra.Command, yes bool, attempt func(ctx context.Context, yes bool) error) error {
+	try := func(yes bool) error {
+		c.progress.begin("contacting the remote")
+		return interruptibly(cmd, func(ctx context.Context) error { return attempt(ctx, yes) })
+	}
+	err := try(yes)
+	if !errors.Is(err, app.ErrOtherTeam) || !c.canAsk() {
+		return err
+	}
+	if !c.confirm(err.Error(), "Use it all the same?") {
+		return model.WithHint(errors.New("the remote was not changed"), "to keep two teams apart, give each a store of its own with --store")
+	}
+	return try(true)
+}
+
+// remoteAnswer has the URL under kgai's key as well.
+type remoteAnswer struct {
+	Remote    string `json:"remote"`
+	Effective string `json:"effective"`
+}
+
+func currentRemote(a *app.App) (remoteAnswer, error) {
+	url, err := a.Remote()
+	return remoteAnswer{url, url}, err
+}
+
+func (c *cli) remote() *cobra.Command {
+	var unset, yes bool
+	cmd := &cobra.Command{
+		Use:   "remote [URL]",
+		Short: "Show or set where this store syncs",
+		Long:  "Shows or sets the remote. With none, nothing leaves this machine.\n\n" + urlHelp,
+		Example: `  precedent remote s3://acme-decisions/shop
+  precedent remote 's3://decisions/shop?endpoint=http://localhost:9000'
+  precedent remote ../team
+  precedent remote --unset`,
+		Args: takes,
+		PreRunE: func(_ *cobra.Command, args []string) error {
+			if unset && len(args) > 0 {
+				return errors.New("remote takes a URL or --unset, not both")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case unset:
+				return use(c, func(a *app.App) (remoteAnswer, error) { return remoteAnswer{}, a.UnsetRemote() },
+					done[remoteAnswer]("The remote is unset. Nothing leaves this machine."))
+			case len(args) == 0:
+				return read(c, remoteAnswer{}, currentRemote, func(p *view.Page, r remoteAnswer) { view.Remote(p, r.Remote) })
+			}
+			return writeTo(c, false, func(a *app.App) (remoteAnswer, error) {
+				c.ownsSync = true // leaves time to correct the URL before anything is sent
+				err := c.connect(cmd, yes, func(ctx context.Context, yes bool) error { return a.SetRemote(ctx, args[0], yes) })
+				if err != nil {
+					return remoteAnswer{}, err
+				}
+				return currentRemote(a)
+			}, func(p *view.Page, r remoteAnswer) {
+				view.Done(p, "The remote is "+r.Remote+". Run `precedent sync` to exchange decisions now.")
+			})
+		},
+		ValidArgsFunction: completeFolders,
+	}
+	cmd.Flags().BoolVar(&unset, "unset", false, "stop syncing")
+	yesFlag(cmd, &yes)
+	return cmd
+}
+
+func (c *cli) join() *cobra.Command {
+	var actor string
+	var yes bool
+	cmd := &cobra.Command{
+		Use:        "join URL",
+		SuggestFor: []string{"clone"},
+		Short:      "Join a team: make the store, set its remote and sync",
+		Long:       "Makes the store, sets its remote, and fetches the team's decisions.\n\n" + urlHelp,
+		Example: `  precedent join s3://acme-decisions/shop
+  precedent join ../team`,
+		Args: takes,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := app.Locate(c.storeFlag)
+			if err != nil {
+				return err
+			}
+			var a *app.App
+			var run app.SyncRun
+			err = c.connect(cmd, yes, func(ctx context.Context, yes bool) (err error) {
+				a, run, err = app.Join(ctx, dir, args[0], yes, c.options())
+				return err
+			})
+			if a == nil || err != nil && len(run.Problems) == 0 {
+				return err
+			}
+			return c.answerSync(a, run, errors.Join(err, nameActor(a, actor)))
+		},
+		ValidArgsFunction: completeFolders,
+	}
+	actorFlag(cmd, &actor)
+	yesFlag(cmd, &yes)
+	return cmd
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+const queryHelp = `QUERY is words, "a phrase", and the filters kind:, element:, author:, since:,
+until: and is:, which takes in_force, replaced, disputed, proposed or note. Put
+the query in single quotes if it has double ones, so that the shell keeps them.`
+
+func (c *cli) search() *cobra.Command {
+	limit := 20
+	cmd := &cobra.Command{
+		Use:        "search QUERY...",
+		SuggestFor: []string{"find", "grep", "query"},
+		Short:      "Search decisions and elements, best match first",
+		Long: `Searches titles, reasons, names, values, authors and refs. It finds other forms
+of a word and forgives typos, and ranks what is in force above what was replaced.
+
+` + queryHelp,
+		Example: `  precedent search redis
+  precedent search '"one transaction" author:Grace since:2026-01-01'`,
+		Args: takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			return read(c, app.Results{Hits: []app.Hit{}, Words: []string{}}, func(a *app.App) (app.Results, error) {
+				return a.Search(strings.Join(args, " "), limit)
+			}, view.Results)
+		},
+	}
+	cmd.Flags().Var((*count)(&limit), "limit", "show at most N hits")
+	return cmd
+}
+
+func (c *cli) log() *cobra.Command {
+	page := app.Page{Limit: 50}
+	cmd := &cobra.Command{
+		Use:        "log [QUERY...]",
+		SuggestFor: []string{"list", "ls", "timeline"},
+		Short:      "List decisions, newest first",
+		Long:       "Lists every decision, or those that match a query, newest first.\n\n" + queryHelp,
+		Example: `  precedent log --limit 10
+  precedent log element:service:Cart is:in_force`,
+		Args: takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			return read(c, app.Log{Decisions: []app.Decision{}}, func(a *app.App) (app.Log, error) {
+				return a.Log(strings.Join(args, " "), page)
+			}, view.Log)
+		},
+	}
+	cmd.Flags().Var((*count)(&page.Limit), "limit", "list at most N; 0 for all")
+	cmd.Flags().Var((*count)(&page.Offset), "offset", "skip the newest N")
+	return cmd
+}

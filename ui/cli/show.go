@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+const historyOnScreen = 50
+
+func (c *cli) show() *cobra.Command {
+	return &cobra.Command{
+		Use:   "show DECISION|ELEMENT",
+		Short: "Show one decision or one element",
+		Long: `Shows a decision with its reason, each value before and after, and which of those
+have been overwritten since. Or shows an element, with each of its values beside
+the decision that set it.`,
+		Example: `  precedent show service:Cart
+  precedent show d_5f1c09ab`,
+		Args: takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			return use(c, func(a *app.App) (app.Shown, error) { return a.Show(args[0]) }, view.Shown)
+		},
+		ValidArgsFunction: c.completingArgs(elementsOrDecisions),
+	}
+}
+
+func (c *cli) history() *cobra.Command {
+	var page app.Page
+	cmd := &cobra.Command{
+		Use:   "history ELEMENT",
+		Short: "Show an element's decisions, each with its standing",
+		Long: `Shows every decision that touched an element, oldest first, with its standing:
+
+    in force   it is a head, or a value that it set still holds
+    replaced   all that it decided has been overwritten, or the element is retired
+    disputed   another side of an open branch decided otherwise
+    proposed   the element's status is proposed
+    note       it changed nothing here, as with a dead end`,
+		Example: `  precedent history service:Cart`,
+		Args:    takes,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if c.forPeople() && !cmd.Flags().Changed("limit") {
+				page.Limit = historyOnScreen
+			}
+			var now app.Element
+			return read(c, app.History{Decisions: []app.Decision{}}, func(a *app.App) (app.History, error) {
+				history, err := a.History(args[0], time.Time{}, page)
+				if err == nil && c.forPeople() {
+					now, err = a.Element(args[0], time.Time{}, 1)
+				}
+				return history, err
+			}, func(p *view.Page, h app.History) { view.History(p, h, now.Branches) })
+		},
+		ValidArgsFunction: c.completingArgs(elements),
+	}
+	cmd.Flags().Var((*count)(&page.Limit), "limit", "the newest N; 0 for all (default: 50 as text, all as JSON)")
+	return cmd
+}
+
+func (c *cli) graph() *cobra.Command {
+	var q app.WalkQuery
+	var in, out bool
+	cmd := &cobra.Command{
+		Use:   "graph ELEMENT",
+		Short: "Walk an element's links, as a tree",
+		Long: `Walks the links around an element. --in answers "what depends on this?", and
+--out "what does this depend on?". For a picture, see export --format mermaid.`,
+		Example: `  precedent graph datastore:Postgres --in --depth 3
+  precedent graph Storefront --link CALLS`,
+		Args: takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if q.Element = args[0]; in {
+				q.Dir = app.In
+			} else if out {
+				q.Dir = app.Out
+			}
+			return use(c, func(a *app.App) (app.Walk, error) { return a.Walk(q) }, view.Walk)
+		},
+		ValidArgsFunction: c.completingArgs(elements),
+	}
+	flags := cmd.Flags()
+	flags.Var((*count)(&q.Depth), "depth", "follow at most N links from the element")
+	flags.StringVar(&q.Link, "link", "", "follow only links of this `KIND`")
+	flags.BoolVar(&in, "in", false, "follow only links that lead to it")
+	flags.BoolVar(&out, "out", false, "follow only links that lead from it")
+	cmd.MarkFlagsMutuallyExclusive("in", "out")
+	completeFlag(cmd, "link", c.completing(linkKinds))
+	return cmd
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+func actorFlag(cmd *cobra.Command, actor *string) {
+	cmd.Flags().StringVar(actor, "actor", "", "the `NAME` on your decisions (default: git's user.name)")
+}
+
+func nameActor(a *app.App, actor string) error {
+	if actor = strings.TrimSpace(actor); actor == "" {
+		return nil
+	}
+	return a.Settings().Set(app.StoreScope, "actor", actor)
+}
+
+type initAnswer struct {
+	app.Status
+	Created bool `json:"created"`
+}
+
+func (c *cli) initStore() *cobra.Command {
+	var actor, root string
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Make the store",
+		Long: `Makes the store: .precedent at the top of the git repository, or else here. It
+keeps itself out of git. The first record makes it too, so init is optional, and
+running it again does no harm.`,
+		Example: `  precedent init --actor "Ada Lovelace"`,
+		Args:    takes,
+		RunE: func(*cobra.Command, []string) error {
+			c.storeFlag = cmp.Or(c.storeFlag, root)
+			a, made, err := c.create()
+			if err == nil {
+				err = nameActor(a, actor)
+			}
+			if err != nil {
+				return err
+			}
+			status, err := a.Status()
+			if err != nil {
+				return err
+			}
+			return answer(c, initAnswer{status, made}, func(p *view.Page, i initAnswer) { view.Started(p, i.Status, i.Created) })
+		},
+	}
+	actorFlag(cmd, &actor)
+	cmd.Flags().StringVar(&root, "root", "", "the same as --store")
+	hideFlags(cmd, "root")
+	return cmd
+}
+
+// statusAnswer adds the keys that kgai's scripts read.
+type statusAnswer struct {
+	app.Status
+	Version          string `json:"version"`
+	RemoteConfigured bool   `json:"remote_configured"`
+}
+
+func (c *cli) status() *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Show the store at a glance, and how syncing is going",
+		Long: `Shows what the store holds, its open branches, what is waiting to be pushed, and
+how the last sync went, with the fix if it failed. It does not ask the remote.`,
+		Example: `  precedent status`,
+		Args:    takes,
+		RunE: func(*cobra.Command, []string) error {
+			c.showsSync = true
+			return read(c, statusAnswer{Version: c.version}, func(a *app.App) (statusAnswer, error) {
+				status, err := a.Status()
+				return statusAnswer{status, c.version, status.Remote != ""}, err
+			}, func(p *view.Page, s statusAnswer) { view.Status(p, s.Status) })
+		},
+	}
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+// branchesAfterSync bounds the branches that a sync lists. Its conflict_count is of them all.
+const branchesAfterSync = 50
+
+// syncAnswer adds the keys that kgai's scripts read.
+type syncAnswer struct {
+	app.SyncRun
+	Branches []app.Branch `json:"conflicts"`
+	Applied  int          `json:"applied"`
+	Sync     syncSummary  `json:"sync"`
+}
+
+type syncSummary struct {
+	Pulled bool   `json:"pulled"`
+	Pushed bool   `json:"pushed"`
+	Detail string `json:"detail"`
+}
+
+func (c *cli) sync() *cobra.Command {
+	var auto bool
+	cmd := &cobra.Command{
+		Use:        "sync",
+		SuggestFor: []string{"push", "pull", "fetch"},
+		Short:      "Push your decisions and pull the team's",
+		Long: `Pushes, pulls, and says what arrived. It exits 1 if anything was left undone, and
+keeps all that was sound.
+
+You seldom need it: once a remote is set, other commands start a sync in the
+background. Turn that off with: precedent config set autosync off`,
+		Example: `  precedent sync`,
+		Args:    takes,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c.ownsSync = true
+			a, err := c.open()
+			if _, ok := c.unstarted(err); ok && auto {
+				return answer(c, syncAnswerOf(app.SyncRun{}), func(*view.Page, syncAnswer) {})
+			} else if err != nil {
+				return err
+			}
+			exchange := a.AutoSync
+			if !auto {
+				exchange = a.Sync
+				c.progress.begin("syncing")
+			}
+			var run app.SyncRun
+			err = interruptibly(cmd, func(ctx context.Context) (err error) {
+				run, err = exchange(ctx)
+				return err
+			})
+			if auto {
+				return answerWith(c, syncAnswerOf(run), func(*view.Page, syncAnswer) {}, err)
+			}
+			return c.answerSync(a, run, err)
+		},
+	}
+	cmd.Flags().BoolVar(&auto, "auto", false, "for hooks: be quiet, and sync only if one is due")
+	cmd.Flags().Int("cooldown", 0, "ignored")
+	hideFlags(cmd, "cooldown")
+	return cmd
+}
+
+func syncAnswerOf(run app.SyncRun) syncAnswer {
+	if run.Arrived == nil {
+		run.Arrived = []app.Arrival{}
+	}
+	if run.Problems == nil {
+		run.Problems = []app.Problem{}
+	}
+	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
+	return syncAnswer{run, []app.Branch{}, run.Pulled, syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
+}
+
+func (c *cli) answerSync(a *app.App, run app.SyncRun, failure error) error {
+	if errors.Is(failure, ErrInterrupted) || failure != nil && len(run.Problems) == 0 {
+		return failure
+	}
+	body := syncAnswerOf(run)
+	if run.Remote == "" {
+		body.Sync.Detail = "no remote is set"
+	}
+	open, err := a.Branches(app.BranchQuery{Page: app.Page{Limit: branchesAfterSync}, MaxChain: 1})
+	if err == nil {
+		body.Branches, body.Conflicts = open.Branches, open.Count
+	}
+	return answerWith(c, body, func(p *view.Page, s syncAnswer) { view.Sync(p, s.SyncRun, s.Branches) }, cmp.Or(failure, err))
+}
+
+type writersAnswer struct {
+	Writers []app.Writer `json:"writers"`
+}
+
+func (c *cli) writers() *cobra.Command {
+	return &cobra.Command{
+		Use:   "writers",
+		Short: "List who writes to this log, and who is verified",
+		Long: `Lists each install, with how many of its decisions are here and in the remote.
+Verified means that one key signed all of them. It proves a key, not a name.
+kgai does not sign, so its installs are shown as unsigned.`,
+		Example: `  precedent writers`,
+		Args:    takes,
+		RunE: func(*cobra.Command, []string) error {
+			return read(c, writersAnswer{[]app.Writer{}}, func(a *app.App) (writersAnswer, error) {
+				writers, err := a.Writers()
+				return writersAnswer{writers}, err
+			}, func(p *view.Page, w writersAnswer) { view.Writers(p, w.Writers) })
+		},
+	}
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"precedent/app"
+	"precedent/ui/cli/view"
+)
+
+const dateHelp = `A bare date means the end of that day, UTC. One that could be read in two ways,
+such as 03/04/2026, is refused.`
+
+func (c *cli) asOf() *cobra.Command {
+	return &cobra.Command{
+		Use:     "as-of DATE...",
+		Short:   "Show the graph as it stood on a date",
+		Long:    "Shows every element with its properties and links, from the decisions dated by then.\n\n" + dateHelp,
+		Example: `  precedent as-of 2025-06-30`,
+		Args:    takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			empty := app.Snapshot{Names: []string{}, Elements: []app.ElementProps{}, Links: []app.Edge{}}
+			return read(c, empty, func(a *app.App) (app.Snapshot, error) {
+				at, err := a.ParseTime(strings.Join(args, " "))
+				if err != nil {
+					return empty, err
+				}
+				return a.AsOf(at)
+			}, view.Snapshot)
+		},
+	}
+}
+
+func (c *cli) diff() *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff DATE [DATE]",
+		Short: "Show what changed between two dates, and by which decisions",
+		Long:  "Shows each value that differs between two dates, or between one and now.\n\n" + dateHelp,
+		Example: `  precedent diff 2026-01-01
+  precedent diff 2025-01-31 2025-06-30`,
+		Args: takes,
+		RunE: func(_ *cobra.Command, args []string) error {
+			args = append(args, "now")
+			return use(c, func(a *app.App) (app.Diff, error) {
+				from, err := a.ParseTime(args[0])
+				if err != nil {
+					return app.Diff{}, err
+				}
+				to, err := a.ParseTime(args[1])
+				if err != nil {
+					return app.Diff{}, err
+				}
+				return a.Diff(from, to)
+			}, view.Diff)
+		},
+	}
+}

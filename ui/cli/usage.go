@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"precedent/model"
+)
+
+// UsageError means that a command was called wrongly, and did nothing.
+type UsageError struct{ error }
+
+func (e UsageError) Unwrap() error { return e.error }
+
+// usage marks err as wrong usage. Unless it has a hint, it gets the command's first example.
+func usage(cmd *cobra.Command, err error) error {
+	if model.Hint(err) == "" {
+		example, _, _ := strings.Cut(strings.ReplaceAll(cmd.Example, "\\\n", ""), "\n")
+		err = model.WithHint(err, fmt.Sprintf("for example `%s`; see `%s --help`",
+			strings.Join(strings.Fields(example), " "), cmd.CommandPath()))
+	}
+	return UsageError{err}
+}
+
+// takes accepts the arguments that the command's Use line names: NAME is required, [NAME] is
+// optional, and one that ends in ... may be repeated. Flags follow them there.
+func takes(cmd *cobra.Command, args []string) error {
+	named := strings.Fields(cmd.Use)[1:]
+	if flag := slices.IndexFunc(named, func(word string) bool { return strings.Contains(word, "--") }); flag >= 0 {
+		named = named[:flag]
+	}
+	for i, name := range named {
+		switch {
+		case (i >= len(args) || strings.TrimSpace(args[i]) == "") && !strings.HasPrefix(name, "["):
+			return fmt.Errorf("%s needs %s", cmd.Name(), strings.TrimSuffix(name, "..."))
+		case strings.Contains(name, "..."):
+			return nil
+		}
+	}
+	switch {
+	case len(args) <= len(named):
+		return nil
+	case len(named) == 0:
+		return fmt.Errorf("%s takes no arguments, and was given %q", cmd.Name(), args[0])
+	}
+	return fmt.Errorf("%s takes %s, and %q is one argument too many: put quotes around text that has spaces",
+		cmd.Name(), strings.Join(named, " "), args[len(named)])
+}
+
+// noSuchCommand refuses the arguments of a command that takes only subcommands.
+func noSuchCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	hint := fmt.Sprintf("`%s --help` lists the commands", cmd.CommandPath())
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		hint = fmt.Sprintf("did you mean %s? %s", strings.Join(near, " or "), hint)
+	}
+	return model.WithHint(fmt.Errorf("%s has no command %q", cmd.CommandPath(), args[0]), hint)
+}
+
+// needsSubcommand is the body of a command that only groups others.
+func needsSubcommand(cmd *cobra.Command, _ []string) error {
+	var names []string
+	for _, sub := range cmd.Commands() {
+		names = append(names, sub.Name())
+	}
+	return usage(cmd, fmt.Errorf("%s needs a command: %s", cmd.Name(), strings.Join(names, " or ")))
+}
+
+// required refuses a command whose named flags are missing or blank.
+func required(names ...string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		for _, name := range names {
+			if strings.TrimSpace(cmd.Flag(name).Value.String()) == "" {
+				return fmt.Errorf("%s needs --%s", cmd.Name(), name)
+			}
+		}
+		return nil
+	}
+}
+
+// count is a flag that takes a whole number, 0 or more.
+type count int
+
+func (n *count) String() string { return strconv.Itoa(int(*n)) }
+func (*count) Type() string     { return "N" }
+
+func (n *count) Set(text string) error {
+	parsed, err := strconv.ParseUint(text, 10, 31)
+	if err != nil {
+		return errors.New("it takes a whole number, 0 or more")
+	}
+	*n = count(parsed)
+	return nil
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.value }
+func (choice) Type() string     { return "FORMAT" }
+
+func (c choice) Set(text string) error {
+	if !slices.Contains(c.allowed, text) {
+		return errors.New("it takes one of " + strings.Join(c.allowed, ", "))
+	}
+	*c.value = text
+	return nil
+}
+
+func formatFlag(cmd *cobra.Command, value *string, allowed []string) {
+	cmd.Flags().Var(choice{value, allowed}, "format", "one of "+strings.Join(allowed, ", "))
+	completeFlag(cmd, "format", cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// hideFlags keeps flags out of the help. They are those that only kgai's scripts pass.
+func hideFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		cmd.Flag(name).Hidden = true
+	}
+}

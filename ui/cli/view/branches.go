@@ -1,0 +1,112 @@
+package view
+
+import (
+	"strconv"
+
+	"precedent/app"
+)
+
+// Branches prints open branches, each with the commands that settle it.
+func Branches(p *Page, b app.Branches) {
+	if b.Count == 0 {
+		Done(p, "No open branches.")
+		return
+	}
+	for i := range b.Branches {
+		if i > 0 {
+			p.blank()
+			p.blank()
+		}
+		p.branch(&b.Branches[i])
+	}
+	p.leftOut(b.Count-len(b.Branches), "more branch", "--limit 0")
+}
+
+func sideName(i int) string {
+	if i < 26 {
+		return string(rune('A' + i))
+	}
+	return strconv.Itoa(i + 1)
+}
+
+func (p *Page) branch(b *app.Branch) {
+	about := "  " + Count(len(b.Sides), "side")
+	if b.PartedAfter != nil {
+		about += ", parted after “" + b.PartedAfter.Title + "” (" + day(b.PartedAfter.When) + ")"
+	}
+	p.hang(line{yellow.of("! ")}, append(elementName(b.ElementRef), dim.of(about))...)
+	for i, side := range b.Sides {
+		label := "Side " + sideName(i)
+		if side.Mine {
+			label += " (yours)"
+		}
+		p.blank()
+		p.hang(indent(2), bold.of(label))
+		for j := range side.Chain {
+			p.decision(2, &side.Chain[j])
+		}
+		if side.Omitted > 0 {
+			p.hang(indent(2+standingWidth), dim.of("and "+Count(side.Omitted, "earlier decision")))
+		}
+	}
+	if len(b.Values) > 0 {
+		p.blank()
+		p.table(2, contestRows(b))
+	}
+	p.blank()
+	resolve := "precedent resolve " + argument(b.ElementRef)
+	if b.Compatible {
+		p.hang(indent(2), green.of("The sides are compatible."), plain(" Keep what each of them changed:"))
+		p.hang(indent(4), command(resolve+` --keep-all --why "…"`))
+		return
+	}
+	p.hang(indent(2), plain("Settle it by taking a side:"))
+	for i, side := range b.Sides {
+		p.hang(append(indent(4), bold.of(sideName(i)+"  ")), command(resolve+" --take "+ShortID(side.Head)+` --why "…"`))
+	}
+	p.hang(indent(2), plain("or keep every side's changes, with "), command("--keep-all"), plain(" and a "),
+		command("--set KEY=VALUE"), plain(" for each value marked !"))
+}
+
+func contestRows(b *app.Branch) []row {
+	header := cells(plain(""), dim.of("value"), dim.of("before"))
+	for i := range b.Sides {
+		header = append(header, line{bold.of(sideName(i))})
+	}
+	rows := []row{append(header, line{dim.of("until settled")})}
+	for _, v := range b.Values {
+		r := cells(plain(""), plain(v.Label()), value(v.Slot, v.Before))
+		if v.Disputed {
+			r[0], r[1] = line{yellow.of("!")}, line{yellow.of(v.Label())}
+		}
+		for _, side := range v.Sides {
+			if side.By == "" {
+				r = append(r, line{dim.of("·")})
+			} else {
+				r = append(r, line{value(v.Slot, side.Value)})
+			}
+		}
+		rows = append(rows, append(r, line{value(v.Slot, v.Current)}))
+	}
+	return rows
+}
+
+// Resolved prints what a name resolves to, and its branch if one is open.
+func Resolved(p *Page, r app.Resolved, branch *app.Branch) {
+	if branch != nil {
+		p.branch(branch)
+		return
+	}
+	p.say(append(elementName(r.ElementRef), dim.of("  "+string(r.ID)))...)
+	if !r.Existed {
+		Say(p, "Nothing is recorded about it.")
+		if len(r.Similar) > 0 {
+			p.say(plain("Did you mean " + names(r.Similar) + "?"))
+		}
+		return
+	}
+	for _, head := range r.Heads {
+		p.say(dim.of("head "), plain(string(head)))
+	}
+	Done(p, "It has no open branch.")
+}

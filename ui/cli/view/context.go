@@ -1,0 +1,64 @@
+package view
+
+import (
+	"strconv"
+
+	"precedent/app"
+	"precedent/model"
+)
+
+const nothingGoverns = "Nothing that is recorded governs this."
+
+// reasons splits what stands on an element from its notes.
+func reasons(item *app.ContextItem) (standing, notes []*app.Decision) {
+	for i := range item.Why {
+		if d := &item.Why[i]; d.Standing == model.Note {
+			notes = append(notes, d)
+		} else {
+			standing = append(standing, d)
+		}
+	}
+	return standing, notes
+}
+
+// Context prints the elements that govern some files or a topic, and why they are as they are.
+func Context(p *Page, c app.Context) {
+	if len(c.Items) == 0 {
+		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=src/cart`.")
+		return
+	}
+	for i := range c.Items {
+		if i > 0 {
+			p.blank()
+			p.blank()
+		}
+		p.contextItem(&c.Items[i])
+	}
+	p.leftOut(c.Omitted, "more element", "--max "+strconv.Itoa(c.Total))
+}
+
+func (p *Page) contextItem(item *app.ContextItem) {
+	p.say(elementName(item.ElementRef)...)
+	if item.Warning != "" {
+		p.hang(line{yellow.of("  ! ")}, sentence(item.Warning)...)
+	}
+	p.table(2, append(propRows(item.Props), linkRows(item.Links)...))
+	if item.OmittedLinks > 0 {
+		p.hang(indent(2), dim.of("and "+Count(item.OmittedLinks, "more link")+": "), command("precedent show "+argument(item.ElementRef)))
+	}
+	standing, notes := reasons(item)
+	for _, d := range standing {
+		p.blank()
+		p.decision(2, d)
+	}
+	for i, d := range notes {
+		if p.blank(); i == 0 {
+			p.hang(indent(2), magenta.of("Dead ends and notes"))
+		}
+		p.decision(2, d)
+	}
+	if item.OmittedWhy > 0 {
+		p.blank()
+		p.hang(indent(2), dim.of("and "+Count(item.OmittedWhy, "more decision")+": "), command("precedent history "+argument(item.ElementRef)))
+	}
+}

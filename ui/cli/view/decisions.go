@@ -1,0 +1,130 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"precedent/app"
+	"precedent/model"
+)
+
+// beside pads a badge, so that what follows it lines up.
+func beside(margin int, label span) line {
+	return slices.Concat(indent(margin), line{label}, indent(standingWidth-line{label}.width()))
+}
+
+func byline(d app.DecisionRef) span {
+	parts := slices.DeleteFunc([]string{day(d.When), d.Author, ShortID(d.ID)}, func(s string) bool { return s == "" })
+	return dim.of(strings.Join(parts, " · "))
+}
+
+// cite names a decision in passing.
+func cite(d app.DecisionRef) line { return line{plain(d.Title), dim.of(" " + ShortID(d.ID))} }
+
+// decision prints a decision in a list, with its reason.
+func (p *Page) decision(margin int, d *app.Decision) {
+	title := bold
+	if d.Standing == model.Replaced {
+		title = normal
+	}
+	p.hang(beside(margin, badge(d.Standing)), title.of(d.Title))
+	margin += standingWidth
+	p.hang(indent(margin), byline(d.DecisionRef))
+	p.prose(margin, d.Rationale)
+	p.refs(margin, d.Refs)
+}
+
+func (p *Page) refs(margin int, refs []model.Ref) {
+	for _, ref := range refs {
+		lead := indent(margin)
+		if ref.System != "" {
+			lead = append(lead, dim.of(ref.System+" "))
+		}
+		p.hang(lead, command(ref.URL))
+	}
+}
+
+// History prints the decisions on an element, oldest first, and warns of its open branches.
+func History(p *Page, h app.History, branches []app.ElementRef) {
+	p.say(append(elementName(h.ElementRef), dim.of("  "+Count(h.Total, "decision")+", oldest first"))...)
+	p.leftOut(h.Total-len(h.Decisions), "earlier decision", "--limit 0")
+	notes := false
+	for i := range h.Decisions {
+		p.blank()
+		p.decision(0, &h.Decisions[i])
+		notes = notes || h.Decisions[i].Standing == model.Note
+	}
+	if notes {
+		p.blank()
+		p.say(badge(model.Note), dim.of(" changed nothing here: a dead end, a remark, or a link from elsewhere."))
+	}
+	for _, e := range branches {
+		p.blank()
+		p.branchWarning(0, e)
+	}
+}
+
+// Log prints decisions, one to a row.
+func Log(p *Page, l app.Log) {
+	if l.Total == 0 {
+		Say(p, "No decisions found.")
+		return
+	}
+	rows := make([]row, len(l.Decisions))
+	for i, d := range l.Decisions {
+		rows[i] = cells(dim.of(ShortID(d.ID)), plain(day(d.When)), badge(d.Standing), plain(d.Title), dim.of(d.Author))
+	}
+	p.table(0, rows)
+	p.leftOut(l.Total-len(l.Decisions), "more decision", "--limit 0")
+}
+
+// Results prints the hits of a search, best first, with the matches marked.
+func Results(p *Page, r app.Results) {
+	if len(r.Hits) == 0 {
+		Say(p, "Nothing matches. Try fewer words, or `precedent log` to see what is recorded.")
+		return
+	}
+	for i, hit := range r.Hits {
+		if i > 0 {
+			p.blank()
+		}
+		if hit.Standing == "" {
+			p.hang(beside(0, dim.of("▪ element")), append(line{dim.of(hit.Extra + ":")}, highlight(&r, bold, hit.Name)...)...)
+			continue
+		}
+		p.hang(beside(0, badge(hit.Standing)), highlight(&r, bold, hit.Name)...)
+		about := line{byline(app.DecisionRef{ID: model.DecisionID(hit.ID), Author: hit.Author, When: hit.When})}
+		if len(hit.Elements) > 0 {
+			about = append(about, dim.of(" · on "+strings.Join(hit.Elements, ", ")))
+		}
+		p.hang(indent(standingWidth), about...)
+		if hit.Extra != "" {
+			p.hang(indent(standingWidth), highlight(&r, normal, excerpt(&r, hit.Extra))...)
+		}
+	}
+	p.leftOut(r.Total-len(r.Hits), "more match", "--limit "+strconv.Itoa(r.Total))
+}
+
+func highlight(r *app.Results, rest style, s string) line {
+	var l line
+	at := 0
+	for _, match := range r.Highlights(s) {
+		if match[0] >= at {
+			l, at = append(l, rest.of(s[at:match[0]]), matched.of(s[match[0]:match[1]])), match[1]
+		}
+	}
+	return append(l, rest.of(s[at:]))
+}
+
+// excerpt is a few lines of a long rationale, from just before its first match.
+func excerpt(r *app.Results, rationale string) string {
+	const length, runUp = 240, 60
+	rationale = strings.Join(strings.Fields(rationale), " ")
+	if found := r.Highlights(rationale); len(found) > 0 && found[0][1] > length {
+		before := []rune(rationale[:found[0][0]])
+		kept := string(before[max(len(before)-runUp, 0):])
+		rationale = "…" + kept[strings.IndexByte(kept, ' ')+1:] + rationale[found[0][0]:]
+	}
+	return shorten(rationale, length)
+}

@@ -1,0 +1,108 @@
+package view
+
+import (
+	"cmp"
+
+	"precedent/app"
+)
+
+func holdings(decisions, elements int) string {
+	return Count(decisions, "decision") + " on " + Count(elements, "element")
+}
+
+// Status prints the store at a glance.
+func Status(p *Page, s app.Status) {
+	field := func(label string, body ...span) { p.hang(beside(0, dim.of(label)), body...) }
+	field("Store", span{text: s.Root, whole: true})
+	field("You", plain(s.Actor), dim.of(" · install "+string(s.Install)))
+	field("Holds", plain(holdings(s.Decisions, s.Elements)))
+	if s.Conflicts > 0 {
+		field("Branches", yellow.of(number(s.Conflicts)+" open"), plain(": see "), command("precedent conflicts"))
+	} else {
+		field("Branches", plain("none open"))
+	}
+	if s.Remote == "" {
+		field("Remote", plain("none, so nothing leaves this machine. To share: "), command("precedent remote URL"))
+		return
+	}
+	field("Remote", span{text: s.Remote, whole: true})
+	if s.Unpushed > 0 {
+		field("To push", yellow.of(Count(s.Unpushed, "decision")))
+	} else {
+		field("To push", plain("nothing"))
+	}
+	switch run := s.LastSync; {
+	case run == nil:
+		field("Last sync", plain("never: run "), command("precedent sync"))
+	case len(run.Problems) == 0:
+		field("Last sync", plain(ago(run.At)))
+	default:
+		good := "none has succeeded yet"
+		if !s.LastGood.IsZero() {
+			good = "the last good one was " + ago(s.LastGood)
+		}
+		field("Last sync", red.of("failed "+ago(run.At)), plain("; "+good))
+		p.blank()
+		p.problems(run.Problems)
+	}
+}
+
+// Diagnosis prints the doctor's report.
+func Diagnosis(p *Page, d app.Diagnosis) {
+	p.say(bold.of(d.Root), dim.of("  "+holdings(d.Decisions, d.Elements)))
+	rows := make([]row, len(d.Checks))
+	for i, check := range d.Checks {
+		sign := green.of("✓")
+		if !check.OK {
+			sign = red.of("✗")
+		}
+		rows[i] = cells(sign, plain(check.Name), dim.of(check.Detail))
+	}
+	p.table(0, rows)
+	p.blank()
+	for _, repaired := range d.Repaired {
+		p.hang(line{green.of("✓ Repaired: ")}, plain(repaired))
+	}
+	p.problems(d.Problems)
+	if len(d.Problems) == 0 {
+		Done(p, "The store is healthy.")
+	}
+}
+
+// Settings prints each setting, its value and where that comes from.
+func Settings(p *Page, settings []app.Setting) {
+	rows := []row{cells(dim.of("key"), dim.of("value"), dim.of("from"), dim.of("what it is"))}
+	for _, s := range settings {
+		rows = append(rows, cells(bold.of(s.Key), plain(cmp.Or(s.Value, "-")), plain(string(s.Source)), dim.of(s.About)))
+	}
+	p.table(0, rows)
+}
+
+// Setting prints one value, and nothing else.
+func Setting(p *Page, s app.Setting) { p.prose(0, s.Value) }
+
+// Started says that there is a store, and what to do with a new one.
+func Started(p *Page, s app.Status, made bool) {
+	if !made {
+		Done(p, "There is already a store in "+s.Root+", with "+holdings(s.Decisions, s.Elements)+". You write as "+s.Actor+".")
+		return
+	}
+	Done(p, "Started a store in "+s.Root+". You write as "+s.Actor+".")
+	p.blank()
+	p.table(2, []row{
+		cells(plain("Record a decision"), command(`precedent record "TITLE" --on kind:name --why "…"`)),
+		cells(plain("Bring in your ADRs"), command("precedent import adr docs/adr")),
+		cells(plain("Share with a team"), command("precedent remote s3://bucket/prefix")),
+		cells(plain("Look around"), command("precedent")),
+	})
+}
+
+// SettingChanged says what a setting now is, and warns if what was written is outranked.
+func SettingChanged(p *Page, now app.Setting, scope app.Scope, written string) {
+	message := now.Key + " is " + cmp.Or(now.Value, "unset") + ", from the " + string(now.Source) + " settings."
+	if written != "" && now.Source != scope {
+		Warning(p, "Saved, but "+message)
+	} else {
+		Done(p, message)
+	}
+}

@@ -1,0 +1,84 @@
+package view
+
+import (
+	"cmp"
+
+	"precedent/app"
+)
+
+// Sync prints what a sync moved, what it left undone, and some of the branches that are open.
+func Sync(p *Page, run app.SyncRun, open []app.Branch) {
+	moved := "pushed " + number(run.Pushed) + ", pulled " + number(run.Pulled)
+	switch {
+	case run.Remote == "" && len(run.Problems) == 0:
+		Remote(p, "")
+	case len(run.Problems) > 0 && run.Pushed+run.Pulled > 0:
+		Warning(p, "Synced in part with "+run.Remote+": "+moved+".")
+	case run.Pushed+run.Pulled > 0:
+		Done(p, "Synced with "+run.Remote+": "+moved+".")
+	case len(run.Problems) == 0:
+		Done(p, "Up to date with "+run.Remote+".")
+	}
+	p.arrivals(run.Arrived)
+	const listed = 5
+	for i := range open[:min(len(open), listed)] {
+		p.branchWarning(0, open[i].ElementRef)
+	}
+	if run.Conflicts > listed {
+		Warning(p, Count(run.Conflicts, "branch")+" are open in all: see `precedent conflicts`.")
+	}
+	if len(run.Problems) > 1 { // a lone problem is the command's error
+		p.problems(run.Problems)
+	}
+}
+
+func (p *Page) arrivals(arrived []app.Arrival) {
+	for _, a := range arrived {
+		p.hang(indent(2), plain(Count(a.Events, "decision")+" from "), bold.of(cmp.Or(a.Actor, string(a.Install))))
+	}
+}
+
+// Writers prints one row for each install, and why any is held back.
+func Writers(p *Page, writers []app.Writer) {
+	rows := []row{cells(dim.of("writer"), dim.of("install"), dim.of("here"), dim.of("remote"), plain(""), dim.of("last wrote"))}
+	var held []app.Problem
+	for _, w := range writers {
+		name, trust, last := line{bold.of(w.Actor)}, green.of("✓ verified"), ""
+		if w.Self {
+			name = append(name, dim.of(" (you)"))
+		}
+		if !w.Verified {
+			trust = yellow.of("? unsigned")
+		}
+		if w.HeldBack != nil {
+			trust, held = red.of("✗ held back"), append(held, *w.HeldBack)
+		}
+		if w.Last != nil {
+			last = day(w.Last.When)
+		}
+		install := string(w.Install)
+		rows = append(rows, append(row{name}, cells(dim.of(install[:min(len(install), minColumn)]),
+			plain(number(w.Events)), plain(number(w.There)), trust, plain(last))...))
+	}
+	p.table(0, rows)
+	p.problems(held)
+}
+
+// Adoption prints what was taken over from a kgai store.
+func Adoption(p *Page, a app.Adoption) {
+	if a.Events == 0 {
+		Done(p, "This store already holds everything in that one.")
+		return
+	}
+	Done(p, "Imported "+Count(a.Events, "decision")+".")
+	p.arrivals(a.Arrived)
+}
+
+// Remote prints the URL of the remote, or that there is none.
+func Remote(p *Page, url string) {
+	if url == "" {
+		Say(p, "No remote is set, so nothing leaves this machine. Set one with `precedent remote URL`.")
+	} else {
+		p.say(span{text: url, whole: true})
+	}
+}

@@ -1,0 +1,70 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"precedent/app"
+	"precedent/ui/agent"
+	"precedent/ui/export"
+	"precedent/ui/text"
+)
+
+// ADRImport prints each record, and whatever was skipped or is in doubt.
+func ADRImport(p *Page, result app.ADRImport) {
+	rows := make([]row, len(result.Records))
+	for i, r := range result.Records {
+		change := green.of(string(r.Change))
+		if r.Change == app.ADRUnchanged {
+			change.style = dim
+		}
+		rows[i] = cells(change, plain(cmp.Or(r.Date, "undated")), dim.of(r.Status), plain(r.Title))
+	}
+	p.table(0, rows)
+	for _, remark := range result.Uncertain {
+		p.hang(line{yellow.of("! ")}, bold.of(remark.File), plain(": "+remark.Reason))
+	}
+	for _, remark := range result.Skipped {
+		p.hang(line{dim.of("skipped ")}, plain(remark.File), dim.of(": "+remark.Reason))
+	}
+	p.blank()
+	read := "Read " + Count(len(result.Records), "record")
+	if result.DryRun {
+		Say(p, read+", and would record "+Count(result.Recorded, "decision")+". "+dryRunNotice)
+	} else {
+		Done(p, read+", and recorded "+Count(result.Recorded, "decision")+".")
+	}
+}
+
+// Exported says where an export went.
+func Exported(p *Page, r export.Result) {
+	p.hang(line{green.of("✓ ")}, plain("Exported to "), span{text: r.Out, whole: true},
+		dim.of(" ("+Count(r.Files, "file")+": "+number(r.Changed)+" written, "+number(r.Removed)+" removed)"))
+}
+
+// Plan prints what an agent's set-up did, or the text that it would write.
+func Plan(p *Page, plan agent.Plan) {
+	pending := false
+	for _, file := range plan.Files {
+		switch {
+		case file.Action == agent.Unchanged:
+			p.say(dim.of("= "), bold.of(file.Path), dim.of(" is up to date"))
+		case plan.Written:
+			p.say(green.of("✓ "), bold.of(file.Path), plain(" "+string(file.Action)+"d"))
+		default:
+			pending = true
+			p.say(cyan.of("Would "+string(file.Action)+" "), bold.of(file.Path), plain(", with:"))
+			p.blank()
+			for l := range strings.SplitSeq(text.Inert(strings.TrimSpace(file.Text)), "\n") {
+				p.put(append(indent(4), plain(l)))
+			}
+			p.blank()
+		}
+	}
+	for _, note := range plan.Notes {
+		p.hang(line{plain("- ")}, sentence(note)...)
+	}
+	if pending {
+		Say(p, "Nothing was written. Add `--write` to make these changes.")
+	}
+}
