@@ -1,0 +1,215 @@
+package adr
+
+import (
+	"bytes"
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/unicode/norm"
+)
+
+// passage is text without its markup, and where the links in it lead.
+type passage struct {
+	text  string
+	links []span
+}
+
+type span struct {
+	start, end int
+	target     string
+}
+
+func (p passage) slice(from, to int) passage {
+	part := passage{text: p.text[from:to]}
+	for _, l := range p.links {
+		if l.end > from && l.start < to {
+			part.links = append(part.links, span{max(l.start, from) - from, min(l.end, to) - from, l.target})
+		}
+	}
+	return part
+}
+
+func (p passage) from(start int) passage { return p.slice(start, len(p.text)) }
+
+// labelled is "key: value", the one form that table cells and front matter are brought to.
+func labelled(key string, value passage) passage {
+	key = strings.TrimRight(strings.TrimSpace(key), ":：") + ": "
+	p := passage{text: key + value.text}
+	for _, l := range value.links {
+		p.links = append(p.links, span{l.start + len(key), l.end + len(key), l.target})
+	}
+	return p
+}
+
+// block is a heading, a paragraph, a list item or a table's entry.
+type block struct {
+	passage
+	heading int // its level, or 0
+	depth   int // how many lists it is inside
+}
+
+// parseBlocks flattens Markdown to what it says. Code blocks, comments, struck-out text and
+// unticked boxes say nothing.
+func parseBlocks(markdown string) []block {
+	f := flattener{source: []byte(norm.NFC.String(markdown))}
+	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
+	f.children(parser.Parse(text.NewReader(f.source)), 0)
+	return f.blocks
+}
+
+type flattener struct {
+	source []byte
+	blocks []block
+}
+
+func (f *flattener) children(parent ast.Node, depth int) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Heading:
+			f.heading(n)
+		case *ast.Paragraph, *ast.TextBlock:
+			if box, ok := n.FirstChild().(*east.TaskCheckBox); !ok || box.IsChecked {
+				f.add(block{passage: f.inline(n), depth: depth})
+			}
+		case *ast.HTMLBlock:
+			f.html(string(n.Lines().Value(f.source)))
+		case *east.Table:
+			f.table(n)
+		case *ast.List:
+			f.children(n, depth+1)
+		case *ast.ListItem, *ast.Blockquote:
+			f.children(n, depth)
+		}
+	}
+}
+
+func (f *flattener) add(b block) {
+	if strings.TrimSpace(b.text) != "" {
+		f.blocks = append(f.blocks, b)
+	}
+}
+
+func (f *flattener) heading(n *ast.Heading) {
+	b := block{passage: f.inline(n), heading: n.Level}
+	if n.Lines().Len() > 1 { // a paragraph with a rule right under it
+		b.heading = 0
+	}
+	f.add(b)
+}
+
+// html keeps the words of an HTML block. A row of two cells reads as a key and its value.
+func (f *flattener) html(markup string) {
+	p := patterns()
+	if m := p.htmlHeading.FindStringSubmatch(markup); m != nil {
+		f.add(block{passage: passage{text: html.UnescapeString(p.htmlTag.ReplaceAllString(m[2], ""))}, heading: int(m[1][0] - '0')})
+		markup = strings.Replace(markup, m[0], "", 1)
+	}
+	words := p.htmlTag.ReplaceAllString(p.htmlCellGap.ReplaceAllString(markup, ": "), "")
+	f.add(block{passage: passage{text: strings.TrimSpace(html.UnescapeString(words))}})
+}
+
+// table reads keys down the first of two columns, or else across the header of one row.
+func (f *flattener) table(table *east.Table) {
+	var rows [][]passage
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []passage
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			cells = append(cells, f.inline(cell))
+		}
+		rows = append(rows, cells)
+	}
+	header := rows[0]
+	if len(header) == 2 && keyOf(header[1].text) == noKey {
+		for _, row := range rows {
+			f.add(block{passage: labelled(row[0].text, row[1])})
+		}
+		return
+	}
+	for _, row := range rows[1:] {
+		for i, cell := range row {
+			if len(rows) == 2 {
+				cell = labelled(header[i].text, cell)
+			}
+			f.add(block{passage: cell, depth: 1})
+		}
+	}
+}
+
+func (f *flattener) inline(parent ast.Node) passage {
+	w := inlineWriter{source: f.source}
+	w.children(parent)
+	return passage{w.text.String(), w.links}
+}
+
+type inlineWriter struct {
+	source []byte
+	text   strings.Builder
+	links  []span
+}
+
+func (w *inlineWriter) children(parent ast.Node) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		start := w.text.Len()
+		switch n := n.(type) {
+		case *ast.Text:
+			w.words(n)
+		case *ast.Link:
+			w.children(n)
+			w.links = append(w.links, span{start, w.text.Len(), string(n.Destination)})
+		case *ast.AutoLink:
+			w.text.Write(n.Label(w.source))
+			w.links = append(w.links, span{start, w.text.Len(), string(n.URL(w.source))})
+		case *ast.RawHTML:
+			w.tag(string(bytes.ToLower(n.Segments.Value(w.source))), n)
+		case *ast.Emphasis:
+			w.emphasis(n)
+		case *ast.Image, *east.Strikethrough:
+		default:
+			w.children(n)
+		}
+	}
+}
+
+func (w *inlineWriter) words(n *ast.Text) {
+	words := n.Value(w.source)
+	if !n.IsRaw() {
+		words = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(words)))
+	}
+	w.text.Write(bytes.ReplaceAll(words, []byte("\u00a0"), []byte(" ")))
+	if n.SoftLineBreak() || n.HardLineBreak() {
+		w.text.WriteByte('\n')
+	}
+}
+
+// tag drops inline HTML, but for a line break and for what only looks like a tag, as in Option<T>.
+func (w *inlineWriter) tag(tag string, n *ast.RawHTML) {
+	if strings.HasPrefix(tag, "<br") {
+		w.text.WriteByte('\n')
+	} else if !patterns().inlineTag.MatchString(tag) {
+		w.text.Write(n.Segments.Value(w.source))
+	}
+}
+
+// emphasis gives a key in bold at the start of a line the colon that it may lack.
+func (w *inlineWriter) emphasis(n *ast.Emphasis) {
+	start := w.text.Len()
+	w.children(n)
+	text := w.text.String()
+	if start > 0 && text[start-1] != '\n' || keyOf(text[start:]) == noKey || strings.ContainsAny(text[start:], ":：") {
+		return
+	}
+	if next, ok := n.NextSibling().(*ast.Text); ok {
+		if after := strings.TrimLeft(string(next.Value(w.source)), " \u00a0"); strings.HasPrefix(after, ":") || strings.HasPrefix(after, "：") {
+			return
+		}
+	}
+	if n.Parent().Kind() != ast.KindHeading && n.Parent().Kind() != east.KindTableCell {
+		w.text.WriteByte(':')
+	}
+}
