@@ -1,5 +1,18 @@
 package model
 
+import "iter"
+
+// Written is one write in the history of a value.
+type Written struct {
+	Decision DecisionID
+	Order    Order
+	Serial   Serial
+	Date     int64 // Unix seconds
+	Value    string
+	// Joins is set if the decision supersedes several, and so may have settled a branch.
+	Joins bool
+}
+
 // SideValue is what one side of a branch makes of a value.
 type SideValue struct {
 	Value string `json:"value"`
@@ -14,4 +27,48 @@ type Contest struct {
 	Current  string      `json:"current"`
 	Sides    []SideValue `json:"sides"`
 	Disputed bool        `json:"disputed"`
+}
+
+// Contest works out each side's result for one value from its history, newest first.
+func (f *Fork) Contest(history iter.Seq[Written]) Contest {
+	c := Contest{Sides: make([]SideValue, len(f.Heads))}
+	first := true
+	for w := range history {
+		if first {
+			c.Current, first = w.Value, false
+		}
+		sides := f.sidesOf[w.Decision]
+		if sides == nil {
+			if _, shared := f.lineage(w.Decision); shared {
+				c.Before = w.Value
+				break
+			}
+			continue
+		}
+		for i := range c.Sides {
+			if sides.Bit(i) == 1 && c.Sides[i].By == "" {
+				c.Sides[i] = SideValue{w.Value, w.Decision}
+			}
+		}
+	}
+	agreed, touched := c.Kept()
+	for i, side := range c.Sides {
+		if side.By == "" {
+			c.Sides[i].Value = c.Before
+		} else if touched && side.Value != agreed {
+			c.Disputed = true
+		}
+	}
+	return c
+}
+
+// Kept is the value that the sides which touched it gave it, if any did. It means nothing
+// for a disputed value.
+func (c *Contest) Kept() (value string, touched bool) {
+	for _, side := range c.Sides {
+		if side.By != "" {
+			return side.Value, true
+		}
+	}
+	return c.Before, false
 }

@@ -13,6 +13,8 @@ type Draft struct {
 	Refs         []Ref           `json:"refs,omitempty"`
 	SupersedesOn []string        `json:"supersedes_on,omitempty"`
 	Mutations    []DraftMutation `json:"mutations,omitempty"`
+	// Note keeps the decision from taking authority on an element by being the first to name it.
+	Note bool `json:"-"`
 }
 
 // DraftMutation is one change of a Draft. An element is kind:name, an id or a bare name.

@@ -242,3 +242,14 @@ func (d *Decision) HasAuthority(id ElementID) bool {
 	}
 	return slices.Contains(d.Targets, id)
 }
+
+// Elements are the one or two elements that the mutation names.
+func (m *Mutation) Elements() [2]ElementID {
+	switch m.Op {
+	case UpsertElement, SetProp:
+		return [2]ElementID{m.Element}
+	case AddLink, RetireLink:
+		return [2]ElementID{m.From, m.To}
+	}
+	return [2]ElementID{}
+}

@@ -14,8 +14,10 @@ import (
 const (
 	PathsProp  = "paths"
 	StatusProp = "status"
-	RenamedTo  = "RENAMED_TO"
-	MergedInto = "MERGED_INTO"
+	// RevisionProp is set by a decision that states a whole element, as an imported record does.
+	RevisionProp = "text_revision"
+	RenamedTo    = "RENAMED_TO"
+	MergedInto   = "MERGED_INTO"
 )
 
 // Linked is the value of a link that exists. A retired link, like an unset property, is "".

@@ -1,0 +1,92 @@
+package graph
+
+import (
+	"maps"
+	"slices"
+
+	"precedent/model"
+)
+
+// Branch is an element's open branch.
+type Branch struct {
+	*model.Fork
+	// Events holds those of the heads and of every decision in a side.
+	Events map[model.DecisionID]*model.Event
+	// Keys lists the values that some side touched, and Contests what the sides make of each.
+	Keys     []model.ValueKey
+	Contests []model.Contest
+}
+
+// Fork is how an element's heads part.
+func (r *Reader) Fork(id model.ElementID) *model.Fork {
+	s := r.Summary(id)
+	return model.NewFork(s.Heads, r.lineage(id), s.tangled)
+}
+
+// Branch returns nil for an element with fewer than two heads.
+func (r *Reader) Branch(id model.ElementID) *Branch {
+	if len(r.Summary(id).Heads) < 2 {
+		return nil
+	}
+	b := &Branch{Fork: r.Fork(id), Events: map[model.DecisionID]*model.Event{}}
+	touched := map[model.ValueKey]bool{}
+	for _, side := range b.Sides {
+		for _, node := range side {
+			if b.Events[node.ID] != nil {
+				continue
+			}
+			b.Events[node.ID] = r.Event(node.Serial)
+			for w := range b.Events[node.ID].Decision.Writes() {
+				if w.Element == id {
+					touched[w.Key] = true
+				}
+			}
+		}
+	}
+	for _, head := range b.Heads { // the heads of a ring are in no side
+		if b.Events[head.ID] == nil {
+			b.Events[head.ID] = r.Event(head.Serial)
+		}
+	}
+	b.Keys = slices.SortedFunc(maps.Keys(touched), model.ValueKey.Compare)
+	for _, k := range b.Keys {
+		b.Contests = append(b.Contests, b.Contest(r.Writes([]model.ElementID{id}, k)))
+	}
+	return b
+}
+
+// longestSettlement bounds, in decisions, the walk down the sides of a branch that is already
+// settled. Past it the resolution itself is taken as the reason for the values that it wrote.
+const longestSettlement = 4096
+
+// settlements looks up the sides that decisions joined on a family.
+func (r *Reader) settlements(family []model.ElementID) func(model.DecisionID) *model.Fork {
+	var known map[model.DecisionID]*model.Fork
+	return func(id model.DecisionID) *model.Fork {
+		fork, ok := known[id]
+		if ok {
+			return fork
+		}
+		d, _ := r.Decision(id)
+		for _, member := range family {
+			if fork != nil || !d.HasAuthority(member) {
+				continue
+			}
+			steps, lineage := 0, r.lineage(member)
+			fork = model.Joined(d.Supersedes, func(id model.DecisionID) (model.Node, bool) {
+				if steps++; steps > longestSettlement {
+					return model.Node{}, false
+				}
+				return lineage(id)
+			}, r.Summary(member).tangled)
+			if steps > longestSettlement {
+				fork = nil
+			}
+		}
+		if known == nil {
+			known = map[model.DecisionID]*model.Fork{}
+		}
+		known[id] = fork
+		return fork
+	}
+}

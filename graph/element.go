@@ -1,0 +1,213 @@
+package graph
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"precedent/model"
+)
+
+// Element is who an element is.
+type Element struct {
+	ID model.ElementID
+	// Name is its first spelling. It is empty if no decision here has upserted it.
+	model.Name
+	// Forward is the element that it was renamed to or merged into.
+	Forward model.ElementID
+
+	since       int64 // the earliest date of its decisions
+	first       model.Order
+	named       model.Order // of the decision that spelled it
+	namedOn     int64
+	forwardedAt model.Order
+	// forwards is set if it has ever been renamed or merged.
+	forwards bool
+	summary  fields // the rest of its row
+}
+
+// Summary is what an element's decisions add up to.
+type Summary struct {
+	Heads     []model.Node // newest first
+	Decisions int
+
+	tangled bool
+	created model.Order // of its first decision with authority
+}
+
+func (e *Element) encode(s *Summary) row {
+	r := row{}.text(e.Kind).text(e.Name.Name).text(string(e.Forward)).int(e.since).int(e.namedOn).flags(e.forwards)
+	r = r.order(e.first).order(e.named).order(e.forwardedAt)
+	r = r.uint(uint64(s.Decisions)).flags(s.tangled).order(s.created).uint(uint64(len(s.Heads)))
+	for _, head := range s.Heads {
+		r = r.decision(head.ID).order(head.Order).serial(head.Serial).decisions(head.Supersedes)
+	}
+	return r
+}
+
+func decodeElement(id model.ElementID, f fields) *Element {
+	e := &Element{ID: id, Name: model.Name{Kind: f.text(), Name: f.text()}, Forward: model.ElementID(f.text()), since: f.int(), namedOn: f.int()}
+	f.flags(&e.forwards)
+	e.first, e.named, e.forwardedAt = f.order(), f.order(), f.order()
+	e.summary = f
+	return e
+}
+
+func decodeSummary(f fields) *Summary {
+	s := &Summary{Decisions: f.count()}
+	f.flags(&s.tangled)
+	s.created = f.order()
+	s.Heads = make([]model.Node, f.count())
+	for i := range s.Heads {
+		s.Heads[i] = model.Node{ID: f.decision(), Order: f.order(), Serial: f.serial(), Supersedes: f.decisions()}
+	}
+	return s
+}
+
+func (r *Reader) storedElement(id model.ElementID) *Element {
+	if id.Valid() {
+		if stored := r.get(key(tableElement).element(id)); stored != nil {
+			return decodeElement(id, stored)
+		}
+	}
+	return nil
+}
+
+// Element returns nil if there is none with this id.
+func (r *Reader) Element(id model.ElementID) *Element {
+	e, ok := r.elements[id]
+	if !ok {
+		e = r.dated(r.storedElement(id))
+		r.elements[id] = e
+	}
+	return e
+}
+
+// dated is a stored element as it was at the reader's date.
+func (r *Reader) dated(e *Element) *Element {
+	if e == nil || e.since > r.until {
+		return nil
+	}
+	if r.until != forever && (e.namedOn > r.until || e.first != e.named) {
+		e.Name, e.first, e.named = model.Name{}, model.Order{}, model.Order{}
+		r.summarise(e, &Summary{}, r.Touches(e.ID))
+	}
+	if e.forwards && r.until != forever {
+		r.findForward(e)
+	}
+	return e
+}
+
+// Elements yields every element, in the order of their ids.
+func (r *Reader) Elements() iter.Seq[*Element] {
+	return func(yield func(*Element) bool) {
+		for id, stored := range r.scan(key(tableElement)) {
+			e := r.dated(decodeElement(id.element(), slices.Clone(stored)))
+			if r.Forget(); e == nil {
+				continue
+			}
+			if r.elements[e.ID] = e; !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// Summary is empty for an element that does not exist.
+func (r *Reader) Summary(id model.ElementID) *Summary {
+	s := r.summaries[id]
+	if s != nil {
+		return s
+	}
+	s = &Summary{}
+	if e := r.Element(id); e != nil && r.until == forever {
+		s = decodeSummary(e.summary)
+	} else if e != nil {
+		r.summarise(e, s, r.Touches(id))
+	}
+	r.summaries[id] = s
+	return s
+}
+
+// summarise adds touches, in any order, to what is known of an element. The heads so far
+// stand in for all the decisions below them.
+func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
+	earlier := func(o, than model.Order) bool { return than == model.Order{} || o.Compare(than) < 0 }
+	nodes := s.Heads
+	var naming *model.Serial
+	for t := range touches {
+		if s.Decisions++; earlier(t.order, e.first) {
+			e.first = t.order
+		}
+		if t.named && earlier(t.order, e.named) {
+			e.named, e.namedOn, naming = t.order, t.Date, new(t.serial)
+		}
+		if e.since = min(e.since, t.since); t.Authority {
+			if nodes = append(nodes, t.Node); earlier(t.Order, s.created) {
+				s.created = t.Order
+			}
+		}
+	}
+	heads, tangled := model.Heads(nodes)
+	s.Heads, s.tangled = heads, s.tangled || tangled
+	if naming != nil {
+		name, _ := r.Event(*naming).Decision.NameOf(e.ID)
+		e.Name = model.Name{Kind: strings.Clone(name.Kind), Name: strings.Clone(name.Name)}
+	}
+}
+
+// findForward picks the latest rename or merge that has not been taken back.
+func (r *Reader) findForward(e *Element) {
+	e.Forward, e.forwardedAt = "", model.Order{}
+	for _, kind := range []string{model.MergedInto, model.RenamedTo} {
+		for link, history := range r.histories([]model.ElementID{e.ID}, row{linkValue}.sorted(kind)) {
+			if last := newest(history); last.Value != "" && link.To != e.ID && last.Order.Compare(e.forwardedAt) > 0 {
+				e.Forward, e.forwardedAt = link.To, last.Order
+			}
+		}
+	}
+}
+
+// Root follows renames and merges to what an element is now. In a cycle of them, the latest wins.
+func (r *Reader) Root(id model.ElementID) model.ElementID {
+	var path []*Element
+	for {
+		e := r.Element(id)
+		if e == nil || e.Forward == "" {
+			return id
+		}
+		if again := slices.Index(path, e); again >= 0 {
+			return slices.MaxFunc(path[again:], func(a, b *Element) int {
+				if order := a.forwardedAt.Compare(b.forwardedAt); order != 0 {
+					return order
+				}
+				return strings.Compare(string(a.ID), string(b.ID))
+			}).Forward
+		}
+		path, id = append(path, e), e.Forward
+	}
+}
+
+// Family is an element's root, and then every element that was renamed or merged into it.
+func (r *Reader) Family(id model.ElementID) []model.ElementID {
+	family := []model.ElementID{r.Root(id)}
+	for i := 0; i < len(family); i++ {
+		for from := range r.scan(key(tableForward).element(family[i])) {
+			if e := r.Element(from.element()); e != nil && e.Forward == family[i] && e.ID != family[0] {
+				family = append(family, e.ID)
+			}
+		}
+	}
+	return family
+}
+
+// Branched yields the elements that have two or more heads now, in the order of their ids.
+func (r *Reader) Branched() iter.Seq[model.ElementID] {
+	return func(yield func(model.ElementID) bool) {
+		for id := range r.scan(key(tableBranch)) {
+			if !yield(id.element()) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package graph
+
+import (
+	"os"
+
+	"precedent/model"
+)
+
+// Event reads an event from its shard, and verifies it.
+func (r *Reader) Event(s model.Serial) *model.Event {
+	event := &model.Event{Decision: model.Decision{Mutations: make([]model.Mutation, 0, 4)}}
+	if line, at := r.line(s); r.err == nil {
+		if err := event.Decode(line); err != nil {
+			r.fail(r.shards[r.meta.cursors[at.shard].Install].Damage(at.offset, err))
+			return &model.Event{}
+		}
+	}
+	return event
+}
+
+func (r *Reader) line(s model.Serial) ([]byte, place) {
+	at := r.place(s)
+	if r.err != nil {
+		return nil, at
+	}
+	file := r.files[at.shard]
+	if file == nil {
+		if len(r.files) == 100 { // well within any limit on open files
+			for number, open := range r.files {
+				open.Close()
+				delete(r.files, number)
+			}
+		}
+		var err error
+		if file, err = os.Open(r.shards[r.meta.cursors[at.shard].Install].Path); err != nil {
+			r.fail(err)
+			return nil, at
+		}
+		r.files[at.shard] = file
+	}
+	line := make([]byte, at.length)
+	_, err := file.ReadAt(line, at.offset)
+	r.fail(err)
+	return line, at
+}
+
+// Install is the writer of an event.
+func (r *Reader) Install(s model.Serial) model.InstallID {
+	if at := r.place(s); r.err == nil {
+		return r.meta.cursors[at.shard].Install
+	}
+	return ""
+}

@@ -1,0 +1,141 @@
+package graph
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"precedent/log"
+	"precedent/model"
+)
+
+var (
+	testNames = []model.Name{{Kind: "service", Name: "Cart"}, {Kind: "service", Name: "Search"}, {Kind: "store", Name: "Redis"}, {Kind: "concept", Name: "发票"}}
+	firstDay  = time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
+)
+
+func pick[T any](t *rapid.T, from ...T) T { return rapid.SampledFrom(from).Draw(t, "pick") }
+
+func chance(t *rapid.T, oneIn int) bool { return rapid.IntRange(1, oneIn).Draw(t, "chance") == oneIn }
+
+// randomContent draws from few enough choices that decisions collide on elements, values and ids.
+func randomContent(t *rapid.T) (d model.Decision, written []model.ElementID) {
+	d.Title = pick(t, "Use Redis", "use  redis", "Drop the <cache> & move on", "Tabs\tand\b\fcontrols\u2028")
+	upsert := func() model.ElementID {
+		name := pick(t, testNames...)
+		if chance(t, 5) {
+			name.Name = strings.ToUpper(name.Name)
+		}
+		d.Mutations = append(d.Mutations, model.Mutation{Op: model.UpsertElement, Element: name.ID(), Kind: name.Kind, Name: name.Name})
+		return name.ID()
+	}
+	for range rapid.IntRange(0, 3).Draw(t, "mutations") {
+		id := upsert()
+		key, value := pick(t, "ttl", "storage", "status", "paths", "a\x00b"), pick(t, "", "redis", "two\nlines", "retired", "proposed")
+		switch op := pick(t, model.SetProp, model.SetProp, model.UpsertElement, model.AddLink, model.RetireLink, ""); op {
+		case "":
+			continue
+		case model.UpsertElement:
+			d.Mutations[len(d.Mutations)-1].Props = map[string]string{key: value}
+		case model.SetProp:
+			d.Mutations = append(d.Mutations, model.Mutation{Op: op, Element: id, Key: key, Value: value})
+		default:
+			link := model.Mutation{Op: op, Element: id, From: id, To: upsert(), LinkKind: pick(t, "USES", "USES", "CALLS", model.RenamedTo, model.MergedInto)}
+			d.Mutations = append(d.Mutations, link)
+		}
+		written = append(written, id)
+	}
+	d.ID = d.ContentID()
+	return d, written
+}
+
+// randomHistory returns the shards of a few writers. It has twins, rings, supersessions of what
+// never arrives, old events without targets, and events that do not apply.
+func randomHistory(t *rapid.T) (shards [][]*model.Event) {
+	contents := make([]model.Decision, rapid.IntRange(1, 24).Draw(t, "decisions"))
+	written := make([][]model.ElementID, len(contents))
+	for i := range contents {
+		if contents[i], written[i] = randomContent(t); i > 0 && chance(t, 8) {
+			contents[i], written[i] = contents[i/2], written[i/2]
+		}
+	}
+	shards = make([][]*model.Event, rapid.IntRange(1, 4).Draw(t, "writers"))
+	tangle := chance(t, 3)
+	clock := int64(1)
+	for i, d := range contents {
+		d.Targets = slices.Clone(written[i])
+		if chance(t, 4) {
+			d.Targets = append(d.Targets, pick(t, testNames...).ID())
+		}
+		d.Shapes = slices.Clone(d.Targets)
+		for _, m := range d.Mutations {
+			d.Shapes = append(d.Shapes, m.Element)
+		}
+		d.Shapes, d.Targets = slices.Compact(slices.Sorted(slices.Values(d.Shapes))), slices.Compact(slices.Sorted(slices.Values(d.Targets)))
+		if d.ProvenanceOnly = len(d.Targets) == 0; chance(t, 10) {
+			d.Targets, d.ProvenanceOnly = nil, false
+		}
+		for j := range contents {
+			if (j < i || tangle) && chance(t, 2+max(i-j, j-i)/2) {
+				d.Supersedes = append(d.Supersedes, contents[j].ID)
+			}
+		}
+		if chance(t, 20) {
+			d.ID = pick[model.DecisionID](t, "d_000000000000000000000000", "nonsense")
+		}
+		writer := rapid.IntRange(0, len(shards)-1).Draw(t, "writer")
+		if !chance(t, 3) {
+			clock++
+		}
+		e := &model.Event{Decision: d, Header: model.Header{
+			Op: model.OpAssert, Actor: "someone", Install: model.InstallID(fmt.Sprintf("i%016x", writer)), Lamport: clock,
+			RecordedAt: firstDay.AddDate(0, 0, rapid.IntRange(0, 9).Draw(t, "day")).Format(time.RFC3339),
+		}}
+		if own := shards[writer]; len(own) > 0 {
+			e.Parents = model.ParentsOf(own[len(own)-1].Hash)
+		}
+		e.Encode()
+		shards[writer] = append(shards[writer], e)
+	}
+	return shards
+}
+
+type failer interface {
+	Helper()
+	Fatal(args ...any)
+}
+
+func must(t failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newProjection(t failer, parent string) *Projection {
+	dir, err := os.MkdirTemp(parent, "store")
+	must(t, err)
+	store, err := log.Create(dir)
+	must(t, err)
+	return New(store, func(int64, int64) {})
+}
+
+func shardPath(p *Projection, install model.InstallID) string {
+	return filepath.Join(p.store.Dir(), "log", string(install)+".ndjson")
+}
+
+// land appends events to their shards, as a sync does.
+func land(t failer, p *Projection, events ...*model.Event) {
+	for _, e := range events {
+		file, err := os.OpenFile(shardPath(p, e.Install), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+		must(t, err)
+		_, err = file.Write(append(e.Encode(), '\n'))
+		must(t, err)
+		must(t, file.Close())
+	}
+}

@@ -1,0 +1,175 @@
+package graph
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"precedent/model"
+)
+
+// The constants of BM25.
+const (
+	saturation = 1.2
+	lengthBias = 0.6
+)
+
+// standingWeight puts what is in force ahead of what was replaced, however often that says the word.
+var standingWeight = map[model.Standing]float32{model.Disputed: 1, model.InForce: 1, model.Proposed: 0.9, model.Note: 0.9, model.Replaced: 0.45}
+
+// Match is a decision that answers a query.
+type Match struct {
+	Serial   model.Serial
+	Score    float32
+	Standing model.Standing
+}
+
+// ElementMatch is an element whose name answers a query.
+type ElementMatch struct {
+	ID    model.ElementID
+	Score float32
+}
+
+// Found is the best answers to a query, best first.
+type Found struct {
+	Decisions []Match
+	Elements  []ElementMatch
+	Total     int // of decisions
+	Words     []string
+}
+
+// scores adds up what each term gives each event. Every product is rounded on its own, so
+// that a processor which would fuse them ranks the same as one that does not.
+type scores struct {
+	*selection
+	sum     []float32
+	terms   []uint8 // how many of the terms it holds
+	counts  []uint16
+	holders []model.Serial
+}
+
+// Search ranks decisions, and elements by their names. It needs words or a phrase to find any.
+func (r *Reader) Search(q Request, limit int) Found {
+	terms := r.terms(&q.Query)
+	n := r.meta.Events
+	s := &scores{selection: r.filter(&q), sum: make([]float32, n), terms: make([]uint8, n), counts: make([]uint16, n)}
+	var found Found
+	rarity := make([]float32, len(terms))
+	for i := range terms {
+		rarity[i] = s.add(&terms[i])
+		found.Words = append(found.Words, terms[i].bestFirst()...)
+	}
+	if len(q.Phrases)+len(q.Authors)+len(q.Is)+len(q.On) == 0 && q.Since.IsZero() && q.Until.IsZero() {
+		found.Elements = r.searchNames(terms, rarity, q.Kinds, limit)
+	}
+
+	best := leaders[Match]{n: limit, compare: func(a, b Match) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		return stamp(r.record(stamps, b.Serial)).compare(stamp(r.record(stamps, a.Serial)))
+	}}
+	if len(q.Phrases) > 0 {
+		best.n = n
+	}
+	var weights [len(markedStandings)]float32
+	for m, standing := range markedStandings {
+		weights[m] = standingWeight[standing] / float32(max(len(terms), 1))
+	}
+	for serial, held := range s.terms {
+		if m := s.marks[serial]; held > 0 && m != leftOut {
+			found.Total++
+			if score := float32(s.sum[serial]*weights[m]) * float32(held); !best.full || score >= best.items[best.n-1].Score {
+				best.offer(Match{model.Serial(serial), score, markedStandings[m]})
+			}
+		}
+	}
+	if found.Decisions = best.sorted(); len(q.Phrases) > 0 {
+		found.Decisions, found.Total = s.withPhrases(found.Decisions, q.Phrases, limit)
+	}
+	return found
+}
+
+// add scores one term, and returns its rarity. Words that merely start with it do not make it commoner.
+func (s *scores) add(t *term) float32 {
+	s.holders = s.holders[:0]
+	common := 0
+	for _, word := range t.bestFirst() {
+		quality := t.matches[word]
+		s.posted(word, func(serial model.Serial, count int) {
+			if s.counts[serial] == 0 {
+				s.holders = append(s.holders, serial)
+			}
+			s.counts[serial] = uint16(min(int(s.counts[serial])+count*quality, math.MaxUint16))
+		})
+		if quality > prefixMatch {
+			common = len(s.holders)
+		}
+	}
+	common = cmp.Or(common, len(s.holders))
+	rarity := float32(math.Log(1 + (float64(s.meta.applied-common)+0.5)/(float64(common)+0.5)))
+	perWord := float32(saturation * lengthBias * float64(s.meta.applied) / float64(max(s.meta.words, 1)))
+	for _, serial := range s.holders {
+		count := float32(s.counts[serial]) / exactMatch
+		damping := float32(perWord*float32(s.sizes[serial].words())) + saturation*(1-lengthBias)
+		s.sum[serial] += float32(float32(rarity*(saturation+1))*count) / (count + damping)
+		s.terms[serial]++
+		s.counts[serial] = 0
+	}
+	return rarity
+}
+
+// searchNames scores a name that is just the query above any decision, and a longer one lower.
+func (r *Reader) searchNames(terms []term, rarity []float32, kinds []string, limit int) []ElementMatch {
+	type named struct {
+		score        float32
+		terms, words int
+		lastTerm     int
+	}
+	found := map[elementKey]*named{}
+	for i, t := range terms {
+		visit := func(prefix row, quality int) {
+			for k, value := range r.scan(prefix) {
+				id := elementKey(k[len(k)-model.ElementBytes:])
+				if found[id] == nil {
+					found[id] = &named{words: value.count(), lastTerm: -1}
+				}
+				if n := found[id]; n.lastTerm != i {
+					n.lastTerm, n.terms = i, n.terms+1
+					n.score += float32(min(rarity[i], 10) * (saturation + 1) * float32(exactMatch+quality) / (2 * exactMatch))
+				}
+			}
+		}
+		for _, word := range t.bestFirst() {
+			if t.matches[word] > prefixMatch {
+				visit(key(tableNamed).sorted(word), t.matches[word])
+			}
+		}
+		visit(key(tableNamed).raw(t.word), prefixMatch)
+	}
+	all := make([]ElementMatch, 0, len(found))
+	for id, n := range found {
+		share := float32(math.Sqrt(float64(min(n.terms, n.words)) / float64(n.words)))
+		all = append(all, ElementMatch{id.id(), float32(n.score*share) * float32(n.terms) / float32(len(terms))})
+	}
+	slices.SortFunc(all, func(a, b ElementMatch) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		return strings.Compare(string(a.ID), string(b.ID))
+	})
+	var best []ElementMatch
+	for _, m := range all {
+		m.ID = r.Root(m.ID)
+		e := r.Element(m.ID)
+		if e == nil || slices.ContainsFunc(best, func(o ElementMatch) bool { return o.ID == m.ID }) ||
+			len(kinds) > 0 && !slices.ContainsFunc(kinds, func(kind string) bool { return model.Norm(kind) == model.Norm(e.Kind) }) {
+			continue
+		}
+		if best = append(best, m); len(best) == limit {
+			break
+		}
+	}
+	return best
+}

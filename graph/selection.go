@@ -1,0 +1,181 @@
+package graph
+
+import (
+	"slices"
+
+	"precedent/graph/words"
+	"precedent/model"
+)
+
+// Request is a query whose element: filters have been resolved.
+type Request struct {
+	model.Query
+	On []model.ElementID
+}
+
+// mark is an event's place in a selection: left out, or in with a standing.
+type mark uint8
+
+const leftOut mark = 0
+
+var markedStandings = [...]model.Standing{1: model.Note, model.Replaced, model.Proposed, model.InForce, model.Disputed}
+
+func markOf(s model.Standing) mark { return mark(slices.Index(markedStandings[:], s)) }
+
+// selection is the decisions that pass a query's filters, by the serial of their first event.
+// Dense arrays beat bitmaps here: a million entries take a millisecond, whatever they hold.
+type selection struct {
+	*Reader
+	marks []mark
+	sizes []size
+}
+
+func (r *Reader) filter(q *Request) *selection {
+	s := &selection{r, make([]mark, r.meta.Events), make([]size, 0, r.meta.Events)}
+	for _, page := range r.scan(key(tableSizes)) {
+		for ; len(page) > 0; page = page[sizes.width:] {
+			s.sizes = append(s.sizes, decodeSize(page))
+		}
+	}
+	if len(q.On) > 0 {
+		s.markOn(q.On)
+	} else {
+		s.markAll()
+	}
+	if len(q.Is) > 0 {
+		for m, standing := range markedStandings {
+			if m > 0 && !slices.Contains(q.Is, standing) {
+				s.keep(func(serial int) bool { return s.marks[serial] != mark(m) })
+			}
+		}
+	}
+	var kinds, authors [][]string
+	for _, kind := range q.Kinds {
+		kinds = append(kinds, []string{kindTerm + model.Norm(kind)})
+	}
+	for _, author := range q.Authors {
+		name := words.Wholes(author)
+		for i := range name {
+			name[i] = authorTerm + name[i]
+		}
+		authors = append(authors, name)
+	}
+	s.keepAny(kinds)
+	s.keepAny(authors)
+	for _, phrase := range q.Phrases {
+		if all := words.Wholes(phrase); len(all) > 0 {
+			s.keepAny([][]string{all})
+		}
+	}
+	if !q.Since.IsZero() || !q.Until.IsZero() {
+		for serial, record := range r.records(stamps) {
+			if date := stamp(record).date(); date < q.Since.Unix() || !q.Until.IsZero() && date > q.Until.Unix() {
+				s.marks[serial] = leftOut
+			}
+		}
+	}
+	return s
+}
+
+func (s *selection) markAll() {
+	note, replaced := markOf(model.Note), markOf(model.Replaced)
+	for serial, size := range s.sizes {
+		if size.isNote() {
+			s.marks[serial] = note
+		} else if size != 0 {
+			s.marks[serial] = replaced
+		}
+	}
+	paint := func(which set, m mark) {
+		buffer := make([]uint32, 1024)
+		it := s.members(which).ManyIterator()
+		for n := it.NextMany(buffer); n > 0; n = it.NextMany(buffer) {
+			for _, serial := range buffer[:n] {
+				s.marks[serial] = m
+			}
+		}
+	}
+	for i, standing := range slices.Backward(model.Live[:]) {
+		paint(set(i), markOf(standing))
+	}
+	paint(shadowed, leftOut)
+}
+
+// markOn takes the decisions on some elements, with their standing there.
+func (s *selection) markOn(elements []model.ElementID) {
+	for _, id := range elements {
+		family := s.Family(id)
+		for _, member := range family {
+			for t := range s.Touches(member) {
+				s.marks[t.Serial] = markOf(model.Better(markedStandings[s.marks[t.Serial]], s.StandingOn(family[0], t.Serial, t.Authority)))
+			}
+		}
+	}
+}
+
+func (s *selection) keep(wanted func(serial int) bool) {
+	for serial, m := range s.marks {
+		if m != leftOut && !wanted(serial) {
+			s.marks[serial] = leftOut
+		}
+	}
+}
+
+// keepAny keeps the decisions that hold all the terms of one of the alternatives.
+func (s *selection) keepAny(alternatives [][]string) {
+	if len(alternatives) == 0 {
+		return
+	}
+	passes := make([]bool, len(s.marks))
+	for _, terms := range alternatives {
+		held := make([]uint16, len(s.marks))
+		for i, term := range terms {
+			s.posted(term, func(serial model.Serial, _ int) {
+				if int(held[serial]) == i {
+					held[serial]++
+					passes[serial] = passes[serial] || i+1 == len(terms)
+				}
+			})
+		}
+	}
+	s.keep(func(serial int) bool { return passes[serial] })
+}
+
+// leaders keeps the first n of what it is offered, without sorting all of it.
+type leaders[T any] struct {
+	n       int
+	compare func(a, b T) int
+	items   []T
+	full    bool // items[n-1] is then the one to beat
+}
+
+func (l *leaders[T]) offer(item T) {
+	if l.full && l.compare(item, l.items[l.n-1]) > 0 {
+		return
+	}
+	if l.items = append(l.items, item); len(l.items) >= 2*l.n+64 {
+		l.items, l.full = l.sorted(), true
+	}
+}
+
+func (l *leaders[T]) sorted() []T {
+	slices.SortFunc(l.items, l.compare)
+	return l.items[:min(l.n, len(l.items))]
+}
+
+// phraseChecks is how many candidates are read, beyond those needed, to count a phrase's matches exactly.
+const phraseChecks = 2000
+
+// withPhrases keeps the first n candidates that hold the phrases. The total takes the candidates
+// that it had no need to read as matches.
+func (s *selection) withPhrases(candidates []Match, phrases []string, n int) (kept []Match, total int) {
+	for i, m := range candidates {
+		if len(kept) >= n && i >= phraseChecks || s.err != nil {
+			return kept[:min(n, len(kept))], len(kept) + len(candidates) - i
+		}
+		if holdsPhrases(&s.Event(m.Serial).Decision, phrases) {
+			kept = append(kept, m)
+		}
+	}
+	return kept[:min(n, len(kept))], len(kept)
+}

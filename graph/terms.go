@@ -1,0 +1,152 @@
+package graph
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kljensen/snowball/english"
+
+	"precedent/graph/words"
+	"precedent/model"
+)
+
+// How well an indexed word answers a word of the query, in tenths.
+const (
+	exactMatch  = 10
+	formMatch   = 8
+	typoMatch   = 6
+	prefixMatch = 3
+)
+
+// term is one word of a query, and the indexed words that answer it. The index holds words
+// as they were written, so all of this is worked out from its dictionary when someone asks.
+type term struct {
+	word    string
+	matches map[string]int
+	// optional is set for a part of a camelCase word, which a list of matches does not insist on.
+	optional bool
+}
+
+// maxTerms bounds the words of a query that are looked up.
+const maxTerms = 32
+
+func (r *Reader) terms(q *model.Query) []term {
+	var all []term
+	add := func(text string, exact bool) {
+		new(words.Cutter).Cut(text, func(w words.Word) {
+			word := string(w.Text)
+			ideograph := w.Role == words.Part && utf8.RuneCountInString(word) == 1
+			if word == "" || ideograph || len(all) == maxTerms || slices.ContainsFunc(all, func(t term) bool { return t.word == word }) {
+				return
+			}
+			t := term{word: word, optional: w.Role == words.Part}
+			if exact {
+				t.matches = map[string]int{word: exactMatch}
+			}
+			all = append(all, t)
+		})
+	}
+	add(strings.Join(q.Phrases, " "), true)
+	add(q.Text, false)
+	if telling := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return words.IsFiller(t.word) }); len(telling) > 0 {
+		all = telling
+	}
+	for i := range all {
+		if all[i].matches == nil {
+			all[i].matches = r.expand(all[i].word)
+		}
+	}
+	// A camelCase word that is not written as one anywhere is looked for by its parts.
+	for i := range all {
+		if len(all[i].matches) > 0 || i+1 == len(all) || !all[i+1].optional || all[i].optional {
+			continue
+		}
+		for j := i + 1; j < len(all) && all[j].optional && strings.Contains(all[i].word, all[j].word); j++ {
+			all[j].optional = false
+		}
+		all[i].word = ""
+	}
+	return slices.DeleteFunc(all, func(t term) bool { return t.word == "" })
+}
+
+func (r *Reader) expand(word string) map[string]int {
+	matches := map[string]int{}
+	r.addForms(matches, word, formMatch)
+	for range r.scan(key(tablePostings).sorted(word)) {
+		matches[word] = exactMatch
+		break
+	}
+	if len(matches) == 0 {
+		for _, meant := range r.respell(word) {
+			r.addForms(matches, meant, typoMatch)
+		}
+	}
+	if utf8.RuneCountInString(word) > 1 {
+		for rest := range r.scan(key(tableWord).raw(word)) {
+			longer := word + string(rest)
+			matches[longer] = max(matches[longer], prefixMatch)
+		}
+	}
+	return matches
+}
+
+// addForms adds the indexed words that have the same English stem.
+func (r *Reader) addForms(matches map[string]int, word string, quality int) {
+	if spellable(word) == 0 {
+		return
+	}
+	stem := english.Stem(word, true)
+	start := stem
+	if len(stem) > 3 { // policy and policies are both polici
+		start = stem[:len(stem)-1]
+	}
+	if !strings.HasPrefix(word, start) {
+		matches[word] = quality
+	}
+	for rest := range r.scan(key(tableWord).raw(start)) {
+		if form := start + string(rest); len(rest) < 12 && english.Stem(form, true) == stem {
+			matches[form] = max(matches[form], quality)
+		}
+	}
+}
+
+// respell lists the indexed words that are the fewest slips away from one that is not indexed.
+func (r *Reader) respell(word string) (nearest []string) {
+	typed, length := model.Spell(word), spellable(word)
+	fewest := typed.Slack()
+	for n := length - typed.Slack(); length > 3 && n <= length+typed.Slack(); n++ {
+		for candidate := range r.scan(key(tableSpelling).byte(byte(n))) {
+			if !typed.MayBe(candidate) {
+				continue
+			}
+			if slips, near := typed.Slips(model.Spell(string(candidate))); near && slips <= fewest {
+				if slips < fewest {
+					fewest, nearest = slips, nil
+				}
+				nearest = append(nearest, string(candidate))
+			}
+		}
+	}
+	return nearest
+}
+
+// bestFirst lists the matches in an order that is the same on every replica.
+func (t *term) bestFirst() []string {
+	all := slices.Sorted(maps.Keys(t.matches))
+	slices.SortStableFunc(all, func(a, b string) int { return t.matches[b] - t.matches[a] })
+	return all
+}
+
+// holdsPhrases reports whether each phrase stands, word for word, in one of the decision's texts.
+func holdsPhrases(d *model.Decision, phrases []string) bool {
+	spaced := func(text string) string { return " " + strings.Join(words.Wholes(text), " ") + " " }
+	var texts strings.Builder
+	for text := range searchable(d) {
+		texts.WriteString(spaced(text) + "\n")
+	}
+	return !slices.ContainsFunc(phrases, func(phrase string) bool {
+		return len(words.Wholes(phrase)) > 1 && !strings.Contains(texts.String(), spaced(phrase))
+	})
+}

@@ -1,0 +1,159 @@
+package graph
+
+import (
+	"bytes"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"time"
+
+	"precedent/model"
+)
+
+type stamped struct {
+	stamp
+	serial model.Serial
+}
+
+// Timeline lists the decisions that hold every word of a query and pass its filters, newest
+// first. A limit of 0 means all of them.
+func (r *Reader) Timeline(q Request, offset, limit int) (page []Match, total int) {
+	s := r.filter(&q)
+	for _, t := range r.terms(&model.Query{Text: q.Text}) {
+		if t.optional {
+			continue
+		}
+		holds := make([]bool, len(s.marks))
+		for word := range t.matches {
+			r.posted(word, func(serial model.Serial, _ int) { holds[serial] = true })
+		}
+		s.keep(func(serial int) bool { return holds[serial] })
+	}
+	for _, m := range s.marks {
+		if m != leftOut {
+			total++
+		}
+	}
+	end := total
+	if limit > 0 {
+		end = min(offset+limit, total)
+	}
+	if len(q.Phrases) > 0 {
+		page, total = s.withPhrases(s.between(0, total, total), q.Phrases, end)
+		return page[min(offset, len(page)):], total
+	}
+	return s.between(offset, end, total), total
+}
+
+// between picks out some places in the selection's timeline, counting from the nearer end.
+func (s *selection) between(start, end, total int) (page []Match) {
+	if start >= end {
+		return nil
+	}
+	first := leaders[stamped]{n: end, compare: func(a, b stamped) int { return b.compare(a.stamp) }}
+	fromOldest := total-start < end
+	if fromOldest {
+		first = leaders[stamped]{n: total - start, compare: func(a, b stamped) int { return a.compare(b.stamp) }}
+	}
+	offer := func(number int, records []byte) {
+		for i := range len(records) / stamps.width {
+			if !fromOldest { // dates mostly rise within a page
+				i = len(records)/stamps.width - 1 - i
+			}
+			if serial := number*stamps.perPage() + i; s.marks[serial] != leftOut {
+				first.offer(stamped{stamp(records[i*stamps.width:]), model.Serial(serial)})
+			}
+		}
+	}
+	for number, records := range s.scan(key(tableStamps)) {
+		offer(int(binary.BigEndian.Uint32(number)), records)
+	}
+	found := first.sorted()
+	if s.err != nil {
+		return nil
+	}
+	if found = found[len(found)-(end-start):]; fromOldest {
+		slices.Reverse(found)
+	}
+	for _, f := range found {
+		page = append(page, Match{Serial: f.serial, Standing: markedStandings[s.marks[f.serial]]})
+	}
+	return page
+}
+
+// Replay lists every decision, in the order of the replay.
+func (r *Reader) Replay() []Match {
+	s := r.filter(&Request{})
+	all := make([]stamped, 0, r.meta.Decisions)
+	for serial, record := range r.records(stamps) {
+		if s.marks[serial] != leftOut {
+			all = append(all, stamped{stamp(record), serial})
+		}
+	}
+	slices.SortFunc(all, func(a, b stamped) int { return bytes.Compare(a.stamp[5:], b.stamp[5:]) })
+	matches := make([]Match, len(all))
+	for i, event := range all {
+		matches[i] = Match{Serial: event.serial, Standing: markedStandings[s.marks[event.serial]]}
+	}
+	return matches
+}
+
+// Activity visits the UTC days that have decisions, oldest first, with how many.
+func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
+	const daySeconds = 24 * 60 * 60
+	counts, twins := map[int64]int{}, r.members(shadowed)
+	var day int64
+	run := 0
+	for serial, record := range r.records(stamps) {
+		if stamp(record) == (stamp{}) || !twins.IsEmpty() && twins.Contains(uint32(serial)) {
+			continue
+		}
+		if date := stamp(record).date(); date < day || date >= day+daySeconds {
+			counts[day] += run
+			day, run = date-(date%daySeconds+daySeconds)%daySeconds, 0
+		}
+		run++
+	}
+	counts[day] += run
+	for _, day := range slices.Sorted(maps.Keys(counts)) {
+		if counts[day] > 0 {
+			visit(time.Unix(day, 0).UTC(), counts[day])
+		}
+	}
+}
+
+// Latest lists the last events of some shards, given how many of each, newest first and at
+// most limit of them. It leaves out what is not applied and what repeats a decision.
+func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Serial {
+	left, pending, from := make([]int, len(r.meta.cursors)), 0, -1
+	for i, c := range r.meta.cursors {
+		if left[i] = min(wanted[c.Install], c.Events, limit); left[i] > 0 {
+			pending, from = pending+left[i], max(from, int(c.Newest))
+		}
+	}
+	latest := leaders[stamped]{n: limit, compare: func(a, b stamped) int { return b.compare(a.stamp) }}
+	for serial := from; pending > 0 && serial >= 0 && r.err == nil; serial-- {
+		s := model.Serial(serial)
+		shard := r.place(s).shard
+		if left[shard] == 0 {
+			// No wanted event lies above the newest of the shards that still owe some.
+			next := -1
+			for i, c := range r.meta.cursors {
+				if left[i] > 0 {
+					next = max(next, int(c.Newest))
+				}
+			}
+			serial = min(serial, next+1)
+			continue
+		}
+		left[shard], pending = left[shard]-1, pending-1
+		if at := stamp(r.record(stamps, s)); at != (stamp{}) && !r.members(shadowed).Contains(uint32(s)) {
+			latest.offer(stamped{at, s})
+		}
+	}
+	var serials []model.Serial
+	for _, event := range latest.sorted() {
+		serials = append(serials, event.serial)
+	}
+	return serials
+}

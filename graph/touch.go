@@ -1,0 +1,72 @@
+package graph
+
+import (
+	"iter"
+	"slices"
+
+	"precedent/model"
+)
+
+// Touch is a decision in the history of one element.
+type Touch struct {
+	model.Node
+	Date      int64
+	Authority bool
+	Note      bool // it has authority on no element at all
+
+	// These are of the first of its events that touches the element.
+	order  model.Order
+	serial model.Serial
+	named  bool  // it spells the element's name
+	since  int64 // the earliest date among all that do
+}
+
+func decodeTouch(order model.Order, value fields) Touch {
+	t := Touch{Node: model.Node{Order: order, ID: value.decision(), Serial: value.serial()}, Date: value.int()}
+	value.flags(&t.Authority, &t.Note, &t.named)
+	t.Supersedes, t.order, t.serial, t.since = value.decisions(), order, t.Serial, t.Date
+	return t
+}
+
+// Touches yields an element's decisions, newest first, once each.
+func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.touches(tableTouch, id) }
+
+// Notes yields those of an element's decisions that have authority on nothing.
+func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] { return r.touches(tableNote, id) }
+
+func (r *Reader) touches(table byte, id model.ElementID) iter.Seq[Touch] {
+	return func(yield func(Touch) bool) {
+		twins := r.members(twinned)
+		for order, value := range r.scan(key(table).element(id)) {
+			t := decodeTouch(order.newestFirst(), value)
+			if t.Date > r.until {
+				continue
+			}
+			if twins.Contains(uint32(t.Serial)) && (!r.asFirstTwin(id, &t) || table == tableNote && !t.Note) {
+				continue
+			}
+			if !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+// asFirstTwin makes t speak for all the events of its decision, if it is the first to touch the element.
+func (r *Reader) asFirstTwin(element model.ElementID, t *Touch) bool {
+	for order, value := range r.scan(key(tableDecision).decision(t.ID)) {
+		value.serial()
+		twin, date := order.order(), value.int()
+		if date > r.until || r.get(key(tableTouch).element(element).newestFirst(twin)) == nil {
+			continue
+		}
+		if twin.Compare(t.Order) < 0 {
+			return false
+		}
+		t.since = min(t.since, date)
+	}
+	d, _ := r.Decision(t.ID)
+	t.Node, t.Authority = d.Node, d.HasAuthority(element)
+	t.Note = !slices.ContainsFunc(d.Shapes, func(s Shape) bool { return s.Authority })
+	return true
+}

@@ -1,0 +1,249 @@
+package graph
+
+import (
+	"bytes"
+	"iter"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"precedent/model"
+)
+
+// History is the writes to one value, newest first, one for each event.
+type History = iter.Seq[model.Written]
+
+// The prefixes that select among an element's values.
+var (
+	allValues = row(nil)
+	allProps  = row{propValue}
+	allLinks  = row{linkValue}
+)
+
+// A value row's key is the table and an element, the value's own key, and then this many bytes.
+const (
+	valueStart  = 1 + model.ElementBytes
+	valueSuffix = len(model.Order{}) + 4
+)
+
+// valueCursor reads the value rows of several elements as those of one.
+type valueCursor struct {
+	r     *Reader
+	its   []*pebble.Iterator
+	value []byte // the key of the value being read
+	seek  row
+}
+
+// histories yields each value that starts with prefix, in order, and its history across the
+// elements. A history can be read once, and only before the next value is asked for.
+func (r *Reader) histories(elements []model.ElementID, prefix row) iter.Seq2[model.ValueKey, History] {
+	return func(yield func(model.ValueKey, History) bool) {
+		c := &valueCursor{r: r}
+		for _, id := range elements {
+			start := append(key(tableValue).element(id), prefix...)
+			it := r.borrow(start)
+			if it == nil {
+				return
+			}
+			defer r.giveBack(it)
+			it.SeekGE(start)
+			c.its = append(c.its, it)
+		}
+		history := c.history
+		for it := c.least(); it != nil; it = c.least() {
+			k := it.Key()
+			c.value = append(c.value[:0], k[valueStart:len(k)-valueSuffix]...)
+			if value := fields(c.value); !yield(value.valueKey(), history) {
+				return
+			}
+			c.skip()
+		}
+	}
+}
+
+// least is the iterator at the next row that the reader's date lets it see.
+func (c *valueCursor) least() (least *pebble.Iterator) {
+	for _, it := range c.its {
+		for c.r.until != forever && it.Valid() && writtenOn(it.Value()) > c.r.until {
+			it.Next()
+		}
+		if it.Valid() && (least == nil || bytes.Compare(it.Key()[valueStart:], least.Key()[valueStart:]) < 0) {
+			least = it
+		}
+	}
+	return least
+}
+
+func writtenOn(value fields) int64 {
+	value.take(model.DecisionBytes)
+	value.serial()
+	return value.int()
+}
+
+func (c *valueCursor) at(it *pebble.Iterator) bool {
+	return it != nil && it.Valid() && bytes.HasPrefix(it.Key()[valueStart:], c.value)
+}
+
+func (c *valueCursor) history(yield func(model.Written) bool) {
+	var last model.Order
+	for it := c.least(); c.at(it); it = c.least() {
+		k, value := fields(it.Key()[len(it.Key())-valueSuffix:]), fields(it.Value())
+		if order := k.newestFirst(); order != last { // of a decision's own writes, only the last counts
+			last = order
+			w := model.Written{Order: order, Decision: value.decision(), Serial: value.serial(), Date: value.int()}
+			value.flags(&w.Joins)
+			if w.Value = string(value); !yield(w) {
+				return
+			}
+		}
+		it.Next()
+	}
+}
+
+// skip moves past the rest of a history. A step is far cheaper than a seek, and most histories are short.
+func (c *valueCursor) skip() {
+	for _, it := range c.its {
+		for steps := 0; c.at(it); steps++ {
+			if steps < 16 {
+				it.Next()
+				continue
+			}
+			c.seek = append(append(c.seek[:0], it.Key()[:valueStart]...), c.value...)
+			it.SeekGE(after(c.seek))
+		}
+	}
+}
+
+func newest(history History) (last model.Written) {
+	for last = range history {
+		break
+	}
+	return last
+}
+
+// Writes is the history of one value across some elements.
+func (r *Reader) Writes(elements []model.ElementID, k model.ValueKey) History {
+	return func(yield func(model.Written) bool) {
+		for _, history := range r.histories(elements, row{}.valueKey(k)) {
+			history(yield)
+		}
+	}
+}
+
+// Last is the write that a value of a family has now. Its Decision is empty if there has been none.
+func (r *Reader) Last(family []model.ElementID, k model.ValueKey) model.Written {
+	return newest(r.Writes(family, k))
+}
+
+// Current yields the last write to each value of a family, unset ones too: properties, then links.
+func (r *Reader) Current(family []model.ElementID) iter.Seq2[model.ValueKey, model.Written] {
+	return r.current(family, allValues)
+}
+
+func (r *Reader) current(family []model.ElementID, prefix row) iter.Seq2[model.ValueKey, model.Written] {
+	return func(yield func(model.ValueKey, model.Written) bool) {
+		for k, history := range r.histories(family, prefix) {
+			if !yield(k, newest(history)) {
+				return
+			}
+		}
+	}
+}
+
+// Reasons yields each value that a family has, with the earliest write that still holds it.
+func (r *Reader) Reasons(family []model.ElementID) iter.Seq2[model.ValueKey, model.Written] {
+	return func(yield func(model.ValueKey, model.Written) bool) {
+		settled := r.settlements(family)
+		for k, history := range r.histories(family, allValues) {
+			var reason model.Written
+			for reason = range model.Holders(history, settled) {
+				if reason.Value == "" {
+					break
+				}
+			}
+			if reason.Value != "" && !yield(k, reason) {
+				return
+			}
+		}
+	}
+}
+
+// Holds reports whether a decision's write to a value of a family still holds.
+func (r *Reader) Holds(family []model.ElementID, k model.ValueKey, id model.DecisionID) bool {
+	for w := range model.Holders(r.Writes(family, k), r.settlements(family)) {
+		if w.Decision == id {
+			return true
+		}
+	}
+	return false
+}
+
+// InLink is a link to an element, from the root of a family.
+type InLink struct {
+	From model.ElementID
+	Kind string
+}
+
+// InLinks yields the links to a family, once each, leaving out the renames and merges that made it.
+func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
+	return func(yield func(InLink) bool) {
+		seen := map[InLink]bool{}
+		for _, to := range family {
+			for k, value := range r.scan(key(tableInLink).element(to)) {
+				link, exists := InLink{Kind: k.sorted(), From: k.element()}, value[0] != 0
+				out := model.ValueKey{Key: link.Kind, To: to}
+				if r.until != forever {
+					from := r.Family(link.From)
+					link.From, exists = from[0], r.Last(from, out).Value != ""
+				}
+				if !exists || seen[link] || out.Forwards() && link.From == family[0] {
+					continue
+				}
+				if seen[link] = true; !yield(link) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Paths yields the paths property of each root that has one.
+func (r *Reader) Paths(visit func(paths string, element func() model.ElementID)) {
+	var id fields
+	element := func() model.ElementID { return elementKey(id).id() }
+	for k, paths := range r.scan(key(tablePaths)) {
+		id = k
+		visit(string(paths), element)
+	}
+}
+
+// Before is the write that a decision's write replaced: the last before it that its writer
+// built on, rather than one from another side.
+func (r *Reader) Before(d *Decision, w model.Write) model.Written {
+	lineage := r.lineage(w.Element)
+	ancestry := model.NewAncestry(d.Node, lineage)
+	for earlier := range r.Writes(r.Family(w.Element), w.Key) {
+		if earlier.Order.Compare(d.Order) >= 0 {
+			continue
+		}
+		if node, ok := lineage(earlier.Decision); !ok || ancestry.Holds(node) {
+			return earlier
+		}
+	}
+	return model.Written{}
+}
+
+// Overwritten is the first write that changed a value after a decision set it, and what the value is now.
+func (r *Reader) Overwritten(d *Decision, w model.Write) (by model.Written, now string) {
+	family := r.Family(w.Element)
+	if r.Holds(family, w.Key, d.ID) {
+		return by, w.Value
+	}
+	for later := range r.Writes(family, w.Key) {
+		if later.Decision == d.ID {
+			break
+		} else if later.Value != w.Value {
+			by = later
+		}
+	}
+	return by, r.Last(family, w.Key).Value
+}

@@ -1,0 +1,199 @@
+// Package words owns how text is cut into the words that search indexes and looks for.
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxWord is where a long word is cut, in bytes.
+const maxWord = 48
+
+// Role says how a word stands in its text.
+type Role uint8
+
+// The roles.
+const (
+	Whole Role = iota // a word between spaces or punctuation, or two neighbouring ideographs
+	Part              // a part of a camelCase word, or one ideograph of several
+)
+
+// Word is one word, lower-cased and without accents, and the bytes of the text that it came from.
+type Word struct {
+	Text       []byte // valid only until the visit returns
+	Start, End int
+	Role       Role
+}
+
+// Cutter cuts text into words. It keeps a buffer, so each goroutine needs its own.
+type Cutter struct{ buffer []byte }
+
+type class uint8
+
+const (
+	gap class = iota
+	lower
+	upper
+	digit
+	ideograph
+)
+
+func classOf(text string, i int) (class, int) {
+	switch c := text[i]; {
+	case c-'a' < 26:
+		return lower, 1
+	case c-'A' < 26:
+		return upper, 1
+	case c-'0' < 10:
+		return digit, 1
+	case c < utf8.RuneSelf:
+		return gap, 1
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch {
+	case r >= 0x1100 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == 'ー' || r == 'ｰ'):
+		for { // a voicing mark may be a character of its own
+			mark, more := utf8.DecodeRuneInString(text[i+size:])
+			if mark != '\u3099' && mark != '\u309a' && mark != 'ﾞ' && mark != 'ﾟ' {
+				return ideograph, size
+			}
+			size += more
+		}
+	case unicode.IsUpper(r):
+		return upper, size
+	case unicode.IsLetter(r) || unicode.In(r, unicode.Mn, unicode.Mc):
+		return lower, size
+	case unicode.IsNumber(r):
+		return digit, size
+	}
+	return gap, size
+}
+
+// Cut visits the words of text in order. A camelCase word comes whole and then in parts.
+// Chinese, Japanese and Korean, which need no spaces, come as every pair and every single character.
+func (c *Cutter) Cut(text string, visit func(Word)) {
+	for i := 0; i < len(text); {
+		// Most words are plain lower-case letters, and need no second look.
+		end := i
+		for end < len(text) && text[end]-'a' < 26 {
+			end++
+		}
+		if end > i && (end == len(text) || text[end] == ' ') {
+			c.buffer = append(c.buffer[:0], text[i:min(end, i+maxWord)]...)
+			visit(Word{c.buffer, i, end, Whole})
+			i = end + 1
+			continue
+		}
+		switch kind, size := classOf(text, i); kind {
+		case gap:
+			i += size
+		case ideograph:
+			i = c.cutIdeographs(text, i, visit)
+		default:
+			i = c.cutWord(text, i, visit)
+		}
+	}
+}
+
+func (c *Cutter) cutWord(text string, start int, visit func(Word)) (end int) {
+	var few [8]int
+	humps := append(few[:0], start)
+	var before, last class
+	lastAt := start
+	for end = start; end < len(text); {
+		kind, size := classOf(text, end)
+		if kind == gap || kind == ideograph {
+			break
+		}
+		if kind == upper && (last == lower || last == digit && before == lower) {
+			humps = append(humps, end) // camel|Case
+		} else if kind == lower && last == upper && before == upper && !isPlural(text, end) {
+			humps = append(humps, lastAt) // HTTP|Server
+		}
+		before, last, lastAt, end = last, kind, end, end+size
+	}
+	visit(Word{c.fold(text[start:end]), start, end, Whole})
+	if len(humps) > 1 {
+		humps = append(humps, end)
+		for i, from := range humps[:len(humps)-1] {
+			visit(Word{c.fold(text[from:humps[i+1]]), from, humps[i+1], Part})
+		}
+	}
+	return end
+}
+
+// isPlural reports whether the letter at i is the s that ends a word such as UUIDs.
+func isPlural(text string, i int) bool {
+	return text[i] == 's' && (i+1 == len(text) || text[i+1]-'a' >= 26)
+}
+
+func (c *Cutter) cutIdeographs(text string, start int, visit func(Word)) (end int) {
+	bounds := []int{start}
+	for end = start; end < len(text); {
+		kind, size := classOf(text, end)
+		if kind != ideograph {
+			break
+		}
+		end += size
+		bounds = append(bounds, end)
+	}
+	emit := func(from, to int, role Role) {
+		c.buffer = norm.NFKC.AppendString(c.buffer[:0], text[from:to])
+		visit(Word{c.buffer[:min(len(c.buffer), maxWord)], from, to, role})
+	}
+	if len(bounds) == 2 {
+		emit(start, end, Whole)
+		return end
+	}
+	for i, from := range bounds[:len(bounds)-1] {
+		if i+2 < len(bounds) {
+			emit(from, bounds[i+2], Whole)
+		}
+		emit(from, bounds[i+1], Part)
+	}
+	return end
+}
+
+// plainly spells the letters whose stroke or ligature Unicode does not count as an accent.
+var plainly = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ı': "i", 'ς': "σ"}
+
+func (c *Cutter) fold(word string) []byte {
+	c.buffer = c.buffer[:0]
+	if strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		word = norm.NFKD.String(word)
+	}
+	for _, r := range word {
+		switch r = unicode.ToLower(r); {
+		case len(c.buffer) >= maxWord:
+			return c.buffer
+		case r < utf8.RuneSelf:
+			c.buffer = append(c.buffer, byte(r))
+		case plainly[r] != "":
+			c.buffer = append(c.buffer, plainly[r]...)
+		case !unicode.Is(unicode.Mn, r):
+			c.buffer = utf8.AppendRune(c.buffer, r)
+		}
+	}
+	return c.buffer
+}
+
+// Wholes lists the whole words of text.
+func Wholes(text string) []string {
+	var all []string
+	new(Cutter).Cut(text, func(w Word) {
+		if w.Role == Whole && len(w.Text) > 0 {
+			all = append(all, string(w.Text))
+		}
+	})
+	return all
+}
+
+// IsFiller reports whether a word is one of those in a question that say nothing about its subject.
+func IsFiller(word string) bool {
+	const fillers = " a an and are as at be been by can could did do does for from had has have how i if in into is it its" +
+		" of on or our should so that the their there they this to us was we were what when where which who why will with would you "
+	return strings.Contains(fillers, " "+word+" ")
+}

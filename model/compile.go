@@ -1,0 +1,332 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxName bounds a kind, a name, a key and a link kind, which are parts of index keys.
+const maxName = 512
+
+// compiled is a draft with its names resolved. It still lacks its place among the heads.
+type compiled struct {
+	Decision
+	date      time.Time
+	dated     bool
+	settles   []ElementID
+	creates   []ElementID // by an explicit upsert
+	summary   []string
+	follow    bool // write to what an element was renamed to
+	forwarded bool // some name has been renamed
+}
+
+// compile turns a draft into a decision. Names that have been renamed are followed, unless
+// the log already holds the decision under the old ones.
+func (b *batch) compile(d *Draft) (*compiled, error) {
+	c, err := b.compileNames(d, false)
+	if err != nil {
+		return nil, err
+	}
+	if c.forwarded {
+		if _, known := b.world.Decision(c.ID); !known {
+			if c, err = b.compileNames(d, true); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, m := range c.Mutations {
+		if m.Op == UpsertElement {
+			b.introduce(m.Element, Name{m.Kind, m.Name})
+		}
+	}
+	return c, nil
+}
+
+func (b *batch) compileNames(d *Draft, follow bool) (*compiled, error) {
+	c := &compiled{follow: follow, date: b.writer.Now.UTC(), Decision: Decision{
+		Title: strings.TrimSpace(d.Title), Rationale: d.Rationale, Author: cmp.Or(strings.TrimSpace(d.Author), b.writer.Actor),
+	}}
+	if c.Title == "" {
+		return nil, WithHint(errors.New("a decision needs a title"), "say in one line what was decided")
+	}
+	if err := cmp.Or(c.setDate(d.Date), c.setRefs(d.Refs)); err != nil {
+		return nil, err
+	}
+	for i := range d.Mutations {
+		if err := b.addMutation(c, &d.Mutations[i]); err != nil {
+			return nil, fmt.Errorf("mutation %d: %w", i+1, err)
+		}
+	}
+	for _, text := range d.SupersedesOn {
+		id, _, err := b.resolve(c, "supersedes_on", text)
+		if err != nil {
+			return nil, err
+		}
+		if b.element(id).Name.Name == "" && !b.element(id).exists && !slices.Contains(c.Shapes, id) {
+			return nil, WithHint(fmt.Errorf("supersedes_on names %q, and there is no such element", text), "check its spelling, or create it with upsert_element")
+		}
+		c.settles = append(c.settles, id)
+	}
+	if d.Note {
+		c.creates = nil
+	}
+	c.Shapes, c.Targets = sortedSet(append(c.Shapes, c.settles...)), append(c.Targets, c.settles...)
+	c.Summary, c.ID = strings.Join(c.summary, "; "), c.ContentID()
+	return c, nil
+}
+
+func sortedSet[T cmp.Ordered](items []T) []T {
+	slices.Sort(items)
+	return slices.Compact(items)
+}
+
+func (c *compiled) setDate(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	span, err := ParseDate(text, c.date)
+	switch {
+	case err != nil:
+		return err
+	case span.From.After(c.date.Add(24 * time.Hour)): // somewhere it is already tomorrow
+		return WithHint(fmt.Errorf("the date %s is in the future", span.From.Format(time.DateOnly)), "check the year, or leave the date out for today")
+	case span.From.Year() < 1900:
+		return WithHint(fmt.Errorf("the date %s is before 1900", span.From.Format(time.DateOnly)), "write the year with four digits")
+	}
+	c.date, c.dated = span.From, true
+	return nil
+}
+
+func (c *compiled) setRefs(refs []Ref) error {
+	var items []string
+	for _, ref := range refs {
+		system := cmp.Or(strings.Join(strings.Fields(ref.System), "-"), "url")
+		url := strings.Join(strings.Fields(ref.URL), "%20")
+		if url == "" {
+			return WithHint(errors.New("a ref needs a url"), `write it as {"system":"pr","url":"https://…"}`)
+		}
+		items = append(items, strings.ReplaceAll(system, ":", "-")+":"+url)
+	}
+	c.Refs = strings.Join(items, " ")
+	return nil
+}
+
+func (b *batch) addMutation(c *compiled, m *DraftMutation) error {
+	if err := m.checkFields(); err != nil {
+		return err
+	}
+	switch m.Op {
+	case UpsertElement:
+		return b.addUpsert(c, m)
+	case SetProp:
+		id, name, err := b.resolve(c, "element", m.Element)
+		if err != nil {
+			return err
+		}
+		key, keyErr := cleanKey(m.Key)
+		if key != m.Key && b.world.Value(id, ValueKey{Key: m.Key}).Decision != "" {
+			key, keyErr = m.Key, nil // another client wrote it so, and it must be possible to change it
+		}
+		c.use(id, name)
+		c.Mutations = append(c.Mutations, Mutation{Op: SetProp, Element: id, Key: key, Value: strings.TrimSpace(string(m.Value))})
+		c.Targets, c.summary = append(c.Targets, id), append(c.summary, "set "+name.String()+"."+key)
+		return keyErr
+	default:
+		return b.addLink(c, m)
+	}
+}
+
+// checkFields refuses a field that the op does not use, which would be dropped in silence.
+func (m *DraftMutation) checkFields() error {
+	upsert, set, link := m.Kind+m.Name != "" || len(m.Props) > 0, m.Element+m.Key+string(m.Value) != "", m.From+m.Link+m.To != ""
+	var stray bool
+	var fields string
+	switch m.Op {
+	case UpsertElement:
+		stray, fields = set || link, "kind, name and props"
+	case SetProp:
+		stray, fields = upsert || link, "element, key and value"
+	case AddLink, RetireLink:
+		stray, fields = upsert || set, "from, link and to"
+	default:
+		return WithHint(fmt.Errorf("unknown op %.60q", m.Op), "the ops are upsert_element, set_prop, add_link and retire_link")
+	}
+	if stray {
+		return WithHint(fmt.Errorf("%s takes only %s", m.Op, fields), "move the other fields to a mutation of their own")
+	}
+	return nil
+}
+
+func (b *batch) addUpsert(c *compiled, m *DraftMutation) error {
+	name := Name{cmp.Or(strings.TrimSpace(m.Kind), DefaultKind), strings.TrimSpace(m.Name)}
+	if strings.Contains(name.Kind, ":") {
+		return WithHint(fmt.Errorf("the kind %.60q holds a colon", name.Kind), "give the kind and the name in their own fields")
+	}
+	id, name, err := b.resolveName(c, "name", name)
+	if err != nil {
+		return err
+	}
+	upsert := Mutation{Op: UpsertElement, Element: id, Kind: name.Kind, Name: name.Name}
+	if len(m.Props) > 0 {
+		upsert.Props, c.Targets = map[string]string{}, append(c.Targets, id)
+	}
+	for key, value := range m.Props {
+		if key, err = cleanKey(key); err != nil {
+			return err
+		}
+		if _, twice := upsert.Props[key]; twice {
+			return WithHint(fmt.Errorf("the property %q is given twice", key), "keep one of them")
+		}
+		upsert.Props[key] = strings.TrimSpace(string(value))
+	}
+	c.Mutations, c.summary = append(c.Mutations, upsert), append(c.summary, "element "+name.Name)
+	c.Shapes, c.creates = append(c.Shapes, id), append(c.creates, id)
+	return nil
+}
+
+func (b *batch) addLink(c *compiled, m *DraftMutation) error {
+	kind := strings.ToUpper(strings.TrimSpace(m.Link))
+	if err := checkName("link", kind); err != nil {
+		return err
+	}
+	if kind == RenamedTo || kind == MergedInto { // these are about the names themselves
+		defer func(follow bool) { c.follow = follow }(c.follow)
+		c.follow = false
+	}
+	from, fromName, err := b.resolve(c, "from", m.From)
+	if err != nil {
+		return err
+	}
+	c.use(from, fromName)
+	to, toName, err := b.resolve(c, "to", m.To)
+	if err != nil {
+		return err
+	}
+	verb, ends := "link ", []ElementID{to}
+	if m.Op == RetireLink {
+		verb = "retire "
+		if ever := b.everLinked(from, ValueKey{kind, to}); len(ever) > 0 && !ElementID(m.To).Valid() {
+			ends = ever
+		}
+	}
+	for _, end := range ends {
+		if end == to {
+			c.use(to, toName)
+		} else {
+			c.use(end, b.element(end).Name)
+		}
+		c.Mutations = append(c.Mutations, Mutation{Op: m.Op, Element: from, From: from, To: end, LinkKind: kind})
+	}
+	c.Targets, c.summary = append(c.Targets, from), append(c.summary, verb+fromName.String()+"-"+kind+"->"+toName.String())
+	return nil
+}
+
+// everLinked lists the names, present and former, under which a link's target has been linked to.
+func (b *batch) everLinked(from ElementID, link ValueKey) []ElementID {
+	family := b.element(link.To).Family
+	if len(family) < 2 || link.Forwards() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(family), func(to ElementID) bool {
+		return b.world.Value(from, ValueKey{link.Key, to}).Decision == ""
+	})
+}
+
+// use upserts an element before its first use.
+func (c *compiled) use(id ElementID, name Name) {
+	if !slices.Contains(c.Shapes, id) {
+		c.Shapes = append(c.Shapes, id)
+		c.Mutations = append(c.Mutations, Mutation{Op: UpsertElement, Element: id, Kind: name.Kind, Name: name.Name})
+	}
+}
+
+// resolve finds the element that text means. An id means exactly that element. A bare name
+// means the one element of that name, and a new concept if there is none.
+func (b *batch) resolve(c *compiled, field, text string) (ElementID, Name, error) {
+	if id := ElementID(strings.TrimSpace(text)); id.Valid() {
+		if name, ok := c.NameOf(id); ok {
+			return id, name, nil
+		}
+		if e := b.element(id); e.exists || e.Name.Name != "" {
+			return id, e.Name, nil
+		}
+		return "", Name{}, WithHint(fmt.Errorf("there is no element %s", id), "name it as kind:name")
+	}
+	name := ParseName(text)
+	if name.Kind == "" {
+		found, err := b.bareName(c, name.Name)
+		if err != nil {
+			return "", Name{}, err
+		}
+		name = found
+	}
+	return b.resolveName(c, field, name)
+}
+
+func (b *batch) bareName(c *compiled, bare string) (Name, error) {
+	concept := Name{DefaultKind, bare}
+	names := slices.Concat(b.world.Named(bare), b.named[Norm(bare)])
+	for _, m := range c.Mutations {
+		if m.Op == UpsertElement && Norm(m.Name) == Norm(bare) {
+			names = append(names, Name{m.Kind, m.Name})
+		}
+	}
+	if len(names) == 0 || slices.ContainsFunc(names, func(n Name) bool { return Norm(n.Kind) == DefaultKind }) {
+		return concept, nil
+	}
+	return OnlyName(bare, names)
+}
+
+// OnlyName returns the one element among names, which are all called bare, or an error that lists them.
+func OnlyName(bare string, names []Name) (Name, error) {
+	if !slices.ContainsFunc(names, func(n Name) bool { return n.ID() != names[0].ID() }) {
+		return names[0], nil
+	}
+	var all []string
+	for _, name := range names {
+		all = append(all, name.String())
+	}
+	return Name{}, WithHint(fmt.Errorf("several elements are called %q", bare), "say which: "+strings.Join(sortedSet(all), ", "))
+}
+
+func (b *batch) resolveName(c *compiled, field string, name Name) (ElementID, Name, error) {
+	if err := cmp.Or(checkName(field, name.Name), checkName("kind", name.Kind)); err != nil {
+		return "", Name{}, err
+	}
+	id := name.ID()
+	if root := b.element(id).root(); root != id {
+		if c.forwarded = true; c.follow {
+			return root, b.element(root).Name, nil
+		}
+	}
+	return id, name, nil
+}
+
+func checkName(field, name string) error {
+	switch {
+	case name == "":
+		return WithHint(fmt.Errorf("%q is missing or empty", field), "an element is kind:name, and a link kind is a word such as DEPENDS_ON")
+	case len(name) > maxName:
+		return WithHint(fmt.Errorf("%q is longer than %d bytes", field, maxName), "keep names short, and put the rest in the rationale")
+	case !utf8.ValidString(name):
+		return errNotUTF8
+	}
+	return nil
+}
+
+func cleanKey(key string) (string, error) {
+	key = strings.TrimFunc(key, unicode.IsSpace)
+	if key == "" {
+		return "", WithHint(errors.New("a property needs a key"), "name it, as in storage=postgres")
+	}
+	if strings.ContainsAny(key, "=\r\n") {
+		return "", WithHint(fmt.Errorf("the key %.60q holds = or a line break", key), "leave those out of the key; a value may hold anything")
+	}
+	return key, checkName("key", key)
+}
