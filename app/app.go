@@ -1,0 +1,98 @@
+// Package app is the one service that every front end calls: it records, resolves, syncs
+// and reads. It owns the order of those steps and the locking, and shapes the answers.
+// An App holds nothing open between calls and is safe for concurrent use.
+package app
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strings"
+	"sync"
+	"time"
+
+	"precedent/graph"
+	"precedent/log"
+)
+
+// ErrNoStore means that there is no store in the folder.
+var ErrNoStore = log.ErrNoStore
+
+// Options adjust an App. The zero value is right for most callers.
+type Options struct {
+	// Actor names the author, in place of the setting.
+	Actor string
+	// Now is the clock.
+	Now func() time.Time
+	// Progress hears about long work, possibly from several goroutines. It must not block.
+	Progress func(Progress)
+}
+
+// App is one store.
+type App struct {
+	store   *log.Store
+	graph   *graph.Projection
+	options Options
+	actor   func() (string, error)
+}
+
+// Open opens the store in dir.
+func Open(dir string, o Options) (*App, error) {
+	store, err := log.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newApp(store, o), nil
+}
+
+// Init opens the store in dir, making it first if there is none.
+func Init(dir string, o Options) (*App, error) {
+	store, err := log.Create(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newApp(store, o), nil
+}
+
+func newApp(store *log.Store, o Options) *App {
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
+	}
+	a := &App{store: store, options: o}
+	a.graph = graph.New(store, func(done, total int64) { o.Progress(Progress{"indexing", done, total}) })
+	a.actor = sync.OnceValues(func() (string, error) {
+		if o.Actor != "" {
+			return o.Actor, nil
+		}
+		setting, err := a.Settings().get(actorKey)
+		return setting.Value, err
+	})
+	return a
+}
+
+// Dir is the store's folder.
+func (a *App) Dir() string { return a.store.Dir() }
+
+// Settings are those of the store and its user.
+func (a *App) Settings() Settings { return Settings{a.Dir()} }
+
+// Actor is the name on the decisions that this App records.
+func (a *App) Actor() (string, error) { return a.actor() }
+
+// AutoSyncOn reports whether the user wants syncs in the background.
+func (a *App) AutoSyncOn() bool {
+	setting, err := a.Settings().get(autoSyncKey)
+	return err == nil && !strings.EqualFold(setting.Value, "off")
+}
+
+// Fingerprint changes whenever the log does. It takes no lock, so it is cheap to poll.
+func (a *App) Fingerprint() (uint64, error) {
+	shards, err := a.store.Shards()
+	sum := fnv.New64a()
+	for _, shard := range shards {
+		fmt.Fprintln(sum, shard.Install, shard.Size, shard.ModTime.UnixNano())
+	}
+	return sum.Sum64(), err
+}

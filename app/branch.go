@@ -1,0 +1,98 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"precedent/graph"
+	"precedent/log"
+	"precedent/model"
+)
+
+// ErrNoBranch means that an element has fewer than two heads.
+var ErrNoBranch = errors.New("no open branch")
+
+// Branches lists open branches.
+func (a *App) Branches(q BranchQuery) (Branches, error) {
+	me, err := a.store.Identity()
+	if err != nil {
+		return Branches{}, err
+	}
+	return read(a, current, func(r *reading) (Branches, error) {
+		var ids []model.ElementID
+		for id := range r.Branched() {
+			if q.About == "" || r.branchIsAbout(id, model.Norm(q.About)) {
+				ids = append(ids, id)
+			}
+		}
+		page := cut(ids, q.Page)
+		found := Branches{make([]Branch, len(page)), len(ids)}
+		r.InParallel(len(page), func(r *graph.Reader, i int) { found.Branches[i] = newReading(r).branch(page[i], me, q.MaxChain) })
+		return found, nil
+	})
+}
+
+func (r *reading) branchIsAbout(id model.ElementID, about string) bool {
+	says := func(text string) bool { return strings.Contains(model.Norm(text), about) }
+	return string(id) == about || says(r.ref(id).String()) || says(r.ref(r.Root(id)).String()) ||
+		slices.ContainsFunc(r.Summary(id).Heads, func(head model.Node) bool { return says(r.title(head.Serial).Title) })
+}
+
+// Branch gives an element's open branch, or ErrNoBranch.
+func (a *App) Branch(element string) (Branch, error) {
+	me, err := a.store.Identity()
+	if err != nil {
+		return Branch{}, err
+	}
+	return read(a, current, func(r *reading) (Branch, error) { return r.findBranch(element, me) })
+}
+
+// findBranch looks at the element that is named, and then at the others that it is or was.
+func (r *reading) findBranch(element string, me log.Identity) (Branch, error) {
+	id, err := r.exactly(element)
+	if err != nil {
+		return Branch{}, err
+	}
+	if open := r.branched(append([]model.ElementID{id}, r.Family(id)...)); len(open) > 0 {
+		return r.branch(open[0].ID, me, 0), nil
+	}
+	return Branch{}, model.WithHint(fmt.Errorf("%s has %w", r.ref(id), ErrNoBranch),
+		"someone may have settled it already; `precedent conflicts` lists those that are open")
+}
+
+func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Branch {
+	open, root := r.Branch(id), r.Root(id)
+	b := Branch{ElementRef: r.ref(id), Values: []BranchValue{}, Disputed: []string{}}
+	if open == nil { // the reader has failed
+		return b
+	}
+	if len(open.Parted) > 0 {
+		b.PartedAfter = new(r.title(open.Parted[0].Serial))
+	}
+	for i, head := range open.Heads {
+		side := Side{Head: head.ID}
+		below := slices.DeleteFunc(slices.Clone(open.Sides[i]), func(n model.Node) bool { return n.ID == head.ID })
+		for _, node := range append([]model.Node{head}, below...) {
+			event := open.Events[node.ID]
+			side.Mine = side.Mine || me.Owns(event.Install)
+			if maxChain > 0 && len(side.Chain) == maxChain {
+				side.Omitted++
+				continue
+			}
+			d := listed(event, r.StandingOn(root, node.Serial, true))
+			d.IsHead = node.ID == head.ID
+			side.Chain = append(side.Chain, d)
+		}
+		b.Heads, b.Titles, b.Sides = append(b.Heads, head.ID), append(b.Titles, side.Chain[0].Title), append(b.Sides, side)
+	}
+	for i, k := range open.Keys {
+		value := BranchValue{r.slot(k), open.Contests[i]}
+		if b.Values = append(b.Values, value); value.Disputed {
+			b.Disputed = append(b.Disputed, value.Label())
+		}
+	}
+	b.Compatible = len(b.Disputed) == 0
+	return b
+}

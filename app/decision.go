@@ -1,0 +1,86 @@
+package app
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"precedent/graph"
+	"precedent/model"
+)
+
+// Decision gives a decision's page. It takes an id or a unique prefix of one.
+func (a *App) Decision(idOrPrefix string) (DecisionPage, error) {
+	page, err := read(a, current, func(r *reading) (DecisionPage, error) {
+		d, err := r.decision(idOrPrefix)
+		if err != nil {
+			return DecisionPage{}, err
+		}
+		return r.page(&d), nil
+	})
+	page.Verified = err == nil && a.verified(page.Install)
+	return page, err
+}
+
+// Show gives the element or else the decision that the text names.
+func (a *App) Show(decisionOrElement string) (Shown, error) {
+	e, err := a.Element(decisionOrElement, current, 0)
+	if err == nil {
+		return Shown{Element: &e}, nil
+	} else if !errors.Is(err, ErrNotFound) {
+		return Shown{}, err
+	}
+	page, decisionErr := a.Decision(decisionOrElement)
+	switch {
+	case decisionErr == nil:
+		return Shown{Decision: &page}, nil
+	case errors.Is(decisionErr, ErrNotFound) && !strings.HasPrefix(decisionOrElement, model.DecisionPrefix):
+		return Shown{}, err
+	}
+	return Shown{}, decisionErr
+}
+
+func (r *reading) page(d *graph.Decision) DecisionPage {
+	event := r.Event(d.Serial)
+	page := DecisionPage{
+		Decision: r.alone(graph.Match{Serial: d.Serial, Standing: r.Standing(d)}), Actor: event.Actor, EventHash: event.Hash,
+		Standings: []ElementStanding{}, Changes: []Change{}, Follows: r.titlesOf(d.Supersedes), FollowedBy: []DecisionRef{},
+	}
+	page.Supersedes = d.Supersedes
+	for _, element := range page.Elements {
+		family := r.Family(element.ID)
+		standing := r.StandingOn(element.ID, d.Serial, slices.ContainsFunc(family, d.HasAuthority))
+		page.Standings = append(page.Standings, ElementStanding{element, standing, r.isHead(d.ID, r.speakers(family)...)})
+	}
+	for _, serial := range r.Superseders(d.ID) {
+		page.FollowedBy = append(page.FollowedBy, r.title(serial))
+	}
+	slices.SortFunc(page.FollowedBy, func(a, b DecisionRef) int {
+		if order := a.When.Compare(b.When); order != 0 {
+			return order
+		}
+		return strings.Compare(string(a.ID), string(b.ID))
+	})
+	page.FollowedBy = slices.CompactFunc(page.FollowedBy, func(a, b DecisionRef) bool { return a.ID == b.ID })
+	for _, w := range event.Decision.FinalWrites() {
+		change := r.change(model.Change{Write: w, Before: r.Before(d, w).Value})
+		if by, now := r.Overwritten(d, w); by.Decision != "" && (page.Standing != model.Disputed || !r.aliveOnItsSide(d.ID, w)) {
+			change.OverwrittenBy, change.Now = new(r.title(by.Serial)), now
+		}
+		page.Changes = append(page.Changes, change)
+	}
+	return page
+}
+
+// aliveOnItsSide reports whether a write is the result of a side of an open branch: disputed, not overwritten.
+func (r *reading) aliveOnItsSide(id model.DecisionID, w model.Write) bool {
+	if len(r.Summary(w.Element).Heads) < 2 {
+		return false
+	}
+	contest := r.Fork(w.Element).Contest(r.Writes([]model.ElementID{w.Element}, w.Key))
+	return slices.ContainsFunc(contest.Sides, func(side model.SideValue) bool { return side.By == id })
+}
+
+func (r *reading) change(c model.Change) Change {
+	return Change{Element: r.ref(r.owner(c.Write)), Slot: r.slot(c.Key), Before: c.Before, After: c.Value}
+}

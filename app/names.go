@@ -1,0 +1,209 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"precedent/graph"
+	"precedent/model"
+)
+
+// ErrNotFound means that a name or an id is of nothing in the graph.
+var ErrNotFound = errors.New("not found")
+
+type notFound struct{ what, text string }
+
+func (e notFound) Error() string      { return fmt.Sprintf("there is no %s %.80q", e.what, e.text) }
+func (notFound) Is(target error) bool { return target == ErrNotFound }
+
+// lookup finds exactly the element that text names, or "" if there is none.
+func (r *reading) lookup(text string) (model.ElementID, error) {
+	text = strings.TrimSpace(text)
+	name := model.ParseName(text)
+	for _, id := range []model.ElementID{model.ElementID(text), name.ID()} {
+		if r.Element(id) != nil {
+			return id, nil
+		}
+	}
+	found := r.Named(strings.TrimPrefix(text, ":"))
+	if len(found) == 0 {
+		return "", nil
+	}
+	// An element and what it was renamed to under another kind are one.
+	var names []model.Name
+	for _, e := range found {
+		names = append(names, r.Element(r.Root(e.ID)).Name)
+	}
+	_, err := model.OnlyName(text, names)
+	return found[0].ID, err
+}
+
+// exactly is lookup, with a miss as an error that suggests the nearest names.
+func (r *reading) exactly(text string) (model.ElementID, error) {
+	id, err := r.lookup(text)
+	if id != "" || err != nil {
+		return id, err
+	}
+	hint := "name it as kind:name; `precedent search` finds names"
+	if near := r.suggestions(model.ParseName(text)); len(near) > 0 {
+		var names []string
+		for _, e := range near {
+			names = append(names, e.String())
+		}
+		hint = "did you mean " + strings.Join(names, " or ") + "?"
+	}
+	return "", model.WithHint(notFound{"element", text}, hint)
+}
+
+// family finds an element, follows its renames and merges, and lists it and what it formerly was.
+func (r *reading) family(text string) ([]model.ElementID, error) {
+	id, err := r.exactly(text)
+	if err != nil {
+		return nil, err
+	}
+	return r.Family(id), nil
+}
+
+const maxSuggestions = 3
+
+func (r *reading) suggestions(name model.Name) []ElementRef {
+	if near := r.nearDuplicates([]model.Name{name})[0]; len(near) > 0 {
+		return near
+	}
+	return r.complete(name.Name, maxSuggestions)
+}
+
+// nearDuplicates finds, for each name, the elements that it may be a misspelling or another
+// kind of. The names themselves count as elements too, each for those after it.
+func (r *reading) nearDuplicates(names []model.Name) [][]ElementRef {
+	type candidate struct {
+		ElementRef
+		slips int
+	}
+	spellings, ids := make([]model.Spelling, len(names)), make([]model.ElementID, len(names))
+	byNumber := map[string][]int{}
+	for i, name := range names {
+		spellings[i], ids[i] = model.Spell(name.Name), name.ID()
+		// Comparing each with each is for people's writes; a load of thousands of new names gets it for the first of them.
+		if number := spellings[i].Number(); len(byNumber[number]) < 200 {
+			byNumber[number] = append(byNumber[number], i)
+		}
+	}
+	found := make([][]candidate, len(names))
+	compare := func(e ElementRef, from int) {
+		spelling := model.Spell(e.Name)
+		for _, i := range byNumber[spelling.Number()] {
+			if slips, near := spellings[i].Slips(spelling); near && i >= from && e.ID != ids[i] {
+				found[i] = append(found[i], candidate{e, slips})
+			}
+		}
+	}
+	for l := range r.List("") {
+		compare(ElementRef{l.ID, l.Name.Name, l.Kind}, 0)
+	}
+	for i, name := range names {
+		compare(ElementRef{ids[i], name.Name, name.Kind}, i+1)
+	}
+	near := make([][]ElementRef, len(names))
+	for i := range found {
+		slices.SortStableFunc(found[i], func(a, b candidate) int { return cmp.Compare(a.slips, b.slips) })
+		for _, c := range found[i][:min(len(found[i]), maxSuggestions)] {
+			near[i] = append(near[i], c.ElementRef)
+		}
+	}
+	return near
+}
+
+// shortestPrefix is the fewest digits of a decision's id that name it.
+const shortestPrefix = 4
+
+func (r *reading) decision(text string) (graph.Decision, error) {
+	prefix := strings.ToLower(strings.TrimSpace(text))
+	var found []model.DecisionID
+	if strings.HasPrefix(prefix, model.DecisionPrefix) && prefix != model.DecisionPrefix || len(prefix) >= shortestPrefix {
+		for d := range r.DecisionsFrom(prefix) {
+			if found = append(found, d.ID); len(found) > maxSuggestions {
+				break
+			}
+		}
+	}
+	switch len(found) {
+	case 0:
+		return graph.Decision{}, model.WithHint(notFound{"decision", text}, "give its id or the start of it; `precedent log` lists them")
+	case 1:
+		d, _ := r.Decision(found[0])
+		return d, nil
+	}
+	return graph.Decision{}, model.WithHint(fmt.Errorf("several decisions have an id that starts with %q", text),
+		fmt.Sprintf("give more of it, as in %s or %s", found[0], found[1]))
+}
+
+// Lookup says what a name resolves to. A name that is not there is no error.
+func (a *App) Lookup(element string) (Resolved, error) {
+	return read(a, current, func(r *reading) (Resolved, error) {
+		id, err := r.lookup(element)
+		if id != "" || err != nil {
+			speakers := r.speakers(r.Family(cmp.Or(id, model.Name{}.ID())))
+			return Resolved{ElementRef: r.ref(speakers[0]), Existed: true, Heads: r.heads(speakers[len(speakers)-1])}, err
+		}
+		name := model.ParseName(element)
+		name.Kind = cmp.Or(name.Kind, model.DefaultKind)
+		return Resolved{ElementRef{name.ID(), name.Name, name.Kind}, false, []model.DecisionID{}, r.suggestions(name)}, nil
+	})
+}
+
+// CompleteElement lists the elements whose name, or kind:name, starts with or else holds the text.
+func (a *App) CompleteElement(prefix string, limit int) ([]ElementRef, error) {
+	return read(a, current, func(r *reading) ([]ElementRef, error) { return orEmpty(r.complete(prefix, limit)), nil })
+}
+
+func (r *reading) complete(text string, limit int) []ElementRef {
+	text = strings.ToLower(strings.TrimSpace(text))
+	var starting, holding []ElementRef
+	for l := range r.List("") {
+		e := ElementRef{l.ID, l.Name.Name, l.Kind}
+		switch whole := strings.ToLower(l.Name.String()); {
+		case l.Former || !strings.Contains(whole, text):
+		case strings.HasPrefix(whole, text) || strings.Contains(whole, ":"+text):
+			starting = append(starting, e)
+		case limit <= 0 || len(holding) < limit:
+			holding = append(holding, e)
+		}
+		if limit > 0 && len(starting) == limit {
+			break
+		}
+	}
+	return cut(append(starting, holding...), Page{Limit: limit})
+}
+
+// CompleteDecision lists the decisions whose ids start with prefix, or the newest if it has no digit yet.
+func (a *App) CompleteDecision(prefix string, limit int) ([]DecisionRef, error) {
+	return read(a, current, func(r *reading) ([]DecisionRef, error) {
+		refs := []DecisionRef{}
+		if prefix == "" || prefix == model.DecisionPrefix {
+			newest, _ := r.Timeline(graph.Request{}, 0, limit)
+			for _, m := range newest {
+				refs = append(refs, r.title(m.Serial))
+			}
+			return refs, nil
+		}
+		for d := range r.DecisionsFrom(prefix) {
+			if refs = append(refs, r.title(d.Serial)); len(refs) == limit {
+				break
+			}
+		}
+		return refs, nil
+	})
+}
+
+// Vocabulary lists the property keys and link kinds in use, for completion.
+func (a *App) Vocabulary() (keys, linkKinds []string, err error) {
+	err = a.graph.Read(func(r *graph.Reader) error {
+		keys, linkKinds = r.Vocabulary(5000)
+		return nil
+	})
+	return keys, linkKinds, err
+}

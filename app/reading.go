@@ -1,0 +1,159 @@
+package app
+
+import (
+	"cmp"
+	"time"
+
+	"precedent/graph"
+	"precedent/model"
+)
+
+// reading shapes answers from the graph while it is open.
+type reading struct {
+	*graph.Reader
+	titles map[model.Serial]DecisionRef
+}
+
+// read runs fn on the graph as of at, where the zero time means now.
+func read[T any](a *App, at time.Time, fn func(*reading) (T, error)) (answer T, err error) {
+	err = a.graph.Read(func(r *graph.Reader) (err error) {
+		answer, err = fn(newReading(r.AsOf(at)))
+		return err
+	})
+	if err != nil {
+		var nothing T
+		return nothing, err
+	}
+	return answer, nil
+}
+
+// current stands for now where a read takes a time.
+var current time.Time
+
+func newReading(r *graph.Reader) *reading { return &reading{r, map[model.Serial]DecisionRef{}} }
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// cut returns the part of a list that a page selects.
+func cut[T any](list []T, page Page) []T {
+	list = list[min(max(page.Offset, 0), len(list)):]
+	if page.Limit > 0 {
+		list = list[:min(page.Limit, len(list))]
+	}
+	return list
+}
+
+// holds reports whether the item at index is on the page.
+func (p Page) holds(index int) bool {
+	return index >= p.Offset && (p.Limit <= 0 || index < p.Offset+p.Limit)
+}
+
+// ref names exactly this element, whatever it has become.
+func (r *reading) ref(id model.ElementID) ElementRef {
+	if e := r.Element(id); e != nil {
+		return ElementRef{id, e.Name.Name, e.Kind}
+	}
+	return ElementRef{ID: id}
+}
+
+func (r *reading) slot(k model.ValueKey) Slot {
+	switch {
+	case k.Forwards():
+		return Slot{k, new(r.ref(k.To))}
+	case k.IsLink():
+		return Slot{k, new(r.ref(r.Root(k.To)))}
+	}
+	return Slot{ValueKey: k}
+}
+
+func decisionRef(e *model.Event) DecisionRef {
+	return DecisionRef{e.Decision.ID, e.Decision.Title, cmp.Or(e.Decision.Author, e.Actor), e.Date()}
+}
+
+func (r *reading) title(serial model.Serial) DecisionRef {
+	ref, ok := r.titles[serial]
+	if !ok {
+		ref = decisionRef(r.Event(serial))
+		r.titles[serial] = ref
+	}
+	return ref
+}
+
+// titlesOf leaves out the decisions that have not arrived.
+func (r *reading) titlesOf(ids []model.DecisionID) []DecisionRef {
+	refs := []DecisionRef{}
+	for _, id := range ids {
+		if d, ok := r.Decision(id); ok {
+			refs = append(refs, r.title(d.Serial))
+		}
+	}
+	return refs
+}
+
+func listed(e *model.Event, standing model.Standing) Decision {
+	d := &e.Decision
+	return Decision{
+		DecisionRef: decisionRef(e), Rationale: d.Rationale, Lamport: e.Lamport, Summary: d.Summary, Standing: standing,
+		Refs: model.ParseRefs(d.Refs), Supersedes: d.Supersedes, Install: e.Install,
+	}
+}
+
+// alone is a decision outside the history of any one element.
+func (r *reading) alone(m graph.Match) Decision {
+	event := r.Event(m.Serial)
+	d := listed(event, m.Standing)
+	seen := map[model.ElementID]bool{}
+	for _, deciding := range []bool{true, false} {
+		for _, id := range event.Decision.Shapes {
+			if root := r.Root(id); !seen[root] && event.Decision.HasAuthority(id) == deciding {
+				seen[root], d.Elements = true, append(d.Elements, r.ref(root))
+				d.IsHead = d.IsHead || deciding && r.isHead(d.ID, id)
+			}
+		}
+	}
+	return d
+}
+
+func (r *reading) isHead(id model.DecisionID, elements ...model.ElementID) bool {
+	for _, element := range elements {
+		for _, head := range r.Summary(element).Heads {
+			if head.ID == id {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r *reading) heads(id model.ElementID) []model.DecisionID {
+	heads := []model.DecisionID{}
+	for _, head := range r.Summary(id).Heads {
+		heads = append(heads, head.ID)
+	}
+	return heads
+}
+
+// branched lists the members of a family that have an open branch.
+func (r *reading) branched(family []model.ElementID) (members []ElementRef) {
+	for _, id := range family {
+		if len(r.Summary(id).Heads) > 1 {
+			members = append(members, r.ref(id))
+		}
+	}
+	return members
+}
+
+// speakers lists the members of a family whose heads count as its heads: the root, and any with a branch.
+func (r *reading) speakers(family []model.ElementID) []model.ElementID {
+	members := family[:1:1]
+	for _, member := range r.branched(family[1:]) {
+		members = append(members, member.ID)
+	}
+	return members
+}

@@ -1,0 +1,116 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"precedent/graph"
+	"precedent/graph/words"
+	"precedent/model"
+)
+
+const defaultHits = 20
+
+func (r *reading) request(q model.Query) (graph.Request, error) {
+	request := graph.Request{Query: q}
+	for _, element := range q.Elements {
+		id, err := r.exactly(element)
+		if err != nil {
+			return request, err
+		}
+		request.On = append(request.On, id)
+	}
+	return request, nil
+}
+
+// Search ranks the decisions and elements that answer a query. One of filters alone lists the newest.
+func (a *App) Search(query string, limit int) (Results, error) {
+	q, err := model.ParseQuery(query, a.options.Now())
+	if err != nil {
+		return Results{}, err
+	} else if strings.TrimSpace(query) == "" {
+		return Results{}, model.WithHint(errors.New("there is nothing to search for"), "give some words; `precedent log` lists every decision")
+	}
+	return read(a, current, func(r *reading) (Results, error) {
+		request, err := r.request(q)
+		if err != nil {
+			return Results{}, err
+		}
+		if limit <= 0 {
+			limit = defaultHits
+		}
+		limit = min(limit, r.Counts().Decisions+r.Counts().Elements+1)
+		var found graph.Found
+		if q.Text == "" && len(q.Phrases) == 0 {
+			found.Decisions, found.Total = r.Timeline(request, 0, limit)
+		} else {
+			found = r.Search(request, limit)
+		}
+		return Results{r.hits(found, limit), found.Total, found.Words}, nil
+	})
+}
+
+// hits mixes elements and decisions by score. Elements leave room for decisions, however many share a word.
+func (r *reading) hits(found graph.Found, limit int) []Hit {
+	hits := []Hit{}
+	for _, m := range cut(found.Elements, Page{Limit: max((limit+2)/3, limit-len(found.Decisions))}) {
+		e := r.ref(m.ID)
+		hits = append(hits, Hit{Kind: "element", ID: string(e.ID), Name: e.Name, Extra: e.Kind, Score: rounded(m.Score)})
+	}
+	for _, m := range found.Decisions {
+		d := r.alone(m)
+		hit := Hit{Kind: "decision", ID: string(d.ID), Name: d.Title, Extra: d.Rationale, Score: rounded(m.Score), Standing: d.Standing, Author: d.Author, When: d.When}
+		for _, e := range d.Elements {
+			hit.Elements = append(hit.Elements, e.Name)
+		}
+		hits = append(hits, hit)
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return cut(hits, Page{Limit: limit})
+}
+
+func rounded[T float32 | float64](score T) float64 { return float64(int64(float64(score)*1e4)) / 1e4 }
+
+// Highlights returns the byte ranges of text that hold one of the words found, in order and apart.
+func (r *Results) Highlights(text string) (ranges [][2]int) {
+	new(words.Cutter).Cut(text, func(w words.Word) {
+		if !slices.Contains(r.Words, string(w.Text)) {
+			return
+		}
+		if last := len(ranges) - 1; last >= 0 && w.Start <= ranges[last][1] {
+			ranges[last][1] = max(ranges[last][1], w.End)
+		} else {
+			ranges = append(ranges, [2]int{w.Start, w.End})
+		}
+	})
+	return ranges
+}
+
+// Log lists the decisions that hold every word of a query and pass its filters, newest first.
+func (a *App) Log(query string, page Page) (Log, error) {
+	q, err := model.ParseQuery(query, a.options.Now())
+	if err != nil {
+		return Log{}, err
+	}
+	return read(a, current, func(r *reading) (Log, error) {
+		request, err := r.request(q)
+		if err != nil {
+			return Log{}, err
+		}
+		matches, total := r.Timeline(request, max(page.Offset, 0), min(page.Limit, r.Counts().Decisions))
+		found := Log{make([]Decision, len(matches)), total}
+		r.InParallel(len(matches), func(r *graph.Reader, i int) { found.Decisions[i] = newReading(r).alone(matches[i]) })
+		return found, nil
+	})
+}
+
+// Activity lists the days that have decisions, oldest first.
+func (a *App) Activity() ([]DayCount, error) {
+	return read(a, current, func(r *reading) (days []DayCount, _ error) {
+		r.Activity(func(day time.Time, count int) { days = append(days, DayCount{day, count}) })
+		return days, nil
+	})
+}

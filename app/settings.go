@@ -1,0 +1,203 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"precedent/model"
+)
+
+// Scope is where a setting comes from.
+type Scope string
+
+// The scopes, strongest first. Only StoreScope and UserScope can be written.
+const (
+	EnvScope     Scope = "environment"
+	StoreScope   Scope = "store"
+	UserScope    Scope = "user"
+	DefaultScope Scope = "default"
+)
+
+// Setting is the value in effect for one key, and where it comes from.
+type Setting struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Source Scope  `json:"source"`
+	About  string `json:"about"`
+}
+
+// settingsFile is config.json, in the store and in the user's own folder.
+type settingsFile struct {
+	Actor    string `json:"actor,omitempty"`
+	AutoSync string `json:"autosync,omitempty"`
+	Prompt   string `json:"prompt,omitempty"`
+	Remote   string `json:"remote,omitempty"`
+}
+
+type settingKey struct {
+	name, env, about string
+	field            func(*settingsFile) *string
+	fallback         func() string
+}
+
+var (
+	actorKey = settingKey{"actor", "PRECEDENT_ACTOR", "the name on your decisions",
+		func(f *settingsFile) *string { return &f.Actor }, defaultActor}
+	autoSyncKey = settingKey{"autosync", "PRECEDENT_AUTOSYNC", "sync in the background: on or off",
+		func(f *settingsFile) *string { return &f.AutoSync }, func() string { return "on" }}
+	promptKey = settingKey{"prompt", "", "your team's own rules on what agents record",
+		func(f *settingsFile) *string { return &f.Prompt }, func() string { return "" }}
+	remoteKey = settingKey{"remote", "", "where this store syncs",
+		func(f *settingsFile) *string { return &f.Remote }, func() string { return "" }}
+	settingKeys = []settingKey{actorKey, autoSyncKey, promptKey, remoteKey}
+)
+
+// Settings reads and writes the settings of the store in Dir, which need not exist, and the user's own.
+type Settings struct{ Dir string }
+
+// All lists every setting.
+func (s Settings) All() ([]Setting, error) {
+	all := make([]Setting, len(settingKeys))
+	for i, key := range settingKeys {
+		var err error
+		if all[i], err = s.get(key); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// Get returns one setting.
+func (s Settings) Get(name string) (Setting, error) {
+	key, err := findSetting(name)
+	if err != nil {
+		return Setting{}, err
+	}
+	return s.get(key)
+}
+
+// Set writes one setting. An empty value unsets it.
+func (s Settings) Set(scope Scope, name, value string) error {
+	key, err := findSetting(name)
+	switch {
+	case err != nil:
+		return err
+	case name == remoteKey.name:
+		return model.WithHint(errors.New("the remote is checked before it is changed, so it has a command of its own"),
+			"use `precedent remote URL` or `precedent remote --unset`")
+	case name == autoSyncKey.name && value != "" && value != "on" && value != "off":
+		return model.WithHint(fmt.Errorf("autosync cannot be %q", value), "use on or off")
+	}
+	return s.set(scope, key, value)
+}
+
+func findSetting(name string) (settingKey, error) {
+	var names []string
+	for _, key := range settingKeys {
+		if key.name == name {
+			return key, nil
+		}
+		names = append(names, key.name)
+	}
+	return settingKey{}, model.WithHint(fmt.Errorf("there is no setting %q", name), "the settings are "+strings.Join(names, ", "))
+}
+
+func (s Settings) get(key settingKey) (Setting, error) {
+	found := func(value string, source Scope) (Setting, error) {
+		return Setting{key.name, value, source, key.about}, nil
+	}
+	if value := strings.TrimSpace(os.Getenv(key.env)); value != "" {
+		return found(value, EnvScope)
+	}
+	for _, scope := range []Scope{StoreScope, UserScope} {
+		path, err := s.path(scope)
+		if err != nil || scope == UserScope && key.name == remoteKey.name {
+			continue // a user with no home has no settings, and a remote belongs to one store
+		}
+		var file settingsFile
+		if err := readJSON(path, &file); err != nil {
+			return Setting{}, err
+		}
+		if value := *key.field(&file); value != "" {
+			return found(value, scope)
+		}
+	}
+	return found(key.fallback(), DefaultScope)
+}
+
+func (s Settings) set(scope Scope, key settingKey, value string) error {
+	path, err := s.path(scope)
+	if err != nil {
+		return model.WithHint(err, "set PRECEDENT_HOME to a folder for your settings")
+	}
+	if scope == UserScope {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+	} else if _, err := Open(s.Dir, Options{}); err != nil {
+		return err
+	}
+	var file settingsFile
+	if err := readJSON(path, &file); err != nil {
+		return err
+	}
+	*key.field(&file) = value
+	return writeJSON(path, file)
+}
+
+func (s Settings) path(scope Scope) (string, error) {
+	const name = "config.json"
+	if scope == StoreScope {
+		return filepath.Join(s.Dir, name), nil
+	}
+	if home := os.Getenv("PRECEDENT_HOME"); home != "" {
+		return filepath.Join(home, name), nil
+	}
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "precedent", name), err
+}
+
+func defaultActor() string {
+	out, err := exec.CommandContext(context.Background(), "git", "config", "user.name").Output()
+	if name := strings.TrimSpace(string(out)); err == nil && name != "" {
+		return name
+	}
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return "unknown"
+}
+
+// readJSON leaves into as it is if there is no such file.
+func readJSON[T any](path string, into *T) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := json.NewDecoder(model.DecodeText(file)).Decode(into); err != nil {
+		return model.WithHint(fmt.Errorf("%s is not valid JSON: %w", path, err), "correct the file, or delete it")
+	}
+	return nil
+}
+
+func writeJSON[T any](path string, value T) error {
+	content, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n')))
+}
