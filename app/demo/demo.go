@@ -1,0 +1,134 @@
+// Package demo is the sample team: a year of a ferry operator's decisions, recorded through the
+// real write and sync path into stores and a folder remote that are removed afterwards.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"precedent/app"
+	"precedent/model"
+)
+
+// You is the author whose store the user sees.
+const You = "you"
+
+// Team is the sample team's stores and their remote.
+type Team struct {
+	root    string
+	now     func() time.Time
+	story   story
+	writers map[string]*app.App
+	// recorded counts the live turns that have been played.
+	recorded int
+
+	stop    context.CancelFunc
+	working sync.WaitGroup
+	failed  error
+}
+
+// Start plays the story up to now, in a temporary folder.
+func Start(ctx context.Context, now func() time.Time) (*Team, error) {
+	story, err := readStory()
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.MkdirTemp("", "precedent-demo-")
+	if err != nil {
+		return nil, err
+	}
+	t := &Team{root: root, now: now, story: story, writers: map[string]*app.App{}, stop: func() {}}
+	err = os.Mkdir(t.remote(), 0o700)
+	for _, turn := range story.Past {
+		if err == nil {
+			err = t.play(ctx, turn)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("could not set up the demo: %w", err), t.Close())
+	}
+	return t, nil
+}
+
+// Dir is the folder of the user's own store.
+func (t *Team) Dir() string { return filepath.Join(t.root, You) }
+
+func (t *Team) remote() string { return filepath.Join(t.root, "bucket") }
+
+// writer returns a member's store, which joins the team the first time.
+func (t *Team) writer(ctx context.Context, name string) (*app.App, error) {
+	if a := t.writers[name]; a != nil {
+		return a, nil
+	}
+	a, err := app.Init(filepath.Join(t.root, name), app.Options{Actor: name, Now: t.now})
+	if err != nil {
+		return nil, err
+	}
+	t.writers[name] = a
+	return a, a.SetRemote(ctx, t.remote(), true)
+}
+
+func (t *Team) play(ctx context.Context, turn turn) error {
+	a, err := t.writer(ctx, turn.Writer)
+	if err == nil && !turn.Unaware {
+		_, err = a.Sync(ctx)
+	}
+	if err == nil && len(turn.Decisions) > 0 {
+		drafts := make([]model.Draft, len(turn.Decisions))
+		for i, d := range turn.Decisions {
+			drafts[i] = d.draft(t.now())
+		}
+		// The user may have decided anything in the meantime, and the story goes on regardless.
+		if _, err = a.Ingest(drafts, app.WriteOptions{Policy: model.Policy{Override: true}}); err == nil && !turn.Offline {
+			_, err = a.Sync(ctx)
+		}
+	}
+	if err != nil || !turn.ReadsInbox {
+		return err
+	}
+	inbox, err := a.Inbox()
+	if err != nil {
+		return err
+	}
+	return a.MarkAllRead(inbox)
+}
+
+// Next has a teammate record and push the next decision. It reports false once the story has run out.
+func (t *Team) Next(ctx context.Context) (bool, error) {
+	if t.recorded == len(t.story.Live) {
+		return false, nil
+	}
+	t.recorded++
+	return true, t.play(ctx, t.story.Live[t.recorded-1])
+}
+
+// KeepWorking calls Next in the background until Close: soon at first, and then less often.
+func (t *Team) KeepWorking(ctx context.Context) {
+	ctx, t.stop = context.WithCancel(ctx)
+	t.working.Go(func() {
+		for pause, more := 5*time.Second, true; more; pause += 5 * time.Second {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(pause):
+			}
+			var err error
+			if more, err = t.Next(ctx); err != nil && ctx.Err() == nil {
+				t.failed = fmt.Errorf("a teammate of the demo could not record: %w", err)
+				return
+			}
+		}
+	})
+}
+
+// Close stops the teammates and removes everything.
+func (t *Team) Close() error {
+	t.stop()
+	t.working.Wait()
+	return errors.Join(t.failed, os.RemoveAll(t.root))
+}

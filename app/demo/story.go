@@ -1,0 +1,68 @@
+package demo
+
+import (
+	_ "embed"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"precedent/model"
+)
+
+//go:embed story.yaml
+var storyText string
+
+// story is what the team has done before the demo opens, and what it does while the user watches.
+type story struct{ Past, Live []turn }
+
+// turn is one sitting of one writer: pull, record, push.
+type turn struct {
+	Writer string
+	// Unaware skips the pull, which is how sides come to part. Offline skips the push.
+	Unaware, Offline bool
+	ReadsInbox       bool `yaml:"reads_inbox"`
+	Decisions        []decision
+}
+
+type decision struct {
+	// Ago is in days.
+	Ago            int
+	Title, On, Why string
+	Set            map[string]model.Scalar
+	// Link and Unlink hold "KIND kind:name", and Refs "system:url".
+	Link, Unlink, Refs []string
+	Settles            bool
+}
+
+func readStory() (s story, err error) {
+	decoder := yaml.NewDecoder(strings.NewReader(storyText))
+	decoder.KnownFields(true)
+	err = decoder.Decode(&s)
+	return s, err
+}
+
+func (d *decision) draft(now time.Time) model.Draft {
+	name := model.ParseName(d.On)
+	draft := model.Draft{
+		Title: d.Title, Rationale: strings.TrimSpace(d.Why), Refs: model.ParseRefs(strings.Join(d.Refs, " ")),
+		Date:      now.AddDate(0, 0, -d.Ago).UTC().Format(time.RFC3339),
+		Mutations: []model.DraftMutation{{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name}},
+	}
+	if d.Settles {
+		draft.SupersedesOn = []string{d.On}
+	}
+	for _, key := range slices.Sorted(maps.Keys(d.Set)) {
+		draft.Mutations = append(draft.Mutations, model.DraftMutation{Op: model.SetProp, Element: d.On, Key: key, Value: d.Set[key]})
+	}
+	for i, link := range slices.Concat(d.Link, d.Unlink) {
+		m := model.DraftMutation{Op: model.AddLink, From: d.On}
+		if m.Link, m.To, _ = strings.Cut(link, " "); i >= len(d.Link) {
+			m.Op = model.RetireLink
+		}
+		draft.Mutations = append(draft.Mutations, m)
+	}
+	return draft
+}

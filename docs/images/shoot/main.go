@@ -1,0 +1,115 @@
+// Shoot makes the pictures in docs/images, by running `precedent demo` in a terminal.
+//
+//	go run ./docs/images/shoot              the pictures that the docs use
+//	go run ./docs/images/shoot -all DIR     every view, on a dark and a light terminal
+//
+// It needs Debian's librsvg2-bin, pngquant, fonts-jetbrains-mono and fonts-dejavu-core.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+
+	"precedent/ui/tui/termtest"
+)
+
+// shot is one picture: the keys that lead to it from the one before, and a text that shows that they have.
+type shot struct {
+	name, keys, shows string
+	// published names the theme in which the docs use it, if they do.
+	published string
+}
+
+var shots = []shot{
+	{"inbox", "", "verified writer", ""},
+	{"branches", "4", "open branches", ""},
+	{"branch", "fBoarding<enter><enter>", "to decide", "dark"},
+	{"resolve", "tr" + "Signed tickets work in every harbour today, with nothing new to look after.", "look after.", ""},
+	{"preview", "<ctrl+s>", "Supersedes", ""},
+	{"three-sides", "<esc><ctrl+x><enter><esc>4fPricing<enter><enter> j", "1 to decide", ""},
+	{"help", "?", "Take this side whole", ""},
+	{"graph", "?2Gkkkkkkkl<tab>", "service:Boarding", "dark"},
+	{"element", "/seat holds<enter>jj", "festival", ""},
+	{"decision", "<enter>", "Follows", ""},
+	{"search", "/scanner signal", "North Quay", ""},
+	{"new", "<esc>1nLet dogs travel free<enter>service:Pricing<enter>pets=free<enter><enter>CALLS:se", "tab completes", ""},
+	{"timeline", "<esc>3[[[m[[[", "marked", "light"},
+	{"diff", "d", "new element", ""},
+	{"sync", "05", "sha256", ""},
+}
+
+func main() {
+	all := flag.String("all", "", "write every view, in both themes, to this folder")
+	width, height := flag.Int("width", 120, "columns"), flag.Int("height", 32, "rows")
+	flag.Parse()
+	if err := shootAll(context.Background(), *all, *width, *height); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func shootAll(ctx context.Context, all string, width, height int) error {
+	// The name is short because the demo's remote, which is below it, is on every screen.
+	scratch := filepath.Join(os.TempDir(), "shoot")
+	if err := os.Mkdir(scratch, 0o700); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	binary := filepath.Join(scratch, "precedent")
+	if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		return fmt.Errorf("build: %w\n%s", err, out)
+	}
+	for _, theme := range themes {
+		cmd := exec.CommandContext(ctx, binary, "demo")
+		cmd.Env = []string{"PRECEDENT_HOME=" + scratch, "TMPDIR=" + scratch}
+		terminal, err := termtest.Start(cmd, width, height, theme.background)
+		if err != nil {
+			return err
+		}
+		drawings, err := walk(terminal, theme)
+		if err := errors.Join(err, terminal.Type("<ctrl+c>"), terminal.Wait()); err != nil {
+			return err
+		}
+		for i, s := range shots {
+			if all != "" {
+				err = writePNG(ctx, drawings[i], filepath.Join(all, s.name+"-"+theme.name+".png"))
+			} else if s.published == theme.name {
+				err = writePNG(ctx, drawings[i], filepath.Join("docs", "images", s.name+".png"))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// walk returns a drawing of each shot.
+func walk(terminal *termtest.Terminal, theme theme) ([]string, error) {
+	drawings := make([]string, len(shots))
+	for i, s := range shots {
+		if err := errors.Join(terminal.Type(s.keys), terminal.Await(s.shows)); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+		for before := ""; before != terminal.Screen(); time.Sleep(100 * time.Millisecond) {
+			before = terminal.Screen() // until the rest of the view has loaded too
+		}
+		terminal.Inspect(func(screen *vt.Emulator) { drawings[i] = svg(screen, theme) })
+	}
+	return drawings, nil
+}
+
+func writePNG(ctx context.Context, drawing, path string) error {
+	cmd := exec.CommandContext(ctx, "sh", "-c", `rsvg-convert --zoom 1.5 | pngquant --nofs --strip 128 - > "$0"`, path)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(drawing), os.Stderr
+	return cmd.Run()
+}

@@ -1,0 +1,183 @@
+package branches
+
+import (
+	"slices"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+const (
+	// stackBelow is the width under which sides go one above the other.
+	stackBelow    = 84
+	minSideWidth  = 38
+	minSideHeight = 5
+)
+
+// layout places the sides and the table of values under the heading.
+type layout struct {
+	stacked bool
+	// sides is the width of each side on screen, or its height if they are stacked.
+	sides              []int
+	sidesHeight, table int
+}
+
+func layOut(width, height, sides, values int) layout {
+	l := layout{stacked: width < stackBelow}
+	if values > 0 {
+		l.table = min(values+3, max(5, height*9/20))
+	}
+	if l.sidesHeight = height - l.table; l.stacked {
+		l.sides = draw.Even(l.sidesHeight, max(1, min(sides, l.sidesHeight/minSideHeight)))
+	} else {
+		l.sides = draw.Even(width, min(sides, width/minSideWidth))
+	}
+	return l
+}
+
+// Draw implements view.View.
+func (p *Page) Draw(c draw.Canvas) {
+	if !p.query.OK() {
+		inside := c.Panel(draw.Accent, present.Element(p.element, draw.Bold), nil)
+		if p.settled() {
+			view.ShowEmpty(inside, "This branch has been settled", keys.For(keys.Back)+" goes back. The element's history shows who settled it, and why.")
+		} else if p.query.Err != nil {
+			view.ShowError(inside, p.query.Err)
+		}
+		return
+	}
+	b := &p.branch
+	l := layOut(c.Width(), c.Height()-1, len(b.Sides), len(b.Values))
+	first := p.side.Window(len(l.sides), len(b.Sides))
+	bands := c.Stack(1, l.sidesHeight, l.table)
+	bands[0].Put(1, 0, p.heading(c.Width()-2, first, len(l.sides)))
+	panels := bands[1].Beside(l.sides...)
+	if l.stacked {
+		panels = bands[1].Stack(l.sides...)
+	}
+	for i, panel := range panels {
+		p.drawSide(panel, first+i)
+	}
+	p.drawTable(bands[2])
+}
+
+func (p *Page) heading(width, first, shown int) draw.Line {
+	b := &p.branch
+	parted := draw.Dim.Textf("%d sides with no shared history", len(b.Sides))
+	if after := b.PartedAfter; after != nil {
+		parted = draw.Dim.Textf("%d sides, parted after ", len(b.Sides)).Add(draw.Plain, "“"+after.Title+"”").Add(draw.Dim, " ("+present.Day(after.When)+")")
+	}
+	var right draw.Line
+	if len(p.unseen) > 0 {
+		right = (draw.Warn | draw.Bold).Text("! a new head arrived: side " + letter(slices.Index(b.Heads, p.unseen[0])))
+	} else if shown < len(b.Sides) {
+		right = draw.Accent.Textf("◀ %s–%s of %d ▶", letter(first), letter(first+shown-1), len(b.Sides))
+	}
+	return draw.Spread(width, draw.Dotted(present.Element(b.ElementRef, draw.Bold), parted), right)
+}
+
+// drawTable draws each value before, on each side, and as the choice so far would leave it.
+func (p *Page) drawTable(c draw.Canvas) {
+	b, outcomes := &p.branch, p.branch.Outcomes(p.choice)
+	shown := min(len(b.Sides), max(2, (c.Width()-44)/12))
+	first := draw.Follow(0, p.side.Index, shown, len(b.Sides))
+
+	header := []draw.Line{draw.Dim.Text("  value"), draw.Dim.Text("before")}
+	for side := first; side < first+shown; side++ {
+		style := draw.Hue(side) | draw.Bold
+		if side == p.side.Index {
+			style |= draw.Underline
+		}
+		header = append(header, style.Text(letter(side)))
+	}
+	rows, open := [][]draw.Line{append(header, draw.Dim.Text("result"))}, 0
+	for i := range b.Values {
+		v := &b.Values[i]
+		row := []draw.Line{valueLabel(v), present.Value(v.Slot, v.Before, draw.Dim)}
+		for side := first; side < first+shown; side++ {
+			row = append(row, sideValue(v, side))
+		}
+		if rows = append(rows, append(row, result(v, outcomes[i], p.choice, b.Heads))); outcomes[i].Open {
+			open++
+		}
+	}
+	note := draw.Good.Text("✓ ready: " + keys.For(keys.Resolve) + " resolves")
+	if open > 0 {
+		note = draw.Warn.Textf("%d to decide", open)
+	}
+	inside := c.Panel(draw.Faint, draw.Bold.Text("values"), note)
+	widths := roomy(inside.Width()-2, rows)
+	inside.Put(1, 0, draw.Cells(widths, rows[0]...))
+	p.rows.Draw(inside.Below(1), view.Rows{Total: len(b.Values), Focused: true, Draw: func(row draw.Canvas, i int) {
+		row.Put(0, 0, draw.Cells(widths, rows[i+1]...))
+	}})
+}
+
+// roomy spreads columns over the width. The last takes no part in sizing the others, so that they stay put as choices change it.
+func roomy(width int, rows [][]draw.Line) []int {
+	last := len(rows[0]) - 1
+	fixed := make([][]draw.Line, len(rows))
+	for i, row := range rows {
+		fixed[i] = row[:last]
+	}
+	resultWidth := max(16, width/4)
+	widths := draw.Columns(width-resultWidth-2, fixed)
+	spare := width - resultWidth - 2*last
+	for _, w := range widths {
+		spare -= w
+	}
+	for i := range widths {
+		extra := min(6, spare/(last-i))
+		widths[i], spare = widths[i]+extra, spare-extra
+	}
+	return append(widths, resultWidth+spare)
+}
+
+func valueLabel(v *app.BranchValue) draw.Line {
+	if v.Disputed {
+		return (draw.Warn | draw.Bold).Text("! " + v.Label())
+	}
+	return draw.Plain.Text("  " + v.Label())
+}
+
+// changed shows a value as a change to what was there before.
+func changed(v *app.BranchValue, value string, style draw.Style) draw.Line {
+	switch {
+	case !v.IsLink() || value == v.Before:
+		return present.Value(v.Slot, value, style)
+	case value == "":
+		return style.Text("retired")
+	}
+	return style.Text("added")
+}
+
+func sideValue(v *app.BranchValue, side int) draw.Line {
+	if v.Sides[side].By == "" {
+		return draw.Dim.Text("·")
+	}
+	return changed(v, v.Sides[side].Value, draw.Hue(side))
+}
+
+// result is an outcome, with the side that it comes from.
+func result(v *app.BranchValue, outcome app.Outcome, choice app.Choice, heads []model.DecisionID) draw.Line {
+	if outcome.Open {
+		return (draw.Warn | draw.Bold).Text("? ").Join(changed(v, v.Current, draw.Dim)).Add(draw.Dim, " until settled")
+	}
+	sets := func(s model.SideValue) bool { return s.By != "" && s.Value == outcome.Value }
+	from := slices.Index(heads, choice.Take)
+	if from < 0 || !sets(v.Sides[from]) {
+		from = slices.IndexFunc(v.Sides, sets)
+	}
+	value := changed(v, outcome.Value, draw.Bold)
+	switch {
+	case from >= 0:
+		return (draw.Hue(from) | draw.Bold).Text(letter(from) + " ").Join(value)
+	case outcome.Value == v.Before:
+		return draw.Dim.Text("↩ ").Join(value).Add(draw.Dim, " as before")
+	}
+	return draw.Good.Text("» ").Join(value).Add(draw.Dim, " typed")
+}

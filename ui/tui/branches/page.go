@@ -1,0 +1,200 @@
+package branches
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// Page shows the sides of one branch, and collects the choice that settles it.
+type Page struct {
+	env     *view.Env
+	element app.ElementRef
+	query   view.Query[view.Once, app.Branch]
+	branch  app.Branch
+	choice  app.Choice
+	// unseen holds the heads that arrived after the page opened, until the focus has been on each.
+	unseen []model.DecisionID
+
+	side, rows view.Cursor
+	// chain is the selected decision of the focused side, and chainTop the first one drawn.
+	chain, chainTop int
+}
+
+// NewPage returns the page of an element's branch.
+func NewPage(env *view.Env, element app.ElementRef) *Page {
+	p := &Page{env: env, element: element}
+	p.query.Arrived = p.arrived
+	return p
+}
+
+func (p *Page) arrived() {
+	if p.query.Err != nil {
+		return
+	}
+	before, now := p.branch, p.query.Value
+	if p.branch = now; before.Heads == nil {
+		p.toOpenValue()
+		return
+	}
+	view.Keep(&p.rows, before.Values, now.Values, func(v app.BranchValue) model.ValueKey { return v.ValueKey })
+	focused := before.Heads[p.side.Index]
+	p.side.Set(slices.IndexFunc(now.Sides, func(s app.Side) bool {
+		return slices.ContainsFunc(s.Chain, func(d app.Decision) bool { return d.ID == focused })
+	}), len(now.Sides))
+	p.chain = min(p.chain, len(now.Sides[p.side.Index].Chain)-1)
+
+	gone := func(id model.DecisionID) bool { return !slices.Contains(now.Heads, id) }
+	p.unseen = slices.DeleteFunc(p.unseen, gone)
+	for _, id := range now.Heads {
+		if !slices.Contains(before.Heads, id) {
+			p.unseen = append(p.unseen, id)
+		}
+	}
+	if gone(p.choice.Take) {
+		p.choice.Take = ""
+	}
+	maps.DeleteFunc(p.choice.Picks, func(key model.ValueKey, _ string) bool {
+		return !slices.ContainsFunc(now.Values, func(v app.BranchValue) bool { return v.ValueKey == key })
+	})
+}
+
+func (p *Page) settled() bool { return errors.Is(p.query.Err, app.ErrNoBranch) }
+
+// Scopes implements view.View.
+func (*Page) Scopes() []keys.Scope {
+	return []keys.Scope{keys.Branch, keys.Move, keys.Page, keys.Browse}
+}
+
+// Offers implements view.View.
+func (p *Page) Offers(action keys.Action) bool {
+	switch action {
+	case keys.Left, keys.Right, keys.Open, keys.TakeSide, keys.KeepAll, keys.Resolve:
+		return p.query.OK()
+	case keys.TakeValue, keys.EditValue:
+		return p.query.OK() && len(p.branch.Values) > 0
+	case keys.Reset:
+		return p.query.OK() && (p.choice.Take != "" || len(p.choice.Picks) > 0)
+	case keys.ChainUp, keys.ChainDown:
+		return p.query.OK() && len(p.branch.Sides[p.side.Index].Chain) > 1
+	}
+	return true
+}
+
+// Selection implements view.Selector.
+func (p *Page) Selection() view.Selection {
+	if !p.query.OK() {
+		return view.Selection{Element: p.element}
+	}
+	return view.Selection{Element: p.element, Decision: p.branch.Sides[p.side.Index].Chain[p.chain].ID}
+}
+
+// Load implements view.View.
+func (p *Page) Load() {
+	p.query.Want(p.env.Tasks, view.Once{}, func() (app.Branch, error) { return p.env.App.Branch(string(p.element.ID)) })
+}
+
+// Do implements view.View.
+func (p *Page) Do(action keys.Action) {
+	sides := len(p.branch.Sides)
+	switch action {
+	case keys.Left:
+		p.focus(p.side.Index - 1)
+	case keys.Right:
+		p.focus(p.side.Index + 1)
+	case keys.ChainUp:
+		p.moveChain(-1)
+	case keys.ChainDown:
+		p.moveChain(1)
+	case keys.Open:
+		p.env.Open(p.Selection())
+	case keys.TakeSide:
+		p.choice = app.Choice{Take: p.branch.Heads[p.side.Index]}
+		p.env.Say("Side " + letter(p.side.Index) + " taken whole. " + keys.For(keys.Resolve) + " resolves.")
+	case keys.TakeValue:
+		v := p.branch.Values[p.rows.Index]
+		p.pick(v.ValueKey, v.Sides[p.side.Index].Value)
+	case keys.KeepAll:
+		if p.choice.Take = ""; p.ready() {
+			p.env.Say("The changes of all " + present.Count(sides, "side", "sides") + " are kept. " + keys.For(keys.Resolve) + " resolves.")
+		}
+	case keys.EditValue:
+		p.edit()
+	case keys.Reset:
+		p.choice = app.Choice{}
+	case keys.Resolve:
+		p.resolve()
+	default:
+		p.rows.Move(action, len(p.branch.Values))
+	}
+}
+
+func (p *Page) focus(side int) {
+	before := p.side.Index
+	if p.side.Set(side, len(p.branch.Sides)); p.side.Index != before {
+		p.chain, p.chainTop = 0, 0
+	}
+	p.unseen = slices.DeleteFunc(p.unseen, func(id model.DecisionID) bool { return id == p.branch.Heads[p.side.Index] })
+}
+
+func (p *Page) moveChain(by int) {
+	p.chain = max(0, min(p.chain+by, len(p.branch.Sides[p.side.Index].Chain)-1))
+}
+
+func (p *Page) pick(key model.ValueKey, value string) {
+	if p.choice.Picks == nil {
+		p.choice.Picks = map[model.ValueKey]string{}
+	}
+	p.choice.Picks[key] = value
+}
+
+func (p *Page) edit() {
+	v, outcome := p.branch.Values[p.rows.Index], p.branch.Outcomes(p.choice)[p.rows.Index]
+	if outcome.Open {
+		outcome.Value = v.Current
+	}
+	switch {
+	case !v.IsLink():
+		p.env.Ask("Another value for "+v.Key, "Empty unsets it.", outcome.Value, func(text string) { p.pick(v.ValueKey, strings.TrimSpace(text)) })
+	case outcome.Value == "":
+		p.pick(v.ValueKey, model.Linked)
+	default:
+		p.pick(v.ValueKey, "")
+	}
+}
+
+// toOpenValue puts the cursor on the first value that still needs a choice, and reports whether there is one.
+func (p *Page) toOpenValue() bool {
+	i := slices.IndexFunc(p.branch.Outcomes(p.choice), func(o app.Outcome) bool { return o.Open })
+	if i >= 0 {
+		p.rows.Index = i
+	}
+	return i >= 0
+}
+
+// ready reports whether every value has a result, and otherwise points at one that has none.
+func (p *Page) ready() bool {
+	if !p.toOpenValue() {
+		return true
+	}
+	p.env.Say(p.branch.Values[p.rows.Index].Label() + " is disputed: " + keys.For(keys.TakeValue) + " takes this side's value, " +
+		keys.For(keys.EditValue) + " types another, " + keys.For(keys.TakeSide) + " takes the side.")
+	return false
+}
+
+// resolve opens the form, but not before the user has been shown every head that it will supersede.
+func (p *Page) resolve() {
+	if len(p.unseen) > 0 {
+		p.focus(slices.Index(p.branch.Heads, p.unseen[0]))
+		p.env.Say("Side " + letter(p.side.Index) + " is new. Read it and check your choice, then press " + keys.For(keys.Resolve) + " again.")
+	} else if p.ready() {
+		p.env.Push(newResolution(p))
+	}
+}

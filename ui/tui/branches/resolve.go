@@ -1,0 +1,67 @@
+package branches
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/form"
+	"precedent/ui/tui/keys"
+)
+
+// resolution is the subject of the form that settles a branch. It holds the heads and the
+// choice as they were when the form opened, and watches the page's branch for a change.
+type resolution struct {
+	page   *Page
+	seen   app.Branch
+	choice app.Choice
+}
+
+func newResolution(p *Page) *form.Form {
+	r := &resolution{p, p.branch, app.Choice{Take: p.choice.Take, Picks: maps.Clone(p.choice.Picks)}}
+	return form.New(p.env, form.Spec{
+		Title: "Settle " + p.branch.String(), Draft: "resolve " + string(p.branch.ID),
+		Fields: []form.Field{form.Title()}, Start: app.Entry{Title: p.branch.SuggestedTitle(r.choice)}, AtRationale: true,
+		Subject:  r,
+		Recorded: func() { p.env.Close(p) },
+		Write: func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return p.env.App.Resolve(app.Resolution{
+				Element: string(r.seen.ID), Heads: r.seen.Heads, Title: e.Title, Why: e.Why,
+				Choice: r.choice, KeepAll: r.choice.Take == "" && len(r.choice.Picks) == 0,
+			}, o)
+		},
+	})
+}
+
+func (r *resolution) Load(app.Entry) { r.page.Load() }
+
+func (r *resolution) Obstacle() error {
+	back := keys.For(keys.Back)
+	switch {
+	case r.page.settled():
+		return model.WithHint(errors.New("someone else has settled this branch"), "what you typed is kept as a draft; "+back+" goes back")
+	case !slices.Equal(r.page.branch.Heads, r.seen.Heads):
+		return model.WithHint(errors.New("the branch has changed while you were writing: a new head arrived"),
+			"what you typed is kept; "+back+" goes back to the sides, and "+keys.For(keys.Resolve)+" returns here")
+	}
+	return nil
+}
+
+func (r *resolution) Describe(width int) (string, []draw.Line) {
+	if unseen := r.page.unseen; len(unseen) > 0 {
+		return "the new side", summary(&r.page.branch, unseen, width, 8)
+	}
+	rows := make([][]draw.Line, len(r.seen.Values))
+	for i, outcome := range r.seen.Outcomes(r.choice) {
+		v := &r.seen.Values[i]
+		rows[i] = []draw.Line{valueLabel(v), result(v, outcome, r.choice, r.seen.Heads)}
+	}
+	lines := draw.Table(width, rows)
+	if len(lines) > 0 {
+		lines = append(lines, nil)
+	}
+	return "result", append(lines, summary(&r.seen, nil, width, 0)...)
+}

@@ -1,0 +1,98 @@
+// Package branches is the tab of open branches, and the page on which one is settled.
+package branches
+
+import (
+	"strings"
+
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// Tab lists the open branches beside a summary of one.
+type Tab struct {
+	env    *view.Env
+	filter string
+	list   view.List[string, app.Branch]
+}
+
+// New returns the tab.
+func New(env *view.Env) *Tab { return &Tab{env: env} }
+
+// Scopes implements view.View.
+func (*Tab) Scopes() []keys.Scope { return []keys.Scope{keys.Branches, keys.Move, keys.Browse} }
+
+// Offers implements view.View.
+func (t *Tab) Offers(action keys.Action) bool {
+	_, ok := t.list.Selected()
+	return ok || action != keys.Open
+}
+
+// Selection implements view.Selector.
+func (t *Tab) Selection() view.Selection {
+	b, _ := t.list.Selected()
+	return view.Selection{Element: b.ElementRef}
+}
+
+// Load implements view.View.
+func (t *Tab) Load() {
+	about := t.filter
+	t.list.Want(t.env.Tasks, about, view.Source[app.Branch]{
+		ID: func(b app.Branch) string { return string(b.ID) },
+		Page: func(page app.Page) ([]app.Branch, int, error) {
+			found, err := t.env.App.Branches(app.BranchQuery{About: about, Page: page, MaxChain: 1})
+			return found.Branches, found.Count, err
+		},
+	})
+}
+
+// Do implements view.View.
+func (t *Tab) Do(action keys.Action) {
+	switch action {
+	case keys.Open:
+		t.env.OpenBranch(t.Selection().Element)
+	case keys.Filter:
+		t.env.Ask("Filter the branches", "Part of an element's name or of a head's title. Empty shows them all.", t.filter, func(text string) {
+			t.filter = strings.TrimSpace(text)
+			t.list.Restart()
+		})
+	default:
+		t.list.Move(action)
+	}
+}
+
+// Draw implements view.View.
+func (t *Tab) Draw(c draw.Canvas) {
+	title := draw.Dotted(draw.Bold.Text("open branches"), draw.Warn.Text(t.filter))
+	switch {
+	case t.list.Empty() && t.filter != "":
+		view.ShowEmpty(c.Panel(draw.Accent, title, nil), "No branch matches", keys.For(keys.Filter)+" changes the filter.")
+		return
+	case t.list.Empty():
+		view.ShowEmpty(c.Panel(draw.Accent, title, nil), "No open branches",
+			"When two people decide on one element without seeing each other, both sides appear here. Press "+keys.For(keys.ShowGraph)+" to browse the graph.")
+		return
+	}
+	list, preview := present.Split(c)
+	t.list.Draw(list.Panel(draw.Accent, title, t.list.Position()), view.Rows{Height: 2, Focused: true}, drawRow)
+	b, ok := t.list.Selected()
+	if inside := preview.Panel(draw.Faint, draw.Dim.Text("heads"), nil).Inset(1, 0); ok {
+		lines := summary(&b, nil, inside.Width(), (inside.Height()+1)/len(b.Sides)-3)
+		inside.Lines(draw.Head(lines, inside.Height(), inside.Width())...)
+	}
+}
+
+func drawRow(c draw.Canvas, _ int, b app.Branch) {
+	mark, state := (draw.Warn | draw.Bold).Text("! "), draw.Warn.Text("disputed: "+strings.Join(b.Disputed, ", "))
+	if b.Compatible {
+		mark, state = (draw.Good | draw.Bold).Text("= "), draw.Good.Text("compatible")
+	}
+	var authors draw.Line
+	for _, side := range b.Sides[:min(len(b.Sides), 8)] {
+		authors = draw.Dotted(authors, present.Author(head(side).Author))
+	}
+	c.Lines(draw.Spread(c.Width(), mark.Join(present.Element(b.ElementRef, draw.Bold)), draw.Dim.Textf("%d sides", len(b.Sides))),
+		draw.Spread(c.Width(), draw.Space(2).Join(state), authors.Clip(c.Width()/2)))
+}

@@ -1,0 +1,142 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"precedent/ui/tui/asof"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/view"
+)
+
+const minWidth, minHeight = 80, 24
+
+func (f *frame) tooSmall() bool { return f.terminal.width < minWidth || f.terminal.height < minHeight }
+
+func (f *frame) draw() {
+	t := &f.terminal
+	c := f.screen.Reset(t.width, t.height, t.method)
+	if f.tooSmall() {
+		c.Notice(draw.Bold.Text("The terminal is too small"), draw.Dim.Textf("It is %dx%d, and Precedent needs %dx%d.", t.width, t.height, minWidth, minHeight))
+		return
+	}
+	bands := c.Stack(1, t.height-3, 1, 1)
+	drawStack(bands[1], f.stack)
+	f.drawMessage(bands[1])
+	bands[2].Put(1, 0, footer(f.working(), t.width-2))
+	if f.env.App != nil {
+		f.drawTabs(bands[0])
+		bands[3].Inset(1, 0).Put(0, 0, f.syncer.StatusLine(f.status.Value.Conflicts))
+	}
+}
+
+// drawStack draws the view in front, over a faded picture of what it floats on if it is a dialog.
+func drawStack(c draw.Canvas, stack []view.View) {
+	front := stack[len(stack)-1]
+	if _, floats := front.(view.Dialog); floats {
+		drawStack(c, stack[:len(stack)-1])
+		c.Fade()
+	}
+	front.Draw(c)
+}
+
+func (f *frame) drawTabs(c draw.Canvas) {
+	counts := map[keys.Action]int{keys.ShowInbox: f.unread, keys.ShowBranches: f.status.Value.Conflicts}
+	clickable := slices.Contains(f.front().Scopes(), keys.Browse)
+	x := 0
+	for _, t := range f.tabs {
+		key, name, count := draw.Dim, draw.Plain, draw.Warn|draw.Bold
+		if t.View == f.stack[0] {
+			key = draw.Accent | draw.Badge | draw.Bold
+			name, count = key, key
+		}
+		label := key.Text(" "+keys.For(t.show)+" ").Add(name, t.name+" ")
+		if n := counts[t.show]; n > 0 {
+			label = label.Add(count, "("+map[bool]string{true: "999+", false: strconv.Itoa(n)}[n > 999]+") ")
+		}
+		if c.Put(x, 0, label); clickable {
+			c.Sub(x, 0, label.Width(), 1).OnClick(func() bool { f.do(t.show); return false })
+		}
+		x += label.Width()
+	}
+	right := draw.Dim.Text("precedent ")
+	if f.sample {
+		right = (draw.Warn | draw.Badge | draw.Bold).Text(" sample data ")
+	}
+	if past := asof.Badge(f.env); past != nil && x+past.Width()+right.Width() < c.Width() {
+		right = past.Join(draw.Space(1)).Join(right)
+	}
+	c.Put(max(x, c.Width()-right.Width()), 0, right)
+}
+
+// working is the bindings that do something now.
+func (f *frame) working() []keys.Binding {
+	all := f.bindings()
+	var working []keys.Binding
+	for i, b := range all {
+		if _, shadowed := keys.Find(all[:i], b.Key()); !shadowed && f.offers(b.Action) {
+			working = append(working, b)
+		}
+	}
+	return working
+}
+
+// footer lists as many keys as fit. The key for help always has a place, at the end.
+func footer(bindings []keys.Binding, width int) draw.Line {
+	var line, help draw.Line
+	bindings = slices.DeleteFunc(bindings, func(b keys.Binding) bool {
+		if b.Action == keys.Help {
+			help = hint(b.Key(), b.Footer)
+		}
+		return b.Footer == "" || b.Action == keys.Help
+	})
+	for i := 0; i < len(bindings); i++ {
+		key, label := bindings[i].Key(), bindings[i].Footer
+		for ; i+1 < len(bindings) && bindings[i+1].Footer == label; i++ {
+			key += "/" + bindings[i+1].Key()
+		}
+		if longer := line.Join(hint(key, label)).Join(draw.Space(2)); longer.Width()+help.Width() <= width {
+			line = longer
+		}
+	}
+	return line.Join(help)
+}
+
+func hint(key, label string) draw.Line {
+	return (draw.Accent | draw.Bold).Text(key).Add(draw.Dim, " "+label)
+}
+
+// message is news or an error, shown above the footer until the next key. News also goes by itself.
+type message struct {
+	news *string
+	err  error
+}
+
+const newsTime = 4 * time.Second
+
+// Say implements view.Frame.
+func (f *frame) Say(news string) {
+	f.message.news = &news
+	f.After(newsTime, func() {
+		if f.message.news == &news {
+			f.message.news = nil
+		}
+	})
+}
+
+// Fail implements view.Frame.
+func (f *frame) Fail(err error) { f.message.err = err }
+
+func (f *frame) drawMessage(c draw.Canvas) {
+	if err := f.message.err; err != nil {
+		lines := view.ErrorLines(err, c.Width()-4)
+		box := c.Below(max(0, c.Height()-len(lines)-2))
+		box.Clear()
+		box.Panel(draw.Bad, nil, nil).Inset(1, 0).Lines(lines...)
+	} else if news := f.message.news; news != nil {
+		line := (draw.Good | draw.Badge).Text(" " + *news + " ").Clip(c.Width() - 4)
+		c.Put(c.Width()-line.Width()-2, c.Height()-1, line)
+	}
+}

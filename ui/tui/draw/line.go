@@ -1,0 +1,235 @@
+package draw
+
+import (
+	"fmt"
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"precedent/ui/text"
+)
+
+type span struct {
+	text  string
+	style Style
+	link  string
+}
+
+// Line is one row of styled text. Its methods return new lines.
+type Line []span
+
+// Text is a line in one style. Line breaks in s become spaces.
+func (s Style) Text(content string) Line {
+	return Line{{text: strings.ReplaceAll(text.Inert(content), "\n", " "), style: s}}
+}
+
+// Textf is Text with a format.
+func (s Style) Textf(format string, args ...any) Line { return s.Text(fmt.Sprintf(format, args...)) }
+
+// Space is a blank line of a width.
+func Space(width int) Line { return Line{{text: strings.Repeat(" ", max(width, 0))}} }
+
+// Add appends text.
+func (l Line) Add(s Style, content string) Line { return l.Join(s.Text(content)) }
+
+// Join appends another line.
+func (l Line) Join(other Line) Line { return slices.Concat(l, other) }
+
+// Dotted joins the lines that are not empty, with a dot between them.
+func Dotted(parts ...Line) Line {
+	var all Line
+	for _, part := range parts {
+		if part.String() == "" {
+			continue
+		}
+		if all != nil {
+			all = all.Add(Faint, " · ")
+		}
+		all = all.Join(part)
+	}
+	return all
+}
+
+// LinkTo makes the line a terminal link, if the address is a plain web address.
+func (l Line) LinkTo(address string) Line {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(address) > 2000 ||
+		strings.ContainsFunc(u.String(), func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return l
+	}
+	linked := slices.Clone(l)
+	for i := range linked {
+		linked[i].link = u.String()
+		linked[i].style |= Underline
+	}
+	return linked
+}
+
+// Mark restyles the byte ranges that find reports in each run of the line's text.
+func (l Line) Mark(s Style, find func(string) [][2]int) Line {
+	var marked Line
+	for _, sp := range l {
+		at := 0
+		for _, r := range find(sp.text) {
+			marked = append(marked, span{sp.text[at:r[0]], sp.style, sp.link}, span{sp.text[r[0]:r[1]], s, sp.link})
+			at = r[1]
+		}
+		marked = append(marked, span{sp.text[at:], sp.style, sp.link})
+	}
+	return marked
+}
+
+// String is the text without its styles.
+func (l Line) String() string {
+	var b strings.Builder
+	for _, sp := range l {
+		b.WriteString(sp.text)
+	}
+	return b.String()
+}
+
+// clusters yields each character of s, as a reader sees it, with the cells that it takes.
+func clusters(s string, measure func(string) int) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for s != "" {
+			cluster, width := s[:1], 1
+			if s[0] >= utf8.RuneSelf || len(s) > 1 && s[1] >= utf8.RuneSelf {
+				cluster, _ = ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
+				width = measure(cluster)
+			}
+			if !yield(cluster, width) {
+				return
+			}
+			s = s[len(cluster):]
+		}
+	}
+}
+
+// widest is the most cells that a terminal may give a character. They disagree on joined emoji.
+func widest(cluster string) int {
+	width := ansi.StringWidth(cluster)
+	if utf8.RuneCountInString(cluster) > 1 {
+		width = max(width, ansi.StringWidthWc(cluster))
+	}
+	return width
+}
+
+// Width is how many cells the line needs.
+func (l Line) Width() int {
+	total := 0
+	for _, sp := range l {
+		for _, width := range clusters(sp.text, widest) {
+			total += width
+		}
+	}
+	return total
+}
+
+// split cuts the line after as much as fits in width.
+func (l Line) split(width int) (head, tail Line) {
+	for i, sp := range l {
+		at := 0
+		for cluster, w := range clusters(sp.text, widest) {
+			if width -= w; width < 0 {
+				return l.cut(i, at)
+			}
+			at += len(cluster)
+		}
+	}
+	return l, nil
+}
+
+func (l Line) cut(i, at int) (head, tail Line) {
+	head, tail = slices.Clone(l[:i+1]), slices.Clone(l[i:])
+	head[i].text, tail[0].text = l[i].text[:at], l[i].text[at:]
+	return head, tail
+}
+
+// Clip shortens the line to a width, with an ellipsis where it cut.
+func (l Line) Clip(width int) Line {
+	if width <= 0 {
+		return nil
+	}
+	if _, tail := l.split(width); tail == nil {
+		return l
+	}
+	head, _ := l.split(width - 1)
+	return head.Add(head[len(head)-1].style, "…")
+}
+
+// Fit clips or pads the line to a width.
+func (l Line) Fit(width int) Line {
+	l = l.Clip(width)
+	return l.Join(Space(width - l.Width()))
+}
+
+// Spread puts one line at each end of a width. The left gives way first, down to a third.
+func Spread(width int, left, right Line) Line {
+	right = right.Clip(max(width*2/3, width-left.Width()) - 1)
+	if right.String() == "" {
+		return left.Fit(width)
+	}
+	return left.Fit(width - right.Width() - 1).Join(Space(1)).Join(right)
+}
+
+// Wrap breaks the line at spaces, or inside a word that is too long, into lines of at most a width.
+func (l Line) Wrap(width int) []Line {
+	var lines []Line
+	for {
+		head, tail := l.split(max(width, 2))
+		if tail == nil {
+			return append(lines, head)
+		}
+		if !strings.HasPrefix(tail[0].text, " ") {
+			head, tail = l.breakWord(head, tail)
+		}
+		tail[0].text = strings.TrimLeft(tail[0].text, " ")
+		lines, l = append(lines, head), tail
+		if len(l) == 1 && l[0].text == "" {
+			return lines
+		}
+	}
+}
+
+// breakWord moves a cut that fell inside a word back to the space before it, if there is one.
+func (l Line) breakWord(head, tail Line) (Line, Line) {
+	for i, sp := range slices.Backward(head) {
+		if at := strings.LastIndexByte(sp.text, ' '); at >= 0 && i+at > 0 {
+			return l.cut(i, at)
+		}
+	}
+	if head.String() == "" { // one character is wider than the line
+		cluster, _ := ansi.FirstGraphemeCluster(tail[0].text, ansi.GraphemeWidth)
+		return tail.cut(0, len(cluster))
+	}
+	return head, tail
+}
+
+// Hang puts first before the first line, and rest before each of the others.
+func Hang(first, rest Line, lines []Line) []Line {
+	hung := make([]Line, len(lines))
+	for i, line := range lines {
+		hung[i], first = first.Join(line), rest
+	}
+	return hung
+}
+
+// Labelled wraps text to a width, beside a label.
+func Labelled(label, content Line, width int) []Line {
+	return Hang(label, Space(label.Width()), content.Wrap(width-label.Width()))
+}
+
+// Head keeps at most n lines, and marks the last if it dropped any.
+func Head(lines []Line, n, width int) []Line {
+	if len(lines) <= n || n <= 0 {
+		return lines[:min(len(lines), max(n, 0))]
+	}
+	lines = slices.Clone(lines[:n])
+	last, _ := lines[n-1].split(width - 2)
+	lines[n-1] = last.Add(Dim, " …")
+	return lines
+}

@@ -1,0 +1,105 @@
+package elements
+
+import (
+	"slices"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/present"
+)
+
+// beyond is what a lane waits for when its next decision is past the rows that are loaded.
+const beyond model.DecisionID = "beyond"
+
+// maxLanes bounds the drawing of a history whose decisions hardly build on one another.
+const maxLanes = 8
+
+// lanes draws, for each decision of a history that is newest first, the lines that lead from it
+// to those it supersedes. If the history continues, so do the lanes that have not found their end.
+func lanes(rows []app.Decision, continues bool) []draw.Line {
+	index := map[model.DecisionID]int{}
+	for i, d := range rows {
+		if d.Standing != model.Note {
+			index[d.ID] = i
+		}
+	}
+	var waiting []model.DecisionID // what each lane leads to, or "" where one is free
+	drawn := make([]draw.Line, len(rows))
+	for i, d := range rows {
+		var parents []model.DecisionID
+		for _, id := range d.Supersedes {
+			if index[id] > i && d.Standing != model.Note {
+				parents = append(parents, id)
+			}
+		}
+		slices.SortFunc(parents, func(a, b model.DecisionID) int { return index[a] - index[b] })
+		if len(parents) == 0 && continues && len(d.Supersedes) > 0 {
+			parents = append(parents, beyond)
+		}
+		drawn[i], waiting = laneRow(d, parents, waiting)
+	}
+	return drawn
+}
+
+func laneRow(d app.Decision, parents, waiting []model.DecisionID) (draw.Line, []model.DecisionID) {
+	glyphs := make([]string, maxLanes)
+	for lane, id := range waiting {
+		if id != "" {
+			glyphs[lane] = "│"
+		}
+	}
+	waiting = append(waiting, make([]model.DecisionID, maxLanes-len(waiting))...)
+	own := slices.Index(waiting, d.ID)
+	if own < 0 {
+		own = freeLane(glyphs, 0)
+	}
+	glyphs[own] = "node"
+	reach := own
+	for lane, id := range waiting {
+		if id == d.ID && lane != own {
+			glyphs[lane], waiting[lane], reach = "╯", "", lane
+		}
+	}
+	waiting[own] = ""
+	for n, parent := range parents {
+		if n == 0 {
+			waiting[own] = parent
+		} else if lane := freeLane(glyphs, own); glyphs[lane] == "" {
+			glyphs[lane], waiting[lane], reach = "╮", parent, max(reach, lane)
+		}
+	}
+	for glyphs[len(glyphs)-1] == "" {
+		glyphs = glyphs[:len(glyphs)-1]
+	}
+	return laneLine(d, glyphs, own, reach), waiting
+}
+
+// freeLane is the first from a position that is not in use, or else the last.
+func freeLane(glyphs []string, from int) int {
+	if lane := slices.Index(glyphs[from:], ""); lane >= 0 {
+		return from + lane
+	}
+	return len(glyphs) - 1
+}
+
+// laneLine joins the decision's own lane to those up to reach, which start or end at it.
+func laneLine(d app.Decision, glyphs []string, own, reach int) draw.Line {
+	var line draw.Line
+	for lane, glyph := range glyphs {
+		if lane > own && lane <= reach {
+			line = line.Add(draw.Hue(reach), "─")
+		} else if lane > 0 {
+			line = line.Join(draw.Space(1))
+		}
+		if lane > own && lane < reach {
+			glyph = map[string]string{"": "─", "│": "┼", "╯": "┴", "╮": "┬"}[glyph]
+		}
+		if lane == own {
+			line = line.Join(present.Mark(d.Standing))
+		} else {
+			line = line.Join(draw.Hue(lane).Text(glyph).Fit(1))
+		}
+	}
+	return line
+}

@@ -1,0 +1,108 @@
+package elements
+
+import (
+	"strings"
+
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/present"
+)
+
+// fan is the links of one direction that are on screen.
+type fan struct {
+	links []app.Link
+	// first is the index of links[0], and more counts those that are folded away.
+	first, more int
+	// nameWidth and kindWidth are the columns of neighbours and of link kinds.
+	nameWidth, kindWidth int
+}
+
+func (f *fan) rows() int { return len(f.links) + min(f.more, 1) }
+
+// wire is the cells of a fan that are neither name nor kind.
+const wire = 8
+
+func (p *pane) fan(s section, height int) fan {
+	total := len(p.links[s]) + p.folded(s)
+	if total > height {
+		height = max(1, height-1)
+	}
+	f := fan{first: p.cursors[s].Window(height, len(p.links[s]))}
+	f.links = p.links[s][f.first:min(len(p.links[s]), f.first+height)]
+	if f.more = total - len(f.links); f.more > 0 {
+		f.nameWidth = f.folded().Width()
+	}
+	for _, link := range f.links {
+		f.nameWidth = max(f.nameWidth, neighbourName(link).Width())
+		f.kindWidth = max(f.kindWidth, draw.Plain.Text(link.Kind).Width())
+	}
+	return f
+}
+
+func (f *fan) folded() draw.Line { return (draw.Dim | draw.Italic).Textf("%d more", f.more) }
+
+func neighbourName(link app.Link) draw.Line {
+	return present.Tint(link.NeighborKind).Text(present.Name(present.Neighbour(link)))
+}
+
+// drawNeighbourhood draws the links that come in on the left, the element, and those that go out on the right.
+func (p *pane) drawNeighbourhood(c draw.Canvas, focused bool) {
+	e := &p.element.Value
+	in, out := p.fan(linksIn, c.Height()), p.fan(linksOut, c.Height())
+	name := (present.Tint(e.Kind) | draw.Bold | draw.Badge).Text(" " + present.Name(e.ElementRef) + " ")
+	wires := wire * (min(in.rows(), 1) + min(out.rows(), 1))
+	sizes := draw.Share(c.Width()-2-wires, draw.Want{Min: 12, Max: name.Width()},
+		draw.Want{Min: 9, Max: in.nameWidth}, draw.Want{Min: 9, Max: out.nameWidth}, draw.Want{Max: in.kindWidth}, draw.Want{Max: out.kindWidth})
+	name, in.nameWidth, out.nameWidth, in.kindWidth, out.kindWidth = name.Clip(sizes[0]), sizes[1], sizes[2], sizes[3], sizes[4]
+
+	width := func(f fan) int { return min(f.rows(), 1) * (f.nameWidth + f.kindWidth + wire) }
+	rows := max(in.rows(), out.rows(), 1)
+	parts := c.Centre(width(in)+name.Width()+width(out), rows).Beside(width(in), name.Width(), width(out))
+	middle := (rows - 1) / 2
+	parts[1].Put(0, middle, name)
+	p.drawFan(parts[0], linksIn, in, middle, focused)
+	p.drawFan(parts[2], linksOut, out, middle, focused)
+}
+
+func (p *pane) drawFan(c draw.Canvas, s section, f fan, middle int, focused bool) {
+	cursor, top := p.cursors[s], middle-(f.rows()-1)/2
+	for i := range f.rows() {
+		name, kind := f.folded(), draw.Line(nil)
+		if i < len(f.links) {
+			name, kind = neighbourName(f.links[i]), draw.Dim.Text(f.links[i].Kind).Clip(f.kindWidth)
+		}
+		name = name.Clip(f.nameWidth)
+		kind = kind.Add(draw.Faint, strings.Repeat("─", f.kindWidth-kind.Width()))
+		row, joint := c.Row(top+i), junction(s, i > 0, i < f.rows()-1, top+i == middle)
+		stem := map[bool][2]string{true: {"─▶ ", " ─"}, false: {"   ", "  "}}[top+i == middle][s]
+		label := row.Sub(f.nameWidth-name.Width(), 0, name.Width()+2, 1)
+		if s == linksIn {
+			row.Put(f.nameWidth+2, 0, draw.Faint.Text("─").Join(kind).Add(draw.Faint, "─"+joint+stem))
+		} else {
+			row.Put(0, 0, draw.Faint.Text(stem+joint+"─").Join(kind).Add(draw.Faint, "─▶"))
+			label = row.Sub(f.kindWidth+wire-2, 0, name.Width()+2, 1)
+		}
+		label.Put(1, 0, name)
+		selected := focused && p.section == s && cursor.Index == f.first+i
+		if selected {
+			label.Cursor(true)
+		}
+		row.OnClick(func() bool {
+			cursor.Set(f.first+i, len(p.links[s]))
+			cursor.OnPoint()
+			return selected
+		})
+	}
+}
+
+// junction is where a link meets the upright line of its fan, which may go on up, down, and to the element.
+func junction(s section, up, down, stem bool) string {
+	glyphs := [2]string{"─╮╯┤─┬┴┼", "─╭╰├─┬┴┼"}[s]
+	bit := func(set bool, value int) int {
+		if set {
+			return value
+		}
+		return 0
+	}
+	return string([]rune(glyphs)[bit(down, 1)+bit(up, 2)+bit(stem, 4)])
+}

@@ -1,0 +1,97 @@
+package elements
+
+import (
+	"precedent/app"
+	"precedent/ui/tui/asof"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// paneLayout is the rows of each part of the pane. A part of no rows is left out, with its divider.
+type paneLayout struct{ links, values, history, reason int }
+
+// layOutPane divides the inside of the pane, given how many rows each part could fill.
+func layOutPane(height, links, values, history int) paneLayout {
+	titled := func(rows int) int { return rows + min(rows, 1) }
+	sizes := draw.Share(height,
+		draw.Want{Min: 3, Max: max(1, min(links, 9))}, draw.Want{Min: 4, Max: titled(values)},
+		draw.Want{Min: 4, Max: titled(max(history, 1))}, draw.Want{Min: height / 5, Max: draw.Rest})
+	untitled := func(rows int) int { return max(0, rows-1) }
+	return paneLayout{sizes[0], untitled(sizes[1]), untitled(sizes[2]), untitled(sizes[3])}
+}
+
+func (p *pane) draw(c draw.Canvas, focused bool) {
+	e, border := &p.element.Value, asof.Border(p.env, focused)
+	if !p.element.OK() {
+		inside := c.Panel(border, present.Element(p.ref, draw.Bold), asof.Badge(p.env))
+		if p.element.Err != nil {
+			view.ShowError(inside, p.element.Err)
+		}
+		return
+	}
+	title := present.Element(e.ElementRef, draw.Bold)
+	if len(e.Formerly) > 0 {
+		title = draw.Dotted(title, draw.Dim.Text("formerly "+present.Name(e.Formerly[0])))
+	}
+	var branched draw.Line
+	if len(e.Heads) > 1 {
+		branched = (draw.Warn | draw.Bold).Textf("! branched: %d sides", len(e.Heads))
+	} else if len(e.Branches) > 0 {
+		branched = (draw.Warn | draw.Bold).Text("! branched as " + present.Name(e.Branches[0]))
+	}
+	inside := c.Panel(border, title, draw.Dotted(branched, asof.Badge(p.env)))
+	layout := layOutPane(inside.Height(), max(e.LinksIn, e.LinksOut)+2, len(p.values), p.history.Total())
+	p.drawNeighbourhood(inside.Sub(0, 0, inside.Width(), layout.links), focused)
+
+	y := layout.links
+	part := func(rows int, title, note draw.Line) draw.Canvas {
+		if rows > 0 {
+			c.Divider(y+1, border, title, note)
+			y += rows + 1
+		}
+		return inside.Sub(0, y-rows, inside.Width(), rows)
+	}
+	p.drawValues(part(layout.values, draw.Bold.Text("values"), nil), focused && p.section == values)
+	count := draw.Dim.Text(present.Count(p.history.Total(), "decision", "decisions"))
+	p.drawHistory(part(layout.history, draw.Bold.Text("history"), count), focused && p.section == history)
+
+	id := p.selection().Decision
+	reason, _ := p.loaded(id)
+	if reason.ID != id || id == "" {
+		part(layout.reason, draw.Bold.Text("why"), nil)
+		return
+	}
+	why := part(layout.reason, draw.Dotted(draw.Bold.Text("why"), draw.Plain.Text(reason.Title)), present.Byline(reason.DecisionRef)).Inset(1, 0)
+	why.Lines(draw.Excerpt(reason.Rationale, min(why.Width(), present.ProseWidth), why.Height())...)
+}
+
+func (p *pane) drawValues(c draw.Canvas, focused bool) {
+	const dateWidth = len("2006-01")
+	rows := make([][]draw.Line, len(p.values))
+	for i, v := range p.values {
+		rows[i] = append(present.ValueCells(v), draw.Plain.Text(v.SetBy.Title))
+	}
+	widths := draw.Columns(c.Width()-dateWidth-4, rows)
+	p.cursors[values].Draw(c, view.Rows{Total: len(rows), Focused: focused, Quiet: true, Draw: func(row draw.Canvas, i int) {
+		month := draw.Dim.Text(present.Day(p.values[i].SetBy.When)[:dateWidth])
+		row.Put(0, 0, draw.Cells(widths, rows[i]...).Fit(row.Width()-dateWidth).Join(month))
+	}})
+}
+
+func (p *pane) drawHistory(c draw.Canvas, focused bool) {
+	rows, offset := p.history.Loaded()
+	drawn := lanes(rows, offset+len(rows) < p.history.Total())
+	lanesWidth := 0
+	for _, line := range drawn {
+		lanesWidth = max(lanesWidth, min(line.Width(), c.Width()/4))
+	}
+	widths := []int{0, 8, 0, 8}
+	if widths[0] = c.Width() - 23 - lanesWidth; c.Width() > 70 {
+		widths[0], widths[2] = widths[0]-12, 10
+	}
+	p.history.Draw(c, view.Rows{Focused: focused, Quiet: true}, func(row draw.Canvas, i int, d app.Decision) {
+		row.Put(0, 0, drawn[i-offset].Fit(lanesWidth).Join(draw.Space(1)).Join(draw.Cells(widths,
+			present.Title(d.Title, d.Standing), present.Author(d.Author), draw.Dim.Text(present.Day(d.When)), present.Standing(d.Standing))))
+	})
+}

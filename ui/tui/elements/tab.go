@@ -1,0 +1,129 @@
+// Package elements is the Graph tab, and the page of one element: its neighbourhood, each
+// value beside the decision that set it, and its history.
+package elements
+
+import (
+	"precedent/app"
+	"precedent/ui/tui/asof"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/view"
+)
+
+// Tab is the tree of elements beside the one selected.
+type Tab struct {
+	env     *view.Env
+	tree    *tree
+	element *pane
+	inPane  bool
+}
+
+// New returns the tab.
+func New(env *view.Env) *Tab {
+	t := &Tab{env: env, tree: &tree{env: env}, element: newPane(env, view.HoldOthers)}
+	t.tree.list.OnPoint = func() { t.inPane = false }
+	t.element.onPoint = func() { t.inPane = true }
+	return t
+}
+
+// Scopes implements view.View.
+func (t *Tab) Scopes() []keys.Scope {
+	if t.inPane {
+		return []keys.Scope{keys.Element, keys.AsOf, keys.Move, keys.Page, keys.Browse}
+	}
+	return []keys.Scope{keys.Tree, keys.Element, keys.AsOf, keys.Move, keys.Browse}
+}
+
+// Offers implements view.View.
+func (t *Tab) Offers(action keys.Action) bool {
+	if !t.inPane && (action == keys.Open || action == keys.Fold) {
+		return t.tree.list.Total() > 0
+	}
+	return (t.inPane || action != keys.Next && action != keys.Previous) && t.element.offers(action)
+}
+
+// Selection implements view.Selector.
+func (t *Tab) Selection() view.Selection {
+	if t.inPane {
+		return t.element.selection()
+	}
+	return view.Selection{Element: t.element.ref}
+}
+
+// Load implements view.View.
+func (t *Tab) Load() {
+	t.tree.load()
+	if row, ok := t.tree.list.Selected(); ok || t.tree.list.Empty() {
+		t.element.show(row.ElementRef)
+	}
+	t.inPane = t.inPane && t.element.ref != app.ElementRef{}
+	t.element.load()
+}
+
+// Back implements view.Nested.
+func (t *Tab) Back() { t.inPane = false }
+
+// Do implements view.View.
+func (t *Tab) Do(action keys.Action) {
+	switch {
+	case t.inPane:
+		t.inPane = t.element.do(action) || action != keys.Left
+	case (action == keys.Open || action == keys.Right) && t.element.ref.ID != "":
+		t.inPane = true
+	case !t.tree.do(action):
+		t.element.do(action)
+	}
+}
+
+// Draw implements view.View.
+func (t *Tab) Draw(c draw.Canvas) {
+	if t.tree.list.Empty() {
+		inside := c.Panel(asof.Border(t.env, true), draw.Bold.Text("elements"), asof.Badge(t.env))
+		if t.env.AsOf.IsZero() {
+			view.ShowEmpty(inside, "No elements yet", "Press "+keys.For(keys.New)+" to record your first decision, or "+
+				keys.For(keys.ShowSync)+" to set your team's remote. `precedent import adr DIR` brings in records that you already have.")
+		} else {
+			view.ShowEmpty(inside, "Nothing had been decided by this day", keys.For(keys.MonthOn)+" goes on a month, and "+keys.For(keys.Today)+" returns to today.")
+		}
+		return
+	}
+	width := min(36, max(22, c.Width()*9/40))
+	parts := c.Beside(width, c.Width()-width)
+	t.tree.draw(parts[0], !t.inPane)
+	if row, ok := t.tree.list.Selected(); ok && row.heading() {
+		view.ShowEmpty(parts[1].Panel(draw.Faint, draw.Dim.Text(row.Kind), asof.Badge(t.env)), row.summary(),
+			keys.For(keys.Fold)+" folds or unfolds them, and "+keys.For(keys.Search)+" finds one by name.")
+		return
+	}
+	t.element.draw(parts[1], t.inPane)
+}
+
+// Page is one element on the whole screen.
+type Page struct{ pane *pane }
+
+// NewPage returns the page of an element.
+func NewPage(env *view.Env, element app.ElementRef) *Page {
+	p := &Page{newPane(env, view.HoldAll)}
+	p.pane.show(element)
+	return p
+}
+
+// Scopes implements view.View.
+func (*Page) Scopes() []keys.Scope {
+	return []keys.Scope{keys.Element, keys.AsOf, keys.Move, keys.Page, keys.Browse}
+}
+
+// Offers implements view.View.
+func (p *Page) Offers(action keys.Action) bool { return p.pane.offers(action) }
+
+// Selection implements view.Selector.
+func (p *Page) Selection() view.Selection { return p.pane.selection() }
+
+// Load implements view.View.
+func (p *Page) Load() { p.pane.load() }
+
+// Do implements view.View.
+func (p *Page) Do(action keys.Action) { p.pane.do(action) }
+
+// Draw implements view.View.
+func (p *Page) Draw(c draw.Canvas) { p.pane.draw(c, true) }

@@ -1,0 +1,163 @@
+package elements
+
+import (
+	"maps"
+	"time"
+
+	"precedent/app"
+	"precedent/ui/tui/asof"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// smallGraph is the most elements for which every kind starts unfolded. Above it only the first does.
+const smallGraph = 300
+
+// treeRow is an element, or the heading of a kind.
+type treeRow struct {
+	app.ElementRow
+	// count and open are a heading's. start is the index of the row's heading.
+	count, start int
+	open         bool
+}
+
+func (r treeRow) heading() bool { return r.ID == "" }
+func (r treeRow) summary() string {
+	return present.Count(r.count, "element", "elements") + " of this kind"
+}
+
+type treeKey struct {
+	at    time.Time
+	folds int
+}
+
+// tree lists elements under their kinds.
+type tree struct {
+	env  *view.Env
+	list view.List[treeKey, treeRow]
+	// opened holds the kinds that the user has folded or unfolded. It is replaced, never changed.
+	opened map[string]bool
+	folds  int
+	placed bool
+}
+
+func (t *tree) load() {
+	if !t.placed && t.list.Total() > 1 {
+		t.placed, t.list.Index = true, 1 // on the first element, not its heading
+	}
+	rows := treeRows{t.env.App, t.env.AsOf, t.opened}
+	t.list.Want(t.env.Tasks, treeKey{t.env.AsOf, t.folds}, view.Source[treeRow]{
+		Page: rows.page, Locate: rows.locate,
+		ID: func(r treeRow) string {
+			if r.heading() {
+				return "kind " + r.Kind
+			}
+			return string(r.ID)
+		},
+	})
+}
+
+// do reports whether the action was the tree's.
+func (t *tree) do(action keys.Action) bool {
+	row, ok := t.list.Selected()
+	switch {
+	case !ok || action.Moves():
+		return t.list.Move(action) || ok
+	case action == keys.Left && !row.heading():
+		t.list.Index = row.start
+	case action == keys.Left, action == keys.Right:
+		t.unfold(row, action == keys.Right)
+	case action == keys.Open, action == keys.Fold:
+		t.unfold(row, !row.open)
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *tree) unfold(row treeRow, open bool) {
+	opened := map[string]bool{}
+	maps.Copy(opened, t.opened)
+	opened[row.Kind] = open
+	t.opened, t.list.Index = opened, row.start
+	t.folds++
+}
+
+func (t *tree) draw(c draw.Canvas, focused bool) {
+	inside := c.Panel(asof.Border(t.env, focused), draw.Bold.Text("elements"), nil)
+	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
+		left, right := draw.Space(2).Add(draw.Plain, present.Name(row.ElementRef)), draw.Line(nil)
+		if row.heading() {
+			arrow := map[bool]string{true: "▾ ", false: "▸ "}[row.open]
+			left, right = draw.Dim.Text(arrow).Add(present.Tint(row.Kind)|draw.Bold, row.Kind), draw.Dim.Textf("%d", row.count)
+		} else if row.Sides > 1 {
+			right = (draw.Warn | draw.Bold).Text("!")
+		}
+		c.Put(0, 0, draw.Spread(c.Width(), left, right))
+	})
+}
+
+// treeRows reads the tree as one list, in the background.
+type treeRows struct {
+	app    *app.App
+	at     time.Time
+	opened map[string]bool
+}
+
+func (r treeRows) headings() (headings []treeRow, total int, err error) {
+	kinds, err := r.app.Kinds(r.at)
+	elements := 0
+	for _, kind := range kinds {
+		elements += kind.Count
+	}
+	for i, kind := range kinds {
+		open, chosen := r.opened[kind.Kind]
+		if !chosen {
+			open = i == 0 || elements <= smallGraph
+		}
+		heading := treeRow{count: kind.Count, start: total, open: open}
+		heading.Kind = kind.Kind
+		headings = append(headings, heading)
+		if total++; open {
+			total += kind.Count
+		}
+	}
+	return headings, total, err
+}
+
+func (r treeRows) page(page app.Page) (rows []treeRow, total int, err error) {
+	headings, total, err := r.headings()
+	end := page.Offset + page.Limit
+	for _, h := range headings {
+		if h.start >= page.Offset && h.start < end {
+			rows = append(rows, h)
+		}
+		from, to := max(0, page.Offset-h.start-1), min(h.count, end-h.start-1)
+		if !h.open || from >= to {
+			continue
+		}
+		elements, err := r.app.Elements(h.Kind, r.at, app.Page{Offset: from, Limit: to - from})
+		if err != nil {
+			return nil, 0, err
+		}
+		for _, e := range elements {
+			rows = append(rows, treeRow{ElementRow: e, start: h.start, open: true})
+		}
+	}
+	return rows, total, err
+}
+
+func (r treeRows) locate(row treeRow) (int, bool) {
+	headings, _, _ := r.headings() // page has just reported any error
+	for _, h := range headings {
+		if h.Kind == row.Kind && row.heading() {
+			return h.start, true
+		} else if h.Kind == row.Kind {
+			index, err := r.app.ElementIndex(string(row.ID), r.at)
+			return h.start + 1 + index, err == nil
+		}
+	}
+	return 0, false
+}

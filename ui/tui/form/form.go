@@ -1,0 +1,246 @@
+// Package form owns every way in which the UI writes to the log: a form whose draft is kept,
+// then a preview, then the confirming key.
+package form
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/view"
+)
+
+// Spec says what a form asks for and what it does with the answers.
+type Spec struct {
+	Title string
+	// Draft is the name under which what is typed is kept.
+	Draft  string
+	Fields []Field
+	// Start holds the suggested answers.
+	Start app.Entry
+	// AtRationale starts the cursor there, and not in the first field.
+	AtRationale bool
+	// Write records, or previews. It runs in the background.
+	Write func(app.Entry, app.WriteOptions) (app.Receipt, error)
+	// Recorded, if set, is called after the write.
+	Recorded func()
+	// Subject, if set, is shown beside the fields.
+	Subject Subject
+}
+
+// Subject is the thing that a form is about.
+type Subject interface {
+	// Load is like a view's, given the answers so far.
+	Load(app.Entry)
+	// Describe returns the panel's title and text.
+	Describe(width int) (string, []draw.Line)
+	// Obstacle is why the form cannot be recorded as it stands, if anything.
+	Obstacle() error
+}
+
+// Form is the view that asks for a decision.
+type Form struct {
+	env  *view.Env
+	spec Spec
+	rows []*row
+	why  *rationale
+	// focus is an index into rows, or len(rows) for the rationale.
+	focus, top int
+	completion completion
+	restoring  view.Query[view.Once, *app.Entry]
+	opened     bool
+	restored   bool
+	err        error
+}
+
+// New returns a form, which fills itself from its draft if there is one.
+func New(env *view.Env, spec Spec) *Form {
+	f := &Form{env: env, spec: spec, why: newRationale()}
+	f.fill(spec.Start, true)
+	f.restoring.Arrived = func() {
+		f.opened, f.err = true, f.restoring.Err
+		if draft := f.restoring.Value; draft != nil {
+			draft.Title = cmp.Or(draft.Title, spec.Start.Title)
+			f.fill(*draft, false)
+			f.restored = true
+		}
+	}
+	return f
+}
+
+// fill sets every field. Those that hold what Start does are suggestions, which typing replaces.
+func (f *Form) fill(entry app.Entry, fresh bool) {
+	f.rows, f.focus = nil, 0
+	for i := range f.spec.Fields {
+		field := &f.spec.Fields[i]
+		for _, value := range field.values(&entry) {
+			r := newRow(field)
+			if r.input.Set(value); fresh || slices.Contains(field.values(&f.spec.Start), value) {
+				r.input.Suggest(value)
+			}
+			f.rows = append(f.rows, r)
+		}
+	}
+	if f.why.set(entry.Why); f.spec.AtRationale {
+		f.focus = len(f.rows)
+	}
+}
+
+func (f *Form) entry() app.Entry {
+	entry := app.Entry{Why: strings.TrimSpace(f.why.value())}
+	for _, r := range f.rows {
+		r.field.store(&entry, strings.TrimSpace(r.input.Value()))
+	}
+	return entry
+}
+
+// draft is the entry as it is kept. A title that was only suggested is left out, since the next suggestion may differ.
+func (f *Form) draft() app.Entry {
+	entry := f.entry()
+	if entry.Why = f.why.value(); entry.Title == f.spec.Start.Title {
+		entry.Title = ""
+	}
+	return entry
+}
+
+func (f *Form) edited() {
+	f.err, f.restored = nil, false
+	draft := f.draft()
+	f.env.KeepDraft(f.spec.Draft, &draft)
+}
+
+func (f *Form) current() *row {
+	if f.focus < len(f.rows) {
+		return f.rows[f.focus]
+	}
+	return nil
+}
+
+// Scopes implements view.View.
+func (*Form) Scopes() []keys.Scope { return []keys.Scope{keys.Form, keys.Typing} }
+
+// Offers implements view.View.
+func (*Form) Offers(keys.Action) bool { return true }
+
+// Load implements view.View.
+func (f *Form) Load() {
+	if !f.opened {
+		f.restoring.Want(f.env.Tasks, view.Once{}, func() (*app.Entry, error) {
+			_ = f.env.FlushDrafts() // whoever kept a draft hears if it could not be saved
+			return f.env.App.LoadDraft(f.spec.Draft)
+		})
+	}
+	entry := f.entry()
+	f.completion.load(f.env, f.current(), entry.On)
+	if f.spec.Subject != nil {
+		f.spec.Subject.Load(entry)
+	}
+}
+
+// Type implements view.Typist.
+func (f *Form) Type(msg tea.Msg) {
+	if r := f.current(); r != nil {
+		r.input.Type(msg)
+		f.completion.reopen()
+	} else if f.err = f.why.update(msg); f.err != nil {
+		return
+	}
+	f.edited()
+}
+
+// Do implements view.View.
+func (f *Form) Do(action keys.Action) {
+	switch action {
+	case keys.Preview:
+		f.preview()
+	case keys.Editor:
+		f.openEditor()
+	case keys.Discard:
+		f.env.Push(&view.Question{Env: f.env, Title: "Discard the draft?", Text: "What you typed in this form will be gone.", Yes: func() {
+			f.fill(f.spec.Start, true)
+			f.err, f.restored = nil, false
+			f.env.KeepDraft(f.spec.Draft, nil)
+		}})
+	case keys.Previous:
+		f.moveTo((f.focus + len(f.rows)) % (len(f.rows) + 1))
+	default:
+		if r := f.current(); r != nil {
+			f.inRow(r, action)
+		} else {
+			f.inRationale(action)
+		}
+	}
+}
+
+func (f *Form) inRow(r *row, action keys.Action) {
+	if text, taken := f.completion.take(action); taken {
+		r.input.Set(text)
+		f.edited()
+		return
+	} else if f.completion.move(action) {
+		return
+	}
+	switch {
+	case action == keys.Up:
+		f.moveTo(max(0, f.focus-1))
+	case action == keys.Open && r.field.list != nil && r.input.Value() != "":
+		f.rows = slices.Insert(f.rows, f.focus+1, newRow(r.field))
+		fallthrough
+	default:
+		f.moveTo(f.focus + 1)
+	}
+}
+
+func (f *Form) inRationale(action keys.Action) {
+	switch {
+	case action == keys.Next:
+		f.moveTo(0)
+	case action == keys.Open:
+		f.Type(tea.KeyPressMsg{Code: tea.KeyEnter})
+	case !f.why.move(action) && action == keys.Up:
+		f.moveTo(max(0, f.focus-1))
+	}
+}
+
+// moveTo changes field. A row that is left empty goes, unless it is the only one of its field.
+func (f *Form) moveTo(focus int) {
+	if r := f.current(); r != nil && r.input.Value() == "" && focus != f.focus &&
+		slices.ContainsFunc(f.rows, func(other *row) bool { return other != r && other.field == r.field }) {
+		if f.rows = slices.Delete(f.rows, f.focus, f.focus+1); focus > f.focus {
+			focus--
+		}
+	}
+	f.focus = focus
+	f.completion.close()
+}
+
+func (f *Form) obstacle() error {
+	if f.spec.Subject == nil {
+		return nil
+	}
+	return f.spec.Subject.Obstacle()
+}
+
+func (f *Form) preview() {
+	entry := f.entry()
+	missing := slices.IndexFunc(f.rows, func(r *row) bool { return r.field.required && strings.TrimSpace(r.input.Value()) == "" })
+	switch {
+	case f.obstacle() != nil:
+	case missing >= 0:
+		f.err = errors.New(f.rows[missing].field.label + " is still empty")
+		f.moveTo(missing)
+	case entry.Why == "":
+		f.err = model.WithHint(errors.New("a rationale is required"), "say why, for whoever asks in a year")
+		f.moveTo(len(f.rows))
+	default:
+		f.err = nil
+		f.env.Push(newPreview(f, entry))
+	}
+}

@@ -1,0 +1,79 @@
+package form
+
+import (
+	"strings"
+
+	"precedent/app"
+	"precedent/ui/tui/view"
+)
+
+// Record is the form for a new decision, on an element if one is given.
+func Record(env *view.Env, on app.ElementRef) *Form {
+	var start app.Entry
+	if on.ID != "" {
+		start.On = on.String()
+	}
+	return record(env, "New decision", "new", start)
+}
+
+// Replace is the form for a decision that replaces another. It starts from the properties that one set.
+func Replace(env *view.Env, d *app.DecisionPage) *Form {
+	on := d.Standings[0].ElementRef
+	if len(d.Changes) > 0 {
+		on = d.Changes[0].Element
+	}
+	start := app.Entry{On: on.String()}
+	for _, c := range d.Changes {
+		if c.Element.ID == on.ID && !c.IsLink() && c.OverwrittenBy == nil && !strings.ContainsAny(c.After, "\n\t") {
+			start.Set = append(start.Set, c.Key+"="+c.After)
+		}
+	}
+	return record(env, "Replace “"+d.Title+"”", "replace "+string(d.ID), start)
+}
+
+func record(env *view.Env, title, draft string, start app.Entry) *Form {
+	return New(env, Spec{
+		Title: title, Draft: draft, Fields: decisionFields(), Start: start,
+		Subject: &elementSubject{env: env}, Write: env.App.Record,
+	})
+}
+
+// Revert is the form that puts back what a decision changed.
+func Revert(env *view.Env, d app.DecisionPage) *Form {
+	return New(env, Spec{
+		Title: "Why revert “" + d.Title + "”?", Draft: "revert " + string(d.ID), Subject: decisionSubject{&d},
+		Write: func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return env.App.Revert(string(d.ID), e.Why, o)
+		},
+	})
+}
+
+// Rename is the form that gives an element another name.
+func Rename(env *view.Env, element app.ElementRef) *Form {
+	return onElement(env, "Rename", element, []Field{elementField("New name", "name, or kind:name", nil)},
+		func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return env.App.Rename(string(element.ID), e.On, e.Why, o)
+		})
+}
+
+// Merge is the form that merges an element into another.
+func Merge(env *view.Env, element app.ElementRef) *Form {
+	return onElement(env, "Merge", element, []Field{elementField("Into", "the element that remains", completeElement)},
+		func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return env.App.Merge(string(element.ID), e.On, e.Why, o)
+		})
+}
+
+// Retire is the form that retires an element.
+func Retire(env *view.Env, element app.ElementRef) *Form {
+	return onElement(env, "Retire", element, nil, func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+		return env.App.Retire(string(element.ID), e.Why, o)
+	})
+}
+
+func onElement(env *view.Env, verb string, element app.ElementRef, fields []Field, write func(app.Entry, app.WriteOptions) (app.Receipt, error)) *Form {
+	return New(env, Spec{
+		Title: verb + " " + element.String(), Draft: verb + " " + string(element.ID), Fields: fields,
+		Subject: &elementSubject{env: env, fixed: string(element.ID)}, Write: write,
+	})
+}

@@ -1,0 +1,133 @@
+package form
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// preview shows a dry run of a form's write, and makes the real one on the confirming key.
+type preview struct {
+	form   *Form
+	entry  app.Entry
+	dryRun view.Query[view.Once, app.Receipt]
+	doc    view.Doc
+}
+
+func newPreview(f *Form, entry app.Entry) *preview {
+	p := &preview{form: f, entry: entry}
+	p.doc.Build = p.build
+	p.dryRun.Arrived = func() {
+		if p.doc.Stale(); p.dryRun.Err != nil {
+			p.refused(p.dryRun.Err)
+		}
+	}
+	return p
+}
+
+// refused returns to the form, which shows why.
+func (p *preview) refused(err error) {
+	env := p.form.env
+	if p.form.err = err; errors.Is(err, app.ErrHeadsMoved) || errors.Is(err, app.ErrNoBranch) {
+		env.Changed() // the form's subject has more to say, once it has looked again
+	}
+	env.Close(p)
+}
+
+func (*preview) Scopes() []keys.Scope    { return []keys.Scope{keys.Checking, keys.Move} }
+func (*preview) Offers(keys.Action) bool { return true }
+
+func (p *preview) Load() {
+	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func() (app.Receipt, error) {
+		return p.form.spec.Write(p.entry, app.WriteOptions{DryRun: true})
+	})
+}
+
+func (p *preview) Do(action keys.Action) {
+	if action != keys.Confirm {
+		p.doc.Move(action)
+		return
+	}
+	env, spec := p.form.env, p.form.spec
+	view.Write(env.Tasks, func() (app.Receipt, error) { return spec.Write(p.entry, app.WriteOptions{}) }, func(receipt app.Receipt, err error) {
+		if err != nil {
+			p.refused(err)
+			return
+		}
+		env.KeepDraft(spec.Draft, nil)
+		env.Close(p.form)
+		env.Wrote()
+		if d := receipt.Decisions[0]; d.Retry {
+			env.Say("Already recorded: " + d.Title)
+		} else {
+			env.Say("Recorded: " + d.Title)
+		}
+		if spec.Recorded != nil {
+			spec.Recorded()
+		}
+	})
+}
+
+func (p *preview) Draw(c draw.Canvas) {
+	note := draw.Warn.Text("nothing is recorded until you press " + keys.For(keys.Confirm))
+	if inside := c.Panel(draw.Accent, draw.Bold.Text("Preview"), note); p.dryRun.OK() {
+		p.doc.Draw(inside, false)
+	}
+}
+
+func (p *preview) build(t *view.Text, width int) {
+	receipt := &p.dryRun.Value
+	d := &receipt.Decisions[0]
+	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
+	warnings := slices.Clone(receipt.Warnings)
+	for _, e := range receipt.NewElements {
+		if len(e.Similar) > 0 {
+			warnings = append(warnings, e.String()+" is new. "+didYouMean(e.Similar))
+		}
+	}
+	if d.Retry {
+		warnings = append(warnings, "This decision is already in the log, so nothing will be written.")
+	}
+	for _, warning := range warnings {
+		t.Add(warn(warning, width)...)
+	}
+	if len(d.Changes) > 0 {
+		t.Section("Before and after")
+		present.Changes(t, d.Changes, width)
+	} else if d.Note {
+		t.Add(draw.Dim.Text("A note: it changes no value."))
+	}
+	if len(d.Undone) > 0 {
+		t.Section("Undoes")
+		present.Changes(t, d.Undone, width)
+	}
+	present.Decisions(t, "Supersedes", d.Follows, width)
+	for i, e := range receipt.NewElements {
+		if i == 0 {
+			t.Section("Creates")
+		}
+		t.Add(present.Element(e.ElementRef, draw.Plain))
+	}
+	t.Section("Rationale")
+	t.Add(draw.Markdown(p.entry.Why, min(width, present.ProseWidth))...)
+	present.Rationale(t, "", model.ParseRefs(strings.Join(p.entry.Refs, " ")), width)
+}
+
+func warn(text string, width int) []draw.Line {
+	return draw.Labelled((draw.Warn | draw.Bold).Text("! "), draw.Warn.Text(text), width)
+}
+
+func didYouMean(similar []app.ElementRef) string {
+	names := make([]string, len(similar))
+	for i, e := range similar {
+		names[i] = e.String()
+	}
+	return "Did you mean " + strings.Join(names, " or ") + "?"
+}

@@ -1,0 +1,78 @@
+package form
+
+import (
+	"cmp"
+	"time"
+
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+type named struct {
+	app.Resolved
+	element app.Element
+}
+
+// elementSubject shows what the form's element holds now, or warns that it would be new.
+type elementSubject struct {
+	env *view.Env
+	// fixed is the element, if the form does not ask for it.
+	fixed string
+	query view.Query[string, named]
+}
+
+func (s *elementSubject) Load(entry app.Entry) {
+	name := cmp.Or(s.fixed, entry.On)
+	s.query.Hold = view.HoldNone
+	s.query.Want(s.env.Tasks, name, func() (n named, err error) {
+		if name == "" {
+			return n, nil
+		}
+		if n.Resolved, err = s.env.App.Lookup(name); err == nil && n.Existed {
+			n.element, err = s.env.App.Element(string(n.ID), time.Time{}, 20)
+		}
+		return n, err
+	})
+}
+
+func (*elementSubject) Obstacle() error { return nil }
+
+func (s *elementSubject) Describe(width int) (string, []draw.Line) {
+	var t view.Text
+	switch n := &s.query.Value; {
+	case s.query.Err != nil:
+		t.Add(view.ErrorLines(s.query.Err, width)...)
+	case n.ID == "":
+		t.Add(draw.Dim.Text("Name the element that this is about, and its values appear here. " +
+			"Enter adds another row to Set, Link, Unlink or Refs. With no change, a decision is a note, such as a dead end.").Wrap(width)...)
+	case !n.Existed:
+		t.Add(present.Element(n.ElementRef, draw.Bold).Add(draw.Good, " is a new element").Wrap(width)...)
+		if len(n.Similar) > 0 {
+			t.Add(warn(didYouMean(n.Similar), width)...)
+		}
+	default:
+		if len(n.element.Branches) > 0 {
+			t.Add(warn("It has an open branch, and this will not settle it.", width)...)
+		}
+		present.Values(&t, &n.element, width)
+		return n.element.String() + " now", t.Lines
+	}
+	return "element", t.Lines
+}
+
+// decisionSubject shows the decision that a form reverts.
+type decisionSubject struct{ page *app.DecisionPage }
+
+func (decisionSubject) Load(app.Entry)  {}
+func (decisionSubject) Obstacle() error { return nil }
+
+func (s decisionSubject) Describe(width int) (string, []draw.Line) {
+	var t view.Text
+	t.Add(present.Byline(s.page.DecisionRef))
+	present.Changes(&t, s.page.Changes, width)
+	t.Add(nil)
+	t.Add(draw.Excerpt(s.page.Rationale, width, 12)...)
+	return "what it changed", t.Lines
+}

@@ -1,0 +1,146 @@
+// Package inbox is the tab that shows what the user has not yet seen.
+package inbox
+
+import (
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// Tab lists the unread entries beside a preview.
+type Tab struct {
+	env     *view.Env
+	query   view.Query[view.Once, app.Inbox]
+	entries []app.InboxEntry
+	cursor  view.Cursor
+	preview present.Preview
+}
+
+// New returns the tab.
+func New(env *view.Env) *Tab {
+	t := &Tab{env: env}
+	t.query.Arrived = func() {
+		view.Keep(&t.cursor, t.entries, t.query.Value.Entries, func(e app.InboxEntry) string { return e.Key })
+		t.entries = t.query.Value.Entries
+	}
+	return t
+}
+
+// Unread keeps the inbox loaded and returns its size, once that is known.
+func (t *Tab) Unread() (count int, known bool) {
+	t.query.Want(t.env.Tasks, view.Once{}, t.env.App.Inbox)
+	return len(t.entries) + t.query.Value.More, t.query.Ready()
+}
+
+// Err is why the inbox could not be read.
+func (t *Tab) Err() error { return t.query.Err }
+
+func (t *Tab) selected() app.InboxEntry {
+	if t.cursor.Index < len(t.entries) {
+		return t.entries[t.cursor.Index]
+	}
+	return app.InboxEntry{}
+}
+
+// Scopes implements view.View.
+func (*Tab) Scopes() []keys.Scope { return []keys.Scope{keys.Inbox, keys.Move, keys.Browse} }
+
+// Offers implements view.View.
+func (t *Tab) Offers(action keys.Action) bool {
+	return len(t.entries) > 0 || action != keys.Open && action != keys.MarkRead && action != keys.MarkAllRead
+}
+
+// Selection implements view.Selector.
+func (t *Tab) Selection() view.Selection {
+	return view.Selection{Element: t.selected().Element, Decision: t.selected().Decision.ID}
+}
+
+// Load implements view.View.
+func (t *Tab) Load() {
+	t.Unread()
+	t.preview.Want(t.env, view.Selection{Decision: t.selected().Decision.ID})
+}
+
+// Do implements view.View.
+func (t *Tab) Do(action keys.Action) {
+	switch entry, all := t.selected(), t.query.Value; {
+	case action == keys.Open && entry.Kind == app.InboxBranch:
+		t.env.OpenBranch(entry.Element)
+	case action == keys.Open:
+		t.env.OpenDecision(entry.Decision.ID)
+	case action == keys.MarkRead:
+		t.mark(func() error { return t.env.App.MarkRead(entry.Key) })
+	case action == keys.MarkAllRead:
+		t.mark(func() error { return t.env.App.MarkAllRead(all) })
+	default:
+		t.cursor.Move(action, len(t.entries))
+	}
+}
+
+func (t *Tab) mark(write func() error) {
+	view.Write(t.env.Tasks, func() (view.Once, error) { return view.Once{}, write() }, func(_ view.Once, err error) {
+		if err != nil {
+			t.env.Fail(err)
+		}
+		t.env.Changed()
+		t.env.RequireFresh()
+	})
+}
+
+// Draw implements view.View.
+func (t *Tab) Draw(c draw.Canvas) {
+	title := draw.Bold.Text("inbox")
+	if len(t.entries) == 0 {
+		if inside := c.Panel(draw.Accent, title, nil); t.query.Err != nil {
+			view.ShowError(inside, t.query.Err)
+		} else if t.query.OK() {
+			view.ShowEmpty(inside, "You are up to date", "What teammates decide will appear here. Press "+
+				keys.For(keys.ShowGraph)+" to browse the graph, or "+keys.For(keys.New)+" to record a decision.")
+		}
+		return
+	}
+	list, preview := present.Split(c)
+	t.cursor.Draw(list.Panel(draw.Accent, title, t.summary()), view.Rows{Total: len(t.entries), Height: 2, Focused: true,
+		Draw: func(row draw.Canvas, i int) { t.drawEntry(row, &t.entries[i]) }})
+	t.preview.Draw(preview)
+}
+
+func (t *Tab) summary() draw.Line {
+	counts := map[app.InboxKind]int{app.InboxArrived: t.query.Value.More}
+	for _, e := range t.entries {
+		counts[e.Kind]++
+	}
+	part := func(kind app.InboxKind, style draw.Style, one, many string) draw.Line {
+		if counts[kind] == 0 {
+			return nil
+		}
+		return style.Text(present.Count(counts[kind], one, many))
+	}
+	return draw.Dotted(part(app.InboxBranch, draw.Warn, "branch", "branches"),
+		part(app.InboxReplaced, draw.Bad, "of yours replaced", "of yours replaced"), part(app.InboxArrived, draw.Dim, "new", "new"))
+}
+
+func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
+	d := &e.Decision
+	tag, title, detail := draw.Good.Text("● decided"), draw.Plain.Text(d.Title), present.Author(d.Author)
+	switch e.Kind {
+	case app.InboxBranch:
+		tag, title = (draw.Warn | draw.Bold).Text("! branch"), present.Element(e.Element, draw.Bold)
+		if detail = draw.Dotted(detail, draw.Dim.Text(d.Title)); e.Mine {
+			title = draw.Dotted(title, draw.Warn.Text("one side is yours"))
+		}
+	case app.InboxReplaced:
+		tag, detail = draw.Bad.Text("○ replaced"), detail.Add(draw.Dim, " replaced your “"+e.Replaced.Title+"”")
+	case app.InboxWriter:
+		tag, title, detail = draw.Accent.Text("+ writer"), detail.Add(draw.Plain, " is a new writer"), draw.Dim.Text(d.Title)
+	default:
+		for _, element := range d.Elements[:min(3, len(d.Elements))] {
+			detail = draw.Dotted(detail, draw.Dim.Text(present.Name(element)))
+		}
+	}
+	const gutter = 12
+	when := draw.Dim.Text(present.Ago(t.env.Now(), d.When))
+	c.Lines(draw.Spread(c.Width(), tag.Fit(gutter).Join(title), when), draw.Space(gutter).Join(detail))
+}

@@ -1,0 +1,141 @@
+package keys
+
+// The scopes. Their values are the headings in help and in the key reference.
+const (
+	Always   Scope = "Everywhere"
+	Browse   Scope = "Tabs and pages"
+	Page     Scope = "Leaving a page"
+	Move     Scope = "Moving"
+	Inbox    Scope = "Inbox"
+	Tree     Scope = "Graph: the list of elements"
+	Element  Scope = "Graph: an element"
+	Timeline Scope = "Timeline"
+	AsOf     Scope = "Graph and Timeline: another day"
+	Branches Scope = "Branches"
+	Branch   Scope = "A branch"
+	Decision Scope = "A decision"
+	Changes  Scope = "A diff"
+	Sync     Scope = "Sync"
+	Finding  Scope = "Search"
+	Form     Scope = "Forms"
+	Checking Scope = "Previews and questions"
+	Prompt   Scope = "Prompts"
+	Typing   Scope = "While typing"
+	Welcome  Scope = "First run"
+	Helping  Scope = "Help"
+)
+
+var table = []Binding{
+	{Browse, ShowInbox, "1", "", "Inbox"},
+	{Browse, ShowGraph, "2", "", "Graph"},
+	{Browse, ShowTimeline, "3", "", "Timeline"},
+	{Browse, ShowBranches, "4", "", "Branches"},
+	{Browse, ShowSync, "5", "", "Sync"},
+	{Browse, Search, "/", "search", "Search everything"},
+	{Browse, New, "n", "new", "Record a new decision"},
+	{Browse, Copy, "y", "", "Copy the id of the selection"},
+	{Browse, SyncNow, "s", "", "Sync now"},
+	{Browse, Quit, "q", "quit", "Quit"},
+	{Browse, Help, "? f1", "help", "List every key of this view"},
+
+	{Move, Down, "j down", "", "Down"},
+	{Move, Up, "k up", "", "Up"},
+	{Move, PageDown, "ctrl+d pgdown", "", "Half a screen down"},
+	{Move, PageUp, "ctrl+u pgup", "", "Half a screen up"},
+	{Move, Top, "g home", "", "To the top"},
+	{Move, Bottom, "G end", "", "To the bottom"},
+
+	{Page, Back, "esc", "back", "Go back"},
+
+	{Always, Suspend, "ctrl+z", "", "Suspend"},
+	{Always, Abort, "ctrl+c", "", "Quit, keeping any draft"},
+
+	{Inbox, Open, "enter l right", "open", "Open the branch or the decision"},
+	{Inbox, MarkRead, "x space", "mark read", "Mark the entry read"},
+	{Inbox, MarkAllRead, "X", "mark all read", "Mark everything read"},
+
+	{Tree, Open, "enter", "open", "Go into the element, or fold its kind"},
+	{Tree, Right, "l right tab", "", "Go into the element, or unfold its kind"},
+	{Tree, Left, "h left", "", "Go up to the kind, or fold it"},
+	{Tree, Fold, "space", "fold", "Fold or unfold the kind"},
+
+	{Element, Open, "enter", "open", "Open the neighbour or the decision"},
+	{Element, Next, "tab", "section", "Next of links, values and history"},
+	{Element, Previous, "shift+tab", "", "Previous section"},
+	{Element, Left, "h left", "", "To the links that come in, or back to the list"},
+	{Element, Right, "l right", "", "To the links that go out"},
+	{Element, OpenBranch, "b", "branch", "Open the element's branch"},
+	{Element, Rename, "R", "rename", "Rename the element"},
+	{Element, Merge, "M", "", "Merge the element into another"},
+	{Element, Retire, "X", "", "Retire the element"},
+
+	{Timeline, Open, "enter l right", "open", "Open the decision"},
+	{Timeline, AsOfHere, "a", "", "Go to the day of the decision"},
+	{Timeline, Filter, "f", "filter", "Filter by words, author:, kind:, element:, since:, until: or is:"},
+
+	{AsOf, MonthBack, "[", "month", "Back to the end of the month before"},
+	{AsOf, MonthOn, "]", "month", "On to the end of the next month"},
+	{AsOf, DayBack, "{", "", "Back a day"},
+	{AsOf, DayOn, "}", "", "On a day"},
+	{AsOf, GoToDate, "@", "date", "Type a date"},
+	{AsOf, Diff, "d", "diff", "What changed between this day and the mark, or today"},
+	{AsOf, MarkDate, "m", "mark", "Mark this day as one end of a diff, or clear the mark"},
+	{AsOf, Today, "0", "today", "Return to today"},
+
+	{Branches, Open, "enter l right", "open", "Open the branch"},
+	{Branches, Filter, "f", "filter", "Filter by element or title"},
+
+	{Branch, Left, "h left shift+tab", "side", "Previous side"},
+	{Branch, Right, "l right tab", "side", "Next side"},
+	{Branch, TakeSide, "t", "take side", "Take this side whole, undoing what only the others did"},
+	{Branch, TakeValue, "space", "take value", "Take the selected value from this side"},
+	{Branch, KeepAll, "b", "keep all", "Keep every side's undisputed changes"},
+	{Branch, EditValue, "e", "edit", "Type another value, or switch a link on or off"},
+	{Branch, Resolve, "r", "resolve", "Write the decision that settles the branch"},
+	{Branch, Reset, "u", "undo", "Undo all choices"},
+	{Branch, ChainDown, "J shift+down", "chain", "Older decision of this side"},
+	{Branch, ChainUp, "K shift+up", "chain", "Newer decision of this side"},
+	{Branch, Open, "enter", "read", "Read that decision in full"},
+
+	{Decision, Open, "enter l right", "open", "Open the selected element or decision"},
+	{Decision, Revert, "u", "revert", "Revert: put back the values that it still holds"},
+	{Decision, Replace, "r", "replace", "Record the decision that replaces it"},
+
+	{Changes, Open, "enter l right", "open", "Open the element, or the decision that made the change"},
+
+	{Sync, SyncNow, "s", "sync now", "Sync now"},
+	{Sync, Rotate, "R", "rotate", "Record stranded events again in a fresh shard, when that is the fix"},
+	{Sync, Repair, "F", "repair", "Restore the bucket from verified copies, when that is the fix"},
+	{Sync, Open, "enter", "last decision", "Open the writer's last decision"},
+	{Sync, SetRemote, "e", "set remote", "Set the remote"},
+	{Sync, Digest, "d", "digest", "Work out the digest of a large store"},
+
+	{Finding, Open, "enter", "open", "Open the result"},
+	{Finding, Down, "down ctrl+n tab", "move", "Next result"},
+	{Finding, Up, "up ctrl+p shift+tab", "move", "Previous result"},
+	{Finding, PageDown, "pgdown", "", "Half a screen down"},
+	{Finding, PageUp, "pgup", "", "Half a screen up"},
+
+	{Form, Preview, "ctrl+s", "preview", "Preview what will be recorded"},
+	{Form, Next, "tab", "complete/next", "Take the completion, or go to the next field"},
+	{Form, Previous, "shift+tab", "", "Previous field"},
+	{Form, Open, "enter", "", "Next field or row; a new line in the rationale"},
+	{Form, Down, "down", "", "Next completion, field or line"},
+	{Form, Up, "up", "", "Previous completion, field or line"},
+	{Form, Editor, "ctrl+o", "editor", "Write the rationale in $VISUAL or $EDITOR"},
+	{Form, Discard, "ctrl+x", "discard", "Discard the draft"},
+
+	{Checking, Confirm, "enter", "confirm", "Record it, or go ahead"},
+	{Checking, Back, "esc", "back", "Go back without doing it"},
+
+	{Prompt, Open, "enter", "accept", "Accept"},
+
+	{Typing, Back, "esc", "back", "Go back; a form keeps its draft"},
+	{Typing, Help, "f1", "help", "List every key of this view"},
+
+	{Welcome, Open, "enter", "choose", "Choose"},
+	{Welcome, Quit, "q", "quit", "Quit"},
+	{Welcome, Help, "? f1", "help", "List every key of this view"},
+
+	{Helping, Back, "esc ? q f1", "close", "Close help"},
+}

@@ -1,0 +1,105 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/branches"
+	"precedent/ui/tui/decision"
+	"precedent/ui/tui/elements"
+	"precedent/ui/tui/form"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/search"
+	"precedent/ui/tui/view"
+)
+
+// Push implements view.Frame.
+func (f *frame) Push(v view.View) { f.show(append(f.stack, v)) }
+
+// Close implements view.Frame.
+func (f *frame) Close(v view.View) {
+	if i := slices.Index(f.stack, v); i > 0 {
+		f.show(slices.Clone(f.stack[:i]))
+	}
+}
+
+// show changes the stack. A view that comes to the front may be out of date, so keys wait for it.
+func (f *frame) show(stack []view.View) {
+	f.stack = stack
+	f.env.RequireFresh()
+}
+
+// OpenDecision implements view.Frame.
+func (f *frame) OpenDecision(id model.DecisionID) { f.Push(decision.New(f.env, id)) }
+
+// OpenElement implements view.Frame.
+func (f *frame) OpenElement(element app.ElementRef) { f.Push(elements.NewPage(f.env, element)) }
+
+// OpenBranch implements view.Frame.
+func (f *frame) OpenBranch(element app.ElementRef) { f.Push(branches.NewPage(f.env, element)) }
+
+// Wrote implements view.Frame.
+func (f *frame) Wrote() {
+	f.env.Changed()
+	f.env.RequireFresh()
+	f.syncer.Soon()
+}
+
+// do applies the actions that mean the same in every view, and hands the others to the one in front.
+func (f *frame) do(action keys.Action) {
+	switch action {
+	case keys.ShowInbox, keys.ShowGraph, keys.ShowTimeline, keys.ShowBranches, keys.ShowSync:
+		f.undecided = false
+		f.show([]view.View{f.tabFor(action)})
+	case keys.Back:
+		if nested, ok := f.front().(view.Nested); ok {
+			nested.Back()
+		}
+		f.Close(f.front())
+	case keys.Search:
+		f.Push(search.New(f.env))
+	case keys.New:
+		f.Push(form.Record(f.env, f.selection().Element))
+	case keys.Copy:
+		selected := f.selection()
+		id := cmp.Or(string(selected.Decision), string(selected.Element.ID))
+		f.env.Command(tea.SetClipboard(id))
+		f.Say("Copied " + id)
+	case keys.SyncNow:
+		f.syncer.Now()
+	case keys.Help:
+		f.Push(newHelp(f.bindings()))
+	case keys.Suspend:
+		f.env.Command(tea.Suspend)
+	case keys.Quit, keys.Abort:
+		f.quit()
+	default:
+		f.front().Do(action)
+	}
+}
+
+func (f *frame) quit() {
+	f.input.closed = true
+	f.env.Command(tea.Quit)
+}
+
+func (f *frame) selection() view.Selection {
+	if selector, ok := f.front().(view.Selector); ok {
+		return selector.Selection()
+	}
+	return view.Selection{}
+}
+
+func (f *frame) offers(action keys.Action) bool {
+	if action == keys.Copy {
+		return f.selection() != view.Selection{}
+	}
+	return f.front().Offers(action)
+}
+
+// bindings are those of the view in front, whether or not they work now.
+func (f *frame) bindings() []keys.Binding { return keys.In(append(f.front().Scopes(), keys.Always)...) }

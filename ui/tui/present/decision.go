@@ -1,0 +1,155 @@
+package present
+
+import (
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/view"
+)
+
+// ProseWidth is the longest line of prose that is easy to read.
+const ProseWidth = 96
+
+// Decision writes a decision's page.
+func Decision(t *view.Text, d *app.DecisionPage, width int) {
+	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
+	writer := draw.Warn.Text("unsigned writer")
+	if d.Verified {
+		writer = draw.Good.Text("✓ ").Add(draw.Dim, "verified writer")
+	}
+	var recorder draw.Line
+	if d.Actor != d.Author {
+		recorder = draw.Dim.Text("recorded by " + d.Actor)
+	}
+	standing := Mark(d.Standing).Add(draw.Plain, " ").Join(Standing(d.Standing))
+	t.Add(draw.Dotted(standing, Byline(d.DecisionRef), recorder, writer).Wrap(width)...)
+	Rationale(t, d.Rationale, d.Refs, width)
+
+	if len(d.Standings) > 0 {
+		t.Section("Changes")
+	}
+	for _, s := range d.Standings {
+		t.Link(view.Selection{Element: s.ElementRef}, draw.Dotted(Element(s.ElementRef, draw.Bold), Standing(s.Standing)))
+		var own []app.Change
+		for _, change := range d.Changes {
+			if change.Element.ID == s.ID {
+				own = append(own, change)
+			}
+		}
+		changeRows(t, own, width)
+	}
+	Decisions(t, "Follows", d.Follows, width)
+	Decisions(t, "Followed by", d.FollowedBy, width)
+}
+
+// Rationale writes the reason for a decision, and its references.
+func Rationale(t *view.Text, why string, refs []model.Ref, width int) {
+	if why != "" {
+		t.Add(nil)
+		t.Add(draw.Markdown(why, min(width, ProseWidth))...)
+	}
+	for i, ref := range refs {
+		if i == 0 {
+			t.Add(nil)
+		}
+		t.Add(Ref(ref).Wrap(width)...)
+	}
+}
+
+// Decisions writes a section that lists decisions, if there are any.
+func Decisions(t *view.Text, title string, refs []app.DecisionRef, width int) {
+	if len(refs) > 0 {
+		t.Section(title)
+	}
+	for _, ref := range refs {
+		t.Link(view.Selection{Decision: ref.ID}, draw.Spread(min(width, ProseWidth), draw.Plain.Text(ref.Title), Byline(ref)))
+	}
+}
+
+// Changes writes changes under the names of their elements.
+func Changes(t *view.Text, changes []app.Change, width int) {
+	for len(changes) > 0 {
+		element, n := changes[0].Element, 1
+		for n < len(changes) && changes[n].Element.ID == element.ID {
+			n++
+		}
+		t.Link(view.Selection{Element: element}, Element(element, draw.Bold))
+		changeRows(t, changes[:n], width)
+		changes = changes[n:]
+	}
+}
+
+// changeRows writes each change as before and after, in full, with what made or overwrote it.
+func changeRows(t *view.Text, changes []app.Change, width int) {
+	keyWidth := 0
+	for _, c := range changes {
+		keyWidth = max(keyWidth, min(draw.Plain.Text(c.Key).Width(), width/3))
+	}
+	for _, c := range changes {
+		sign, what := change(c)
+		label := draw.Space(2).Join(sign).Join(draw.Plain.Text(c.Key).Fit(keyWidth)).Join(draw.Space(2))
+		lines := draw.Labelled(label, what, width)
+		if c.By == nil {
+			t.Add(lines...)
+		} else if by := draw.Dim.Text(c.By.Title + " · " + Day(c.By.When)); len(lines) == 1 && lines[0].Width()+by.Width() < width {
+			t.Link(view.Selection{Decision: c.By.ID}, draw.Spread(width, lines[0], by))
+		} else {
+			t.Link(view.Selection{Decision: c.By.ID}, append(lines, draw.Space(label.Width()).Join(by))...)
+		}
+		if by := c.OverwrittenBy; by != nil {
+			now := draw.Warn.Text("now ").Join(Value(c.Slot, c.Now, draw.Warn)).Add(draw.Dim, ", replaced by ").Add(draw.Plain, by.Title)
+			t.Link(view.Selection{Decision: by.ID}, draw.Labelled(draw.Space(4).Add(draw.Faint, "╰ "), now, width)...)
+		}
+	}
+}
+
+func change(c app.Change) (sign, what draw.Line) {
+	before, after := c.Before, c.After
+	if c.Target != nil {
+		before, after = c.Target.String(), c.Target.String()
+	}
+	switch {
+	case c.Before == c.After && c.After == "" && c.Target == nil:
+		return draw.Dim.Text("= "), draw.Dim.Text("stays unset")
+	case c.Before == c.After && c.After == "":
+		return draw.Dim.Text("= "), draw.Dim.Text(after + " stays unlinked")
+	case c.Before == c.After:
+		return draw.Dim.Text("= "), draw.Plain.Text(after).Add(draw.Dim, " (kept)")
+	case c.Before == "":
+		return draw.Good.Text("+ "), draw.Good.Text(after)
+	case c.After == "":
+		return draw.Bad.Text("- "), (draw.Bad | draw.Strike).Text(before)
+	}
+	return draw.Warn.Text("~ "), draw.Bad.Text(before).Add(draw.Dim, " → ").Add(draw.Good, after)
+}
+
+// Values writes what an element holds, and the links that come in to it.
+func Values(t *view.Text, e *app.Element, width int) {
+	var rows [][]draw.Line
+	for _, v := range e.Values {
+		rows = append(rows, ValueCells(v))
+	}
+	for _, link := range e.Links {
+		if link.Dir == app.In {
+			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text("← ").Join(Element(Neighbour(link), draw.Plain))})
+		}
+	}
+	t.Add(draw.Table(width, rows)...)
+}
+
+// ValueCells is a value's key and what it holds.
+func ValueCells(v app.Value) []draw.Line {
+	held := draw.Bold.Text(v.Value)
+	if v.Target != nil {
+		held = draw.Dim.Text("→ ").Add(draw.Plain, Name(*v.Target))
+	}
+	if v.Disputed {
+		held = (draw.Warn | draw.Bold).Text("! ").Join(held)
+	}
+	return []draw.Line{draw.Dim.Text(v.Key), held}
+}
+
+// Neighbour is the element at the other end of a link.
+func Neighbour(link app.Link) app.ElementRef {
+	return app.ElementRef{ID: link.NeighborID, Name: link.Neighbor, Kind: link.NeighborKind}
+}

@@ -1,0 +1,98 @@
+package present
+
+import (
+	"slices"
+	"time"
+
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/view"
+)
+
+type previewed struct {
+	decision *app.DecisionPage
+	element  app.Element
+	history  app.History
+}
+
+// Preview is the panel beside a list that shows the decision or element under its cursor.
+type Preview struct {
+	// Highlight, if set, finds the parts of a text to mark.
+	Highlight func(string) [][2]int
+	query     view.Query[view.Selection, previewed]
+	doc       view.Doc
+	of, shown view.Selection
+}
+
+// Want follows the cursor.
+func (p *Preview) Want(env *view.Env, of view.Selection) {
+	if p.of = of; of == (view.Selection{}) {
+		return
+	}
+	p.query.Hold, p.doc.Build = view.HoldNone, p.build
+	p.query.Arrived = func() {
+		if p.doc.Stale(); p.shown != of {
+			p.shown = of
+			p.doc.Rewind()
+		}
+	}
+	p.query.Want(env.Tasks, of, func() (got previewed, err error) {
+		if of.Decision != "" {
+			page, err := env.App.Decision(string(of.Decision))
+			return previewed{decision: &page}, err
+		}
+		if got.element, err = env.App.Element(string(of.Element.ID), time.Time{}, 8); err == nil {
+			got.history, err = env.App.History(string(of.Element.ID), time.Time{}, app.Page{Limit: 12})
+		}
+		return got, err
+	})
+}
+
+// Stale has the text built again, as when the highlights have changed.
+func (p *Preview) Stale() { p.doc.Stale() }
+
+func (p *Preview) build(t *view.Text, width int) {
+	if got := &p.query.Value; got.decision != nil {
+		Decision(t, got.decision, width)
+	} else {
+		t.Add(Element(got.element.ElementRef, draw.Bold), nil)
+		Values(t, &got.element, width)
+		t.Section("History")
+		for _, d := range slices.Backward(got.history.Decisions) {
+			t.Add(draw.Spread(width, Mark(d.Standing).Join(draw.Space(1)).Join(Title(d.Title, d.Standing)), Standing(d.Standing)))
+		}
+	}
+	if p.Highlight != nil {
+		for i, line := range t.Lines {
+			t.Lines[i] = line.Mark(Match, p.Highlight)
+		}
+	}
+}
+
+// Match is the style of the words that a search found.
+const Match = draw.Warn | draw.Bold | draw.Underline
+
+// Draw draws the panel.
+func (p *Preview) Draw(c draw.Canvas) {
+	title := "decision"
+	if p.shown.Element.ID != "" && p.shown.Decision == "" {
+		title = "element"
+	}
+	inside := c.Panel(draw.Faint, draw.Dim.Text(title), nil)
+	switch {
+	case p.of == view.Selection{}:
+	case p.query.Err != nil:
+		view.ShowError(inside, p.query.Err)
+	case p.query.OK():
+		p.doc.Draw(inside, false)
+	}
+}
+
+// Split divides a canvas between a list and its preview: side by side if it is wide, or else one above the other.
+func Split(c draw.Canvas) (list, preview draw.Canvas) {
+	parts := c.Stack(c.Height()-c.Height()*2/5, c.Height()*2/5)
+	if c.Width() >= 104 {
+		parts = c.Beside(c.Width()-c.Width()*9/20, c.Width()*9/20)
+	}
+	return parts[0], parts[1]
+}

@@ -1,0 +1,167 @@
+// Package search is the page that searches everything as the user types.
+package search
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// batch is how many more results are asked for each time that the cursor reaches the last.
+const batch = 30
+
+type request struct {
+	text  string
+	limit int
+}
+
+// Page is the query, its results and a preview.
+type Page struct {
+	env     *view.Env
+	input   *view.Input
+	limit   int
+	query   view.Query[request, app.Results]
+	results app.Results
+	// answered is the text that results are for.
+	answered string
+	cursor   view.Cursor
+	preview  present.Preview
+}
+
+// New returns the page, with nothing typed.
+func New(env *view.Env) *Page {
+	p := &Page{env: env, input: view.NewInput("words, or a \"phrase\""), limit: batch}
+	p.preview.Highlight = p.results.Highlights
+	p.query.Hold = view.HoldOthers
+	p.query.Arrived = func() {
+		view.Keep(&p.cursor, p.results.Hits, p.query.Value.Hits, func(h app.Hit) string { return h.ID })
+		if p.results = p.query.Value; p.answered != p.text() {
+			p.answered, p.cursor = p.text(), view.Cursor{}
+		}
+		p.preview.Stale()
+	}
+	return p
+}
+
+func (p *Page) text() string { return strings.TrimSpace(p.input.Value()) }
+
+func (p *Page) selected() app.Hit {
+	if p.cursor.Index < len(p.results.Hits) {
+		return p.results.Hits[p.cursor.Index]
+	}
+	return app.Hit{}
+}
+
+func selection(hit app.Hit) view.Selection {
+	if hit.Kind == "element" {
+		return view.Selection{Element: app.ElementRef{ID: model.ElementID(hit.ID), Name: hit.Name, Kind: hit.Extra}}
+	}
+	return view.Selection{Decision: model.DecisionID(hit.ID)}
+}
+
+// Scopes implements view.View.
+func (*Page) Scopes() []keys.Scope { return []keys.Scope{keys.Finding, keys.Typing} }
+
+// Offers implements view.View.
+func (p *Page) Offers(action keys.Action) bool { return action != keys.Open || len(p.results.Hits) > 0 }
+
+// Load implements view.View.
+func (p *Page) Load() {
+	want := request{p.text(), p.limit}
+	p.query.Want(p.env.Tasks, want, func() (app.Results, error) {
+		if want.text == "" {
+			return app.Results{}, nil
+		}
+		return p.env.App.Search(want.text, want.limit)
+	})
+	if p.query.Ready() { // while typing runs ahead, the store is better spent on the search
+		p.preview.Want(p.env, selection(p.selected()))
+	}
+}
+
+// Type implements view.Typist.
+func (p *Page) Type(msg tea.Msg) {
+	before := p.text()
+	if p.input.Type(msg); p.text() != before {
+		p.limit = batch
+	}
+}
+
+// Do implements view.View.
+func (p *Page) Do(action keys.Action) {
+	if action == keys.Open {
+		p.env.Open(selection(p.selected()))
+		return
+	}
+	hits := len(p.results.Hits)
+	if p.cursor.Move(action, hits); p.cursor.Index > hits-batch/2 && hits < p.results.Total {
+		p.limit = hits + batch
+	}
+}
+
+// Draw implements view.View.
+func (p *Page) Draw(c draw.Canvas) {
+	var count draw.Line
+	if p.answered != "" && p.query.OK() {
+		count = draw.Dim.Text(present.Count(p.results.Total, "result", "results"))
+	}
+	field := c.Sub(0, 0, c.Width(), 3).Panel(draw.Accent, draw.Bold.Text("search"), count)
+	field.Put(1, 0, (draw.Accent | draw.Bold).Text("/"))
+	p.input.Draw(field.Sub(3, 0, field.Width()-4, 1), true)
+
+	if c = c.Below(3); len(p.results.Hits) == 0 {
+		p.drawNothing(c.Panel(draw.Faint, nil, nil))
+		return
+	}
+	list, preview := present.Split(c)
+	p.cursor.Draw(list.Panel(draw.Faint, draw.Dim.Text("results"), nil), view.Rows{Total: len(p.results.Hits), Height: 2, Focused: true,
+		Draw: func(row draw.Canvas, i int) { p.drawHit(row, &p.results.Hits[i]) }})
+	p.preview.Draw(preview)
+}
+
+func (p *Page) drawNothing(c draw.Canvas) {
+	switch {
+	case p.query.Err != nil:
+		view.ShowError(c, p.query.Err)
+	case p.answered != "":
+		view.ShowEmpty(c, "Nothing matches", "Try fewer words, or take a filter away.")
+	default:
+		rows := [][]draw.Line{{draw.Bold.Text("Filters"), nil}, nil}
+		for _, filter := range [][2]string{
+			{"kind:service", "on elements of a kind"}, {"element:NAME", "on one element"}, {"author:NAME", "by one author"},
+			{"since:DATE until:DATE", "within dates, as in 2026-03-01"}, {"is:in_force", "or replaced, disputed, proposed, note"},
+		} {
+			rows = append(rows, []draw.Line{draw.Accent.Text(filter[0]), draw.Dim.Text(filter[1])})
+		}
+		c.Centre(60, len(rows)).Lines(draw.Table(60, rows)...)
+	}
+}
+
+func (p *Page) drawHit(c draw.Canvas, hit *app.Hit) {
+	mark := func(l draw.Line) draw.Line { return l.Clip(c.Width()).Mark(present.Match, p.results.Highlights) }
+	if hit.Kind == "element" {
+		c.Lines(draw.Accent.Text("▣ ").Join(mark(draw.Bold.Text(hit.Name))), draw.Space(2).Add(draw.Dim, hit.Extra))
+		return
+	}
+	title := present.Mark(hit.Standing).Join(draw.Space(1)).Join(mark(present.Title(hit.Name, hit.Standing)))
+	byline := present.Byline(app.DecisionRef{Author: hit.Author, When: hit.When})
+	c.Lines(draw.Spread(c.Width(), title, present.Standing(hit.Standing)),
+		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit.Extra))))))
+}
+
+// snippet is the rationale from just before its first match.
+func (p *Page) snippet(rationale string) string {
+	rationale = strings.ToValidUTF8(rationale[:min(len(rationale), 4096)], "")
+	if found := p.results.Highlights(rationale); len(found) > 0 && found[0][0] > 16 {
+		from := strings.LastIndexAny(rationale[:found[0][0]-8], " \n") + 1
+		return "…" + rationale[from:]
+	}
+	return rationale
+}

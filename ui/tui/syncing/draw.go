@@ -1,0 +1,121 @@
+package syncing
+
+import (
+	"fmt"
+
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// Draw implements view.View.
+func (t *Tab) Draw(c draw.Canvas) {
+	width := c.Width() - 4
+	remote := t.remoteLines(width)
+	bands := c.Stack(draw.Share(c.Height(),
+		draw.Want{Min: min(len(remote)+2, c.Height()-8), Max: len(remote) + 2},
+		draw.Want{Min: 5, Max: max(len(t.shown), 1) + 3}, draw.Want{Min: 3, Max: draw.Rest})...)
+
+	inside := bands[0].Panel(draw.Faint, draw.Bold.Text("remote"), nil).Inset(1, 0)
+	inside.Lines(draw.Head(remote, inside.Height(), width)...)
+	t.drawWriters(bands[1].Panel(draw.Accent, draw.Bold.Text("writers"), nil))
+	bands[2].Panel(draw.Faint, draw.Bold.Text("recent runs"), nil).Inset(1, 0).Lines(t.runLines(width)...)
+}
+
+func (t *Tab) remoteLines(width int) []draw.Line {
+	s, now := t.syncer, &t.syncer.state.Value
+	url, health := draw.Bold.Text(now.Remote), draw.Dotted(s.health(), s.backlog())
+	if now.Remote == "" {
+		url = draw.Plain.Text("none. Press " + keys.For(keys.SetRemote) + " to share this store through a bucket or a folder.")
+	}
+	problems := t.problems()
+	if t.env.Progress.Stage != "" {
+		health = present.Progress(t.env.Progress, width/2)
+	} else if t.mending {
+		health = draw.Accent.Text("mending…")
+	} else if len(problems) > 0 && !now.LastGood.IsZero() {
+		health = draw.Dotted(health, draw.Dim.Text("last good sync "+present.Ago(t.env.Now(), now.LastGood)))
+	}
+	label := func(text string) draw.Line { return draw.Dim.Text(text).Fit(8) }
+	lines := append(draw.Labelled(label("url"), url, width), label("state").Join(health), label("digest").Join(t.digestLine()))
+	for _, p := range problems {
+		lines = append(append(lines, nil), view.ProblemLines(p.Error, p.Hint, width)...)
+		if action := fixAction(p.Fix); action != keys.None {
+			lines = append(lines, draw.Space(2).Add(draw.Accent|draw.Bold, "Press "+keys.For(action)+" to "+string(p.Fix)+"."))
+		}
+	}
+	return lines
+}
+
+func (t *Tab) digestLine() draw.Line {
+	switch {
+	case !t.wantsDigest():
+		return draw.Dim.Text("press " + keys.For(keys.Digest) + " to work it out")
+	case t.digest.Err != nil:
+		return draw.Bad.Text(t.digest.Err.Error())
+	case !t.digest.Ready():
+		return draw.Dim.Text("working it out…")
+	}
+	return draw.Plain.Text(t.digest.Value.Digest)
+}
+
+func (t *Tab) drawWriters(c draw.Canvas) {
+	if t.writers.Err != nil {
+		view.ShowError(c, t.writers.Err)
+		return
+	}
+	rows := [][]draw.Line{nil}
+	for _, heading := range []string{"writer", "install", "here", "there", "trust", "last decision"} {
+		rows[0] = append(rows[0], draw.Dim.Text(heading))
+	}
+	for _, w := range t.shown {
+		name, trust, last := present.Author(w.Actor), draw.Warn.Text("unsigned"), draw.Line(nil)
+		if w.Self {
+			name = name.Add(draw.Dim, " (here)")
+		}
+		if w.Verified {
+			trust = draw.Good.Text("✓ verified")
+		}
+		if w.Last != nil {
+			last = draw.Dim.Text(present.Day(w.Last.When)+" ").Add(draw.Plain, w.Last.Title)
+		}
+		if w.HeldBack != nil {
+			trust, last = (draw.Bad | draw.Bold).Text("✗ held back"), draw.Bad.Text(w.HeldBack.Error)
+		}
+		there := draw.Plain
+		if w.There != w.Events {
+			there = draw.Warn
+		}
+		rows = append(rows, []draw.Line{name, draw.Dim.Textf("%.9s", w.Install), draw.Plain.Textf("%4d", w.Events), there.Textf("%5d", w.There), trust, last})
+	}
+	lines := draw.Table(c.Width()-2, rows)
+	c.Put(1, 0, lines[0])
+	t.cursor.Draw(c.Below(1), view.Rows{Total: len(t.shown), Focused: true, Draw: func(row draw.Canvas, i int) { row.Put(0, 0, lines[i+1]) }})
+}
+
+func (t *Tab) runLines(width int) []draw.Line {
+	var rows [][]draw.Line
+	for _, run := range t.syncer.state.Value.Recent {
+		mark, outcome := draw.Good.Text("✓"), draw.Plain.Text(moved(run))
+		if len(run.Problems) > 0 {
+			mark, outcome = draw.Bad.Text("✗"), draw.Bad.Text(run.Problems[0].Error)
+		}
+		for _, from := range run.Arrived[:min(len(run.Arrived), 8)] {
+			outcome = draw.Dotted(outcome, present.Author(from.Actor).Join(draw.Dim.Textf(" %d", from.Events)))
+		}
+		rows = append(rows, []draw.Line{mark, draw.Dim.Text(present.Ago(t.env.Now(), run.At)), draw.Dim.Textf("%4d ms", run.Millis), outcome})
+	}
+	if rows == nil {
+		return []draw.Line{draw.Dim.Text("None yet.")}
+	}
+	return draw.Table(width, rows)
+}
+
+func moved(run app.SyncRun) string {
+	if run.Pushed+run.Pulled == 0 {
+		return "nothing new"
+	}
+	return fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
+}

@@ -1,0 +1,177 @@
+// Package syncing owns the UI's side of sync: when it runs, the status line, and the Sync tab.
+package syncing
+
+import (
+	"time"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+type state struct {
+	app.SyncState
+	auto bool
+}
+
+// Syncer runs one sync at a time: at the start, after each write, on a timer and on request.
+type Syncer struct {
+	env *view.Env
+	// nextPoll is how long to wait after a number of runs in a row that moved nothing.
+	nextPoll func(idleRuns int) time.Duration
+
+	state view.Query[int, state]
+	// looks counts the times that state must be read again. timers counts those set: only the last may fire.
+	looks, timers, idleRuns int
+	running                 bool
+	// again and asked say that another run must follow this one, and that the user wants to hear of it.
+	again, asked bool
+	// failed is an error that came with no run to record it.
+	failed error
+}
+
+// NewSyncer returns a Syncer that has not started.
+func NewSyncer(env *view.Env, nextPoll func(idleRuns int) time.Duration) *Syncer {
+	s := &Syncer{env: env, nextPoll: nextPoll}
+	s.state.Hold = view.HoldNone
+	return s
+}
+
+// Load keeps the state current.
+func (s *Syncer) Load() {
+	s.state.Want(s.env.Tasks, s.looks, func() (state, error) {
+		now, err := s.env.App.SyncState()
+		return state{now, s.env.App.AutoSyncOn()}, err
+	})
+}
+
+// Look reads the state again, which another process may have changed.
+func (s *Syncer) Look() { s.looks++ }
+
+// Soon syncs, unless the user has turned syncing in the background off.
+func (s *Syncer) Soon() {
+	s.idleRuns = 0
+	s.start()
+}
+
+// Now syncs because the user asked, and says how it went.
+func (s *Syncer) Now() {
+	s.asked = true
+	s.Soon()
+}
+
+func (s *Syncer) start() {
+	if s.again = s.running; s.running {
+		return
+	}
+	a, asked := s.env.App, s.asked
+	s.running, s.asked = true, false
+	s.timers++
+	view.Run(s.env.Tasks, func() (app.SyncRun, error) {
+		if !asked && !a.AutoSyncOn() {
+			return app.SyncRun{}, nil
+		}
+		return a.Sync(s.env.Ctx)
+	}, func(run app.SyncRun, err error) { s.finished(run, err, asked) })
+}
+
+func (s *Syncer) finished(run app.SyncRun, err error, asked bool) {
+	s.running, s.failed = false, nil
+	if s.Look(); len(run.Problems) == 0 {
+		s.failed = err
+	}
+	if s.idleRuns++; run.Pushed+run.Pulled > 0 && err == nil {
+		s.idleRuns = 0
+	}
+	if run.Pulled > 0 {
+		s.env.Changed()
+	}
+	switch {
+	case asked && err != nil:
+		s.env.Fail(err)
+	case run.Pulled > 0:
+		s.env.Say(arrivals(run))
+	case asked && run.Remote == "":
+		s.env.Say("This store has no remote. The Sync tab sets one.")
+	case asked:
+		s.env.Say("Synced: " + moved(run))
+	}
+	if s.again {
+		s.start()
+		return
+	}
+	timer := s.timers
+	s.env.After(s.nextPoll(s.idleRuns), func() {
+		if timer == s.timers {
+			s.start()
+		}
+	})
+}
+
+func arrivals(run app.SyncRun) string {
+	from := present.Count(len(run.Arrived), "writer", "writers")
+	if len(run.Arrived) == 1 {
+		from = run.Arrived[0].Actor
+	}
+	return present.Count(run.Pulled, "decision", "decisions") + " arrived from " + from
+}
+
+// problems is what the last sync left undone.
+func (s *Syncer) problems() []app.Problem {
+	for _, err := range []error{s.state.Err, s.failed} {
+		if err != nil {
+			return []app.Problem{{Error: err.Error(), Hint: model.Hint(err)}}
+		}
+	}
+	if last := s.state.Value.LastSync; last != nil && s.state.Value.Remote != "" {
+		return last.Problems
+	}
+	return nil
+}
+
+// health is how sync is doing, in a few words.
+func (s *Syncer) health() draw.Line {
+	now := &s.state.Value
+	switch {
+	case s.env.Progress.Stage != "":
+		return draw.Accent.Text("⟳ ").Join(present.Progress(s.env.Progress, 12))
+	case len(s.problems()) > 0:
+		return (draw.Bad | draw.Bold).Text("✗ sync failed")
+	case !s.state.OK():
+		return nil
+	case now.Remote == "":
+		return draw.Dim.Text("○ no remote: nothing leaves this machine")
+	case s.running && now.auto:
+		return draw.Accent.Text("⟳ ").Add(draw.Dim, "syncing…")
+	case now.LastGood.IsZero():
+		return draw.Warn.Text("○ never synced")
+	}
+	return draw.Good.Text("✓ ").Add(draw.Dim, "synced "+present.Ago(s.env.Now(), now.LastGood))
+}
+
+func (s *Syncer) backlog() draw.Line {
+	switch now := &s.state.Value; {
+	case now.Remote == "":
+		return nil
+	case now.Unpushed > 0:
+		return (draw.Warn | draw.Bold).Textf("%d waiting to push", now.Unpushed)
+	}
+	return draw.Dim.Text("nothing to push")
+}
+
+// StatusLine is the last line of the screen.
+func (s *Syncer) StatusLine(branches int) draw.Line {
+	if problems := s.problems(); len(problems) > 0 {
+		return draw.Dotted(s.health(), s.backlog(), draw.Bad.Text(problems[0].Error))
+	}
+	var open, manual draw.Line
+	if branches > 0 {
+		open = draw.Warn.Text(present.Count(branches, "branch", "branches"))
+	}
+	if now := &s.state.Value; now.Remote != "" && !now.auto {
+		manual = draw.Dim.Text("autosync off")
+	}
+	return draw.Dotted(s.health(), s.backlog(), open, manual, draw.Dim.Text(s.state.Value.Remote))
+}

@@ -1,0 +1,171 @@
+package syncing
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// quickDigest is the most events for which the digest is worked out unasked. It reads the whole graph.
+const quickDigest = 20_000
+
+// Tab shows the remote, its problems and their fixes, the writers and the recent runs.
+type Tab struct {
+	env     *view.Env
+	syncer  *Syncer
+	writers view.Query[int, []app.Writer]
+	shown   []app.Writer
+	cursor  view.Cursor
+	// digest is keyed by the number of events. digestAt is the number at which the user last asked for it.
+	digest   view.Query[int, app.Digests]
+	digestAt int
+	mending  bool
+}
+
+// NewTab returns the tab.
+func NewTab(env *view.Env, syncer *Syncer) *Tab {
+	t := &Tab{env: env, syncer: syncer}
+	t.digest.Hold, t.writers.Hold = view.HoldNone, view.HoldOthers
+	t.writers.Arrived = func() {
+		view.Keep(&t.cursor, t.shown, t.writers.Value, func(w app.Writer) string { return string(w.Install) })
+		t.shown = t.writers.Value
+	}
+	return t
+}
+
+func (t *Tab) events() (total int) {
+	for _, w := range t.shown {
+		total += w.Events
+	}
+	return total
+}
+
+func (t *Tab) wantsDigest() bool { return t.events() <= quickDigest || t.events() == t.digestAt }
+
+func (t *Tab) problems() []app.Problem {
+	problems := slices.Clone(t.syncer.problems())
+	for _, w := range t.shown {
+		if w.HeldBack != nil && !slices.Contains(problems, *w.HeldBack) {
+			problems = append(problems, *w.HeldBack)
+		}
+	}
+	return problems
+}
+
+// Scopes implements view.View.
+func (*Tab) Scopes() []keys.Scope { return []keys.Scope{keys.Sync, keys.Move, keys.Browse} }
+
+// Offers implements view.View.
+func (t *Tab) Offers(action keys.Action) bool {
+	switch action {
+	case keys.Rotate, keys.Repair:
+		return !t.mending && slices.ContainsFunc(t.problems(), func(p app.Problem) bool { return fixAction(p.Fix) == action })
+	case keys.Open:
+		return t.Selection().Decision != ""
+	case keys.Digest:
+		return !t.wantsDigest()
+	}
+	return true
+}
+
+func fixAction(fix app.Fix) keys.Action {
+	return map[app.Fix]keys.Action{app.FixRotate: keys.Rotate, app.FixRepair: keys.Repair}[fix]
+}
+
+// Selection implements view.Selector.
+func (t *Tab) Selection() view.Selection {
+	if t.cursor.Index < len(t.shown) && t.shown[t.cursor.Index].Last != nil {
+		return view.Selection{Decision: t.shown[t.cursor.Index].Last.ID}
+	}
+	return view.Selection{}
+}
+
+// Load implements view.View.
+func (t *Tab) Load() {
+	t.writers.Want(t.env.Tasks, t.syncer.looks, t.env.App.Writers)
+	if t.writers.OK() && t.wantsDigest() {
+		t.digest.Want(t.env.Tasks, t.events(), t.env.App.Digests)
+	}
+}
+
+// Do implements view.View.
+func (t *Tab) Do(action keys.Action) {
+	a, ctx := t.env.App, t.env.Ctx
+	switch action {
+	case keys.Open:
+		t.env.Open(t.Selection())
+	case keys.Digest:
+		t.digestAt = t.events()
+	case keys.SetRemote:
+		t.askRemote()
+	case keys.Rotate:
+		t.mend("Rotate to a fresh shard?", "This store gets a new install id, and its stranded decisions are recorded again, in order, under that id. Nothing is lost.",
+			func() (string, error) {
+				rotation, err := a.Rotate(ctx)
+				return "Rotated: " + present.Count(rotation.Rerecorded, "decision", "decisions") + " recorded again", err
+			})
+	case keys.Repair:
+		t.mend("Repair the bucket?", "Segments that the bucket lost or damaged are put back from the verified copies here. Anything overwritten is copied aside first.",
+			func() (string, error) {
+				found, err := a.Doctor(ctx, true)
+				return "Repaired " + present.Count(len(found.Repaired), "thing", "things") + ", with " + present.Count(len(found.Problems), "problem", "problems") + " left", err
+			})
+	default:
+		t.cursor.Move(action, len(t.shown))
+	}
+}
+
+func (t *Tab) mend(title, text string, work func() (string, error)) {
+	t.env.Push(&view.Question{Env: t.env, Title: title, Text: text, Yes: func() {
+		t.mending = true
+		view.Run(t.env.Tasks, work, func(outcome string, err error) {
+			if t.mending = false; err != nil {
+				t.env.Fail(err)
+				return
+			}
+			t.env.Say(outcome)
+			t.env.Changed()
+			t.syncer.Now()
+		})
+	}})
+}
+
+func (t *Tab) askRemote() {
+	input := view.NewInput("s3://bucket/prefix, or a folder")
+	input.Suggest(t.syncer.state.Value.Remote)
+	prompt := RemotePrompt(t.env, "Set the remote", input, func(url string, yes bool) (func(), error) {
+		return func() { t.syncer.Look(); t.syncer.Now() }, t.env.App.SetRemote(t.env.Ctx, url, yes)
+	})
+	t.env.Push(prompt)
+}
+
+// RemotePrompt asks for a remote's URL and connects to it in the background. If it is another
+// team's, it asks again. What connect returns is called inside Update once it has worked.
+func RemotePrompt(env *view.Env, title string, input *view.Input, connect func(url string, yes bool) (func(), error)) *view.Prompt {
+	var try func(url string, yes bool, done func(error))
+	try = func(url string, yes bool, done func(error)) {
+		view.Write(env.Tasks, func() (func(), error) { return connect(url, yes) }, func(then func(), err error) {
+			if done(err); err == nil {
+				then()
+			} else if errors.Is(err, app.ErrOtherTeam) {
+				env.Push(&view.Question{Env: env, Title: "Send this store's history there?", Text: err.Error(), Yes: func() { try(url, true, done) }})
+			}
+		})
+	}
+	return &view.Prompt{Env: env, Title: title, Input: input,
+		About: "A bucket as s3://bucket/prefix, with ?endpoint=, region= or profile= if it needs them, or the path of a shared folder.",
+		Busy: func() draw.Line {
+			if env.Progress.Stage == "" {
+				return draw.Accent.Text("connecting…")
+			}
+			return present.Progress(env.Progress, 40)
+		},
+		Accept: func(text string, done func(error)) { try(strings.TrimSpace(text), false, done) },
+	}
+}

@@ -1,0 +1,128 @@
+// Package timeline is the tab that lists every decision, newest first, under a chart of activity.
+package timeline
+
+import (
+	"cmp"
+	"strings"
+
+	"precedent/app"
+	"precedent/ui/tui/asof"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/present"
+	"precedent/ui/tui/view"
+)
+
+// Tab is the chart and the list.
+type Tab struct {
+	env           *view.Env
+	filter, query string
+	list          view.List[string, app.Decision]
+	activity      view.Query[view.Once, []app.DayCount]
+}
+
+// New returns the tab.
+func New(env *view.Env) *Tab {
+	t := &Tab{env: env}
+	t.activity.Hold = view.HoldNone
+	return t
+}
+
+// Scopes implements view.View.
+func (*Tab) Scopes() []keys.Scope {
+	return []keys.Scope{keys.Timeline, keys.AsOf, keys.Move, keys.Browse}
+}
+
+// Offers implements view.View.
+func (t *Tab) Offers(action keys.Action) bool {
+	if action == keys.Open || action == keys.AsOfHere {
+		return t.Selection().Decision != ""
+	}
+	return asof.Offers(t.env, action)
+}
+
+// Selection implements view.Selector.
+func (t *Tab) Selection() view.Selection {
+	d, _ := t.list.Selected()
+	return view.Selection{Decision: d.ID}
+}
+
+// Load implements view.View.
+func (t *Tab) Load() {
+	query := t.filter
+	if !t.env.AsOf.IsZero() {
+		query = "until:" + present.Day(t.env.AsOf) + " " + query
+	}
+	if query != t.query {
+		t.query = query
+		t.list.Restart()
+	}
+	t.list.Want(t.env.Tasks, query, view.Source[app.Decision]{
+		ID: func(d app.Decision) string { return string(d.ID) },
+		Page: func(page app.Page) ([]app.Decision, int, error) {
+			log, err := t.env.App.Log(query, page)
+			return log.Decisions, log.Total, err
+		},
+	})
+	t.activity.Want(t.env.Tasks, view.Once{}, t.env.App.Activity)
+}
+
+// Do implements view.View.
+func (t *Tab) Do(action keys.Action) {
+	switch selected, _ := t.list.Selected(); {
+	case action == keys.Open:
+		t.env.OpenDecision(selected.ID)
+	case action == keys.AsOfHere:
+		asof.GoTo(t.env, selected.When)
+	case action == keys.Filter:
+		t.env.Ask("Filter the timeline", "Words, and any of author: kind: element: since: until: is:. Empty shows everything.",
+			t.filter, func(text string) { t.filter = strings.TrimSpace(text) })
+	case !asof.Do(t.env, action):
+		t.list.Move(action)
+	}
+}
+
+// Draw implements view.View.
+func (t *Tab) Draw(c draw.Canvas) {
+	chartHeight := min(9, max(6, c.Height()/4))
+	t.drawChart(c.Sub(0, 0, c.Width(), chartHeight))
+	title := draw.Dotted(draw.Bold.Text("decisions"), draw.Warn.Text(t.filter), asof.Badge(t.env))
+	inside := c.Below(chartHeight).Panel(asof.Border(t.env, true), title, t.list.Position())
+	switch {
+	case t.list.Empty() && t.query != "":
+		view.ShowEmpty(inside, "No decision matches", keys.For(keys.Filter)+" changes the filter, and "+keys.For(keys.Today)+" returns to today.")
+	case t.list.Empty():
+		view.ShowEmpty(inside, "No decisions yet", "Press "+keys.For(keys.New)+" to record the first.")
+	default:
+		t.list.Draw(inside, view.Rows{Focused: true}, t.drawRow)
+	}
+}
+
+func (t *Tab) drawRow(c draw.Canvas, _ int, d app.Decision) {
+	names := make([]string, 0, 3)
+	for _, e := range d.Elements[:min(3, len(d.Elements))] {
+		names = append(names, present.Name(e))
+	}
+	widths := []int{10, 0, max(0, c.Width()-90) * 3 / 4, 10, 8}
+	widths[1] = c.Width() - 34 - widths[2] - min(widths[2], 1)*2
+	c.Put(0, 0, draw.Cells(widths, draw.Dim.Text(present.Day(d.When)),
+		present.Mark(d.Standing).Join(draw.Space(1)).Join(present.Title(d.Title, d.Standing)),
+		draw.Dim.Text(strings.Join(names, ", ")), present.Author(d.Author), present.Standing(d.Standing)))
+}
+
+func (t *Tab) drawChart(c draw.Canvas) {
+	chart := newChart(t.activity.Value, t.env.Now(), c.Width()-4)
+	note := draw.Dim.Textf("up to %d per %s", chart.peak, chart.unit())
+	if !t.env.Mark.IsZero() {
+		note = draw.Warn.Text("◆ marked " + present.Day(t.env.Mark))
+	}
+	inside := c.Panel(draw.Faint, draw.Dim.Text("activity"), note).Inset(1, 0)
+	if t.activity.Err != nil {
+		view.ShowError(inside, t.activity.Err)
+		return
+	}
+	selected, _ := t.list.Selected()
+	chart.draw(inside, cmp.Or(t.env.AsOf, t.env.Now()), selected.When, func(i int) { asof.GoTo(t.env, chart.end(i)) })
+	chart.pin(inside, t.env.Mark, draw.Warn.Text("◆"))
+	chart.pin(inside, t.env.AsOf, (draw.Hue(1) | draw.Bold).Text("▲"))
+}

@@ -1,0 +1,149 @@
+package view
+
+import (
+	"slices"
+
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+)
+
+// Text is lines to read, some of which lead somewhere.
+type Text struct {
+	Lines []draw.Line
+	links []link
+}
+
+type link struct {
+	line int
+	to   Selection
+}
+
+// Add appends lines.
+func (t *Text) Add(lines ...draw.Line) { t.Lines = append(t.Lines, lines...) }
+
+// Link appends lines whose first can be selected and opened.
+func (t *Text) Link(to Selection, lines ...draw.Line) {
+	t.links = append(t.links, link{len(t.Lines), to})
+	t.Add(lines...)
+}
+
+// Section appends a heading.
+func (t *Text) Section(title string) {
+	if len(t.Lines) > 0 {
+		t.Add(nil)
+	}
+	t.Add((draw.Accent | draw.Bold).Text(title))
+}
+
+// Doc scrolls a Text, and moves a cursor over its links as they come into sight.
+type Doc struct {
+	// Build writes the text for a width.
+	Build func(t *Text, width int)
+
+	text                     Text
+	width, height, top, link int
+}
+
+// Stale has the text built again before it is next drawn.
+func (d *Doc) Stale() { d.width = 0 }
+
+// Rewind is Stale for a text that is about something else now.
+func (d *Doc) Rewind() { d.width, d.top, d.link = 0, 0, 0 }
+
+func (d *Doc) visible(i int) bool {
+	return i >= 0 && i < len(d.text.links) && d.text.links[i].line >= d.top && d.text.links[i].line < d.top+d.height
+}
+
+// Selected is where the cursor leads, if it is in sight.
+func (d *Doc) Selected() (Selection, bool) {
+	if !d.visible(d.link) {
+		return Selection{}, false
+	}
+	return d.text.links[d.link].to, true
+}
+
+// Move applies a movement.
+func (d *Doc) Move(action keys.Action) {
+	by := step(action, d.height, len(d.text.Lines))
+	if by != 1 && by != -1 {
+		d.scroll(by)
+		if action == keys.Top || action == keys.Bottom {
+			d.link = max(0, min(d.link+by, len(d.text.links)-1))
+		}
+		return
+	}
+	from := d.link
+	if !d.visible(from) || !d.visible(from+by) {
+		d.scroll(by)
+	}
+	if d.link == from && d.visible(from) && d.visible(from+by) {
+		d.link += by
+	}
+}
+
+func (d *Doc) scroll(by int) {
+	d.top = max(0, min(d.top+by, len(d.text.Lines)-d.height))
+	for d.link+1 < len(d.text.links) && d.text.links[d.link].line < d.top {
+		d.link++
+	}
+	for d.link > 0 && d.text.links[d.link].line >= d.top+d.height {
+		d.link--
+	}
+}
+
+// Draw fills the inside of a panel. The links of a text that is not focused are only text.
+func (d *Doc) Draw(c draw.Canvas, focused bool) {
+	if width := c.Width() - 2; width != d.width {
+		selected, _ := d.Selected()
+		d.width, d.text = width, Text{}
+		d.Build(&d.text, width)
+		if d.link >= len(d.text.links) || d.text.links[d.link].to != selected {
+			moved := slices.IndexFunc(d.text.links, func(l link) bool { return l.to == selected })
+			d.link = max(0, moved)
+		}
+	}
+	d.height = c.Height()
+	d.scroll(0)
+	c.Inset(1, 0).Lines(d.text.Lines[d.top:]...)
+	c.Scrollbar(d.top, d.height, len(d.text.Lines))
+	c.OnWheel(func(rows int) { d.scroll(3 * rows) })
+	for i, l := range d.text.links {
+		if !focused || !d.visible(i) {
+			continue
+		}
+		row := c.Row(l.line - d.top)
+		if i == d.link {
+			row.Cursor(true)
+		}
+		row.OnClick(func() (again bool) {
+			again, d.link = i == d.link, i
+			return again
+		})
+	}
+}
+
+// ErrorLines is an error and its fix.
+func ErrorLines(err error, width int) []draw.Line {
+	return ProblemLines(err.Error(), model.Hint(err), width)
+}
+
+// ProblemLines is what went wrong and, if known, what to do about it.
+func ProblemLines(problem, hint string, width int) []draw.Line {
+	lines := draw.Head(draw.Labelled((draw.Bad|draw.Bold).Text("✗ "), draw.Bad.Text(problem), width), 6, width)
+	if hint != "" {
+		lines = append(lines, draw.Labelled(draw.Good.Text("→ "), draw.Plain.Text(hint), width)...)
+	}
+	return lines
+}
+
+// ShowError puts an error where its data would have been.
+func ShowError(c draw.Canvas, err error) {
+	c = c.Inset(1, 0)
+	c.Lines(ErrorLines(err, c.Width())...)
+}
+
+// ShowEmpty says that there is nothing to show, and what to do next.
+func ShowEmpty(c draw.Canvas, what, next string) {
+	c.Notice(draw.Bold.Text(what), nil, draw.Dim.Text(next))
+}

@@ -1,0 +1,48 @@
+package view
+
+import (
+	"sync"
+
+	"precedent/app"
+)
+
+// drafts writes what is typed into forms to the store's folder, in the background and in order.
+type drafts struct {
+	mu      sync.Mutex // guards unsaved, and is never held across I/O
+	unsaved map[string]*app.Entry
+	saving  sync.Mutex
+}
+
+// KeepDraft saves a draft soon. Nil removes it.
+func (e *Env) KeepDraft(name string, draft *app.Entry) {
+	d := &e.drafts
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.unsaved == nil {
+		d.unsaved = map[string]*app.Entry{}
+		Run(e.Tasks, func() (Once, error) { return Once{}, e.FlushDrafts() }, func(_ Once, err error) {
+			if err != nil {
+				e.Fail(err)
+			}
+		})
+	}
+	d.unsaved[name] = draft
+}
+
+// FlushDrafts returns once every draft that was kept before the call is on disk. It does I/O.
+func (e *Env) FlushDrafts() error {
+	d := &e.drafts
+	d.saving.Lock()
+	defer d.saving.Unlock()
+	d.mu.Lock()
+	unsaved := d.unsaved
+	d.unsaved = nil
+	d.mu.Unlock()
+	var failed error
+	for name, draft := range unsaved {
+		if err := e.App.SaveDraft(name, draft); err != nil {
+			failed = err
+		}
+	}
+	return failed
+}

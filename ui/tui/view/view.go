@@ -1,0 +1,88 @@
+// Package view owns what every view is made of: the interface that the frame drives, the
+// background reads that feed it, and the lists, documents and text fields that it shows.
+package view
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+)
+
+// View is one tab, page or dialog. After every message the frame calls Load and then Draw on
+// the view in front. No method does I/O.
+type View interface {
+	// Scopes are the groups of keys that apply, strongest first.
+	Scopes() []keys.Scope
+	// Offers reports whether an action works now. Others are not listed and not sent.
+	Offers(keys.Action) bool
+	// Load states which reads the view needs, by calling Want on its queries and lists.
+	Load()
+	Do(keys.Action)
+	Draw(draw.Canvas)
+}
+
+// Typist is a view with a text field. It gets pastes, and the keys that no binding claims.
+type Typist interface{ Type(tea.Msg) }
+
+// Dialog is a view that is drawn over the one before it.
+type Dialog interface{ Floats() }
+
+// Nested is a tab with a part inside it, which the key that goes back leaves.
+type Nested interface{ Back() }
+
+// Selection is what the cursor is on. Either part may be empty.
+type Selection struct {
+	Element  app.ElementRef
+	Decision model.DecisionID
+}
+
+// Selector is a view that has a selection, to copy or to record a decision on.
+type Selector interface{ Selection() Selection }
+
+// Frame is what a view can ask of the program around it.
+type Frame interface {
+	Push(View)
+	// Close removes a view, and any in front of it.
+	Close(View)
+	OpenDecision(model.DecisionID)
+	OpenElement(app.ElementRef)
+	OpenBranch(app.ElementRef)
+	// Say shows a short message. Fail shows an error with its fix.
+	Say(string)
+	Fail(error)
+	// After calls a function inside Update, once some time has passed.
+	After(time.Duration, func())
+	// Wrote announces a change to the store, so that views reload and a sync follows.
+	Wrote()
+}
+
+// Env is what views share.
+type Env struct {
+	Frame
+	*Tasks
+	App *app.App
+	// Ctx ends when the program does.
+	Ctx context.Context
+	Now func() time.Time
+	// Progress is the long work under way, if its Stage is set.
+	Progress app.Progress
+	// AsOf is the day that Graph and Timeline show, and Mark the other end of a diff. Zero is today, and no mark.
+	AsOf, Mark time.Time
+
+	drafts drafts
+}
+
+// Open shows the page of a selection: the decision if it has one, or else the element.
+func (e *Env) Open(s Selection) {
+	if s.Decision != "" {
+		e.OpenDecision(s.Decision)
+	} else if s.Element.ID != "" {
+		e.OpenElement(s.Element)
+	}
+}

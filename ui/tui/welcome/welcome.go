@@ -1,0 +1,95 @@
+// Package welcome is the screen for a folder that has no store yet.
+package welcome
+
+import (
+	"precedent/app"
+	"precedent/ui/tui/draw"
+	"precedent/ui/tui/keys"
+	"precedent/ui/tui/syncing"
+	"precedent/ui/tui/view"
+)
+
+// Screen offers to start a store, join a team or open the demo.
+type Screen struct {
+	Env *view.Env
+	// Dir is where the store would be, and Options how it would be opened.
+	Dir     string
+	Options app.Options
+	// Opened is called with the new store, and Demo if the user chooses that.
+	Opened func(*app.App)
+	Demo   func()
+
+	cursor view.Cursor
+}
+
+type choice struct {
+	title, about string
+	choose       func()
+}
+
+func (s *Screen) choices() []choice {
+	return []choice{
+		{"Start a store here", "It stays on this machine until you set a remote.", s.start},
+		{"Join a team", "Pull its history from an S3 bucket or a shared folder.", s.join},
+		{"Open the demo", "Look around a sample team. Nothing is kept.", s.Demo},
+	}
+}
+
+func (s *Screen) start() {
+	view.Write(s.Env.Tasks, func() (*app.App, error) { return app.Init(s.Dir, s.Options) }, func(a *app.App, err error) {
+		if err != nil {
+			s.Env.Fail(err)
+			return
+		}
+		s.Opened(a)
+	})
+}
+
+func (s *Screen) join() {
+	s.Env.Push(syncing.RemotePrompt(s.Env, "Join a team", view.NewInput("s3://bucket/prefix, or a folder"), func(url string, yes bool) (func(), error) {
+		a, _, err := app.Join(s.Env.Ctx, s.Dir, url, yes, s.Options)
+		if a != nil { // joined, if with problems: the status line and the Sync tab show those
+			return func() { s.Opened(a) }, nil
+		}
+		return nil, err
+	}))
+}
+
+// Scopes implements view.View.
+func (*Screen) Scopes() []keys.Scope { return []keys.Scope{keys.Move, keys.Welcome} }
+
+// Offers implements view.View.
+func (*Screen) Offers(keys.Action) bool { return true }
+
+// Load implements view.View.
+func (*Screen) Load() {}
+
+// Do implements view.View.
+func (s *Screen) Do(action keys.Action) {
+	if action == keys.Open {
+		s.choices()[s.cursor.Index].choose()
+		return
+	}
+	s.cursor.Move(action, len(s.choices()))
+}
+
+// Draw implements view.View.
+func (s *Screen) Draw(c draw.Canvas) {
+	const width = 62
+	choices := s.choices()
+	bands := c.Centre(width, 17).Stack(6, 2*len(choices)+2, 1, 2)
+	a, b := draw.Hue(0), draw.Hue(1)
+	bands[0].Inset(2, 0).Lines(
+		draw.Good.Text("●").Add(b, "─╮"),
+		a.Text("○").Add(b, " │   ").Add(draw.Accent|draw.Bold, "Precedent"),
+		a.Text("│").Add(b, " ○   ").Add(draw.Plain, "Remember why your team built things as it did."),
+		a.Text("○").Add(b, "─╯"),
+	)
+	s.cursor.Draw(bands[1].Panel(draw.Accent, draw.Bold.Text("There is no store here yet"), nil), view.Rows{
+		Total: len(choices), Height: 2, Focused: true,
+		Draw: func(row draw.Canvas, i int) {
+			row.Lines(draw.Bold.Text(choices[i].title), draw.Dim.Text(choices[i].about))
+		},
+	})
+	bands[3].Inset(2, 0).Lines(draw.Head(draw.Dim.Text("A store would be in "+s.Dir).Wrap(width-4), 2, width-4)...)
+}
