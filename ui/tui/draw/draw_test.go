@@ -1,0 +1,104 @@
+package draw
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+func joined(lines []Line) string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = strings.TrimRight(line.String(), " ")
+	}
+	return strings.Join(texts, "\n")
+}
+
+func TestWrapKeepsEveryCharacterWithinTheWidth(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	pieces := []string{"a", "word", " ", "  ", "界", "🚢", "👩‍👩‍👧", "e\u0301", strings.Repeat("x", 30), ""}
+	for range 2000 {
+		var line Line
+		for range r.IntN(12) {
+			line = line.Add(Hue(r.IntN(3)), pieces[r.IntN(len(pieces))])
+		}
+		width := 6 + r.IntN(20)
+		wrapped := line.Wrap(width)
+		if slices.ContainsFunc(wrapped, func(l Line) bool { return l.Width() > width }) ||
+			strings.Join(strings.Fields(joined(wrapped)), "") != strings.ReplaceAll(line.String(), " ", "") {
+			t.Fatalf("%q at %d became %q", line, width, joined(wrapped))
+		}
+	}
+}
+
+func TestMarkdown(t *testing.T) {
+	for source, want := range map[string]string{
+		"One two\nthree four five six seven":   "One two three four\nfive six seven",
+		"# Head\n\n**bold** `co*de*` a\\*b":    "Head\n\nbold co*de* a*b",
+		"- one two three four five\n  - inner": "• one two three four\n  five\n  • inner",
+		"3. c\n4. d":                           "3. c\n4. d",
+		"> quoted\n\n```go\nif x {\n\ty\n```":  "│ quoted\n\n  if x {\n      y",
+		"[safe](http://e.io)":                  "safe (http://e.io)",
+		"List<T> &amp; &#27;[2J":               "List<T> & ␛[2J",
+		"| a | b |\n|---|---|\n| 1 | 2 |":      "| a | b |\n|---|---|\n| 1 | 2 |",
+		"hard  \r\nbreak":                      "hard\nbreak",
+	} {
+		if got := joined(Markdown(source, 20)); got != want {
+			t.Errorf("%q became\n%s\nwant\n%s", source, got, want)
+		}
+	}
+	if got := joined(Markdown(strings.Repeat(">", 500)+" deep", 20)); !strings.HasSuffix(got, "deep") {
+		t.Errorf("deep nesting lost its text: %q", got)
+	}
+}
+
+func render(width, height int, paint func(Canvas)) string {
+	var s Screen
+	paint(s.Reset(width, height, ansi.WcWidth))
+	theme := BasicTheme()
+	return s.Render(&theme)
+}
+
+func TestOnlyWebAddressesBecomeLinks(t *testing.T) {
+	for address, want := range map[string]bool{
+		"https://example.com/a?b=c": true, "http://example.com/日本": true,
+		"file:///etc/passwd": false, "javascript:x": false, "https://": false, "https://e.io/\x1b\\x": false, "https://e.io/?\u009c": false,
+	} {
+		got := render(9, 1, func(c Canvas) { c.Put(0, 0, Plain.Text("link").LinkTo(address)) })
+		if strings.Contains(got, "\x1b]8;") != want {
+			t.Errorf("%q was drawn as %q", address, got)
+		}
+	}
+}
+
+func TestAPanelClipsAndADialogSplitsWideCharacters(t *testing.T) {
+	got := ansi.Strip(render(16, 4, func(c Canvas) {
+		c.Panel(Faint, Plain.Text("a long title"), nil).Lines(Plain.Text("予約予約予約予約"), Plain.Text("予約予約予約"), Plain.Text("hidden"))
+		c.Put(4, 2, Plain.Text("XY"))
+	}))
+	want := "╭─ a long ti… ─╮\n│予約予約予約… │\n│予 XY 約予約  │\n╰──────────────╯"
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestShare(t *testing.T) {
+	for _, c := range []struct {
+		total int
+		wants []Want
+		sizes []int
+	}{
+		{10, []Want{{0, 2}, {0, 20}, {0, 20}}, []int{2, 4, 4}},
+		{10, []Want{{0, 6}, {1, Rest}}, []int{6, 4}},
+		{5, []Want{{4, 9}, {4, 9}}, []int{4, 1}},
+		{10, []Want{{4, 0}, {0, 3}}, []int{0, 3}},
+		{-3, []Want{{1, 2}}, []int{0}},
+	} {
+		if got := Share(c.total, c.wants...); !slices.Equal(got, c.sizes) {
+			t.Errorf("Share(%d, %v) = %v, want %v", c.total, c.wants, got, c.sizes)
+		}
+	}
+}

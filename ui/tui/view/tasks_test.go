@@ -1,0 +1,37 @@
+package view
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestAQueryCoalescesReadsAndDropsStaleReplies(t *testing.T) {
+	var tasks Tasks
+	var q Query[int, int]
+	var fetched []int
+	want := func(key int) Hold {
+		return tasks.Holding(func() {
+			q.Want(&tasks, key, func() (int, error) { fetched = append(fetched, key); return key * 10, nil })
+		})
+	}
+	reply := func() { tasks.Commands()().(Reply)() }
+
+	want(1)
+	want(2)
+	want(3)
+	if reply(); q.OK() || want(3) != HoldAll {
+		t.Fatalf("the answer for 1 was taken for 3: %d", q.Value)
+	}
+	if reply(); q.Value != 30 || want(3) != HoldNone || !slices.Equal(fetched, []int{1, 3}) {
+		t.Fatalf("got %d after fetching %v", q.Value, fetched)
+	}
+	if tasks.Changed(); want(3) != HoldNone {
+		t.Error("keys wait for a refresh")
+	}
+	if tasks.RequireFresh(); want(3) != HoldAll {
+		t.Error("keys do not wait for data that is required")
+	}
+	if reply(); want(3) != HoldNone || tasks.Commands() != nil {
+		t.Error("a current answer is read again")
+	}
+}
