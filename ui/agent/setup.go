@@ -1,0 +1,121 @@
+// Package agent connects coding agents to a project. It owns each client's file format, and
+// changes those files only by adding Precedent's part to them.
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"precedent/model"
+)
+
+// Request says which client to set up.
+type Request struct {
+	// Client is one of Clients. Empty means each one that the project shows signs of using.
+	Client string
+	// Dir is the top of the project, or any folder inside its git repository.
+	Dir string
+	// Write changes the files. Without it the Plan only says what would change.
+	Write bool
+}
+
+// Action is what Setup does to a file.
+type Action string
+
+// The actions.
+const (
+	Create    Action = "create"
+	Update    Action = "update"
+	Unchanged Action = "unchanged"
+)
+
+// File is one file that a client reads.
+type File struct {
+	Path   string `json:"path"` // relative to the Plan's Dir
+	Action Action `json:"action"`
+	// Text is Precedent's part of the file, ready to paste.
+	Text string `json:"text"`
+}
+
+// Plan is what Setup did, or would do.
+type Plan struct {
+	Clients []string `json:"clients"`
+	Dir     string   `json:"dir"`
+	Written bool     `json:"written"`
+	Files   []File   `json:"files"`
+	// Notes say what is left for the user to do.
+	Notes []string `json:"notes"`
+}
+
+// part is Precedent's part of one file.
+type part struct {
+	path, text string
+	// mergeInto returns a file's content with the part in it. An absent file has no content.
+	mergeInto func(content string) (string, error)
+}
+
+// Setup works out what a client needs, and writes it if asked. If one file cannot be merged, none is written.
+func Setup(r Request) (Plan, error) {
+	p, err := openProject(r.Dir)
+	if err != nil {
+		return Plan{}, err
+	}
+	chosen, err := choose(r, p)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Dir: p.top, Written: r.Write, Notes: []string{}}
+	var parts []part
+	for _, c := range chosen {
+		plan.Clients, plan.Notes, parts = append(plan.Clients, c.name), append(plan.Notes, c.note), append(parts, c.entry)
+	}
+	parts = append(parts, guidance(agentsFile))
+	if slices.Contains(plan.Clients, "claude") {
+		parts = append(parts, claudeGuidance(p)...)
+	}
+	var edits []edit
+	for _, part := range parts {
+		e, err := p.prepare(part)
+		if err != nil && r.Write {
+			return Plan{}, model.WithHint(fmt.Errorf("nothing was written: %w", err), "correct the file, or run this without --write and paste the text in yourself")
+		} else if err != nil {
+			plan.Notes = append(plan.Notes, fmt.Sprintf("--write will refuse: %v.", err))
+		}
+		edits, plan.Files = append(edits, e), append(plan.Files, File{part.path, e.action, part.text})
+	}
+	for _, e := range edits {
+		if r.Write && e.action != Unchanged {
+			if err := e.write(); err != nil {
+				return Plan{}, err
+			}
+		}
+	}
+	if _, err := exec.LookPath(command); err != nil {
+		plan.Notes = append(plan.Notes, "Put "+command+" on your PATH: that is where the client looks for it.")
+	}
+	return plan, nil
+}
+
+func choose(r Request, p project) ([]client, error) {
+	names := "name one of " + strings.Join(Clients(), ", ")
+	if r.Client != "" {
+		wanted := strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(r.Client))
+		for _, c := range clients() {
+			if wanted == c.name || wanted == c.name+"code" {
+				return []client{c}, nil
+			}
+		}
+		return nil, model.WithHint(fmt.Errorf("there is no client %q", r.Client), names)
+	}
+	used := slices.DeleteFunc(clients(), func(c client) bool { return !slices.ContainsFunc(c.signs, p.has) })
+	switch {
+	case len(used) > 0:
+		return used, nil
+	case r.Write:
+		return nil, model.WithHint(errors.New("this project shows no sign of which client it uses"), names)
+	}
+	return clients(), nil
+}
