@@ -108,7 +108,7 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 			item.Props[value.Key] = value.Value
 		}
 	}
-	item.Warning = r.warning(&e, item.Props[model.StatusProp])
+	item.Branches, item.Warning = e.Branches, r.warning(&e, item.Props[model.StatusProp])
 
 	live, speakers := r.LiveOn(family[0]), r.speakers(family)
 	reasons := live

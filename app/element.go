@@ -190,6 +190,7 @@ func (r *reading) history(family []model.ElementID, page Page) History {
 	for i, t := range touches {
 		d := &h.Decisions[len(touches)-1-i]
 		d.Standing, d.IsHead, d.Supersedes = r.StandingOn(family[0], t.Serial, t.Authority), r.isHead(t.ID, speakers...), t.Supersedes
+		d.Mention = !t.Authority && !t.Note
 	}
 	return h
 }

@@ -27,6 +27,16 @@ func Locate(named string) (string, error) {
 	return filepath.Join(top, storeFolder), nil
 }
 
+// ProjectTop is the top of the project that holds dir: its git checkout, else the nearest
+// folder with a store, else dir itself.
+func ProjectTop(dir string) string {
+	top, inGit := nearest(dir, ".git")
+	if !inGit {
+		top, _ = nearest(dir, storeFolder)
+	}
+	return top
+}
+
 // nearest returns the first of dir and its parents that holds name, or else dir.
 func nearest(dir, name string) (string, bool) {
 	for at := dir; ; at = filepath.Dir(at) {

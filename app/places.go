@@ -13,18 +13,14 @@ import (
 	"precedent/model"
 )
 
-// places turns the paths of a query into places in the project: the git checkout that holds
-// the working folder, or else the folder that holds the store.
+// places turns the paths of a query into places in the project.
 func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
 	here, err := filepath.Abs(q.Dir)
 	if err != nil {
 		return nil, err
 	}
 	here = realPath(here)
-	top, inGit := nearest(here, ".git")
-	if !inGit {
-		top, _ = nearest(here, storeFolder)
-	}
+	top := ProjectTop(here)
 	var places []model.Place
 	for _, list := range q.Paths {
 		for path := range model.SplitPaths(list) {

@@ -36,11 +36,13 @@ type DecisionRef struct {
 // Standing and IsHead are those on that element. Elsewhere Standing is its best on any.
 type Decision struct {
 	DecisionRef
-	Rationale  string             `json:"rationale"`
-	Lamport    int64              `json:"lamport"`
-	Summary    string             `json:"mutation"`
-	Standing   model.Standing     `json:"standing"`
-	IsHead     bool               `json:"is_head"`
+	Rationale string         `json:"rationale"`
+	Lamport   int64          `json:"lamport"`
+	Summary   string         `json:"mutation"`
+	Standing  model.Standing `json:"standing"`
+	IsHead    bool           `json:"is_head"`
+	// Mention marks a note on an element that is no dead end: the decision is about another, and only refers to this one.
+	Mention    bool               `json:"mention,omitempty"`
 	Refs       []model.Ref        `json:"refs,omitempty"`
 	Supersedes []model.DecisionID `json:"supersedes,omitempty"`
 	Install    model.InstallID    `json:"install_id"`

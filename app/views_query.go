@@ -62,11 +62,12 @@ type ContextItem struct {
 	Links []Link            `json:"links"`
 	// Why holds the decisions in force, disputed or proposed, newest first, and then the
 	// notes, which is where dead ends are. Standing tells them apart.
-	Why          []Decision `json:"why"`
-	Warning      string     `json:"warning,omitempty"`
-	Score        float64    `json:"score"`
-	OmittedWhy   int        `json:"omitted_why,omitempty"`
-	OmittedLinks int        `json:"omitted_links,omitempty"`
+	Why          []Decision   `json:"why"`
+	Branches     []ElementRef `json:"branches,omitempty"` // that are open, on it or on what it formerly was
+	Warning      string       `json:"warning,omitempty"`
+	Score        float64      `json:"score"`
+	OmittedWhy   int          `json:"omitted_why,omitempty"`
+	OmittedLinks int          `json:"omitted_links,omitempty"`
 }
 
 // Context is the answer to a ContextQuery.

@@ -1,7 +1,9 @@
 package graph
 
 import (
+	"encoding/binary"
 	"iter"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,22 +28,30 @@ const (
 // The key holds the rest of the serial.
 const postingSize = 3
 
-// indexWriter gathers the postings of one run of serials in memory.
+// indexWriter gathers the postings of one run of serials in memory. This is the hottest loop
+// of a rebuild, and it is bound by the processor's cache: so a word is first only numbered and
+// noted in one list, and the list is dealt out to the words when the run ends.
 type indexWriter struct {
 	out    rowWriter
 	cutter words.Cutter
 	chunk  uint32
-	terms  map[string]*postings
 	key    row
+
+	terms []string
+	short map[uint64]uint32 // the number of each term of up to eight bytes, which is most
+	long  map[string]uint32
+	noted []occurrence
+	dealt []byte
 }
 
-type postings struct {
-	list []byte
-	last model.Serial
+type occurrence struct {
+	term   uint32
+	serial uint16
+	weight uint8
 }
 
 func newIndexWriter(out rowWriter) indexWriter {
-	return indexWriter{out: out, terms: map[string]*postings{}}
+	return indexWriter{out: out, short: map[uint64]uint32{}, long: map[string]uint32{}}
 }
 
 // searchable yields the texts of a decision that search looks in, with their weights.
@@ -60,7 +70,7 @@ func searchable(d *model.Decision) iter.Seq2[string, int] {
 
 // add indexes a decision and returns its length in words. Serials must ascend.
 func (w *indexWriter) add(d *model.Decision, serial model.Serial) (length int) {
-	if chunk := uint32(serial >> 16); chunk != w.chunk {
+	if chunk := uint32(serial >> 16); chunk != w.chunk || len(w.noted) > 1<<21 {
 		w.flush()
 		w.chunk = chunk
 	}
@@ -84,17 +94,22 @@ func (w *indexWriter) add(d *model.Decision, serial model.Serial) (length int) {
 }
 
 func (w *indexWriter) post(term []byte, serial model.Serial, weight int) {
-	p := w.terms[string(term)]
-	if p == nil {
-		p = &postings{}
-		w.terms[string(term)] = p
+	var number uint32
+	var known bool
+	if len(term) <= 8 {
+		var packed [8]byte
+		copy(packed[:], term)
+		if number, known = w.short[binary.LittleEndian.Uint64(packed[:])]; !known {
+			w.short[binary.LittleEndian.Uint64(packed[:])] = uint32(len(w.terms))
+		}
+	} else if number, known = w.long[string(term)]; !known {
+		w.long[string(term)] = uint32(len(w.terms))
+	}
+	if !known {
+		number, w.terms = uint32(len(w.terms)), append(w.terms, string(term))
 		w.enter(term)
 	}
-	if n := len(p.list); n > 0 && p.last == serial {
-		p.list[n-1] = byte(min(int(p.list[n-1])+weight, 255))
-	} else {
-		p.list, p.last = append(p.list, byte(serial>>8), byte(serial), byte(weight)), serial
-	}
+	w.noted = append(w.noted, occurrence{number, uint16(serial), uint8(weight)})
 }
 
 // enter adds a word to the dictionaries in which its other forms and its misspellings are found.
@@ -122,15 +137,36 @@ func spellable(word string) (letters int) {
 }
 
 func (w *indexWriter) flush() {
-	for term, p := range w.terms {
-		if len(p.list) > 0 {
-			w.key = w.key[:0].byte(tablePostings).sorted(term).fixed(w.chunk)
-			w.out.merge(w.key, p.list)
+	type span struct{ start, end uint32 }
+	spans := make([]span, len(w.terms))
+	for _, o := range w.noted {
+		spans[o.term].end += postingSize
+	}
+	var size uint32
+	for i := range spans {
+		spans[i], size = span{size, size}, size+spans[i].end
+	}
+	w.dealt = slices.Grow(w.dealt[:0], int(size))[:size]
+	for _, o := range w.noted {
+		s := &spans[o.term]
+		if s.end > s.start && binary.BigEndian.Uint16(w.dealt[s.end-postingSize:]) == o.serial {
+			w.dealt[s.end-1] = byte(min(int(w.dealt[s.end-1])+int(o.weight), 255))
+			continue
 		}
-		if len(p.list) <= postingSize && len(w.terms) > 1<<16 { // ids and numbers would pile up
-			delete(w.terms, term)
+		binary.BigEndian.PutUint16(w.dealt[s.end:], o.serial)
+		w.dealt[s.end+2] = o.weight
+		s.end += postingSize
+	}
+	for i, s := range spans {
+		if s.end > s.start {
+			w.key = w.key[:0].byte(tablePostings).sorted(w.terms[i]).fixed(w.chunk)
+			w.out.merge(w.key, w.dealt[s.start:s.end])
 		}
-		p.list = p.list[:0]
+	}
+	if w.noted = w.noted[:0]; len(w.terms) > 1<<16 { // ids and numbers would pile up
+		w.terms = w.terms[:0]
+		clear(w.short)
+		clear(w.long)
 	}
 }
 

@@ -3,10 +3,12 @@ package model
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // DefaultKind is the kind of an element that was named without one.
@@ -68,6 +70,10 @@ func Norm(s string) string { return string(appendNorm(make([]byte, 0, 64), s)) }
 func appendNorm(dst []byte, s string) []byte {
 	start, gap := len(dst), false
 	for _, r := range s {
+		if 'a' <= r && r <= 'z' && !gap {
+			dst = append(dst, byte(r))
+			continue
+		}
 		if unicode.IsSpace(r) {
 			gap = len(dst) > start
 			continue
@@ -87,13 +93,18 @@ func NewElementID(kind, name string) ElementID {
 	return ElementID(ElementPrefix + hex.EncodeToString(sum[:ElementBytes]))
 }
 
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
 // ContentID derives the id that the decision's content gives it.
 func (d *Decision) ContentID() DecisionID {
-	text := append(appendNorm(make([]byte, 0, 2048), d.Title), 0)
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	text := append(appendNorm((*buffer)[:0], d.Title), 0)
 	text = append(append(text, d.Rationale...), 0)
 	text = append(appendNorm(text, d.Author), 0)
-	mutations, _ := json.Marshal(d.Mutations) // strings and string maps always encode
-	sum := sha256.Sum256(append(text, mutations...))
+	// These are encoding/json's bytes, as a test makes sure. Strings and string maps always encode.
+	*buffer, _ = json.Append(text, &d.Mutations, json.EscapeHTML|json.SortMapKeys)
+	sum := sha256.Sum256(*buffer)
 	return DecisionID(DecisionPrefix + hex.EncodeToString(sum[:DecisionBytes]))
 }
 

@@ -76,13 +76,17 @@ func classOf(text string, i int) (class, int) {
 // Chinese, Japanese and Korean, which need no spaces, come as every pair and every single character.
 func (c *Cutter) Cut(text string, visit func(Word)) {
 	for i := 0; i < len(text); {
-		// Most words are plain lower-case letters, and need no second look.
+		// Most words are plain ASCII with no capital but the first, and need no second look.
 		end := i
-		for end < len(text) && text[end]-'a' < 26 {
+		if text[i]-'A' < 26 {
 			end++
 		}
-		if end > i && (end == len(text) || text[end] == ' ') {
+		for end < len(text) && (text[end]-'a' < 26 || text[end]-'0' < 10) {
+			end++
+		}
+		if end > i && (end == len(text) || text[end] < utf8.RuneSelf && text[end]-'A' >= 26) {
 			c.buffer = append(c.buffer[:0], text[i:min(end, i+maxWord)]...)
+			c.buffer[0] |= 'a' - 'A' // digits have this bit too
 			visit(Word{c.buffer, i, end, Whole})
 			i = end + 1
 			continue
