@@ -142,7 +142,10 @@ func (e *entry) statedDate() writtenDate {
 // incidentalDate is a date that stands alone at the top, or beside the status, or in a change log.
 func (e *entry) incidentalDate() writtenDate {
 	for _, b := range e.doc.preamble {
-		if w := firstDate(b.text); w.text != "" && len(strings.TrimSpace(b.text)) < len(w.text)+12 && !strings.ContainsAny(b.text, ":：") {
+		if len(b.text) > 50 || strings.ContainsAny(b.text, ":：") {
+			continue
+		}
+		if w := firstDate(b.text); w.text != "" && len(b.text) < len(w.text)+12 {
 			return w
 		}
 	}

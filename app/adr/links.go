@@ -90,28 +90,43 @@ type relation struct {
 	ofPart bool
 }
 
-func findRelations(text string) []relation {
-	var found []relation
-	for _, m := range patterns().relation.FindAllStringSubmatchIndex(text, -1) {
-		kinds := []LinkKind{SupersededBy, AmendedBy, Supersedes, Amends, SupersededBy, Supersedes}
-		r := relation{end: m[1]}
-		for i, kind := range kinds {
-			if m[2*i+2] >= 0 {
-				r.kind = kind
+func findRelations(text string) (found []relation) {
+	for end := 0; end < len(text); {
+		rest := strings.TrimLeftFunc(text[end:], func(r rune) bool { return !unicode.IsLetter(r) })
+		start := len(text) - len(rest)
+		end = len(text) - len(strings.TrimLeftFunc(rest, unicode.IsLetter))
+		word := strings.ToLower(text[start:end])
+		kind := words().verbs[word]
+		switch line, _, _ := strings.Cut(text[end:min(len(text), end+200)], "\n"); {
+		case strings.HasSuffix(word, "被") && strings.Contains(line, "代"): // 被 X 取代
+			kind, start = SupersededBy, end
+		case kind == "":
+			continue
+		case kind == SupersededBy || kind == AmendedBy:
+			by := patterns().by.FindString(text[end:])
+			if end += len(by); by == "" {
+				continue
 			}
 		}
-		if text[m[0]:m[1]] == "被" && !strings.Contains(text[m[1]:], "代") {
-			continue // the passive of some other verb
-		}
-		before := text[:m[0]]
-		line := before[strings.LastIndexByte(before, '\n')+1:]
-		if len(line) < len(before) && !startsAfresh(before[:len(before)-len(line)-1], text[len(before)-len(line):]) {
-			line = before
-		}
-		r.ofPart = !isAboutRecord(line) || patterns().partial.MatchString(text[m[0]:m[1]])
-		found = append(found, r)
+		ofPart := !isAboutRecord(leadUpTo(text, start)) || patterns().partial.MatchString(text[start:end])
+		found = append(found, relation{kind, end, ofPart})
 	}
 	return found
+}
+
+// leadUpTo is the text before a place: from the start of its line, unless that line is the rest of a wrapped one.
+func leadUpTo(text string, at int) string {
+	const enough = 400
+	before := text[max(at-enough, 0):at]
+	earlier, line := "", before
+	if cut := strings.LastIndexByte(before, '\n'); cut >= 0 {
+		earlier, line = before[:cut], before[cut+1:]
+	}
+	whole := text[at-len(line):]
+	if previous := earlier[strings.LastIndexByte(earlier, '\n')+1:]; len(previous) < 60 || whole < "a" || patterns().label.MatchString(whole) {
+		return line
+	}
+	return before
 }
 
 // isAboutRecord reports whether the words that lead up to a phrase leave the whole record as its
@@ -121,7 +136,7 @@ func isAboutRecord(lead string) bool {
 		lead = lead[end+2:]
 	}
 	clauses := patterns().clauseEnd.Split(withoutDates(lead), -1)
-	subject := strings.Trim(fold(clauses[len(clauses)-1]), "已本")
+	subject := strings.Trim(fold(clauses[len(clauses)-1]), "已本被")
 	if status, rest := leadingStatus(subject); status != "" {
 		subject = rest // "accepted and superseded by"
 	}
@@ -131,12 +146,6 @@ func isAboutRecord(lead string) bool {
 		(keyOf(opening) != noKey || patterns().aboutItself.MatchString(opening)) || strings.HasPrefix(subject, "this "))
 }
 
-// startsAfresh reports whether a line is a statement of its own, and not the rest of a wrapped one.
-func startsAfresh(before, line string) bool {
-	previous := before[strings.LastIndexByte(before, '\n')+1:]
-	return len(previous) < 60 || patterns().label.MatchString(line) || line[0] < 'a'
-}
-
 func (e *entry) readRelations(p passage, c *catalogue) {
 	for _, r := range findRelations(p.text) {
 		targets, rest := c.named(e, p.from(r.end))
@@ -144,10 +153,10 @@ func (e *entry) readRelations(p passage, c *catalogue) {
 		sentence, _, _ := strings.Cut(rest, ". ")
 		sentence, _, _ = strings.Cut(sentence, "\n")
 		narrowed := patterns().partial.MatchString(sentence) || patterns().narrowing.MatchString(sentence) ||
-			strings.HasPrefix(p.text[r.end:], "the ") && len(sentence) > 1 && sentence[0] == ' ' && unicode.IsLower(rune(sentence[1]))
+			strings.HasPrefix(p.text[r.end:], " the ") && len(sentence) > 1 && sentence[0] == ' ' && unicode.IsLower(rune(sentence[1]))
 		kind := r.kind
 		switch {
-		case r.ofPart && !patterns().partial.MatchString(p.text[:r.end]) && kind != SupersededBy:
+		case r.ofPart && !patterns().partial.MatchString(leadUpTo(p.text, r.end)) && kind != SupersededBy:
 			continue
 		case kind == SupersededBy && (r.ofPart || narrowed && !e.Status.over()):
 			kind = AmendedBy

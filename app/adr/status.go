@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Status is where a record stands. It is empty where the file does not say.
@@ -182,9 +181,8 @@ func unspacedStatus(word string) Status {
 		if strings.ContainsRune("未待", r) && !strings.HasPrefix(word[at:], "待定") { // not yet
 			return Proposed
 		}
-		for end, size := at, 0; end < len(word) && end < at+12; end += size {
-			_, size = utf8.DecodeRuneInString(word[end:])
-			if status, ok := words().statuses[word[at:end+size]]; ok {
+		for end := at + 1; end <= min(len(word), at+12); end++ {
+			if status, ok := words().statuses[word[at:end]]; ok {
 				return status
 			}
 		}

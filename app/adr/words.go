@@ -32,16 +32,19 @@ const (
 )
 
 // vocabulary is the words that records use, in the languages that they are commonly written
-// in. Its keys are folded.
+// in. Its keys are folded, unless it says otherwise.
 type vocabulary struct {
 	keys     map[string]key
 	statuses map[string]Status
-	months   map[string]time.Month
+	// verbs are in lower case, with their accents. Those for SupersededBy and AmendedBy need a "by".
+	verbs  map[string]LinkKind
+	months map[string]time.Month
 }
 
+//nolint:misspell // other languages, and mistakes that records make
 var words = sync.OnceValue(func() vocabulary {
 	return vocabulary{
-		keys: invert(map[key]string{
+		keys: invert(fold, map[key]string{
 			statusKey: "status, state, adr status, decision status, current status, statut, état, estado, situação, stato, zustand, " +
 				"статус, durum, 状态, 狀態, ステータス, 状態, 상태",
 			dateKey: "date, dated, created, created on, created at, creation date, date created, decided, decided on, decided at, " +
@@ -62,7 +65,7 @@ var words = sync.OnceValue(func() vocabulary {
 				"决策, 决定, 決定, 결정",
 			otherSectionKey: "summary, abstract, overview, introduction, consequences, table of contents, contents, motivation",
 		}),
-		statuses: invert(map[Status]string{
+		statuses: invert(fold, map[Status]string{
 			Proposed: "proposed, proposal, pending, draft, drafted, open, on hold, deferred, postponed, parked, wip, work in progress, in progress, " +
 				"in review, under review, review, in discussion, under discussion, discussion, under consideration, in consideration, incomplete, tbd, rfc, submitted, planned, " +
 				"undecided, proposé, proposée, proposition, brouillon, en cours, en attente, en discussion, propuesto, propuesta, borrador, " +
@@ -83,7 +86,16 @@ var words = sync.OnceValue(func() vocabulary {
 				"sustituida, superado, superada, substituído, substituída, sostituito, sostituita, ersetzt, abgelöst, vervangen, заменено, " +
 				"заменен, 取代, 替代, 置換, 置き換え, 대체",
 		}),
-		months: invert(map[time.Month]string{
+		verbs: invert(strings.TrimSpace, map[LinkKind]string{
+			SupersededBy: "superseded, superceded, superseeded, superceeded, replaced, obsoleted, deprecated, reversed, overridden, remplacé, remplacée, " +
+				"reemplazado, reemplazada, sustituido, sustituida, superado, superada, substituído, substituída, sostituito, sostituita, " +
+				"ersetzt, abgelöst, vervangen",
+			AmendedBy: "amended, supplemented, complemented, extended, refined, clarified, updated, modified, revised, amendé, amendée, complété, complétée",
+			Supersedes: "supersedes, supercedes, superseeds, supersede, supercede, superseding, replaces, obsoletes, deprecates, remplace, reemplaza, " +
+				"sustituye, substitui, sostituisce, vervangt, заменяет, 取代, 替代",
+			Amends: "amends, supplements, complements, extends, refines, clarifies, updates, modifies, revises, amende, complète",
+		}),
+		months: invert(fold, map[time.Month]string{
 			time.January:   "january, jan, janvier, janv, enero, ene, janeiro, januar, jänner, gennaio, januari, января",
 			time.February:  "february, feb, février, févr, fév, febrero, fevereiro, februar, febbraio, februari, февраля",
 			time.March:     "march, mar, mars, marzo, março, märz, maart, марта",
@@ -100,11 +112,11 @@ var words = sync.OnceValue(func() vocabulary {
 	}
 })
 
-func invert[T comparable](lists map[T]string) map[string]T {
+func invert[T comparable](clean func(string) string, lists map[T]string) map[string]T {
 	meanings := map[string]T{}
 	for meaning, list := range lists {
 		for word := range strings.SplitSeq(list, ",") {
-			meanings[fold(word)] = meaning
+			meanings[clean(word)] = meaning
 		}
 	}
 	return meanings
@@ -141,13 +153,8 @@ func keyOf(label string) key {
 
 // Parts of the patterns that follow.
 const (
-	supersededWords = `super[sc]ee?ded|replaced|obsoleted|deprecated|reversed|overridden|remplacée?|reemplazad[oa]|sustituid[oa]|superad[oa]|substitu[ií]d[oa]|` +
-		`sostituit[oa]|ersetzt|abgelöst|vervangen|заменено?`
-	amendedWords    = `amended|supplemented|complemented|extended|refined|clarified|updated|modified|revised|amendée?|complétée?`
-	supersedesWords = `super[sc]ee?des?|superseding|replaces|obsoletes|deprecates|remplace|reemplaza|sustituye|substitui|sostituisce|ersetzt|vervangt|заменяет`
-	amendsWords     = `amends|supplements|complements|extends|refines|clarifies|updates|modifies|revises|amende|complète`
-	byWords         = `by|with|in favou?r of|par|por|pel[oa]|da|durch|von|door`
-	recordWords     = `adrs?|decision|record|rfc|document|proposal|décision|decisión|decisão`
+	byWords     = `by|with|in favou?r of|par|por|pel[oa]|da|durch|von|door`
+	recordWords = `adrs?|decision|record|rfc|document|proposal|décision|decisión|decisão`
 )
 
 // syntax is the patterns that the reader looks for.
@@ -157,7 +164,7 @@ type syntax struct {
 	numberedName, datedName, titlePrefix, numberPrefix           *regexp.Regexp
 	numericDate, dayFirst, monthFirst                            *regexp.Regexp
 	clauseEnd, byNobody, arrow, aboutItself, partial, endsStatus *regexp.Regexp
-	relation, narrowing, reference, referenceGap                 *regexp.Regexp
+	by, narrowing, reference, referenceGap                       *regexp.Regexp
 	numberInText, mention, aside                                 *regexp.Regexp
 }
 
@@ -194,8 +201,7 @@ var patterns = sync.OnceValue(func() *syntax {
 		byNobody:   re(`(?i)\bby\W*(?:none|n/?a|nothing|nil|null)?\W*$`),
 		endsStatus: re(`^(?:$|\d|(?:` + byWords + `|on|in|as|at|since|le|el|em|am|and)\b)`),
 
-		relation: re(`(?i)(?:(` + supersededWords + `)|(` + amendedWords + `))(?:[\s(:]+(?:in part|partly|partially|entirely|fully|in full|(?:on )?[\d-]{10})\)?)?[\s_-]*(?:` + byWords + `)\b|` +
-			`(` + supersedesWords + `)(?:[\s:：]|$)|(` + amendsWords + `)(?:[\s:：]|$)|(被)|(取代|替代)`),
+		by:           re(`(?i)^(?:[\s(:]+(?:in part|partly|partially|entirely|fully|in full|(?:on )?[\d-]{10})\)?)?[\s_-]*(?:` + byWords + `)\b`),
 		reference:    re(`(?i)^(?:[\pL\d][\pL\d_./-]*\.md\b|(?:\pL+-)?(?:m?adr|rfc|dr)?[-_ #]*\d+(?:[-_][\pL\d]+)*)`),
 		referenceGap: re(`(?i)^(?:[\s,:：、&+/#\[\]"'“”→—–-]|(?:and|et|y|e|und|the|a|la|el|o|by|see|` + recordWords + `)\b|l['’]|和|与)*`),
 		numberInText: re(`(?i)^\W*(?:(?:\pL+-)?(?:m?adr|rfc|dr|decision)[-_ #]*)?(\d+)\b`),
