@@ -1,0 +1,136 @@
+package export
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/text"
+)
+
+// canvas is a diagram language. Its writer is buffered, and reports a failure when it is flushed.
+type canvas interface {
+	begin()
+	node(id model.ElementID, label string)
+	edge(from, to model.ElementID, label string)
+	end()
+}
+
+// drawGraph draws everything, or the neighbourhood that was asked for, and counts the elements.
+func drawGraph(a *app.App, r Request, c canvas) (count int, err error) {
+	c.begin()
+	defer c.end()
+	if r.Element == "" {
+		err = a.EachElement(func(e *app.Element, _ *app.History) error {
+			count++
+			drawElement(c, e)
+			return nil
+		})
+		return count, err
+	}
+	walk, err := a.Walk(app.WalkQuery{Element: r.Element, Depth: r.Depth})
+	for _, step := range walk.Steps {
+		if !step.Repeat {
+			count++
+			c.node(step.ID, nodeLabel(step.ElementRef, step.Omitted))
+		}
+	}
+	for _, l := range walk.Links {
+		c.edge(l.FromID, l.ToID, clip(l.Kind))
+	}
+	return count, err
+}
+
+// drawElement draws an element and the links from it.
+func drawElement(c canvas, e *app.Element) {
+	c.node(e.ID, nodeLabel(e.ElementRef, 0))
+	for _, l := range e.Links {
+		if l.Dir == app.Out {
+			c.edge(e.ID, l.NeighborID, clip(l.Kind))
+		}
+	}
+}
+
+func neighbour(l app.Link) app.ElementRef {
+	return app.ElementRef{ID: l.NeighborID, Name: l.Neighbor, Kind: l.NeighborKind}
+}
+
+func nodeLabel(e app.ElementRef, omitted int) string {
+	label := string(e.ID)
+	if e.Name != "" {
+		label = clip(e.Name) + " (" + clip(e.Kind) + ")"
+	}
+	if omitted > 0 {
+		label += fmt.Sprintf(", with %d more links", omitted)
+	}
+	return label
+}
+
+const maxLabel = 80
+
+// clip makes text fit a label: one line, not too long and not empty.
+func clip(s string) string {
+	switch runes := []rune(text.Line(s)); {
+	case len(runes) == 0:
+		return "?"
+	case len(runes) > maxLabel:
+		return string(runes[:maxLabel-1]) + "…"
+	default:
+		return string(runes)
+	}
+}
+
+type mermaid struct{ w io.Writer }
+
+func (m mermaid) begin() { fmt.Fprintln(m.w, "flowchart LR") }
+func (m mermaid) end()   {}
+
+func (m mermaid) node(id model.ElementID, label string) {
+	fmt.Fprintf(m.w, "  %s[\"%s\"]\n", id, m.escape(label))
+}
+
+func (m mermaid) edge(from, to model.ElementID, label string) {
+	fmt.Fprintf(m.w, "  %s -->|\"%s\"| %s\n", from, m.escape(label), to)
+}
+
+// escape writes all but a few harmless characters as entity codes. Quotes alone are not enough:
+// Mermaid finds directives, icons, formulas and Markdown inside them, and "direction LR" anywhere in a line.
+func (mermaid) escape(label string) string {
+	var b strings.Builder
+	isWord := func(at int) bool { return at >= 0 && at < len(label) && isWordByte(label[at]) }
+	for i, r := range label {
+		plain := r < 0x80 && isWordByte(byte(r)) || strings.ContainsRune("(),/?'", r) ||
+			r >= 0x80 && unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.So) && r != 'ﬂ' || // Mermaid's own stand-in for an entity
+			r == ' ' && !strings.HasSuffix(label[:i], "direction") ||
+			strings.ContainsRune("_-.", r) && isWord(i-1) && isWord(i+1)
+		if plain {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "#%d;", r)
+		}
+	}
+	return b.String()
+}
+
+type dot struct{ w io.Writer }
+
+func (d dot) begin() {
+	fmt.Fprint(d.w, "digraph precedent {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n")
+}
+func (d dot) end() { fmt.Fprintln(d.w, "}") }
+
+func (d dot) node(id model.ElementID, label string) {
+	fmt.Fprintf(d.w, "  %s [label=\"%s\"];\n", id, d.escape(label))
+}
+
+func (d dot) edge(from, to model.ElementID, label string) {
+	fmt.Fprintf(d.w, "  %s -> %s [label=\"%s\"];\n", from, to, d.escape(label))
+}
+
+// escape also covers what Graphviz expands inside a string: \N and its kin, and HTML entities.
+func (dot) escape(label string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(label, `\`, `\\`), `"`, `\"`), "&", "&amp;")
+}

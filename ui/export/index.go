@@ -1,0 +1,122 @@
+package export
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"precedent/app"
+)
+
+// index gathers the front page while the other pages are written, in memory that does not grow with the log.
+type index struct {
+	out                 *folder
+	elements, decisions list
+	branched            []string
+	branches            int
+	// linked is the elements that have links, until they are too many for one diagram.
+	linked       []app.Element
+	nodes, links int
+}
+
+func newIndex(out *folder) *index {
+	return &index{
+		out:       out,
+		elements:  list{out: out, name: elementsDir, title: "Elements", columns: []string{"Element", "Decisions"}},
+		decisions: list{out: out, name: decisionsDir, title: "Decisions, in the order of the log", columns: decisionColumns()},
+	}
+}
+
+func (x *index) addElement(e *app.Element) error {
+	if len(e.Branches) > 0 {
+		if x.branches++; x.branches <= maxRows {
+			x.branched = append(x.branched, "- "+top.element(e.ElementRef))
+		}
+	}
+	if len(e.Links) > 0 {
+		if x.nodes, x.links = x.nodes+1, x.links+len(e.Links); x.fitsDiagram() {
+			x.linked = append(x.linked, *e)
+		}
+	}
+	return x.elements.add(Markdown(clip(e.String())), tableRow(top.element(e.ElementRef), strconv.Itoa(e.Decisions)))
+}
+
+// fitsDiagram counts each link twice, once from each end.
+func (x *index) fitsDiagram() bool { return x.nodes <= maxDiagramNodes && x.links <= 4*maxDiagramNodes }
+
+func (x *index) addDecision(d *app.Decision) error {
+	return x.decisions.add(day(d.When), top.decisionRow(d))
+}
+
+func (x *index) finish() error {
+	var p page
+	p.paragraph("# Decision log")
+	p.paragraph(fmt.Sprintf("Decisions: %d. Elements: %d. Open branches: %d.", x.decisions.count, x.elements.count, x.branches))
+	if x.branches > 0 {
+		p.paragraph("## Open branches")
+		p.paragraph(strings.Join(x.branched, "\n"))
+		if more := x.branches - len(x.branched); more > 0 {
+			p.paragraph(fmt.Sprintf("And %d more.", more))
+		}
+	}
+	if x.nodes > 0 && x.fitsDiagram() {
+		p.paragraph("## Links")
+		p.diagram(func(c canvas) {
+			for i := range x.linked {
+				drawElement(c, &x.linked[i])
+			}
+		})
+	}
+	for _, l := range []*list{&x.elements, &x.decisions} {
+		if err := l.finish(&p); err != nil {
+			return err
+		}
+	}
+	return x.out.put(indexPage, p.Bytes())
+}
+
+// list is a table on the front page, or on pages of its own once it is too long for that.
+type list struct {
+	out         *folder
+	name, title string
+	columns     []string
+
+	count       int
+	rows        []string
+	first, last string // what the rows run from and to
+	pages       []string
+}
+
+func (l *list) add(label, row string) error {
+	if len(l.rows) == maxRows {
+		if err := l.turnPage(); err != nil {
+			return err
+		}
+	}
+	if len(l.rows) == 0 {
+		l.first = label
+	}
+	l.count, l.rows, l.last = l.count+1, append(l.rows, row), label
+	return nil
+}
+
+func (l *list) turnPage() error {
+	number := len(l.pages) + 1
+	name := fmt.Sprintf("%s-%d.md", l.name, number)
+	var p page
+	p.paragraph(fmt.Sprintf("# %s: page %d", l.title, number))
+	p.table("[Index]("+indexPage+")", l.columns, l.rows)
+	l.rows, l.pages = l.rows[:0], append(l.pages, fmt.Sprintf("%d. [%s to %s](%s)", number, l.first, l.last, name))
+	return l.out.put(name, p.Bytes())
+}
+
+func (l *list) finish(front *page) error {
+	if len(l.pages) == 0 {
+		front.table("## "+l.title, l.columns, l.rows)
+		return nil
+	}
+	err := l.turnPage()
+	front.paragraph("## " + l.title)
+	front.paragraph(strings.Join(l.pages, "\n"))
+	return err
+}

@@ -1,0 +1,113 @@
+package export
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+
+	"precedent/ui/text"
+)
+
+// phrase writes the text within one block.
+type phrase struct {
+	strings.Builder
+	source []byte
+	inLink bool
+}
+
+func (w *phrase) children(parent ast.Node) {
+	var words []byte // the parser cuts text at each character that might have been markup
+	flush := func() {
+		w.text(string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(words)))))
+		words = words[:0]
+	}
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		t, isText := n.(*ast.Text)
+		if !isText {
+			flush()
+			w.markup(n)
+		} else if words = append(words, t.Value(w.source)...); t.SoftLineBreak() || t.HardLineBreak() {
+			flush()
+			w.lineBreak(t.HardLineBreak())
+		}
+	}
+	flush()
+}
+
+func (w *phrase) startsLine() bool { return w.Len() == 0 || strings.HasSuffix(w.String(), "\n") }
+
+func (w *phrase) lineBreak(hard bool) {
+	if hard && !w.startsLine() {
+		w.WriteString("  ")
+	}
+	if !w.startsLine() {
+		w.WriteByte('\n')
+	}
+}
+
+func (w *phrase) text(s string) {
+	if s = strings.ReplaceAll(text.Inert(s), "\n", " "); w.startsLine() {
+		s = strings.TrimLeftFunc(s, unicode.IsSpace)
+	}
+	w.WriteString(escapeMarkdown(s, w.startsLine()))
+}
+
+func (w *phrase) markup(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.Emphasis:
+		w.within(strings.Repeat("*", n.Level), n)
+	case *east.Strikethrough:
+		w.within("~~", n)
+	case *ast.CodeSpan:
+		w.code(n)
+	case *ast.Link:
+		w.link(n, string(n.Destination))
+	case *ast.Image:
+		w.link(n, string(n.Destination))
+	case *ast.AutoLink:
+		if label := Markdown(string(n.Label(w.source))); w.inLink || n.AutoLinkType == ast.AutoLinkEmail {
+			w.WriteString(label)
+		} else {
+			w.WriteString(webLink(label, string(n.URL(w.source))))
+		}
+	case *ast.RawHTML:
+		w.text(string(n.Segments.Value(w.source)))
+	default:
+		w.children(n)
+	}
+}
+
+func (w *phrase) within(marks string, n ast.Node) {
+	w.WriteString(marks)
+	w.children(n)
+	w.WriteString(marks)
+}
+
+func (w *phrase) link(n ast.Node, target string) {
+	if w.inLink {
+		w.children(n)
+		return
+	}
+	label := phrase{source: w.source, inLink: true}
+	label.children(n)
+	target = string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(target))))
+	w.WriteString(webLink(cmp.Or(strings.TrimSpace(label.String()), Markdown(target)), target))
+}
+
+// code keeps a span as code only if it would be harmless as text too, since a parser that splits a
+// table or spots an address sooner than ours would read it as text.
+func (w *phrase) code(n *ast.CodeSpan) {
+	var code string
+	for part := n.FirstChild(); part != nil; part = part.NextSibling() {
+		code += strings.ReplaceAll(string(part.(*ast.Text).Value(w.source)), "\n", " ")
+	}
+	if strings.ContainsAny(code, "<|`") || strings.Contains(code, "](") || strings.TrimSpace(code) == "" || strings.HasSuffix(w.String(), "`") {
+		w.text(code)
+	} else {
+		w.WriteString("`" + code + "`")
+	}
+}

@@ -1,0 +1,159 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+
+	"precedent/ui/text"
+)
+
+var proseParser = sync.OnceValue(func() parser.Parser {
+	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Linkify)).Parser()
+})
+
+// prose rewrites a rationale as Markdown that keeps its structure and can do nothing. It is built
+// anew from the parsed text, with every word escaped, so it does not matter whether the reader's
+// parser would have agreed with ours. HTML is shown as text, an image becomes a link, only web
+// links stay links, and no code block is drawn as a diagram.
+func prose(rationale string) string {
+	p := rewriter{source: []byte(text.Inert(rationale))}
+	// Front matter would read as a rule and a heading.
+	if rest, ok := strings.CutPrefix(string(p.source), "---\n"); ok {
+		if matter, body, ok := strings.Cut(rest, "\n---\n"); ok {
+			p.source = []byte(body)
+			return strings.TrimSpace(fence("yaml", matter+"\n") + "\n\n" + p.document())
+		}
+	}
+	return p.document()
+}
+
+type rewriter struct{ source []byte }
+
+func (p rewriter) document() string {
+	return p.blocks(proseParser().Parse(gmtext.NewReader(p.source)), "\n\n", 0)
+}
+
+// maxNesting keeps a line of ten thousand quote marks from costing ten thousand copies of its text.
+const maxNesting = 12
+
+func (p rewriter) blocks(parent ast.Node, gap string, depth int) string {
+	var all []string
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if block := p.block(n, depth); block != "" {
+			all = append(all, block)
+		}
+	}
+	return strings.Join(all, gap)
+}
+
+func (p rewriter) block(n ast.Node, depth int) string {
+	if first := n.FirstChild(); depth >= maxNesting && first != nil && first.Type() == ast.TypeBlock {
+		return p.blocks(n, "\n\n", depth)
+	}
+	switch n := n.(type) {
+	case *ast.Heading: // below the page's own
+		return strings.Repeat("#", min(n.Level+2, 6)) + " " + strings.ReplaceAll(p.inline(n), "\n", " ")
+	case *ast.ThematicBreak:
+		return "***"
+	case *ast.FencedCodeBlock:
+		return fence(string(n.Language(p.source)), string(n.Lines().Value(p.source)))
+	case *ast.CodeBlock:
+		return fence("", string(n.Lines().Value(p.source)))
+	case *ast.HTMLBlock:
+		markup := string(n.Lines().Value(p.source))
+		if n.HasClosure() {
+			markup += string(n.ClosureLine.Value(p.source))
+		}
+		return Markdown(markup)
+	case *ast.Blockquote:
+		return indent("> ", "> ", p.blocks(n, "\n\n", depth+1))
+	case *ast.List:
+		return p.list(n, depth+1)
+	case *east.Table:
+		return p.table(n)
+	}
+	return p.inline(n)
+}
+
+func (p rewriter) list(list *ast.List, depth int) string {
+	var items []string
+	gap := "\n\n"
+	if list.IsTight {
+		gap = "\n"
+	}
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		mark := string(list.Marker) + " "
+		if list.IsOrdered() {
+			mark = fmt.Sprint(list.Start%1e6+len(items)) + mark
+		}
+		items = append(items, indent(mark, strings.Repeat(" ", len(mark)), p.blocks(item, gap, depth)))
+	}
+	return strings.Join(items, gap)
+}
+
+func indent(first, later, block string) string {
+	lines := strings.Split(block, "\n")
+	for i, line := range lines {
+		if lines[i] = later + line; i == 0 {
+			lines[i] = first + line
+		} else if line == "" {
+			lines[i] = strings.TrimRight(later, " ")
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// fence keeps the language only if it is one that is highlighted and never run or drawn.
+func fence(language, code string) string {
+	highlighted := strings.Fields("bash c console cpp cs css diff go hcl html http ini java javascript js json kotlin php proto py python ruby rust " +
+		"scala sh shell sql swift text toml ts typescript xml yaml yml")
+	if language = strings.ToLower(language); !slices.Contains(highlighted, language) {
+		language = ""
+	}
+	marks := backticksAround(code, 3)
+	return marks + language + "\n" + strings.TrimSuffix(code, "\n") + "\n" + marks
+}
+
+// backticksAround is a run of backticks that is longer than any in code.
+func backticksAround(code string, least int) string {
+	run := 0
+	for i := range len(code) {
+		if run++; code[i] != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+func (p rewriter) table(table *east.Table) string {
+	var lines []string
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []string
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			cells = append(cells, p.inline(cell))
+		}
+		if lines = append(lines, tableRow(cells...)); len(lines) == 1 {
+			lines = append(lines, tableRule(len(cells)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func tableRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
+func tableRule(columns int) string    { return strings.Repeat("|---", columns) + "|" }
+
+func (p rewriter) inline(parent ast.Node) string {
+	w := phrase{source: p.source}
+	w.children(parent)
+	return strings.TrimSpace(w.String())
+}

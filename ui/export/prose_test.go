@@ -1,0 +1,103 @@
+package export
+
+import (
+	"bytes"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gmtext "github.com/yuin/goldmark/text"
+	"pgregory.net/rapid"
+)
+
+// rendering is what a git host would make of some Markdown.
+type rendering struct {
+	text     string
+	live     []string // HTML and images
+	local    []string // links that are not to the web
+	diagrams int
+}
+
+var (
+	gitHost = goldmark.New(goldmark.WithExtensions(extension.GFM))
+	tags    = regexp.MustCompile(`<[^>]*>`)
+)
+
+func inspect(markdown string) (r rendering) {
+	source := []byte(markdown)
+	root := gitHost.Parser().Parse(gmtext.NewReader(source))
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.RawHTML, *ast.HTMLBlock, *ast.Image:
+			r.live = append(r.live, n.Kind().String())
+		case *ast.Link:
+			if target := string(n.Destination); !strings.HasPrefix(target, "http") {
+				r.local = append(r.local, target)
+			}
+		case *ast.FencedCodeBlock:
+			if string(n.Language(source)) == "mermaid" {
+				r.diagrams++
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	var page bytes.Buffer
+	_ = gitHost.Renderer().Render(&page, source, root)
+	r.text = strings.ReplaceAll(html.UnescapeString(tags.ReplaceAllString(page.String(), "")), "\u2060", "")
+	return r
+}
+
+func markup() *rapid.Generator[string] {
+	pieces := []string{
+		"\n", "\n\n", " ", "    ", "a", "1", ".", ")", "- ", "> ", "# ", "*", "_", "~~", "`", "```", "~~~", "mermaid\n", "\\", "|", "|-|-|\n", "[", "]", "!",
+		"](javascript:x)", "[x]", "[x]: javascript:x", "<", ">", "<b>", "<div>", "<!--", "&lt;", "&#10;", "&#96;", "---\n", "===", "@", "$", ":",
+	}
+	return rapid.Custom(func(t *rapid.T) string {
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
+	})
+}
+
+func TestEscapedTextShowsAsItself(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := markup().Draw(t, "text")
+		want := strings.Join(strings.Fields(s), " ")
+		for _, place := range []string{"%", "# %", "- %", "[%](http://example.com)", "| % |\n|---|"} {
+			if got := inspect(strings.Replace(place, "%", Markdown(s), 1)); strings.TrimSpace(got.text) != want || len(got.live)+len(got.local) > 0 {
+				t.Fatalf("in %q it shows as %+v, want %q", place, got, want)
+			}
+		}
+	})
+}
+
+func TestNoRationaleDoesAnything(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rewritten := prose(markup().Draw(t, "before") + rapid.SampledFrom([]string{"", "http://a.example/"}).Draw(t, "address") + markup().Draw(t, "after"))
+		if got := inspect(rewritten); len(got.live)+len(got.local)+got.diagrams > 0 {
+			t.Fatalf("%+v in:\n%s", got, rewritten)
+		}
+	})
+}
+
+func TestARationaleKeepsItsStructure(t *testing.T) {
+	const kept = "We *chose* **Go**: see `a_b` and [this](https://example.com/a?b=c).\nA second line.\n\n" +
+		"- one\n  1. nested\n- two\n\n> quoted\n\n```go\nif a < b {}\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |"
+	for from, want := range map[string]string{
+		kept:                                  kept,
+		"---\nstatus: done\n---\n# Title":     "```yaml\nstatus: done\n```\n\n### Title",
+		"![chart](https://example.com/c.png)": "[chart](https://example.com/c.png)",
+		"[next](0002-next.md) <b>x</b> @ann":  "next (0002-next.md) &lt;b\\>x&lt;/b\\> @&#8288;ann",
+		"```mermaid\nflowchart\n```":          "```\nflowchart\n```",
+	} {
+		if diff := cmp.Diff(want, prose(from)); diff != "" {
+			t.Error(diff)
+		}
+	}
+}

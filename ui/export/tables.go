@@ -1,0 +1,89 @@
+package export
+
+import (
+	"encoding/csv"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/segmentio/encoding/json"
+
+	"precedent/app"
+	"precedent/ui/text"
+)
+
+// writeNDJSON writes each decision as `log` lists it, with its text exact.
+func writeNDJSON(a *app.App, w io.Writer) (count int, err error) {
+	var line []byte
+	err = a.EachDecision(func(d *app.Decision) (err error) {
+		if line, err = json.Append(line[:0], d, 0); err == nil {
+			_, err = w.Write(append(line, '\n'))
+		}
+		count++
+		return err
+	})
+	return count, err
+}
+
+func writeCSV(a *app.App, w io.Writer) (count int, err error) {
+	table := csv.NewWriter(w)
+	row := []string{"id", "date", "title", "author", "standing", "elements", "changes", "refs", "rationale"}
+	if err := table.Write(row); err != nil {
+		return 0, err
+	}
+	err = a.EachDecision(func(d *app.Decision) error {
+		var elements, refs []string
+		for _, e := range d.Elements {
+			elements = append(elements, e.String())
+		}
+		for _, ref := range d.Refs {
+			refs = append(refs, ref.URL)
+		}
+		row = append(row[:0], string(d.ID), day(d.When), d.Title, d.Author, string(d.Standing),
+			strings.Join(elements, ", "), d.Summary, strings.Join(refs, " "), d.Rationale)
+		for i := range row {
+			row[i] = cell(row[i])
+		}
+		count++
+		return table.Write(row)
+	})
+	if table.Flush(); err == nil {
+		err = table.Error()
+	}
+	return count, err
+}
+
+func day(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(time.DateOnly)
+}
+
+// cell puts an apostrophe before what a spreadsheet would take for a formula. One that expects
+// semicolons between cells also starts a cell after each semicolon and line break in the text.
+func cell(s string) string {
+	s = text.Inert(s)
+	var b strings.Builder
+	for first := true; ; first = false {
+		start := strings.TrimLeftFunc(s, func(r rune) bool { return r == '"' || unicode.IsSpace(r) && (first || r != '\n') })
+		if rest := strings.TrimLeft(start, "=+-@＝＋－＠"); rest != start && (first || !isMarkdownMark(start, rest)) {
+			b.WriteByte('\'')
+		}
+		end := strings.IndexAny(s, ";\n") + 1
+		if end == 0 && b.Len() == 0 {
+			return s
+		} else if end == 0 {
+			return b.String() + s
+		}
+		b.WriteString(s[:end])
+		s = s[end:]
+	}
+}
+
+// isMarkdownMark recognises a rule, and a list item that calls no function and no program.
+func isMarkdownMark(start, rest string) bool {
+	line, _, _ := strings.Cut(rest, "\n")
+	return line == "" || strings.HasPrefix(start, "- ") && !strings.ContainsAny(line, "(|")
+}
