@@ -1,0 +1,182 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/text"
+)
+
+func addReads(box *toolbox) {
+	add(box, tool[contextInput, *contextAnswer]{
+		name: "context", title: "Decisions that govern files", call: readContext,
+		description: "Call this before changing code. Returns the elements that govern some files or a topic, with their values and links, " +
+			"the decisions in force and the dead ends. With no arguments, returns what was decided on most recently.",
+		nothing: func(b *bounds) *contextAnswer { return b.context(app.Context{}) },
+	})
+	add(box, tool[searchInput, *searchAnswer]{
+		name: "search", title: "Search decisions", call: search,
+		description: "Finds decisions and elements by words, best first, tolerating typos and word forms. " +
+			"Use it to answer \"why is it like this?\" or \"has this been tried?\", and to find an element's name before recording.",
+		nothing: func(b *bounds) *searchAnswer { return b.results(app.Results{}) },
+	})
+	add(box, tool[historyInput, *historyAnswer]{
+		name: "history", title: "History of an element", call: history,
+		description: "Lists the latest decisions on one element, oldest first, each with its standing, replaced ones included.",
+		nothing:     func(b *bounds) *historyAnswer { return b.history(app.History{}, 0) },
+	})
+	add(box, tool[showInput, *showAnswer]{
+		name: "show", title: "Show a decision or an element", call: show,
+		description: "Shows one decision in full, with each value before and after, or one element, with each value beside the decision that set it.",
+		nothing:     func(*bounds) *showAnswer { return &showAnswer{} },
+	})
+	add(box, tool[branchesInput, *branchesAnswer]{
+		name: "branches", title: "Open disagreements", call: branches,
+		description: "Lists open branches: elements that teammates decided on without seeing each other's decisions. " +
+			"Each has its heads, every side's reasons and the disputed values.",
+		nothing: func(b *bounds) *branchesAnswer { return b.branches(app.Branches{}, 0) },
+	})
+}
+
+type contextInput struct {
+	Paths []string `json:"paths,omitempty" jsonschema:"files, folders or globs: absolute, or relative to the project"`
+	About string   `json:"about,omitempty" jsonschema:"a topic in a few words"`
+	Diff  bool     `json:"diff,omitempty" jsonschema:"also the files that git reports changed"`
+	Max   int      `json:"max,omitempty" jsonschema:"how many elements; 10 by default, 50 at most"`
+}
+
+type contextAnswer struct {
+	Items []contextItem `json:"items"`
+	Total int           `json:"total" jsonschema:"how many elements match"`
+	remarks
+}
+
+type contextItem struct {
+	Element string            `json:"element"`
+	Warning string            `json:"warning,omitempty"`
+	Props   map[string]string `json:"props,omitempty"`
+	Links   []string          `json:"links,omitempty"`
+	Why     []decision        `json:"why"`
+	LeftOut string            `json:"left_out,omitempty"`
+}
+
+func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds) *contextAnswer, error) {
+	found, err := a.Context(ctx, app.ContextQuery{Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, 10)})
+	trouble := syncTrouble(a)
+	return func(b *bounds) *contextAnswer {
+		if b.note(trouble); found.Total == 0 {
+			b.note("No element matches. Elements govern files by their `paths` property, so try search for decisions on the topic.")
+		}
+		return b.context(found)
+	}, err
+}
+
+func (b *bounds) context(c app.Context) *contextAnswer {
+	out := &contextAnswer{Items: each(b, c.Items, b.contextItem), Total: c.Total}
+	if left := c.Total - len(out.Items); left > 0 {
+		b.note(fmt.Sprintf("%d more elements match. Ask about fewer paths or a narrower topic.", left))
+	}
+	return out
+}
+
+const maxWarning = 600
+
+func (b *bounds) contextItem(item app.ContextItem) contextItem {
+	out := contextItem{
+		Element: elementName(item.ElementRef), Warning: text.Line(shorten(item.Warning, maxWarning)), Props: map[string]string{},
+		Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.decision),
+	}
+	keys := slices.Sorted(maps.Keys(item.Props))
+	for _, key := range keys[:min(len(keys), b.maxItems)] {
+		out.Props[b.text(key)] = b.text(item.Props[key])
+	}
+	why, links, props := item.OmittedWhy+len(item.Why)-len(out.Why), item.OmittedLinks+len(item.Links)-len(out.Links), len(keys)-len(out.Props)
+	if why+links+props > 0 {
+		out.LeftOut = fmt.Sprintf("%d decisions, %d links and %d properties: call history or show", why, links, props)
+	}
+	return out
+}
+
+type searchInput struct {
+	Query string `json:"query" jsonschema:"words, \"a phrase\", and the filters kind: element: author: since: until: is: (a standing, as in is:in_force)"`
+	Limit int    `json:"limit,omitempty" jsonschema:"how many hits; 10 by default, 50 at most"`
+}
+
+type searchAnswer struct {
+	Hits  []hit `json:"hits"`
+	Total int   `json:"total"`
+	remarks
+}
+
+type hit struct {
+	Kind     string         `json:"kind" jsonschema:"decision or element"`
+	ID       string         `json:"id"`
+	Name     string         `json:"name" jsonschema:"a decision's title or an element's kind:name"`
+	Standing model.Standing `json:"standing,omitempty"`
+	Date     string         `json:"date,omitempty"`
+	Elements []string       `json:"elements,omitempty"`
+	Excerpt  string         `json:"excerpt,omitempty" jsonschema:"the part of the rationale that matches"`
+}
+
+func search(_ context.Context, a *app.App, in searchInput) (func(*bounds) *searchAnswer, error) {
+	results, err := a.Search(in.Query, limit(in.Limit, 10))
+	return func(b *bounds) *searchAnswer { return b.results(results) }, err
+}
+
+const maxExcerpt = 500
+
+func (b *bounds) results(r app.Results) *searchAnswer {
+	b.maxText = min(b.maxText, maxExcerpt)
+	out := &searchAnswer{Total: r.Total, Hits: each(b, r.Hits, func(h app.Hit) hit {
+		if h.Kind == "element" {
+			return hit{Kind: h.Kind, ID: h.ID, Name: elementName(app.ElementRef{ID: model.ElementID(h.ID), Name: h.Name, Kind: h.Extra})}
+		}
+		return hit{h.Kind, h.ID, b.text(h.Name), h.Standing, day(h.When), some(b, "elements", h.Elements, b.text), b.excerpt(&r, h.Extra)}
+	})}
+	if left := r.Total - len(out.Hits); left > 0 {
+		b.note(fmt.Sprintf("%d weaker hits were left out. Add words or filters, or raise limit.", left))
+	}
+	return out
+}
+
+// excerpt starts a long rationale near its first match.
+func (b *bounds) excerpt(r *app.Results, rationale string) string {
+	if len(rationale) > b.maxText {
+		if found := r.Highlights(rationale); len(found) > 0 && found[0][1] > b.maxText {
+			return cutMark + b.text(rationale[runeStart(rationale, found[0][0]-b.maxText/4):])
+		}
+	}
+	return b.text(rationale)
+}
+
+type historyInput struct {
+	Element string `json:"element" jsonschema:"kind:name, an id, or a name that only one element has"`
+	Limit   int    `json:"limit,omitempty" jsonschema:"how many decisions; 20 by default, 50 at most"`
+	Offset  int    `json:"offset,omitempty" jsonschema:"how many of the newest to skip"`
+}
+
+type historyAnswer struct {
+	Element   string     `json:"element"`
+	Decisions []decision `json:"decisions"`
+	Total     int        `json:"total"`
+	remarks
+}
+
+func history(_ context.Context, a *app.App, in historyInput) (func(*bounds) *historyAnswer, error) {
+	page := app.Page{Offset: max(in.Offset, 0), Limit: limit(in.Limit, 20)}
+	found, err := a.History(in.Element, time.Time{}, page)
+	return func(b *bounds) *historyAnswer { return b.history(found, page.Offset) }, err
+}
+
+func (b *bounds) history(h app.History, offset int) *historyAnswer {
+	newest := h.Decisions[max(len(h.Decisions)-b.maxItems, 0):]
+	if next := offset + len(newest); next < h.Total {
+		b.note(fmt.Sprintf("%d older decisions were left out. Call again with offset %d.", h.Total-next, next))
+	}
+	return &historyAnswer{Element: elementName(h.ElementRef), Decisions: each(b, newest, b.decision), Total: h.Total}
+}

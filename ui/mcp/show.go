@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/text"
+)
+
+type showInput struct {
+	ID     string `json:"id" jsonschema:"a decision's id or the start of it, or an element as kind:name"`
+	Offset int    `json:"offset,omitempty" jsonschema:"where to go on reading a long rationale"`
+}
+
+type showAnswer struct {
+	Decision *decisionPage `json:"decision,omitempty"`
+	Element  *elementPage  `json:"element,omitempty"`
+	remarks
+}
+
+type decisionPage struct {
+	decision
+	Refs       []string   `json:"refs,omitempty"`
+	Standings  []standing `json:"standings"`
+	Changes    []change   `json:"changes"`
+	Follows    []decision `json:"follows,omitempty"`
+	FollowedBy []decision `json:"followed_by,omitempty"`
+	NextOffset int        `json:"next_offset,omitempty" jsonschema:"set while there is more of the rationale"`
+}
+
+type standing struct {
+	Element  string         `json:"element"`
+	Standing model.Standing `json:"standing"`
+}
+
+type elementPage struct {
+	Name      string   `json:"name"`
+	Formerly  []string `json:"formerly,omitempty"`
+	Branches  []string `json:"open_branches,omitempty"`
+	Values    []value  `json:"values"`
+	LinksIn   []string `json:"links_in,omitempty"`
+	Decisions int      `json:"decisions"`
+}
+
+type value struct {
+	Key      string   `json:"key"`
+	Value    string   `json:"value"`
+	Disputed bool     `json:"disputed,omitempty"`
+	SetBy    decision `json:"set_by"`
+}
+
+func show(_ context.Context, a *app.App, in showInput) (func(*bounds) *showAnswer, error) {
+	shown, err := a.Show(in.ID)
+	return func(b *bounds) *showAnswer {
+		if shown.Decision != nil {
+			return &showAnswer{Decision: b.decisionPage(shown.Decision, in.Offset)}
+		}
+		return &showAnswer{Element: b.elementPage(shown.Element)}
+	}, err
+}
+
+func (b *bounds) decisionPage(d *app.DecisionPage, offset int) *decisionPage {
+	page := &decisionPage{
+		decision: b.mention(d.DecisionRef),
+		Refs:     some(b, "refs", d.Refs, func(r model.Ref) string { return b.text(r.URL) }),
+		Standings: some(b, "standings", d.Standings, func(s app.ElementStanding) standing {
+			return standing{elementName(s.ElementRef), s.Standing}
+		}),
+		Changes: some(b, "changes", d.Changes, b.change),
+		Follows: some(b, "decisions", d.Follows, b.mention), FollowedBy: some(b, "decisions", d.FollowedBy, b.mention),
+	}
+	// The rationale is what was asked for, so it gets several times the room of any other text.
+	from := runeStart(d.Rationale, offset)
+	to := runeStart(d.Rationale, from+8*b.maxText)
+	page.Standing, page.Rationale = d.Standing, text.Inert(d.Rationale[from:to])
+	if to < len(d.Rationale) {
+		page.NextOffset = to
+		b.note(fmt.Sprintf("The rationale has %d more bytes. Call again with offset %d.", len(d.Rationale)-to, to))
+	}
+	return page
+}
+
+// runeStart moves a place in s to the nearest one, at or before it, where s can be cut.
+func runeStart(s string, at int) int {
+	at = min(max(at, 0), len(s))
+	for at > 0 && at < len(s) && !utf8.RuneStart(s[at]) {
+		at--
+	}
+	return at
+}
+
+func (b *bounds) elementPage(e *app.Element) *elementPage {
+	incoming := slices.DeleteFunc(slices.Clone(e.Links), func(l app.Link) bool { return l.Dir != app.In })
+	page := &elementPage{
+		Name: elementName(e.ElementRef), Decisions: e.Decisions,
+		Formerly: some(b, "former names", e.Formerly, elementName), Branches: some(b, "branches", e.Branches, elementName),
+		LinksIn: each(b, incoming, b.link),
+		Values: some(b, "values", e.Values, func(v app.Value) value {
+			return value{b.slotName(v.Slot), b.text(v.Value), v.Disputed, b.mention(v.SetBy)}
+		}),
+	}
+	if left := e.LinksIn - len(page.LinksIn); left > 0 {
+		b.note(fmt.Sprintf("%d more elements link to it.", left))
+	}
+	return page
+}

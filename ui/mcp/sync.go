@@ -1,0 +1,93 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"precedent/app"
+	"precedent/ui/text"
+)
+
+// poll syncs at once and then as often as app.NextPoll says, until ctx ends. A failure is kept in
+// the store's sync state, and reaches the model through syncTrouble.
+func (s *server) poll(ctx context.Context) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for idle := 0; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.wrote:
+			if idle > 0 {
+				idle = 0
+				timer.Reset(app.NextPoll(idle))
+			}
+		case <-timer.C:
+			if idle++; s.syncMoved(ctx) {
+				idle = 0
+			}
+			timer.Reset(app.NextPoll(idle))
+		}
+	}
+}
+
+func (s *server) syncMoved(ctx context.Context) bool {
+	a, err := app.Open(s.dir, s.options)
+	if err != nil || !a.AutoSyncOn() {
+		return false
+	}
+	run, err := a.Sync(ctx)
+	return err == nil && run.Pushed+run.Pulled > 0
+}
+
+// push sends a write on its way from a process of its own, since a client may kill this one
+// the moment that it has the answer. It returns what the model should know about that.
+func (s *server) push(a *app.App) (trouble string) {
+	select {
+	case s.wrote <- struct{}{}:
+	default:
+	}
+	if err := a.StartAutoSync(); err != nil {
+		return "It is recorded here, but its sync did not start. Call sync."
+	}
+	return syncTrouble(a)
+}
+
+func syncTrouble(a *app.App) string {
+	state, err := a.SyncState()
+	if err != nil || state.Remote == "" || state.LastSync == nil || len(state.LastSync.Problems) == 0 {
+		return ""
+	}
+	return "The last sync failed, so this machine and the team may not have each other's latest decisions: " +
+		text.Line(shorten(state.LastSync.Problems[0].Error, 300))
+}
+
+type syncAnswer struct {
+	Pushed       int       `json:"pushed"`
+	Pulled       int       `json:"pulled"`
+	Arrived      []arrival `json:"arrived,omitempty"`
+	OpenBranches int       `json:"open_branches"`
+	remarks
+}
+
+type arrival struct {
+	From      string `json:"from"`
+	Decisions int    `json:"decisions"`
+}
+
+func syncNow(ctx context.Context, a *app.App, _ struct{}) (func(*bounds) *syncAnswer, error) {
+	run, err := a.Sync(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the sync pushed %d and pulled %d, and then failed: %w", run.Pushed, run.Pulled, err)
+	}
+	return func(b *bounds) *syncAnswer {
+		if run.Remote == "" {
+			b.note("This project has no remote, so decisions stay on this machine. The user can set one with `precedent remote URL`.")
+		}
+		return &syncAnswer{
+			Pushed: run.Pushed, Pulled: run.Pulled, OpenBranches: run.Conflicts,
+			Arrived: some(b, "writers", run.Arrived, func(from app.Arrival) arrival { return arrival{b.text(from.Actor), from.Events} }),
+		}
+	}, nil
+}
