@@ -37,8 +37,8 @@ func (a *App) Elements(kind string, at time.Time, page Page) ([]ElementRow, erro
 				continue
 			}
 			if page.holds(index) {
-				row := ElementRow{ElementRef: ElementRef{l.ID, l.Name.Name, l.Kind}}
-				for _, member := range r.Family(l.ID) {
+				row := ElementRow{ElementRef: listedRef(l)}
+				for _, member := range r.Family(row.ID) {
 					row.Sides = max(row.Sides, len(r.Summary(member).Heads))
 				}
 				rows = append(rows, row)
@@ -59,7 +59,7 @@ func (a *App) ElementIndex(element string, at time.Time) (int, error) {
 			return 0, err
 		}
 		for l := range r.List(r.ref(family[0]).Kind) {
-			if l.ID == family[0] {
+			if l.Element() == family[0] {
 				return index, nil
 			} else if !l.Former {
 				index++
@@ -185,7 +185,7 @@ func (r *reading) history(family []model.ElementID, page Page) History {
 	}
 	touches := cut(r.touches(family, limit), page)
 	h := History{r.ref(family[0]), make([]Decision, len(touches)), r.countDecisions(family)}
-	r.InParallel(len(touches), func(r *graph.Reader, i int) { h.Decisions[len(touches)-1-i] = listed(r.Event(touches[i].Serial), "") })
+	r.InParallel(len(touches), func(r *graph.Reader, i int) { h.Decisions[len(touches)-1-i] = listed(r.EventOf(&touches[i]), "") })
 	speakers := r.speakers(family)
 	for i, t := range touches {
 		d := &h.Decisions[len(touches)-1-i]

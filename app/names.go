@@ -102,7 +102,7 @@ func (r *reading) nearDuplicates(names []model.Name) [][]ElementRef {
 		}
 	}
 	for l := range r.List("") {
-		compare(ElementRef{l.ID, l.Name.Name, l.Kind}, 0)
+		compare(listedRef(l), 0)
 	}
 	for i, name := range names {
 		compare(ElementRef{ids[i], name.Name, name.Kind}, i+1)
@@ -164,13 +164,12 @@ func (r *reading) complete(text string, limit int) []ElementRef {
 	text = strings.ToLower(strings.TrimSpace(text))
 	var starting, holding []ElementRef
 	for l := range r.List("") {
-		e := ElementRef{l.ID, l.Name.Name, l.Kind}
-		switch whole := strings.ToLower(l.Name.String()); {
+		switch whole := strings.ToLower(l.Name().String()); {
 		case l.Former || !strings.Contains(whole, text):
 		case strings.HasPrefix(whole, text) || strings.Contains(whole, ":"+text):
-			starting = append(starting, e)
+			starting = append(starting, listedRef(l))
 		case limit <= 0 || len(holding) < limit:
-			holding = append(holding, e)
+			holding = append(holding, listedRef(l))
 		}
 		if limit > 0 && len(starting) == limit {
 			break

@@ -37,7 +37,7 @@ func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
 			return nil, err
 		}
 		for _, file := range files {
-			places = append(places, model.Place{Path: file})
+			places = append(places, model.NewPlace(file))
 		}
 	}
 	return places, nil

@@ -62,6 +62,11 @@ func (r *reading) ref(id model.ElementID) ElementRef {
 	return ElementRef{ID: id}
 }
 
+func listedRef(l graph.Listed) ElementRef {
+	name := l.Name()
+	return ElementRef{l.Element(), name.Name, name.Kind}
+}
+
 func (r *reading) slot(k model.ValueKey) Slot {
 	switch {
 	case k.Forwards():

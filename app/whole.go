@@ -82,7 +82,7 @@ func (a *App) EachElement(visit func(*Element, *History) error) error {
 				continue
 			}
 			r := newReading(reader)
-			family := r.Family(l.ID)
+			family := r.Family(l.Element())
 			element, history := r.element(family, 0), r.history(family, Page{})
 			if r.Err() != nil {
 				return r.Err()

@@ -165,16 +165,17 @@ func (r *run) read(facts *factWriter, shard log.Shard, listIDs bool) error {
 		if err != nil {
 			return shard.Damage(offset, err)
 		}
+		at := place{r.shard, offset, len(line)}
 		var size size
 		var stamp stamp
 		if event.Applies() {
-			size, stamp = facts.write(&event, serial)
+			size, stamp = facts.write(&event, serial, at)
 			r.applied, r.words = r.applied+1, r.words+int64(size.words())
 			if listIDs {
 				r.ids = append(r.ids, model.DecisionID([]byte(event.Decision.ID)))
 			}
 		}
-		r.places = place{r.shard, offset, len(line)}.appendTo(r.places)
+		r.places = at.appendTo(r.places)
 		r.sizes, r.stamps = binary.BigEndian.AppendUint16(r.sizes, uint16(size)), append(r.stamps, stamp[:]...)
 		r.clock = max(r.clock, event.Lamport)
 		serial, offset = serial+1, offset+int64(len(line))+1
@@ -195,6 +196,7 @@ func (u *update) collect(runs []*run, out rowWriter) error {
 	for c, runs := range records {
 		reader.extend(out, c, int(u.firstNew), runs)
 	}
+	reader.extendSpans(out, int(u.firstNew), records[stamps])
 	return reader.close()
 }
 

@@ -5,8 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-
-	"github.com/RoaringBitmap/roaring/v2"
+	"slices"
 
 	"precedent/model"
 )
@@ -15,17 +14,17 @@ import (
 type column struct {
 	table byte
 	width int
+	// pageSize is small for a column that is looked up, and large for one that is scanned.
+	pageSize int
 }
 
-const pageSize = 8 << 10
-
 var (
-	places = column{tablePlaces, 16}
-	sizes  = column{tableSizes, 2}
-	stamps = column{tableStamps, len(stamp{})}
+	places = column{tablePlaces, 16, 2 << 10}
+	sizes  = column{tableSizes, 2, 16 << 10}
+	stamps = column{tableStamps, len(stamp{}), 8 << 10}
 )
 
-func (c column) perPage() int { return pageSize / c.width }
+func (c column) perPage() int { return c.pageSize / c.width }
 
 func (c column) key(page int) row { return key(c.table).fixed(uint32(page)) }
 
@@ -66,14 +65,14 @@ func (r *Reader) records(c column) iter.Seq2[model.Serial, []byte] {
 
 // extend appends records to a column that holds have of them.
 func (r *Reader) extend(out rowWriter, c column, have int, runs [][]byte) {
-	number, page := have/c.perPage(), make([]byte, 0, pageSize)
+	number, page := have/c.perPage(), make([]byte, 0, c.pageSize)
 	if have%c.perPage() > 0 {
 		page = append(page, r.get(c.key(number))...)
 	}
 	for _, run := range runs {
 		for len(run) > 0 {
-			n := min(pageSize-len(page), len(run))
-			if page, run = append(page, run[:n]...), run[n:]; len(page) == pageSize {
+			n := min(c.pageSize-len(page), len(run))
+			if page, run = append(page, run[:n]...), run[n:]; len(page) == c.pageSize {
 				out.set(c.key(number), page)
 				number, page = number+1, page[:0]
 			}
@@ -137,46 +136,33 @@ func (s stamp) date() int64 { return int64(binary.BigEndian.Uint64(s[:])>>24) - 
 
 func (s stamp) compare(o stamp) int { return bytes.Compare(s[:], o[:]) }
 
-// A set of serials, stored as one roaring bitmap for each 65,536 of them.
-type set byte
+// span is the earliest and the latest date on one page of stamps. With these, the ends of the
+// timeline are found without reading its middle.
+type span struct{ from, to int64 }
 
-// Sets 0 to 2 hold the decisions with each of the standings in model.Live, on any element.
-const (
-	twinned  set = set(len(model.Live)) + iota // events whose decision id another event carries too
-	shadowed                                   // those of them that are not the first
-	setCount
-)
+func (r *Reader) spans() (all []span) {
+	for stored := r.get(key(tableSpans).byte(0)); len(stored) > 0; {
+		from := stored.int()
+		all = append(all, span{from, from + stored.int()})
+	}
+	return all
+}
 
-// members loads a set, which takes well under a millisecond at a million decisions.
-func (r *Reader) members(s set) *roaring.Bitmap {
-	if r.sets[s] == nil {
-		r.sets[s] = roaring.New()
-		for _, chunk := range r.scan(key(tableBitmap).byte(byte(s))) {
-			r.sets[s].Or(r.decodeBitmap(chunk))
+// extendSpans covers new stamps, where there were have before.
+func (r *Reader) extendSpans(out rowWriter, have int, runs [][]byte) {
+	spans := r.spans()
+	for _, run := range runs {
+		for record := range slices.Chunk(run, stamps.width) {
+			date, page := stamp(record).date(), have/stamps.perPage()
+			if have++; page == len(spans) {
+				spans = append(spans, span{date, date})
+			}
+			spans[page] = span{min(spans[page].from, date), max(spans[page].to, date)}
 		}
 	}
-	return r.sets[s]
-}
-
-// storeSet writes the chunks in which a set differs from what it was.
-func storeSet(out rowWriter, s set, was, is *roaring.Bitmap) {
-	for changed := roaring.Xor(was, is).Iterator(); changed.HasNext(); {
-		start := uint64(changed.Next() >> 16 << 16)
-		chunk := roaring.New()
-		chunk.AddRange(start, start+1<<16)
-		chunk.And(is)
-		out.set(key(tableBitmap).byte(byte(s)).fixed(uint32(start)), encodeBitmap(chunk))
-		changed.AdvanceIfNeeded(uint32(start + 1<<16))
+	var stored row
+	for _, s := range spans {
+		stored = stored.int(s.from).int(s.to - s.from)
 	}
-}
-
-func encodeBitmap(b *roaring.Bitmap) []byte {
-	encoded, _ := b.ToBytes() // it writes to memory
-	return encoded
-}
-
-func (r *Reader) decodeBitmap(encoded []byte) *roaring.Bitmap {
-	b := roaring.New()
-	r.fail(cacheFailed(b.UnmarshalBinary(encoded)))
-	return b
+	out.set(key(tableSpans).byte(0), stored)
 }

@@ -7,9 +7,11 @@ import (
 )
 
 // Event reads an event from its shard, and verifies it.
-func (r *Reader) Event(s model.Serial) *model.Event {
+func (r *Reader) Event(s model.Serial) *model.Event { return r.eventAt(r.place(s)) }
+
+func (r *Reader) eventAt(at place) *model.Event {
 	event := &model.Event{Decision: model.Decision{Mutations: make([]model.Mutation, 0, 4)}}
-	if line, at := r.line(s); r.err == nil {
+	if line := r.line(at); r.err == nil {
 		if err := event.Decode(line); err != nil {
 			r.fail(r.shards[r.meta.cursors[at.shard].Install].Damage(at.offset, err))
 			return &model.Event{}
@@ -18,10 +20,9 @@ func (r *Reader) Event(s model.Serial) *model.Event {
 	return event
 }
 
-func (r *Reader) line(s model.Serial) ([]byte, place) {
-	at := r.place(s)
+func (r *Reader) line(at place) []byte {
 	if r.err != nil {
-		return nil, at
+		return nil
 	}
 	file := r.files[at.shard]
 	if file == nil {
@@ -34,14 +35,14 @@ func (r *Reader) line(s model.Serial) ([]byte, place) {
 		var err error
 		if file, err = os.Open(r.shards[r.meta.cursors[at.shard].Install].Path); err != nil {
 			r.fail(err)
-			return nil, at
+			return nil
 		}
 		r.files[at.shard] = file
 	}
 	line := make([]byte, at.length)
 	_, err := file.ReadAt(line, at.offset)
 	r.fail(err)
-	return line, at
+	return line
 }
 
 // Install is the writer of an event.

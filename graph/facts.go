@@ -62,7 +62,7 @@ func newFactWriter(out rowWriter) *factWriter {
 }
 
 // write adds an event that applies, and returns its records for the columns.
-func (w *factWriter) write(e *model.Event, serial model.Serial) (size, stamp) {
+func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (size, stamp) {
 	d, order, date := &e.Decision, e.Order(), e.Date().Unix()
 	w.supersedes = w.supersedes[:0]
 	for _, id := range d.Supersedes {
@@ -97,7 +97,7 @@ func (w *factWriter) write(e *model.Event, serial model.Serial) (size, stamp) {
 		_, named := d.NameOf(id)
 		authority := i < shapes && d.HasAuthority(id)
 		w.key = w.key[:0].byte(tableTouch).element(id).newestFirst(order)
-		w.value = w.value[:0].decision(d.ID).serial(serial).int(date).flags(authority, note, named).decisions(w.supersedes)
+		w.value = w.value[:0].decision(d.ID).serial(serial).int(date).flags(authority, note, named).place(at).decisions(w.supersedes)
 		w.out.set(w.key, w.value)
 		t := w.touch()
 		t.add(order)

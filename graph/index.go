@@ -170,12 +170,22 @@ func (w *indexWriter) flush() {
 	}
 }
 
-// posted visits every event that holds a term, with how often it counts there.
-func (r *Reader) posted(term string, visit func(model.Serial, int)) {
-	for chunk, list := range r.scan(key(tablePostings).sorted(term)) {
-		base := model.Serial(chunk[2])<<24 | model.Serial(chunk[3])<<16
+// postings yields the lists of a term, each with the serial that its entries count from.
+func (r *Reader) postings(term string) iter.Seq2[model.Serial, []byte] {
+	return func(yield func(model.Serial, []byte) bool) {
+		for chunk, list := range r.scan(key(tablePostings).sorted(term)) {
+			if !yield(model.Serial(binary.BigEndian.Uint32(chunk)<<16), list) {
+				return
+			}
+		}
+	}
+}
+
+// posted visits every event that holds a term.
+func (r *Reader) posted(term string, visit func(model.Serial)) {
+	for base, list := range r.postings(term) {
 		for ; len(list) >= postingSize; list = list[postingSize:] {
-			visit(base|model.Serial(list[0])<<8|model.Serial(list[1]), int(list[2]))
+			visit(base | model.Serial(binary.BigEndian.Uint16(list)))
 		}
 	}
 }

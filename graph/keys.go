@@ -10,7 +10,7 @@ import (
 
 // layoutVersion changes with any change to keys, rows or what is derived. A projection of
 // another version is rebuilt.
-const layoutVersion = 1
+const layoutVersion = 2
 
 // A key starts with the byte of its table. The tables that one stage of a catch-up writes
 // are neighbours, so that the files of a rebuild never overlap and need no compaction.
@@ -37,6 +37,7 @@ const (
 	tableSizes      = 'b' // page                     → each event's length in words
 	tableStamps     = 'c' // page                     → each event's date and order
 	tableDecision   = 'd' // decision, order          → record
+	tableSpans      = 'e' //                          → the span of dates on each page of stamps
 	tableWord       = 'f' // word                     → nothing
 	tableSpelling   = 'g' // length, word             → nothing
 	tableNote       = 'n' // element, ~order          → Touch, again, for notes alone
@@ -66,6 +67,8 @@ func (r row) fixed(n uint32) row      { return binary.BigEndian.AppendUint32(r, 
 func (r row) text(s string) row       { return append(r.uint(uint64(len(s))), s...) }
 func (r row) raw(s string) row        { return append(r, s...) }
 func (r row) order(o model.Order) row { return append(r, o[:]...) }
+
+func (r row) place(p place) row { return r.uint(uint64(p.shard)).int(p.offset).uint(uint64(p.length)) }
 
 func (r row) serial(s model.Serial) row { return r.uint(uint64(s)) }
 
@@ -139,6 +142,7 @@ func (f *fields) count() int           { return int(f.uint()) }
 func (f *fields) serial() model.Serial { return model.Serial(f.uint()) }
 func (f *fields) bytes() []byte        { return f.take(f.count()) }
 func (f *fields) text() string         { return string(f.bytes()) }
+func (f *fields) place() place         { return place{f.count(), f.int(), f.count()} }
 func (f *fields) order() model.Order   { return model.Order(f.take(len(model.Order{}))) }
 
 func (f *fields) flags(flags ...*bool) {

@@ -1,21 +1,30 @@
 package graph
 
 import (
+	"bytes"
 	"iter"
 
 	"precedent/graph/words"
 	"precedent/model"
 )
 
-// Listed is an element in the list of all, by kind and then by name.
+// Listed is an element in the list of all, by kind and then by name. It is valid until the
+// next, and decodes only what is asked of it.
 type Listed struct {
-	ID model.ElementID
-	model.Name
 	// Group is its kind, normalised.
 	Group string
 	// Former is set if it has been renamed or merged into another.
 	Former bool
+	ID     model.ElementID //TEMP
+
+	id, name fields
 }
+
+// Element is its id.
+func (l Listed) Element() model.ElementID { return l.id.element() }
+
+// Name is the element's first spelling.
+func (l Listed) Name() model.Name { return model.Name{Kind: l.name.text(), Name: l.name.text()} }
 
 // list writes the rows by which an element is found, in place of those for what it was.
 func list(out rowWriter, was, is *Element) {
@@ -52,23 +61,22 @@ func listings(e *Element) map[string]row {
 // List yields the elements of one kind, or of all for "".
 func (r *Reader) List(kind string) iter.Seq[Listed] {
 	return func(yield func(Listed) bool) {
-		prefix := key(tableKind)
+		l, prefix := Listed{Group: model.Norm(kind)}, key(tableKind)
 		if kind != "" {
-			prefix = prefix.sorted(model.Norm(kind))
+			prefix = prefix.sorted(l.Group)
 		}
-		var l Listed
+		var group row
 		for k, value := range r.scan(prefix) {
 			if value.int() > r.until {
 				continue
 			}
-			id := k[len(k)-model.ElementBytes:]
 			value.flags(&l.Former)
-			spelled := model.Name{Kind: value.text(), Name: value.text()}
-			if spelled.Kind != l.Kind {
-				l.Group = model.Norm(spelled.Kind)
+			if l.id, l.name = k[len(k)-model.ElementBytes:], value; kind == "" && (group == nil || !bytes.HasPrefix(k, group)) {
+				l.Group = k.sorted()
+				group = group[:0].sorted(l.Group)
 			}
-			l.ID, l.Name = id.element(), spelled
-			if l.Former = l.Former && r.Root(l.ID) != l.ID; !yield(l) {
+			l.ID = l.Element() //TEMP
+			if l.Former = l.Former && r.Root(l.Element()) != l.Element(); !yield(l) {
 				return
 			}
 		}

@@ -56,7 +56,7 @@ func openDatabase(dir string, readOnly bool) (*database, error) {
 		L0StopWritesThreshold: 1000,
 	}
 	db.options.TargetFileSizes[0] = 1 << 20
-	db.options.Levels[0].BlockSize = 8 << 10
+	db.options.Levels[0].BlockSize = 4 << 10
 	// Rows are mostly hashes, which do not compress.
 	db.options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionNone })
 	db.options.EnsureDefaults()

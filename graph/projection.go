@@ -267,7 +267,7 @@ func (o *opened) checkPast(c Cursor) error {
 		return nil
 	}
 	err := o.read(func(r *Reader) error {
-		if line, _ := r.line(c.Newest); model.ClaimedHash(line) != c.Last || model.CheckHash(line) != nil {
+		if line := r.line(r.place(c.Newest)); model.ClaimedHash(line) != c.Last || model.CheckHash(line) != nil {
 			return errAtOdds
 		}
 		return nil

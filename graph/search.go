@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
@@ -43,10 +44,9 @@ type Found struct {
 // that a processor which would fuse them ranks the same as one that does not.
 type scores struct {
 	*selection
-	sum     []float32
-	terms   []uint8 // how many of the terms it holds
-	counts  []uint16
-	holders []model.Serial
+	sum    []float32
+	terms  []uint8 // how many of the terms it holds
+	counts []uint16
 }
 
 // Search ranks decisions, and elements by their names. It needs words or a phrase to find any.
@@ -93,26 +93,34 @@ func (r *Reader) Search(q Request, limit int) Found {
 
 // add scores one term, and returns its rarity. Words that merely start with it do not make it commoner.
 func (s *scores) add(t *term) float32 {
-	s.holders = s.holders[:0]
-	common := 0
+	holders, common := 0, 0
 	for _, word := range t.bestFirst() {
 		quality := t.matches[word]
-		s.posted(word, func(serial model.Serial, count int) {
-			if s.counts[serial] == 0 {
-				s.holders = append(s.holders, serial)
+		for base, list := range s.postings(word) {
+			counts := s.counts[base:]
+			for ; len(list) >= postingSize; list = list[postingSize:] {
+				count := &counts[binary.BigEndian.Uint16(list)]
+				if *count == 0 {
+					holders++
+				}
+				*count = uint16(min(int(*count)+int(list[2])*quality, math.MaxUint16))
 			}
-			s.counts[serial] = uint16(min(int(s.counts[serial])+count*quality, math.MaxUint16))
-		})
+		}
 		if quality > prefixMatch {
-			common = len(s.holders)
+			common = holders
 		}
 	}
-	common = cmp.Or(common, len(s.holders))
+	if common = cmp.Or(common, holders); s.err != nil {
+		return 0
+	}
 	rarity := float32(math.Log(1 + (float64(s.meta.applied-common)+0.5)/(float64(common)+0.5)))
 	perWord := float32(saturation * lengthBias * float64(s.meta.applied) / float64(max(s.meta.words, 1)))
-	for _, serial := range s.holders {
-		count := float32(s.counts[serial]) / exactMatch
-		damping := float32(perWord*float32(s.sizes[serial].words())) + saturation*(1-lengthBias)
+	for serial, tenths := range s.counts {
+		if tenths == 0 {
+			continue
+		}
+		count := float32(float32(tenths) * (1.0 / exactMatch))
+		damping := float32(perWord*float32(s.size(serial).words())) + saturation*(1-lengthBias)
 		s.sum[serial] += float32(float32(rarity*(saturation+1))*count) / (count + damping)
 		s.terms[serial]++
 		s.counts[serial] = 0

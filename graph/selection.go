@@ -14,7 +14,7 @@ type Request struct {
 }
 
 // mark is an event's place in a selection: left out, or in with a standing.
-type mark uint8
+type mark = byte
 
 const leftOut mark = 0
 
@@ -27,15 +27,15 @@ func markOf(s model.Standing) mark { return mark(slices.Index(markedStandings[:]
 type selection struct {
 	*Reader
 	marks []mark
-	sizes []size
+	sizes []byte // the whole column
 }
 
+func (s *selection) size(serial int) size { return decodeSize(s.sizes[2*serial:]) }
+
 func (r *Reader) filter(q *Request) *selection {
-	s := &selection{r, make([]mark, r.meta.Events), make([]size, 0, r.meta.Events)}
+	s := &selection{r, make([]mark, r.meta.Events), make([]byte, 0, sizes.width*r.meta.Events)}
 	for _, page := range r.scan(key(tableSizes)) {
-		for ; len(page) > 0; page = page[sizes.width:] {
-			s.sizes = append(s.sizes, decodeSize(page))
-		}
+		s.sizes = append(s.sizes, page...)
 	}
 	if len(q.On) > 0 {
 		s.markOn(q.On)
@@ -79,8 +79,8 @@ func (r *Reader) filter(q *Request) *selection {
 
 func (s *selection) markAll() {
 	note, replaced := markOf(model.Note), markOf(model.Replaced)
-	for serial, size := range s.sizes {
-		if size.isNote() {
+	for serial := range len(s.sizes) / 2 {
+		if size := s.size(serial); size.isNote() {
 			s.marks[serial] = note
 		} else if size != 0 {
 			s.marks[serial] = replaced
@@ -130,7 +130,7 @@ func (s *selection) keepAny(alternatives [][]string) {
 	for _, terms := range alternatives {
 		held := make([]uint16, len(s.marks))
 		for i, term := range terms {
-			s.posted(term, func(serial model.Serial, _ int) {
+			s.posted(term, func(serial model.Serial) {
 				if int(held[serial]) == i {
 					held[serial]++
 					passes[serial] = passes[serial] || i+1 == len(terms)

@@ -2,7 +2,7 @@ package graph
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -25,15 +25,11 @@ func (r *Reader) Timeline(q Request, offset, limit int) (page []Match, total int
 		}
 		holds := make([]bool, len(s.marks))
 		for word := range t.matches {
-			r.posted(word, func(serial model.Serial, _ int) { holds[serial] = true })
+			r.posted(word, func(serial model.Serial) { holds[serial] = true })
 		}
 		s.keep(func(serial int) bool { return holds[serial] })
 	}
-	for _, m := range s.marks {
-		if m != leftOut {
-			total++
-		}
-	}
+	total = len(s.marks) - bytes.Count(s.marks, []byte{leftOut})
 	end := total
 	if limit > 0 {
 		end = min(offset+limit, total)
@@ -55,18 +51,28 @@ func (s *selection) between(start, end, total int) (page []Match) {
 	if fromOldest {
 		first = leaders[stamped]{n: total - start, compare: func(a, b stamped) int { return a.compare(b.stamp) }}
 	}
-	offer := func(number int, records []byte) {
-		for i := range len(records) / stamps.width {
-			if !fromOldest { // dates mostly rise within a page
-				i = len(records)/stamps.width - 1 - i
-			}
-			if serial := number*stamps.perPage() + i; s.marks[serial] != leftOut {
-				first.offer(stamped{stamp(records[i*stamps.width:]), model.Serial(serial)})
+	// Pages are read by how near that end they reach, until none can beat what has been found.
+	spans := s.spans()
+	reach := func(number int) int64 { return -spans[number].to }
+	beaten := func(number int) bool { return spans[number].to < first.items[first.n-1].date() }
+	if fromOldest {
+		reach = func(number int) int64 { return spans[number].from }
+		beaten = func(number int) bool { return spans[number].from > first.items[first.n-1].date() }
+	}
+	numbers := make([]int, len(spans))
+	for i := range numbers {
+		numbers[i] = i
+	}
+	slices.SortFunc(numbers, func(a, b int) int { return cmp.Compare(reach(a), reach(b)) })
+	for _, number := range numbers {
+		if first.full && beaten(number) {
+			break
+		}
+		for serial := number * stamps.perPage(); serial < min((number+1)*stamps.perPage(), len(s.marks)); serial++ {
+			if s.marks[serial] != leftOut {
+				first.offer(stamped{stamp(s.record(stamps, model.Serial(serial))), model.Serial(serial)})
 			}
 		}
-	}
-	for number, records := range s.scan(key(tableStamps)) {
-		offer(int(binary.BigEndian.Uint32(number)), records)
 	}
 	found := first.sorted()
 	if s.err != nil {

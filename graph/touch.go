@@ -17,6 +17,7 @@ type Touch struct {
 	// These are of the first of its events that touches the element.
 	order  model.Order
 	serial model.Serial
+	at     place
 	named  bool  // it spells the element's name
 	since  int64 // the earliest date among all that do
 }
@@ -24,6 +25,7 @@ type Touch struct {
 func decodeTouch(order model.Order, value fields) Touch {
 	t := Touch{Node: model.Node{Order: order, ID: value.decision(), Serial: value.serial()}, Date: value.int()}
 	value.flags(&t.Authority, &t.Note, &t.named)
+	t.at = value.place()
 	t.Supersedes, t.order, t.serial, t.since = value.decisions(), order, t.Serial, t.Date
 	return t
 }
@@ -69,4 +71,12 @@ func (r *Reader) asFirstTwin(element model.ElementID, t *Touch) bool {
 	t.Node, t.Authority = d.Node, d.HasAuthority(element)
 	t.Note = !slices.ContainsFunc(d.Shapes, func(s Shape) bool { return s.Authority })
 	return true
+}
+
+// EventOf is Event for a touch, which mostly knows where its line is.
+func (r *Reader) EventOf(t *Touch) *model.Event {
+	if t.serial != t.Serial {
+		return r.Event(t.Serial)
+	}
+	return r.eventAt(t.at)
 }

@@ -206,7 +206,7 @@ func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 	}
 }
 
-// Paths yields the paths property of each root that has one.
+// Paths visits the paths property of each root that has one.
 func (r *Reader) Paths(visit func(paths string, element func() model.ElementID)) {
 	var id fields
 	element := func() model.ElementID { return elementKey(id).id() }

@@ -8,26 +8,29 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-const globChars = "*?[{"
-
 // Place is a file, a folder or a glob, relative to the top of the project, with forward slashes.
 type Place struct {
 	Path   string // "" is the top itself
 	Folder bool
+
+	fixed string // see fixedPart
 }
 
 // NewPlace reads a path. One that ends in a slash, /* or /** is a folder.
 func NewPlace(text string) Place {
 	text = strings.ReplaceAll(strings.TrimSpace(text), `\`, "/")
 	p := Place{Folder: strings.HasSuffix(text, "/")}
-	text = path.Clean("/" + text)
-	for _, all := range []string{"/*", "/**"} {
-		if below, ok := strings.CutSuffix(text, all); ok {
-			text, p.Folder = below, true
+	text = path.Clean(text)
+	for range 2 { // src/**/* is src too
+		if folder, last := path.Split(text); last == "*" || last == "**" || last == "." {
+			text, p.Folder = strings.TrimSuffix(folder, "/"), true
+		}
+		if !strings.HasSuffix(text, "**") {
+			break
 		}
 	}
 	p.Path = strings.TrimPrefix(text, "/")
-	p.Folder = p.Folder || p.Path == ""
+	p.fixed = fixedPart(p.Path)
 	return p
 }
 
@@ -59,9 +62,9 @@ func Governs(paths string, places []Place) float64 {
 	best := 0.0
 	for item := range SplitPaths(paths) {
 		pattern := NewPlace(item)
-		fixed := fixedPart(pattern.Path)
+		fixed := pattern.fixed
 		for _, place := range places {
-			if other := fixedPart(place.Path); !within(other, fixed) && !within(fixed, other) {
+			if !within(place.fixed, fixed) && !within(fixed, place.fixed) {
 				continue
 			}
 			if pattern.covers(place.Path) {
@@ -76,11 +79,16 @@ func Governs(paths string, places []Place) float64 {
 
 // fixedPart is the folders of a glob that come before its first wildcard.
 func fixedPart(glob string) string {
-	wild := strings.IndexAny(glob, globChars)
-	if wild < 0 {
-		return glob
+	folder := 0
+	for i := range len(glob) {
+		switch glob[i] {
+		case '/':
+			folder = i
+		case '*', '?', '[', '{':
+			return glob[:folder]
+		}
 	}
-	return glob[:max(strings.LastIndexByte(glob[:wild], '/'), 0)]
+	return glob
 }
 
 func depth(p string) int { return strings.Count(p, "/") + min(len(p), 1) }

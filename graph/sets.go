@@ -1,0 +1,51 @@
+package graph
+
+import (
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"precedent/model"
+)
+
+// A set of serials, stored as one roaring bitmap for each 65,536 of them.
+type set byte
+
+// Sets 0 to 2 hold the decisions with each of the standings in model.Live, on any element.
+const (
+	twinned  set = set(len(model.Live)) + iota // events whose decision id another event carries too
+	shadowed                                   // those of them that are not the first
+	setCount
+)
+
+// members loads a set, which takes well under a millisecond at a million decisions.
+func (r *Reader) members(s set) *roaring.Bitmap {
+	if r.sets[s] == nil {
+		r.sets[s] = roaring.New()
+		for _, chunk := range r.scan(key(tableBitmap).byte(byte(s))) {
+			r.sets[s].Or(r.decodeBitmap(chunk))
+		}
+	}
+	return r.sets[s]
+}
+
+// storeSet writes the chunks in which a set differs from what it was.
+func storeSet(out rowWriter, s set, was, is *roaring.Bitmap) {
+	for changed := roaring.Xor(was, is).Iterator(); changed.HasNext(); {
+		start := uint64(changed.Next() >> 16 << 16)
+		chunk := roaring.New()
+		chunk.AddRange(start, start+1<<16)
+		chunk.And(is)
+		out.set(key(tableBitmap).byte(byte(s)).fixed(uint32(start)), encodeBitmap(chunk))
+		changed.AdvanceIfNeeded(uint32(start + 1<<16))
+	}
+}
+
+func encodeBitmap(b *roaring.Bitmap) []byte {
+	encoded, _ := b.ToBytes() // it writes to memory
+	return encoded
+}
+
+func (r *Reader) decodeBitmap(encoded []byte) *roaring.Bitmap {
+	b := roaring.New()
+	r.fail(cacheFailed(b.UnmarshalBinary(encoded)))
+	return b
+}
