@@ -8,13 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/model"
 	"precedent/ui/agent"
 	"precedent/ui/cli/view"
 	"precedent/ui/mcp"
 )
 
 func (c *cli) mcp() *cobra.Command {
-	return &cobra.Command{
+	var project string
+	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve coding agents over MCP",
 		Long: `Serves the Model Context Protocol on standard input and output, and syncs in the
@@ -22,7 +24,11 @@ background while it runs. An agent starts it: see agent setup.`,
 		Example: `  claude mcp add precedent -- precedent mcp`,
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c.document = true
+			if c.document = true; project != "" {
+				if err := os.Chdir(project); err != nil {
+					return model.WithHint(err, "check the folder that --project names")
+				}
+			}
 			dir, err := app.Locate(c.storeFlag)
 			if err != nil {
 				return err
@@ -33,6 +39,9 @@ background while it runs. An agent starts it: see agent setup.`,
 			return interruptibly(cmd, func(ctx context.Context) error { return mcp.Serve(ctx, dir, app.Options{}, c.version) })
 		},
 	}
+	cmd.Flags().StringVar(&project, "project", "", "work as if started in this `FOLDER`")
+	completeFlag(cmd, "project", completeFolders)
+	return cmd
 }
 
 func (c *cli) agent() *cobra.Command {

@@ -94,7 +94,8 @@ open. With --why, records the decision that settles the branch.
 
 --take leaves the element as that side left it, and undoes what only the other
 sides did. --keep-all keeps every side's changes, and needs a --set for each
-disputed value. --set also goes with --take, to change the result further.`,
+disputed value. --set also goes with --take, to change the result further. A
+link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 		Example: `  precedent resolve service:Cart
   precedent resolve service:Cart --take d_36df6d9e --why "One transaction wins"
   precedent resolve Cart --keep-all --set storage=postgres --why "Both are right"`,
@@ -124,7 +125,7 @@ disputed value. --set also goes with --take, to change the result further.`,
 	whyFlag(cmd, &r.Why)
 	flags.StringVar((*string)(&r.Take), "take", "", "take the side whose head is this `DECISION`")
 	flags.BoolVar(&r.KeepAll, "keep-all", false, "keep every side's changes")
-	flags.StringArrayVar(&r.Set, "set", nil, "settle one property, as `KEY=VALUE`")
+	flags.StringArrayVar(&r.Set, "set", nil, "settle one value, as `KEY=VALUE`")
 	flags.StringVar(&r.Title, "title", "", "the decision's `TITLE` (default: one is suggested)")
 	flags.StringSliceVar(&heads, "heads", nil, "refuse unless the heads are still these whole `IDS`")
 	writeFlags(cmd, &o)

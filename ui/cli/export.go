@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -48,7 +49,7 @@ hold the same log give the same digest, and so does kgai.`,
 				return err
 			}
 			c.progress.begin("exporting")
-			if err := c.exportTo(a, r, c.progress.endedBy(c.Out)); err != nil {
+			if err := exportTo(a, r, c.progress.endedBy(c.Out)); err != nil {
 				return err
 			}
 			c.warn(c.leaveStore())
@@ -66,14 +67,15 @@ hold the same log give the same digest, and so does kgai.`,
 	return cmd
 }
 
-func (c *cli) exportTo(a *app.App, r export.Request, w io.Writer) error {
-	if r.Format != "" {
-		_, err := export.Write(a, r, w)
-		return err
+func exportTo(a *app.App, r export.Request, w io.Writer) (err error) {
+	asJSON := newInertJSON(w)
+	switch r.Format {
+	case "":
+		err = a.ExportCanonical(asJSON)
+	case "ndjson":
+		_, err = export.Write(a, r, asJSON)
+	default:
+		_, err = export.Write(a, r, w)
 	}
-	out := newInertJSON(w)
-	if err := a.ExportCanonical(out); err != nil {
-		return err
-	}
-	return out.Flush()
+	return cmp.Or(err, asJSON.Flush())
 }

@@ -39,7 +39,8 @@ func (c *cli) history() *cobra.Command {
     replaced   all that it decided has been overwritten, or the element is retired
     disputed   another side of an open branch decided otherwise
     proposed   the element's status is proposed
-    note       it changed nothing here, as with a dead end`,
+    note       it changed nothing here: a dead end or a remark, or a mention
+               by a decision about another element`,
 		Example: `  precedent history service:Cart`,
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, args []string) error {

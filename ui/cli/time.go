@@ -2,6 +2,7 @@ package cli
 
 import (
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -41,17 +42,14 @@ func (c *cli) diff() *cobra.Command {
   precedent diff 2025-01-31 2025-06-30`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			args = append(args, "now")
-			return use(c, func(a *app.App) (app.Diff, error) {
-				from, err := a.ParseTime(args[0])
-				if err != nil {
-					return app.Diff{}, err
+			return use(c, func(a *app.App) (_ app.Diff, err error) {
+				var dates [2]time.Time // a zero one is now
+				for i, arg := range args {
+					if dates[i], err = a.ParseTime(arg); err != nil {
+						return app.Diff{}, err
+					}
 				}
-				to, err := a.ParseTime(args[1])
-				if err != nil {
-					return app.Diff{}, err
-				}
-				return a.Diff(from, to)
+				return a.Diff(dates[0], dates[1])
 			}, view.Diff)
 		},
 	}

@@ -40,7 +40,10 @@ func Context(p *Page, c app.Context) {
 func (p *Page) contextItem(item *app.ContextItem) {
 	p.say(elementName(item.ElementRef)...)
 	if item.Warning != "" {
-		p.hang(line{yellow.of("  ! ")}, sentence(item.Warning)...)
+		p.hang(line{yellow.of("  ! ")}, plain(item.Warning))
+	}
+	for _, e := range item.Branches {
+		p.hang(indent(4), settleIt(e)...)
 	}
 	p.table(2, append(propRows(item.Props), linkRows(item.Links)...))
 	if item.OmittedLinks > 0 {

@@ -24,11 +24,14 @@ func cite(d app.DecisionRef) line { return line{plain(d.Title), dim.of(" " + Sho
 
 // decision prints a decision in a list, with its reason.
 func (p *Page) decision(margin int, d *app.Decision) {
-	title := bold
-	if d.Standing == model.Replaced {
-		title = normal
+	label, title := badge(d.Standing), bold.of(d.Title)
+	if d.Standing == model.Replaced || d.Mention {
+		title.style = normal
 	}
-	p.hang(beside(margin, badge(d.Standing)), title.of(d.Title))
+	if d.Mention {
+		label = dim.of("· mention")
+	}
+	p.hang(beside(margin, label), title)
 	margin += standingWidth
 	p.hang(indent(margin), byline(d.DecisionRef))
 	p.prose(margin, d.Rationale)
@@ -53,15 +56,15 @@ func History(p *Page, h app.History, branches []app.ElementRef) {
 	for i := range h.Decisions {
 		p.blank()
 		p.decision(0, &h.Decisions[i])
-		notes = notes || h.Decisions[i].Standing == model.Note
+		notes = notes || h.Decisions[i].Standing == model.Note && !h.Decisions[i].Mention
 	}
 	if notes {
 		p.blank()
-		p.say(badge(model.Note), dim.of(" changed nothing here: a dead end, a remark, or a link from elsewhere."))
+		p.say(badge(model.Note), dim.of(" marks a dead end or a remark: it changed nothing."))
 	}
 	for _, e := range branches {
 		p.blank()
-		p.branchWarning(0, e)
+		p.branchWarning(e)
 	}
 }
 
@@ -85,6 +88,7 @@ func Results(p *Page, r app.Results) {
 		Say(p, "Nothing matches. Try fewer words, or `precedent log` to see what is recorded.")
 		return
 	}
+	more := r.Total
 	for i, hit := range r.Hits {
 		if i > 0 {
 			p.blank()
@@ -93,6 +97,7 @@ func Results(p *Page, r app.Results) {
 			p.hang(beside(0, dim.of("▪ element")), append(line{dim.of(hit.Extra + ":")}, highlight(&r, bold, hit.Name)...)...)
 			continue
 		}
+		more--
 		p.hang(beside(0, badge(hit.Standing)), highlight(&r, bold, hit.Name)...)
 		about := line{byline(app.DecisionRef{ID: model.DecisionID(hit.ID), Author: hit.Author, When: hit.When})}
 		if len(hit.Elements) > 0 {
@@ -103,7 +108,7 @@ func Results(p *Page, r app.Results) {
 			p.hang(indent(standingWidth), highlight(&r, normal, excerpt(&r, hit.Extra))...)
 		}
 	}
-	p.leftOut(r.Total-len(r.Hits), "more match", "--limit "+strconv.Itoa(r.Total))
+	p.leftOut(more, "more decision", "--limit "+strconv.Itoa(2*len(r.Hits)))
 }
 
 func highlight(r *app.Results, rest style, s string) line {

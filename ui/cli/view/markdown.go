@@ -44,7 +44,10 @@ func markdownItem(item *app.ContextItem) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n#### %s\n", brief(item.String()))
 	if item.Warning != "" {
-		fmt.Fprintf(&b, "\n> **Warning:** %s\n", brief(strings.ReplaceAll(item.Warning, "`", "")))
+		fmt.Fprintf(&b, "\n> **Warning:** %s\n", brief(item.Warning))
+	}
+	for _, e := range item.Branches {
+		fmt.Fprintf(&b, "> To settle it: `precedent resolve %s`\n", argument(e))
 	}
 	if len(item.Props)+len(item.Links) > 0 {
 		b.WriteString("\n| Value | Now |\n|---|---|\n")

@@ -45,7 +45,10 @@ func (p *Page) leftOut(n int, noun, how string) {
 }
 
 // branchWarning points from an open branch to the command that settles it.
-func (p *Page) branchWarning(margin int, e app.ElementRef) {
-	p.hang(append(indent(margin), yellow.of("! ")), yellow.of(e.String()+" has an open branch."),
-		plain(" See its sides and settle it with "), command("precedent resolve "+argument(e)))
+func (p *Page) branchWarning(e app.ElementRef) {
+	p.hang(line{yellow.of("! ")}, append(line{yellow.of(e.String() + " has an open branch. ")}, settleIt(e)...)...)
+}
+
+func settleIt(e app.ElementRef) line {
+	return line{plain("To settle it: "), command("precedent resolve " + argument(e))}
 }

@@ -6,7 +6,7 @@ import (
 	"precedent/app"
 )
 
-// maxListed bounds the lists in the answer to a large batch. Its JSON has them whole.
+// maxListed bounds lists that may be of any length, as for a large batch. JSON has them whole.
 const maxListed = 20
 
 const dryRunNotice = "This was a dry run: nothing was written."
@@ -32,8 +32,8 @@ func Receipt(p *Page, r app.Receipt) {
 		Warning(p, warning)
 	}
 	p.leftOut(len(r.Warnings)-maxListed, "more warning", "--json")
-	for _, e := range r.OpenBranches {
-		p.branchWarning(0, e)
+	for _, e := range r.OpenBranches[:min(len(r.OpenBranches), maxListed)] { // each has its warning above
+		p.hang(indent(2), settleIt(e)...)
 	}
 	if r.DryRun {
 		p.say(dim.of(dryRunNotice))

@@ -66,7 +66,7 @@ func (p *Page) elementPage(e *app.Element) {
 	}
 	var rows []row
 	for _, v := range e.Values {
-		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, cite(v.SetBy), {dim.of(day(v.SetBy.When))}}
+		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, {dim.of(ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
 		if v.Target != nil {
 			r[2] = append(line{dim.of("→ ")}, elementName(*v.Target)...)
 		}
@@ -82,12 +82,14 @@ func (p *Page) elementPage(e *app.Element) {
 	incoming := slices.DeleteFunc(slices.Clone(e.Links), func(l app.Link) bool { return l.Dir != app.In })
 	if len(incoming) > 0 {
 		p.heading("Linked from")
-		p.table(2, linkRows(incoming))
+		p.table(2, linkRows(incoming[:min(len(incoming), maxListed)]))
 	}
-	p.leftOut(e.LinksIn+e.LinksOut-len(e.Links), "more link", "--json")
+	if more := e.LinksIn - maxListed; more > 0 {
+		p.hang(indent(2), dim.of("and "+number(more)+" more: "), command("precedent graph "+argument(e.ElementRef)+" --in --depth 1"))
+	}
 	p.blank()
 	for _, branch := range e.Branches {
-		p.branchWarning(0, branch)
+		p.branchWarning(branch)
 	}
 	p.say(dim.of("For the reasons: "), command("precedent history "+argument(e.ElementRef)))
 }

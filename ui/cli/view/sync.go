@@ -22,7 +22,7 @@ func Sync(p *Page, run app.SyncRun, open []app.Branch) {
 	p.arrivals(run.Arrived)
 	const listed = 5
 	for i := range open[:min(len(open), listed)] {
-		p.branchWarning(0, open[i].ElementRef)
+		p.branchWarning(open[i].ElementRef)
 	}
 	if run.Conflicts > listed {
 		Warning(p, Count(run.Conflicts, "branch")+" are open in all: see `precedent conflicts`.")

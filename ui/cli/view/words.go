@@ -110,11 +110,11 @@ func badge(s model.Standing) span {
 	case model.InForce:
 		return green.of("● in force")
 	case model.Disputed:
-		return yellow.of("! disputed")
+		return yellow.of("◆ disputed")
 	case model.Proposed:
 		return cyan.of("◇ proposed")
 	case model.Note:
-		return magenta.of("✗ note")
+		return magenta.of("□ note")
 	}
 	return dim.of("○ " + string(s))
 }
