@@ -24,7 +24,7 @@ func answerWith[T any](c *cli, body T, draw func(*view.Page, T), failure error) 
 		err = write(c.Out, func(p *view.Page) { draw(p, body) })
 	} else {
 		c.answered = true
-		err = writeJSON(c.Out, head, &body)
+		err = writeJSON(c.Out, head, body)
 	}
 	c.warn(head.SyncWarning)
 	if err != nil {
@@ -71,7 +71,7 @@ func (c *cli) report(err error) {
 	}
 	asJSON := c.jsonFlag || !c.forPeople() && !c.document
 	if asJSON && !c.answered {
-		_ = writeJSON(c.Out, head, &struct{}{})
+		_ = writeJSON(c.Out, head, struct{}{})
 	}
 	// A person who sent the answer to a file or a filter should still see that it failed.
 	if !asJSON || c.document || isTerminal(c.Err) && !isTerminal(c.Out) {

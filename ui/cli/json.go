@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bufio"
-	"encoding/binary"
-	"fmt"
+	"bytes"
 	"io"
-	"unicode"
-	"unicode/utf8"
+	"reflect"
+	"strings"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -23,71 +21,61 @@ type envelope struct {
 	SyncWarning string `json:"sync_warning,omitempty"`
 }
 
+// longList is how many items make a list worth encoding one at a time. Growing one buffer for
+// them all costs several times what the encoding does.
+const longList = 256
+
 // writeJSON writes the keys of head and of body, which is a struct, as one object on one line.
-func writeJSON[T any](w io.Writer, head envelope, body *T) error {
-	start, err := json.Append(nil, &head, 0)
+func writeJSON[T any](w io.Writer, head envelope, body T) error {
+	lists := takeLongLists(reflect.ValueOf(&body).Elem())
+	object, err := json.Append(nil, &head, 0)
 	if err != nil {
 		return err
 	}
-	rest, err := json.Append(nil, body, json.SortMapKeys)
+	rest, err := json.Append(nil, &body, json.SortMapKeys)
 	if err != nil {
 		return err
 	}
-	if start = start[:len(start)-1]; len(rest) > len("{}") {
-		start = append(start, ',')
+	if len(rest) > len("{}") {
+		object = append(append(object[:len(object)-1], ','), rest[1:]...)
 	}
+
+	// out keeps its first error for Flush.
 	out := newInertJSON(w)
-	for _, part := range [][]byte{start, rest[1:], {'\n'}} {
-		if _, err := out.Write(part); err != nil {
-			return err
-		}
+	var item []byte
+	object = object[:len(object)-1]
+	for _, list := range lists {
+		object = bytes.Replace(object, []byte(`,"`+list.key+`":null`), nil, 1)
 	}
+	_, _ = out.Write(object)
+	for _, list := range lists {
+		before := `,"` + list.key + `":[`
+		for i := range list.items.Len() {
+			if item, err = json.Append(append(item[:0], before...), list.items.Index(i).Addr().Interface(), json.SortMapKeys); err != nil {
+				return err
+			}
+			_, _ = out.Write(item)
+			before = ","
+		}
+		_, _ = out.Write([]byte("]"))
+	}
+	_, _ = out.Write([]byte("}\n"))
 	return out.Flush()
 }
 
-// inertJSON passes JSON on with its meaning unchanged, escaping what encoders leave raw and a
-// terminal would act on: DEL, the C1 controls and those that reorder text. Pipes get the same,
-// since they often end at a terminal.
-type inertJSON struct {
-	out     *bufio.Writer
-	partial []byte // the start of a character that the last Write cut
+type keyedList struct {
+	key   string
+	items reflect.Value
 }
 
-func newInertJSON(w io.Writer) *inertJSON { return &inertJSON{out: bufio.NewWriterSize(w, 64<<10)} }
-
-func (w *inertJSON) Write(p []byte) (int, error) {
-	n := len(p)
-	if len(w.partial) > 0 {
-		p, w.partial = append(w.partial, p...), nil
-	}
-	for at := skipPlain(p, 0); at < len(p); at = skipPlain(p, at) {
-		if !utf8.FullRune(p[at:]) {
-			p, w.partial = p[:at], append(w.partial, p[at:]...)
-			break
-		}
-		r, size := utf8.DecodeRune(p[at:])
-		if at += size; r == utf8.RuneError || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			fmt.Fprintf(w.out, `%s\u%04x`, p[:at-size], r) // the next Write returns its error
-			p, at = p[at:], 0
+// takeLongLists takes a struct's long lists out of it, leaving nil in their place.
+func takeLongLists(body reflect.Value) (lists []keyedList) {
+	for _, field := range reflect.VisibleFields(body.Type()) {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if list := body.FieldByIndex(field.Index); list.Kind() == reflect.Slice && list.Len() >= longList && key != "-" {
+			lists = append(lists, keyedList{key, list.Slice(0, list.Len())})
+			list.SetZero()
 		}
 	}
-	_, err := w.out.Write(p)
-	return n, err
-}
-
-// Flush writes out what is buffered.
-func (w *inertJSON) Flush() error { return w.out.Flush() }
-
-// skipPlain returns the place of the first byte from at that is DEL or above, eight at a time.
-func skipPlain(p []byte, at int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; at+8 <= len(p); at += 8 {
-		if word := binary.LittleEndian.Uint64(p[at:]); (word|(word+ones))&highs != 0 {
-			break
-		}
-	}
-	for at < len(p) && p[at] < 0x7f {
-		at++
-	}
-	return at
+	return lists
 }

@@ -74,7 +74,7 @@ func read[T any](c *cli, empty T, work func(*app.App) (T, error), draw func(*vie
 	case c.forPeople():
 		return write(c.Out, func(p *view.Page) { view.Say(p, note) })
 	}
-	return writeJSON(c.Out, envelope{OK: true, Initialized: new(false), Note: note}, &empty)
+	return writeJSON(c.Out, envelope{OK: true, Initialized: new(false), Note: note}, empty)
 }
 
 // unstarted reports whether err only means that this project has no store yet, and how to say
