@@ -2,9 +2,7 @@ package log
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -57,7 +55,7 @@ func (s *Store) Mend(shard Shard) (Shard, error) {
 	case model.CheckHash(rest) == nil:
 		err = appendFile(s.disk, shard.Path, strings.NewReader("\n"))
 	default:
-		_, err = s.Cut(shard, start, "torn")
+		_, err = s.Cut(shard, start, Torn)
 	}
 	if err != nil {
 		return shard, fmt.Errorf("cannot mend the last line of %s: %w", shard.Path, err)
@@ -90,35 +88,4 @@ func (shard Shard) lineEndingAt(end int64) (start int64, text []byte, err error)
 		_, err = file.ReadAt(text, start)
 	}
 	return start, text, err
-}
-
-// Cut ends a shard at offset, having first set the rest aside in a file whose name gives the reason.
-// It returns that file's path. The caller holds Lock.
-func (s *Store) Cut(shard Shard, offset int64, reason string) (string, error) {
-	path, err := s.SetAside(shard, offset, reason)
-	if err != nil {
-		return "", err
-	}
-	return path, truncateFile(s.disk, shard.Path, offset)
-}
-
-// SetAside copies a shard from offset on to where nothing ever deletes it, and returns the copy's
-// path. The name follows from the content, so doing it again adds nothing.
-func (s *Store) SetAside(shard Shard, offset int64, reason string) (string, error) {
-	file, err := os.Open(shard.Path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	temp, err := NewTemp(s.disk, s.Path(asideDir), 0o666)
-	if err != nil {
-		return "", err
-	}
-	defer temp.Discard()
-	sum := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(temp, sum), io.NewSectionReader(file, offset, shard.Size-offset)); err != nil {
-		return "", err
-	}
-	path := s.Path(fmt.Sprintf("%s/%s.%s.%x%s", asideDir, shard.Install, reason, sum.Sum(nil)[:6], shardSuffix))
-	return path, temp.Commit(path)
 }

@@ -90,21 +90,31 @@ func (s *Store) Key(install model.InstallID) (ed25519.PrivateKey, error) {
 
 func keyFile(install model.InstallID) string { return keysDir + "/" + string(install) + ".key" }
 
-// Renew gives the store a fresh install, with an empty shard. The caller holds Lock.
-func (s *Store) Renew() (Identity, error) {
-	old, _ := s.readIdentity() // a lost identity is one of the things that this mends
-	return s.renew(old)
+// Renew gives the store a fresh install, with an empty shard. The caller has the turn to sync.
+func (s *Store) Renew() (id Identity, err error) {
+	err = s.Locked(func() error {
+		id, err = s.renew()
+		return err
+	})
+	return id, err
 }
 
-func (s *Store) renew(old identityRecord) (Identity, error) {
+// renew needs no readable identity, since a lost one is among the things that it mends: the
+// key files say who the store has been.
+func (s *Store) renew() (Identity, error) {
+	old, err := s.Identity()
+	left := []model.InstallID{old.Install}
+	if err != nil {
+		left = s.keyHolders()
+	}
+	if err := s.UpdateOrphans(left, nil); err != nil {
+		return Identity{}, err
+	}
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return Identity{}, err
 	}
-	id := Identity{InstallOf(public), old.Former}
-	if old.Install != "" {
-		id.Former = append(id.Former, old.Install)
-	}
+	id := Identity{InstallOf(public), append(old.Former, left...)}
 	if err := WriteFile(s.disk, s.Path(keyFile(id.Install)), fmt.Appendf(nil, "%x\n", private.Seed()), 0o600); err != nil {
 		return Identity{}, err
 	}
@@ -113,6 +123,17 @@ func (s *Store) renew(old identityRecord) (Identity, error) {
 		return Identity{}, err
 	}
 	return id, s.WriteFile(identityFile, append(content, '\n'))
+}
+
+func (s *Store) keyHolders() []model.InstallID {
+	entries, _ := os.ReadDir(s.Path(keysDir)) // a new store has none
+	var installs []model.InstallID
+	for _, entry := range entries {
+		if install := model.InstallID(strings.TrimSuffix(entry.Name(), ".key")); Signed(install) {
+			installs = append(installs, install)
+		}
+	}
+	return installs
 }
 
 // ownerMark ties an install to this machine and user without disclosing either.

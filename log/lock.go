@@ -19,6 +19,16 @@ func (s *Store) RLock() (unlock func(), err error) { return s.lock((*flock.Flock
 // Lock takes the store's lock, excluding other goroutines and processes. It is not re-entrant.
 func (s *Store) Lock() (unlock func(), err error) { return s.lock((*flock.Flock).Lock) }
 
+// Locked runs change under Lock.
+func (s *Store) Locked(change func() error) error {
+	unlock, err := s.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return change()
+}
+
 // lock passes through a gate first. A waiting writer holds the gate, so that a stream of
 // readers cannot starve it.
 func (s *Store) lock(take func(*flock.Flock) error) (func(), error) {

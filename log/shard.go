@@ -67,6 +67,19 @@ func (shard Shard) stat() (Shard, error) {
 	return shard, err
 }
 
+// Snapshot lists the shards between two writes, so that no size covers lines that may yet be taken back.
+func (s *Store) Snapshot() ([]Shard, error) {
+	unlock, err := s.RLock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	return s.Shards()
+}
+
+// Flush makes a shard durable, in case its writer was killed just short of that.
+func (s *Store) Flush(shard Shard) error { return appendFile(s.disk, shard.Path, bytes.NewReader(nil)) }
+
 // Append adds whole lines to this install's shard, durably. If it fails the shard is as it was.
 // It refuses under another machine or user. The caller holds Lock.
 func (s *Store) Append(lines []byte) error {
@@ -148,9 +161,6 @@ type Line struct {
 	Offset int64
 	Bytes  []byte
 }
-
-// End is the offset of the next line.
-func (l Line) End() int64 { return l.Offset + int64(len(l.Bytes)) + 1 }
 
 // Lines yields the lines from offset on, unchecked. Each is good until the next is yielded.
 func (shard Shard) Lines(offset int64) iter.Seq2[Line, error] {

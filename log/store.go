@@ -3,6 +3,7 @@
 package log
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ const (
 	keysDir      = "keys"
 	shardsDir    = "log"
 	asideDir     = "aside"
+	strandedDir  = "stranded"
+	scratchDir   = "scratch"
 	shardSuffix  = ".ndjson"
 )
 
@@ -77,15 +80,12 @@ func CreateOn(disk Disk, dir string) (*Store, error) {
 	if err := MakeDir(disk, dir); err != nil {
 		return nil, err
 	}
-	unlock, err := s.Lock()
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
-		return s, err
-	}
-	return s, s.furnish()
+	return s, s.Locked(func() error {
+		if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
+			return err
+		}
+		return s.furnish()
+	})
 }
 
 // checkVacant keeps a store out of a folder that holds somebody's files.
@@ -114,7 +114,7 @@ func (s *Store) furnish() error {
 		return err
 	}
 	if !s.has(identityFile) {
-		if _, err := s.renew(identityRecord{}); err != nil {
+		if _, err := s.renew(); err != nil {
 			return err
 		}
 	}
@@ -132,6 +132,11 @@ func (s *Store) WriteFile(name string, content []byte) error {
 	return WriteFile(s.disk, s.Path(name), content, 0o666)
 }
 
+// AppendFile adds to one of the store's files, durably.
+func (s *Store) AppendFile(name string, content []byte) error {
+	return appendFile(s.disk, s.Path(name), bytes.NewReader(content))
+}
+
 // Remove deletes one of the store's files, if it is there.
 func (s *Store) Remove(name string) error {
 	if !s.has(name) {
@@ -141,6 +146,17 @@ func (s *Store) Remove(name string) error {
 		return err
 	}
 	return s.disk.SyncDir(filepath.Dir(s.Path(name)))
+}
+
+// Scratch starts a temporary file. The caller has the turn to sync.
+func (s *Store) Scratch() (*Temp, error) { return NewTemp(s.disk, s.Path(scratchDir), 0o666) }
+
+// SweepScratch removes what killed processes left. The caller has the turn to sync.
+func (s *Store) SweepScratch() {
+	entries, _ := os.ReadDir(s.Path(scratchDir))
+	for _, entry := range entries {
+		_ = s.disk.Remove(s.Path(scratchDir + "/" + entry.Name())) // the next sweep tries again
+	}
 }
 
 func (s *Store) has(name string) bool {

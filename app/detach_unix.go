@@ -1,0 +1,8 @@
+//go:build unix
+
+package app
+
+import "syscall"
+
+// detached puts a child in a session of its own, where closing the terminal does not end it.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -1,0 +1,98 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"precedent/graph"
+)
+
+// Doctor checks hashes, chains and seals, the projection against a fresh replay, and the log against
+// the bucket, after mending what it can if repair. It returns an error only if it could not look.
+func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
+	d := Diagnosis{Root: a.Dir(), Checks: []Check{}, Repaired: []string{}, Problems: []Problem{}}
+	me, err := a.store.Identity()
+	if err != nil {
+		return d, err
+	}
+	d.Install = me.Install
+	if d.Actor, err = a.Actor(); err != nil {
+		return d, err
+	}
+	url, err := a.Remote()
+	if err != nil {
+		return d, err
+	}
+	replica, done, unreachable := a.connect(ctx, url)
+	defer done()
+	if repair && unreachable == nil {
+		repairs, err := replica.Repair(ctx)
+		d.Repaired = orEmpty(repairs.Done)
+		d.add("repair", fmt.Sprintf("%d things mended", len(repairs.Done)), addProblem(problemsOf(repairs.Lost), err))
+	}
+	health, err := replica.Check(ctx)
+	if err != nil {
+		return d, err
+	}
+	_, cannotWrite := a.store.Writer()
+	d.add("identity", "this machine and user hold the install's key", addProblem(nil, cannotWrite))
+	d.add("log", fmt.Sprintf("the hashes and chains of %d events hold", health.Events), problemsOf(health.Shards))
+	d.add("seals", fmt.Sprintf("the %d signed shards of other installs match their seals", health.SignedShards), problemsOf(health.Seals))
+	if err := a.checkProjection(&d, repair, len(health.Shards) == 0); err != nil {
+		return d, err
+	}
+	settled, err := a.store.Settled()
+	d.add("set aside", fmt.Sprintf("no decision is stranded; %d files are kept in the aside folder", len(settled)), problemsOf(health.Stranded))
+	if url != "" {
+		d.add("remote", fmt.Sprintf("the %d segments in %s agree with the log", health.Segments, url), addProblem(problemsOf(health.Bucket), unreachable))
+	}
+	if repair && url != "" && len(d.Problems) == 0 {
+		_, _ = a.Sync(ctx) // so that the state no longer shows what has been mended; it keeps its own outcome
+	}
+	return d, err
+}
+
+func (a *App) checkProjection(d *Diagnosis, repair, logIsSound bool) error {
+	if !logIsSound {
+		d.Checks = append(d.Checks, Check{"projection", false, "not checked, since the log is damaged"})
+		return nil
+	}
+	err := a.graph.Check()
+	if err != nil && repair {
+		if err = a.graph.Rebuild(); err == nil {
+			d.Repaired = append(d.Repaired, "rebuilt the projection")
+		}
+	}
+	if d.add("projection", "it equals a fresh replay of the log", addProblem(nil, err)); err != nil {
+		return nil //nolint:nilerr // it is among the problems
+	}
+	return a.graph.Read(func(r *graph.Reader) error {
+		c := r.Counts()
+		d.Events, d.Elements, d.Decisions, d.Conflicts = c.Events, c.Elements, c.Decisions, c.Branches
+		return nil
+	})
+}
+
+// add records one check, with what to say if it passed.
+func (d *Diagnosis) add(name, passed string, problems []Problem) {
+	check := Check{name, len(problems) == 0, passed}
+	if !check.OK {
+		check.Detail = errorOf(problems).Error()
+	}
+	d.Checks, d.Problems = append(d.Checks, check), append(d.Problems, problems...)
+}
+
+// Rotate gives the store a fresh identity, and records its unpushed and stranded decisions again under that.
+func (a *App) Rotate(ctx context.Context) (Rotation, error) {
+	url, err := a.Remote()
+	if err != nil {
+		return Rotation{}, err
+	}
+	replica, done, _ := a.connect(ctx, url) // it does without a remote that it cannot reach
+	defer done()
+	rotation, err := replica.Rotate(ctx)
+	if err == nil {
+		_, _ = a.Sync(ctx) // to push, and to catch the projection up; it keeps its own outcome
+	}
+	return Rotation{rotation.Old, rotation.New, rotation.Rerecorded}, err
+}

@@ -1,0 +1,181 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"precedent/model"
+	"precedent/remote"
+	"precedent/remote/dir"
+	"precedent/remote/s3"
+)
+
+// ErrOtherTeam means that SetRemote would send this store's history to a remote that holds none of it.
+// Ask, and then pass yes.
+var ErrOtherTeam = errors.New("this may be another team's remote")
+
+// address is a remote's URL, understood: a folder, or else a place in S3.
+type address struct {
+	url    string // as it is saved and shown
+	folder string
+	s3     s3.Location
+}
+
+// parseAddress quotes nothing of a URL that it refuses, which may hold a secret.
+func parseAddress(text string) (address, error) {
+	text = strings.TrimSpace(text)
+	scheme, _, found := strings.Cut(text, ":")
+	switch {
+	case strings.EqualFold(scheme, "s3") && found:
+		location, err := s3.Parse(text)
+		return address{url: text, s3: location}, err
+	case strings.EqualFold(scheme, "file") && found:
+		u, err := url.Parse(text)
+		if err != nil || u.User != nil || u.Host != "" && u.Host != "localhost" || u.Path == "" || u.RawQuery != "" || u.Fragment != "" {
+			return address{}, model.WithHint(errors.New("the remote's URL does not name a folder on this machine"),
+				"use file:///folder, with three slashes, or just the folder's path")
+		}
+		if drive := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(drive) != "" {
+			u.Path = drive
+		}
+		return address{url: text, folder: filepath.FromSlash(u.Path)}, nil
+	case text == "" || found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`):
+		return address{}, model.WithHint(errors.New("a remote is an S3 bucket or a folder, and this is neither"),
+			"use s3://bucket/prefix, file:///folder or a folder's path")
+	}
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(text), "~/"); ok {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return address{}, err
+		}
+		text = filepath.Join(home, rest)
+	}
+	folder, err := filepath.Abs(text)
+	return address{url: folder, folder: folder}, err
+}
+
+func (at address) open(ctx context.Context) (bucket remote.Bucket, done func(), err error) {
+	if at.folder != "" {
+		return dir.Bucket{Root: at.folder}, func() {}, nil
+	}
+	client, err := s3.Open(ctx, at.s3, s3.Patience)
+	if err != nil {
+		return nil, func() {}, err
+	}
+	return client, client.Close, nil
+}
+
+// connect pairs the store with the remote at url. Its Bucket is nil if there is none, or with an error.
+func (a *App) connect(ctx context.Context, url string) (replica remote.Replica, done func(), err error) {
+	replica = remote.Replica{Store: a.store, Progress: func(stage string, done, total int64) {
+		a.options.Progress(Progress{stage, done, total})
+	}}
+	at, err := parseAddress(url)
+	if url == "" {
+		return replica, func() {}, nil
+	} else if err != nil {
+		return replica, func() {}, err
+	}
+	replica.Bucket, done, err = at.open(ctx)
+	return replica, done, err
+}
+
+// Remote is the remote's URL, or "" for none.
+func (a *App) Remote() (string, error) {
+	setting, err := a.Settings().get(remoteKey)
+	return setting.Value, err
+}
+
+// SetRemote names the remote, making it if it is a folder. Unless yes, a store that has synced before
+// refuses, with ErrOtherTeam, one that has no writer in common with it.
+func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
+	at, err := parseAddress(url)
+	if err != nil {
+		return err
+	}
+	current, err := a.Remote()
+	if err != nil {
+		return err
+	}
+	if at.url != current && !yes && remote.HasSynced(a.store) {
+		if err := a.checkSameTeam(ctx, at); err != nil {
+			return err
+		}
+	}
+	if at.folder != "" {
+		if err := os.MkdirAll(at.folder, 0o777); err != nil {
+			return model.WithHint(fmt.Errorf("cannot make the remote folder: %w", err), "name a folder that you can write to")
+		}
+	}
+	if at.url == current {
+		return nil
+	}
+	if err := a.Settings().set(StoreScope, remoteKey, at.url); err != nil {
+		return err
+	}
+	return remote.Forget(a.store)
+}
+
+func (a *App) checkSameTeam(ctx context.Context, at address) error {
+	replica, done, err := a.connect(ctx, at.url)
+	defer done()
+	shared := false
+	if err == nil {
+		shared, err = replica.SharesWriter(ctx)
+	}
+	if shared {
+		return nil
+	}
+	why := fmt.Errorf("%s holds none of this store's history, and would receive it", at.url)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		why = fmt.Errorf("it would receive this store's history, and cannot be checked: %w", err)
+	}
+	return model.WithHint(fmt.Errorf("%w: %w", ErrOtherTeam, why),
+		"if that is what you mean, repeat with --yes; for another team, use another store")
+}
+
+// UnsetRemote leaves the store on its own. Nothing in the remote changes.
+func (a *App) UnsetRemote() error { return a.Settings().set(StoreScope, remoteKey, "") }
+
+// Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
+// returns no App. If the sync leaves something undone, the App comes with the error.
+func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, SyncRun, error) {
+	if err := reach(ctx, url); err != nil {
+		return nil, SyncRun{}, err
+	}
+	a, err := Init(dir, o)
+	if err == nil {
+		err = a.SetRemote(ctx, url, yes)
+	}
+	if err != nil {
+		return nil, SyncRun{}, err
+	}
+	run, err := a.Sync(ctx)
+	if err == nil && len(remote.There(a.store)) == 0 {
+		run.Notes = append(run.Notes, "the remote is empty: if your team has recorded decisions, check its URL")
+	}
+	return a, run, err
+}
+
+// reach accepts a folder that is yet to be made only if the one above it exists.
+func reach(ctx context.Context, url string) error {
+	at, err := parseAddress(url)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(at.folder); at.folder != "" && errors.Is(err, fs.ErrNotExist) {
+		at.folder = filepath.Dir(at.folder)
+	}
+	bucket, done, err := at.open(ctx)
+	defer done()
+	if err != nil {
+		return err
+	}
+	return remote.Reach(ctx, bucket)
+}

@@ -1,0 +1,142 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"precedent/graph"
+	"precedent/log"
+	"precedent/model"
+	"precedent/remote"
+)
+
+// Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
+// Problems, and the run is valid either way. With no remote it does nothing.
+func (a *App) Sync(ctx context.Context) (SyncRun, error) {
+	started := time.Now()
+	run := SyncRun{At: a.options.Now(), Arrived: []Arrival{}}
+	url, err := a.Remote()
+	var report remote.Report
+	if run.Remote = url; err == nil && url != "" {
+		report, err = a.exchange(ctx, url)
+	}
+	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
+	run.Arrived, run.Pulled = arrivalsOf(report.Arrived)
+	if report.Rerecorded > 0 {
+		run.Notes = append(run.Notes, fmt.Sprintf("%d decisions that the remote lacked were recorded again, under this store's identity", report.Rerecorded))
+	}
+	run.Problems = addProblem(run.Problems, err)
+	run.Problems = addProblem(run.Problems, a.graph.Read(func(r *graph.Reader) error {
+		run.Conflicts = r.Counts().Branches
+		return nil
+	}))
+	run.Millis = time.Since(started).Milliseconds()
+	if url != "" && !errors.Is(ctx.Err(), context.Canceled) {
+		run.Problems = addProblem(run.Problems, a.keepRun(run))
+	}
+	return run, errorOf(run.Problems)
+}
+
+func (a *App) exchange(ctx context.Context, url string) (remote.Report, error) {
+	replica, done, err := a.connect(ctx, url)
+	defer done()
+	if err != nil {
+		return remote.Report{}, err
+	}
+	return replica.Sync(ctx), nil
+}
+
+func arrivalsOf(from []remote.Arrival) (arrivals []Arrival, events int) {
+	arrivals = []Arrival{}
+	for _, arrival := range from {
+		arrivals, events = append(arrivals, Arrival(arrival)), events+arrival.Events
+	}
+	return arrivals, events
+}
+
+func problemsOf(from []remote.Problem) []Problem {
+	problems := []Problem{}
+	for _, p := range from {
+		problems = append(problems, Problem{p.Install, p.Key, p.Err.Error(), model.Hint(p.Err), p.Fix})
+	}
+	return problems
+}
+
+// addProblem adds err, unless it is nil or has been told.
+func addProblem(problems []Problem, err error) []Problem {
+	if err == nil || slices.ContainsFunc(problems, func(p Problem) bool { return p.Error == err.Error() }) {
+		return problems
+	}
+	return append(problems, problemsOf([]remote.Problem{remote.ProblemOf("", err)})...)
+}
+
+// errorOf is the first problem, with its hint, and how many follow.
+func errorOf(problems []Problem) error {
+	if len(problems) == 0 {
+		return nil
+	}
+	err := errors.New(problems[0].Error)
+	if len(problems) > 1 {
+		err = fmt.Errorf("%w (and %d more)", err, len(problems)-1)
+	}
+	return model.WithHint(err, problems[0].Hint)
+}
+
+const runsFile = "sync/runs.json"
+
+// runHistory is the latest syncs with one remote, newest first.
+type runHistory struct {
+	Runs     []SyncRun `json:"runs"`
+	LastGood time.Time `json:"last_good"`
+}
+
+func (a *App) runHistory(url string) runHistory {
+	var history runHistory
+	if err := readJSON(a.store.Path(runsFile), &history); err != nil || len(history.Runs) == 0 || history.Runs[0].Remote != url {
+		return runHistory{} // a history that is damaged only needs writing again
+	}
+	return history
+}
+
+// keepRun trims what it keeps, since every status reads it.
+func (a *App) keepRun(run SyncRun) error {
+	const runs, arrivals, problems = 12, 30, 100
+	history := a.runHistory(run.Remote)
+	if len(history.Runs) > 0 {
+		last := &history.Runs[0]
+		last.Problems = cut(last.Problems, Page{Limit: 1})
+	}
+	if len(run.Problems) == 0 {
+		history.LastGood = run.At
+	}
+	run.Arrived, run.Problems = cut(run.Arrived, Page{Limit: arrivals}), cut(run.Problems, Page{Limit: problems})
+	history.Runs = cut(slices.Insert(history.Runs, 0, run), Page{Limit: runs})
+	content, err := json.Marshal(history)
+	if err != nil {
+		return err
+	}
+	return a.store.WriteFile(runsFile, content)
+}
+
+// SyncState is cheap: it needs neither the network nor the projection.
+func (a *App) SyncState() (SyncState, error) {
+	url, err := a.Remote()
+	if err != nil {
+		return SyncState{}, err
+	}
+	history := a.runHistory(url)
+	state := SyncState{Remote: url, LastGood: history.LastGood, Recent: history.Runs}
+	if len(history.Runs) > 0 {
+		state.LastSync = &history.Runs[0]
+	}
+	state.Unpushed, err = remote.Unpushed(a.store)
+	return state, err
+}
+
+// verified reports whether an install's events in the log are vouched for by its key. Its id says so,
+// since no event lands in the shard of a signed id without a true seal.
+func (a *App) verified(install model.InstallID) bool { return log.Signed(install) }

@@ -1,0 +1,106 @@
+package app
+
+import (
+	"time"
+
+	"precedent/model"
+	"precedent/remote"
+)
+
+// Fix names a command that mends a Problem, so that a front end can offer it.
+type Fix = remote.Fix
+
+// The fixes. Other problems have only their hint.
+const (
+	FixRotate = remote.FixRotate
+	FixRepair = remote.FixRepair
+)
+
+// Problem is something that a sync or a check found wrong, with what to do about it.
+type Problem struct {
+	Install model.InstallID `json:"install_id,omitempty"`
+	Key     string          `json:"key,omitempty"`
+	Error   string          `json:"error"`
+	Hint    string          `json:"hint"`
+	Fix     Fix             `json:"fix,omitempty"`
+}
+
+// Arrival is what one sync brought from one writer.
+type Arrival struct {
+	Install model.InstallID `json:"install_id"`
+	Actor   string          `json:"actor"`
+	Events  int             `json:"events"`
+}
+
+// SyncRun is one sync. It left something undone exactly if it has Problems.
+type SyncRun struct {
+	At        time.Time `json:"at"`
+	Millis    int64     `json:"took_ms"`
+	Remote    string    `json:"remote"`
+	Pushed    int       `json:"pushed"`
+	Pulled    int       `json:"pulled"`
+	Arrived   []Arrival `json:"arrived"`
+	Conflicts int       `json:"conflict_count"`
+	Problems  []Problem `json:"problems"`
+	// Notes tell of things that happened and need nothing done.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// SyncState is where the store stands with its remote, as far as it knows without asking.
+type SyncState struct {
+	Remote   string   `json:"remote"`
+	Unpushed int      `json:"unpushed"`
+	LastSync *SyncRun `json:"last_sync"`
+	// LastGood is when a sync last left nothing undone, or zero.
+	LastGood time.Time `json:"-"`
+	// Recent is the latest runs, newest first.
+	Recent []SyncRun `json:"-"`
+}
+
+// Writer is one install whose shard is here or in the bucket.
+type Writer struct {
+	Install model.InstallID `json:"install_id"`
+	Actor   string          `json:"actor"`
+	Events  int             `json:"events"`
+	// There is how many events the bucket held at the last sync.
+	There    int          `json:"events_in_bucket"`
+	Verified bool         `json:"verified"`
+	Self     bool         `json:"self"`
+	Last     *DecisionRef `json:"last_decision,omitempty"`
+	HeldBack *Problem     `json:"held_back,omitempty"`
+}
+
+// Check is one thing that the doctor looked at.
+type Check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+// Diagnosis is the doctor's report. The store is healthy exactly if it has no Problems.
+type Diagnosis struct {
+	Root      string          `json:"root"`
+	Install   model.InstallID `json:"install_id"`
+	Actor     string          `json:"actor"`
+	Events    int             `json:"events"`
+	Elements  int             `json:"elements"`
+	Decisions int             `json:"decisions"`
+	Conflicts int             `json:"conflicts"`
+	Checks    []Check         `json:"checks"`
+	Repaired  []string        `json:"repaired"`
+	Problems  []Problem       `json:"problems"`
+}
+
+// Rotation is the answer to Rotate.
+type Rotation struct {
+	Old        model.InstallID `json:"old_install_id"`
+	Install    model.InstallID `json:"install_id"`
+	Rerecorded int             `json:"rerecorded"`
+}
+
+// Adoption is the answer to ImportKgai.
+type Adoption struct {
+	Arrived []Arrival `json:"shards"`
+	Events  int       `json:"events"`
+	Notes   []string  `json:"notes,omitempty"`
+}

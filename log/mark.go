@@ -1,0 +1,113 @@
+package log
+
+import (
+	"iter"
+	"math"
+	"strings"
+
+	"precedent/model"
+)
+
+// Mark is the place in a shard just after an event. The zero Mark is the shard's start.
+type Mark struct {
+	Events int        `json:"events"`
+	Offset int64      `json:"offset"`
+	Hash   model.Hash `json:"hash"`
+	// Clock is the highest up to here.
+	Clock int64 `json:"clock"`
+}
+
+// Follower verifies the lines of one shard in order: hash, install and parent.
+type Follower struct {
+	Install model.InstallID
+	At      Mark
+	header  model.Header
+}
+
+// Accept moves past a line, given without its newline, or says why it is not the next event.
+func (f *Follower) Accept(line []byte) error {
+	if err := f.header.Decode(line); err != nil {
+		return err
+	}
+	chain := model.Chain{Install: f.Install, Last: f.At.Hash}
+	if err := chain.Extend(&f.header); err != nil {
+		return err
+	}
+	f.At = Mark{f.At.Events + 1, f.At.Offset + int64(len(line)) + 1, chain.Last, max(f.At.Clock, f.header.Lamport)}
+	return nil
+}
+
+// Holds reports whether the event that ends at the mark is still the one that it names.
+func (shard Shard) Holds(mark Mark) bool {
+	if mark.Offset <= 0 || mark.Offset > shard.Size {
+		return mark == Mark{}
+	}
+	_, line, err := shard.lineEndingAt(mark.Offset - 1)
+	return err == nil && model.ClaimedHash(line) == mark.Hash && model.CheckHash(line) == nil
+}
+
+// Marks verifies each event after from, which the shard must hold, and yields its mark.
+// It ends with a *DamageError at a line that fails.
+func (shard Shard) Marks(from Mark) iter.Seq2[Mark, error] {
+	return func(yield func(Mark, error) bool) {
+		follower := Follower{Install: shard.Install, At: from}
+		for line, err := range shard.Lines(from.Offset) {
+			if err == nil {
+				if err = follower.Accept(line.Bytes); err != nil {
+					err = shard.Damage(line.Offset, err)
+				}
+			}
+			if !yield(follower.At, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Seek returns the mark after so many events, or the shard's end if it has fewer. It starts from
+// hint if that still holds, and verifies what it passes. With an error comes the last good mark.
+func (shard Shard) Seek(hint Mark, events int) (Mark, error) {
+	at := hint
+	if hint.Events > events || !shard.Holds(hint) {
+		at = Mark{}
+	}
+	if at.Events == events {
+		return at, nil
+	}
+	for mark, err := range shard.Marks(at) {
+		if at = mark; err != nil || at.Events == events {
+			return at, err
+		}
+	}
+	return at, nil
+}
+
+// End is Seek to the shard's end.
+func (shard Shard) End(hint Mark) (Mark, error) { return shard.Seek(hint, math.MaxInt) }
+
+// Tip is End, after mending the shard's last line if that is needed. The caller holds no lock.
+func (s *Store) Tip(shard Shard, hint Mark) (Shard, Mark, error) {
+	tip, err := shard.End(hint)
+	if err == nil {
+		return shard, tip, nil
+	}
+	err = s.Locked(func() (err error) {
+		if shard, err = shard.stat(); err == nil {
+			shard, err = s.Mend(shard)
+		}
+		return err
+	})
+	if err == nil {
+		tip, err = shard.End(tip)
+	}
+	return shard, tip, err
+}
+
+// Actor is the name on the event that ends at a mark, or "" if there is none.
+func (shard Shard) Actor(mark Mark) string {
+	var header model.Header
+	if _, line, err := shard.lineEndingAt(max(mark.Offset-1, 0)); err != nil || header.Decode(line) != nil {
+		return ""
+	}
+	return strings.Clone(header.Actor)
+}

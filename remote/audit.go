@@ -1,0 +1,199 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"precedent/log"
+	"precedent/model"
+)
+
+// finding is a fault of one object in the bucket.
+type finding struct {
+	seq   int
+	key   string
+	fault error
+	// mend is nil if this store does not have what that takes.
+	mend func() error
+}
+
+// audit compares every object that the bucket has of a shard with the local copy.
+type audit struct {
+	*job
+	// marks[n] is the place after the local shard's n-th event, and place is the reverse.
+	marks []log.Mark
+	place map[model.Hash]int
+	runs  map[int][]run
+	kept  []receipt
+	top   seal
+	// proven is the last position up to which the local copy is known to be the right one.
+	proven   int
+	findings []finding
+}
+
+// index verifies the whole local shard.
+func (j *job) index() (*audit, error) {
+	a := &audit{job: j, marks: []log.Mark{{}}, place: map[model.Hash]int{"": 0}, runs: map[int][]run{}}
+	for mark, err := range j.shard.Marks(log.Mark{}) {
+		if err != nil {
+			return nil, err
+		}
+		a.marks, a.place[mark.Hash] = append(a.marks, mark), mark.Events
+	}
+	return a, nil
+}
+
+// audit downloads the whole shard. kept is the store's ledger for it.
+func (j *job) audit(kept []receipt) (*audit, error) {
+	a, err := j.index()
+	if err != nil {
+		return nil, err
+	}
+	a.kept, j.list, j.seals = kept, nil, map[int]verdict{}
+	if err := j.listWhole(); err != nil {
+		return nil, err
+	}
+	runs, err := j.examine(j.list.segments)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range runs {
+		a.runs[r.seq] = append(a.runs[r.seq], r)
+	}
+	if err := j.readSeals(j.list.seals); err != nil {
+		return nil, err
+	}
+	if a.top, err = j.newestSeal(j.list.seals); err != nil {
+		return nil, err
+	}
+	layout := a.layout()
+	for _, s := range layout {
+		a.checkSeal(s)
+		a.checkSegment(s)
+	}
+	a.checkBeyond(len(layout))
+	return a, nil
+}
+
+// holds reports whether the local shard's total-th event has this hash.
+func (a *audit) holds(total int, last model.Hash) bool {
+	n, ok := a.place[last]
+	return ok && n == total
+}
+
+func (a *audit) find(seq int, key string, fault error, mend func() error) {
+	a.findings = append(a.findings, finding{seq, key, fault, mend})
+}
+
+func (a *audit) checkSegment(s span) {
+	key := segmentKey(a.install, s.seq, s.count)
+	restore := func() error {
+		return withSection(a.shard.Path, a.marks[s.total-s.count].Offset, a.marks[s.total].Offset, func(content *io.SectionReader) error {
+			return a.restore(key, content, slices.ContainsFunc(a.runs[s.seq], func(r run) bool { return r.Key == key }))
+		})
+	}
+	// A sound segment gives way only to a copy that is known to be right.
+	disputed := s.seq > a.proven && slices.ContainsFunc(a.runs[s.seq], func(r run) bool {
+		return r.fault == nil && !a.holds(s.total, r.last)
+	})
+	if disputed {
+		a.checkRuns(s.seq)
+		return
+	}
+	fault := errMissing
+	for _, r := range a.runs[s.seq] {
+		switch {
+		case r.Key != key:
+			a.find(s.seq, r.Key, errRival, func() error { return a.evict(r) })
+		case r.fault != nil:
+			fault = r.fault
+		case a.holds(s.total, r.last):
+			fault = nil
+		default:
+			fault = errDiffers
+		}
+	}
+	if fault != nil {
+		a.find(s.seq, key, fault, restore)
+	}
+}
+
+// checkSeal lets an old seal be missing unless this store can put it back: the newest vouches for all.
+func (a *audit) checkSeal(s span) {
+	if !a.signed() {
+		return
+	}
+	key := sealKey(a.install, s.seq)
+	fits := func(c seal) bool { return (span{c.Seq, c.Count, c.Total}) == s && a.holds(c.Total, c.Last) }
+	there, listed := a.seals[s.seq]
+	if listed && (fits(there.seal) || errors.Is(there.fault, errNewerSeal) || there.fault == nil && s.seq > a.proven) {
+		return
+	}
+	right, known := a.keptSeal(s.seq, fits)
+	if a.key != nil {
+		right, known = newSeal(a.key, s.seq, s.count, a.marks[s.total]), true
+	}
+	fault := there.fault
+	if !listed {
+		fault = errors.New("the seal is missing")
+	} else if fault == nil {
+		fault = errors.New("the seal is of a copy of the shard that lost a fork")
+	}
+	if known {
+		a.find(s.seq, key, fault, func() error { return a.restore(key, right.content(), listed) })
+	} else if listed {
+		a.find(s.seq, key, fault, func() error { return a.withdraw(a.list.seals.at(s.seq)[0]) })
+	}
+}
+
+// checkBeyond looks at the positions that the local copy does not reach. Past the newest true seal
+// nothing is the writer's, and a store that holds all that is may clear it away.
+func (a *audit) checkBeyond(reached int) {
+	clears := a.signed() && reached >= a.top.Seq && reached == a.proven && (reached > 0 || a.key != nil)
+	for _, e := range a.list.seals.after(reached) {
+		if errors.Is(a.seals[e.seq].fault, errNewerSeal) {
+			clears = false
+		}
+	}
+	rest := a.list.segments.after(reached)
+	for i, e := range rest {
+		if clears {
+			a.find(e.seq, e.Key, errUnsealed, func() error { return a.withdraw(e) })
+		} else if i == 0 || rest[i-1].seq != e.seq {
+			a.checkRuns(e.seq)
+		}
+	}
+	for _, e := range a.list.seals.after(reached) {
+		if fault := a.seals[e.seq].fault; clears {
+			a.find(e.seq, e.Key, fault, func() error { return a.withdraw(e) })
+		} else if fault != nil {
+			a.find(e.seq, e.Key, fault, nil)
+		}
+	}
+}
+
+func (a *audit) checkRuns(seq int) {
+	for _, r := range a.runs[seq] {
+		if r.fault != nil {
+			a.find(seq, r.Key, r.fault, nil)
+		}
+	}
+}
+
+// evict takes a segment that lost its position out of the bucket. No rotate will follow an unsigned
+// writer's fork, so the events of such a segment become this store's stranded ones.
+func (a *audit) evict(r run) error {
+	if _, held := a.place[r.last]; !a.signed() && r.fault == nil && !held {
+		d := a.stream(r.entry)
+		defer d.release()
+		if d.err != nil {
+			return d.err
+		}
+		if _, err := a.Store.SetAside(a.install, log.Forked, d.content); err != nil {
+			return fmt.Errorf("cannot keep %s: %w", r.Key, err)
+		}
+	}
+	return a.withdraw(r.entry)
+}

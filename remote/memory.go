@@ -1,0 +1,151 @@
+package remote
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+
+	"precedent/log"
+	"precedent/model"
+)
+
+// What a store remembers of its remote. The files under sync/ only save time, and each is checked
+// against the shards and the bucket before it is believed. The ledger is kept for repair.
+const (
+	cursorsFile = "sync/cursors.json"
+	pushedFile  = "sync/pushed.json"
+	tipFile     = "sync/tip.json"
+	ledgerFile  = "seals.ndjson"
+)
+
+// cursor is the last position at which a shard and the bucket were seen to agree.
+type cursor struct {
+	Seq  int      `json:"seq"`
+	Mark log.Mark `json:"mark"`
+	// Stamp is that of the listing's last few positions up to Seq.
+	Stamp string `json:"stamp"`
+	// There is how many events the bucket's keys count.
+	There int `json:"there"`
+	// Met says that this remote has held some of the shard, whether or not it still does.
+	Met bool `json:"met"`
+}
+
+type cursors map[model.InstallID]cursor
+
+// recall reads a cache, which is empty if it is missing or damaged.
+func recall[T any](store *log.Store, name string) T {
+	var value, empty T
+	if content, err := os.ReadFile(store.Path(name)); err != nil || json.Unmarshal(content, &value) != nil {
+		return empty
+	}
+	return value
+}
+
+func remember[T any](store *log.Store, name string, value T) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if old, _ := os.ReadFile(store.Path(name)); bytes.Equal(old, content) {
+		return nil
+	}
+	return store.WriteFile(name, content)
+}
+
+// Forget drops what the store remembers of its remote, when it is given another.
+func Forget(store *log.Store) error {
+	return errors.Join(store.Remove(cursorsFile), store.Remove(pushedFile))
+}
+
+// There says how many events of each install the bucket held at the last sync.
+func There(store *log.Store) map[model.InstallID]int {
+	there := map[model.InstallID]int{}
+	for install, c := range recall[cursors](store, cursorsFile) {
+		if c.There > 0 {
+			there[install] = c.There
+		}
+	}
+	return there
+}
+
+// Unpushed is how many of the store's own events the bucket is not known to hold.
+func Unpushed(store *log.Store) (int, error) {
+	id, err := store.Identity()
+	if err != nil {
+		return 0, err
+	}
+	shard, err := store.Shard(id.Install)
+	if err != nil {
+		return 0, err
+	}
+	pushed := pushedMark(store, shard)
+	from := pushed
+	if tip := recall[log.Mark](store, tipFile); tip.Offset > from.Offset && shard.Holds(tip) {
+		from = tip
+	}
+	tip, _ := shard.End(from) // with no lock the last line may be half written; damage is for others to report
+	if tip.Offset-from.Offset > 64<<10 {
+		_ = remember(store, tipFile, tip) // a store that cannot be written counts again next time
+	}
+	return tip.Events - pushed.Events, nil
+}
+
+func pushedMark(store *log.Store, shard log.Shard) log.Mark {
+	if mark := recall[log.Mark](store, pushedFile); shard.Holds(mark) {
+		return mark
+	}
+	return log.Mark{}
+}
+
+// receipt is one line of the ledger: segments that were verified or pushed, and their seals.
+type receipt struct {
+	Install model.InstallID `json:"install_id"`
+	// Seq, Total and Last describe the last of the segments, and Counts all of them.
+	Seq    int        `json:"seq"`
+	Total  int        `json:"total"`
+	Last   model.Hash `json:"last_hash"`
+	Counts []int      `json:"counts"`
+	Seals  []seal     `json:"seals,omitempty"`
+}
+
+func keepReceipts(store *log.Store, receipts []receipt) error {
+	if len(receipts) == 0 {
+		return nil
+	}
+	lines := bytes.NewBufferString("\n") // ends a line that a crash left torn
+	for _, r := range receipts {
+		if err := json.NewEncoder(lines).Encode(r); err != nil {
+			return err
+		}
+	}
+	return store.AppendFile(ledgerFile, lines.Bytes())
+}
+
+// readLedger returns each install's receipts, oldest first.
+func readLedger(store *log.Store) (map[model.InstallID][]receipt, error) {
+	ledger := map[model.InstallID][]receipt{}
+	file, err := os.Open(store.Path(ledgerFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return ledger, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	for line, err := range log.Scan(file) {
+		var r receipt
+		if err != nil && !errors.Is(err, log.ErrLongLine) {
+			return nil, err
+		} else if json.Unmarshal(line, &r) == nil {
+			ledger[r.Install] = append(ledger[r.Install], r)
+		}
+	}
+	return ledger, nil
+}
+
+// HasSynced reports whether any event has ever gone between the store and a remote.
+func HasSynced(store *log.Store) bool {
+	_, err := os.Stat(store.Path(ledgerFile))
+	return err == nil
+}

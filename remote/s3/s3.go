@@ -1,0 +1,193 @@
+// Package s3 is the remote on Amazon S3 and the servers that speak its API. It is the only user of the AWS SDK.
+package s3
+
+import (
+	"context"
+	"crypto/md5"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"precedent/remote"
+)
+
+// Bucket is one prefix of an S3 bucket.
+type Bucket struct {
+	location  Location
+	client    *s3.Client
+	transport *http.Transport
+	// unconditional is set once the server has refused If-None-Match.
+	unconditional atomic.Bool
+}
+
+// root ends in a slash, so that the prefix team never matches team2.
+func (b *Bucket) root() string { return strings.TrimPrefix(b.location.Prefix+"/", "/") }
+
+func (b *Bucket) pages(ctx context.Context, request s3.ListObjectsV2Input) iter.Seq2[*s3.ListObjectsV2Output, error] {
+	return func(yield func(*s3.ListObjectsV2Output, error) bool) {
+		request.Bucket = &b.location.Bucket
+		for {
+			page, err := b.client.ListObjectsV2(ctx, &request)
+			if err == nil && page.IsTruncated == nil && page.Name == nil {
+				err = errors.New("the server's reply is not an S3 listing")
+			}
+			if !yield(page, b.explain(err)) || err != nil || !aws.ToBool(page.IsTruncated) {
+				return
+			}
+			// The SDK's paginator would take this for the end, and so hide the rest.
+			if next := aws.ToString(page.NextContinuationToken); next == "" || next == aws.ToString(request.ContinuationToken) {
+				yield(nil, b.explain(errors.New("the server cut a listing short and gave no way to go on")))
+				return
+			}
+			request.ContinuationToken, request.StartAfter = page.NextContinuationToken, nil
+		}
+	}
+}
+
+// List implements remote.Bucket.
+func (b *Bucket) List(ctx context.Context, dir, after string) iter.Seq2[remote.Object, error] {
+	return func(yield func(remote.Object, error) bool) {
+		request := s3.ListObjectsV2Input{Prefix: aws.String(b.root() + dir)}
+		if after != "" {
+			request.StartAfter = aws.String(b.root() + dir + after)
+		}
+		for page, err := range b.pages(ctx, request) {
+			if err != nil {
+				yield(remote.Object{}, err)
+				return
+			}
+			for _, object := range page.Contents {
+				name, ok := strings.CutPrefix(aws.ToString(object.Key), b.root()+dir)
+				if ok && name > after && !yield(remote.Object{Key: dir + name, Size: max(0, aws.ToInt64(object.Size)), Tag: tag(object.ETag)}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func tag(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }
+
+// Folders implements remote.Bucket.
+func (b *Bucket) Folders(ctx context.Context, dir string) ([]string, error) {
+	var names []string
+	for page, err := range b.pages(ctx, s3.ListObjectsV2Input{Prefix: aws.String(b.root() + dir), Delimiter: aws.String("/")}) {
+		if err != nil {
+			return nil, err
+		}
+		for _, folder := range page.CommonPrefixes {
+			if name, ok := strings.CutPrefix(aws.ToString(folder.Prefix), b.root()+dir); ok {
+				names = append(names, strings.TrimSuffix(name, "/"))
+			}
+		}
+	}
+	return names, nil
+}
+
+// Get implements remote.Bucket.
+func (b *Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
+	open := func() (*s3.GetObjectOutput, error) {
+		return b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.location.Bucket, Key: aws.String(b.root() + key)})
+	}
+	object, err := open()
+	if codeOf(err) == "NoSuchKey" {
+		return nil, remote.ErrNotFound
+	} else if err != nil {
+		return nil, b.explain(err)
+	}
+	return &body{ReadCloser: object.Body, bucket: b, tag: tag(object.ETag), reopen: open, tries: 4}, nil
+}
+
+// body carries on with a download that is cut, which the SDK's retries do not cover.
+type body struct {
+	io.ReadCloser
+	bucket *Bucket
+	tag    string
+	reopen func() (*s3.GetObjectOutput, error)
+	read   int64
+	tries  int
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.read += int64(n)
+	if err == nil || errors.Is(err, io.EOF) {
+		return n, err
+	}
+	for b.tries > 0 {
+		if b.tries--; timedOut(err) {
+			b.tries -= 2 // waiting costs more than being cut
+			if b.tries < 0 {
+				break
+			}
+		}
+		object, openErr := b.reopen()
+		if openErr != nil {
+			return n, b.bucket.explain(openErr)
+		}
+		b.Close()
+		if b.ReadCloser = object.Body; tag(object.ETag) != b.tag {
+			break
+		}
+		if _, skipErr := io.CopyN(io.Discard, object.Body, b.read); skipErr == nil {
+			return n, nil
+		} else if timedOut(skipErr) {
+			err = skipErr
+		}
+	}
+	b.tries = 0
+	return n, b.bucket.explain(fmt.Errorf("the download was cut short: %w", err))
+}
+
+// Create implements remote.Bucket.
+func (b *Bucket) Create(ctx context.Context, key string, content *io.SectionReader) (string, error) {
+	if !b.unconditional.Load() {
+		tag, err := b.put(ctx, key, content, aws.String("*"))
+		if statusOf(err) == http.StatusPreconditionFailed {
+			return "", remote.ErrExists
+		} else if statusOf(err) != http.StatusNotImplemented && codeOf(err) != "NotImplemented" {
+			return tag, b.explain(err)
+		}
+		b.unconditional.Store(true)
+	}
+	tag, err := b.put(ctx, key, content, nil)
+	return tag, b.explain(err)
+}
+
+// Replace implements remote.Bucket.
+func (b *Bucket) Replace(ctx context.Context, key string, content *io.SectionReader) error {
+	_, err := b.put(ctx, key, content, nil)
+	return b.explain(err)
+}
+
+func (b *Bucket) put(ctx context.Context, key string, content *io.SectionReader, ifNoneMatch *string) (string, error) {
+	sum := md5.New()
+	if _, err := io.Copy(sum, io.NewSectionReader(content, 0, content.Size())); err != nil {
+		return "", err
+	}
+	reply, err := b.client.PutObject(ctx, &s3.PutObjectInput{
+		Bucket: &b.location.Bucket, Key: aws.String(b.root() + key), IfNoneMatch: ifNoneMatch,
+		Body: io.NewSectionReader(content, 0, content.Size()), ContentMD5: aws.String(base64.StdEncoding.EncodeToString(sum.Sum(nil))),
+	})
+	if err != nil {
+		return "", err
+	}
+	return tag(reply.ETag), nil
+}
+
+// Delete implements remote.Bucket.
+func (b *Bucket) Delete(ctx context.Context, key string) error {
+	_, err := b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.location.Bucket, Key: aws.String(b.root() + key)})
+	if codeOf(err) == "NoSuchKey" {
+		return nil
+	}
+	return b.explain(err)
+}

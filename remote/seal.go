@@ -1,0 +1,95 @@
+package remote
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"precedent/log"
+	"precedent/model"
+)
+
+const (
+	sealVersion = 1
+	maxSealSize = 4 << 10
+)
+
+var errNewerSeal = errors.New("the seal was written by a newer version")
+
+// seal claims a position in a shard for one segment, and vouches for every event up to its end.
+type seal struct {
+	Version   int             `json:"version"`
+	Install   model.InstallID `json:"install_id"`
+	Seq       int             `json:"seq"`
+	Count     int             `json:"count"`
+	Total     int             `json:"total"`
+	Last      model.Hash      `json:"last_hash"`
+	PublicKey string          `json:"public_key"`
+	Signature string          `json:"signature"`
+}
+
+func newSeal(key ed25519.PrivateKey, seq, count int, end log.Mark) seal {
+	public := key.Public().(ed25519.PublicKey)
+	s := seal{sealVersion, log.InstallOf(public), seq, count, end.Events, end.Hash, hex.EncodeToString(public), ""}
+	s.Signature = hex.EncodeToString(ed25519.Sign(key, s.message()))
+	return s
+}
+
+func (s seal) message() []byte {
+	return fmt.Appendf(nil, "precedent seal\n%d\n%s\n%d\n%d\n%d\n%s\n%s\n",
+		s.Version, s.Install, s.Seq, s.Count, s.Total, s.Last, s.PublicKey)
+}
+
+func (s seal) content() *io.SectionReader {
+	text, _ := json.Marshal(s) // strings and numbers always encode
+	text = append(text, '\n')
+	return io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text)))
+}
+
+// parseSeal returns the seal in content only if it is a true one for this position.
+func parseSeal(content []byte, install model.InstallID, seq int) (seal, error) {
+	var s seal
+	if err := json.Unmarshal(content, &s); s.Version > sealVersion {
+		return seal{}, errNewerSeal
+	} else if err != nil {
+		return seal{}, fmt.Errorf("it is not a seal: %w", err)
+	}
+	if err := s.verify(install, seq); err != nil {
+		return seal{}, err
+	}
+	return s, nil
+}
+
+func (s seal) verify(install model.InstallID, seq int) error {
+	public, keyErr := hex.DecodeString(s.PublicKey)
+	signature, signatureErr := hex.DecodeString(s.Signature)
+	switch {
+	case s.Version != sealVersion || keyErr != nil || signatureErr != nil || len(public) != ed25519.PublicKeySize:
+		return errors.New("it is not a seal")
+	case s.Install != install || s.Seq != seq:
+		return errors.New("it is the seal of another position")
+	case log.InstallOf(public) != install:
+		return errors.New("it was signed with a key that is not this install's")
+	case !ed25519.Verify(public, s.message(), signature):
+		return errors.New("its signature is false")
+	case !(span{s.Seq, s.Count, s.Total}).possible() || !s.Last.Valid():
+		return errors.New("its numbers cannot be true")
+	}
+	return nil
+}
+
+// endsAt reports whether the seal vouches for exactly the events up to a mark.
+func (s seal) endsAt(mark log.Mark) bool { return s.Total == mark.Events && s.Last == mark.Hash }
+
+// span is which events a position holds: count of them, the last being the shard's total-th.
+type span struct{ seq, count, total int }
+
+// possible holds if there are events enough for every position before, and none is left over.
+func (s span) possible() bool {
+	before := s.total - s.count
+	return s.count > 0 && s.total > 0 && before >= s.seq-1 && (s.seq > 1 || before == 0)
+}
