@@ -45,7 +45,7 @@ func (a *App) heldADRs() ([]heldADR, error) {
 			if l.Former {
 				continue
 			}
-			family := r.Family(l.ID)
+			family := r.Family(l.Element())
 			if held := newHeldADR(r.element(family, 0), r.history(family, Page{})); held.revision != "" {
 				all = append(all, held)
 			}

@@ -82,6 +82,9 @@ func syncNow(ctx context.Context, a *app.App, _ struct{}) (func(*bounds) *syncAn
 		return nil, fmt.Errorf("the sync pushed %d and pulled %d, and then failed: %w", run.Pushed, run.Pulled, err)
 	}
 	return func(b *bounds) *syncAnswer {
+		for _, note := range some(b, "notes", run.Notes, b.text) {
+			b.note(note)
+		}
 		if run.Remote == "" {
 			b.note("This project has no remote, so decisions stay on this machine. The user can set one with `precedent remote URL`.")
 		}
