@@ -30,6 +30,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
+	everything := len(places) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(a, current, func(r *reading) (Context, error) {
 		scores := map[model.ElementID]float64{}
 		if len(places) > 0 {
@@ -39,20 +40,24 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 				}
 			})
 		}
-		if strings.TrimSpace(q.About) != "" || len(places) == 0 && !q.Diff {
+		if everything || strings.TrimSpace(q.About) != "" {
 			request, err := r.request(about)
 			if err != nil {
 				return Context{}, err
 			}
 			r.scoreTopic(request, scores)
 		}
+		if everything {
+			for l := range r.List("") {
+				if !l.Former {
+					scores[l.Element()] += 0.01
+				}
+			}
+		}
 		ranked := slices.SortedFunc(maps.Keys(scores), func(a, b model.ElementID) int {
 			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 		})
 		found := Context{Items: []ContextItem{}, Total: len(ranked)}
-		if len(places) == 0 && !q.Diff && strings.TrimSpace(q.About) == "" {
-			found.Total = r.Counts().Elements
-		}
 		for _, id := range cut(ranked, Page{Limit: cmp.Or(max(q.Max, 0), defaultItems)}) {
 			item := r.contextItem(r.Family(id))
 			item.Score = rounded(scores[id])

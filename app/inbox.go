@@ -115,7 +115,8 @@ func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []In
 	return entries, more - len(entries)
 }
 
-// replacedEntries finds the user's decisions whose values an arrival changed, or that it left replaced.
+// replacedEntries finds the user's decisions whose values an arrival changed, whose element it closed,
+// or that stood only as the head.
 func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.Identity) (entries []InboxEntry) {
 	d, _ := r.Decision(arrival.ID)
 	add := func(mine model.Serial, element model.ElementID) {
@@ -125,14 +126,17 @@ func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.
 			entries = append(entries, entry)
 		}
 	}
+	closes := false
 	for _, w := range r.Event(serial).Decision.FinalWrites() {
+		closes = closes || w.Key == model.ValueKey{Key: model.StatusProp} && model.Status{Value: w.Value}.IsClosed()
 		if before := r.Before(&d, w); before.Decision != "" && before.Value != w.Value && me.Owns(r.Install(before.Serial)) {
 			add(before.Serial, w.Element)
 		}
 	}
 	for _, id := range d.Supersedes {
 		below, ok := r.Decision(id)
-		if !ok || !me.Owns(r.Install(below.Serial)) || r.Standing(&below) != model.Replaced {
+		if !ok || !me.Owns(r.Install(below.Serial)) || r.Standing(&below) != model.Replaced ||
+			!closes && len(r.Event(below.Serial).Decision.FinalWrites()) > 0 {
 			continue
 		}
 		if i := slices.IndexFunc(below.Shapes, func(s graph.Shape) bool { return s.Authority && d.HasAuthority(s.Element) }); i >= 0 {

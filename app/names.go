@@ -22,9 +22,11 @@ func (notFound) Is(target error) bool { return target == ErrNotFound }
 // lookup finds exactly the element that text names, or "" if there is none.
 func (r *reading) lookup(text string) (model.ElementID, error) {
 	text = strings.TrimSpace(text)
-	name := model.ParseName(text)
-	for _, id := range []model.ElementID{model.ElementID(text), name.ID()} {
-		if r.Element(id) != nil {
+	if r.Element(model.ElementID(text)) != nil {
+		return model.ElementID(text), nil
+	}
+	for _, encoded := range model.Encodings(text) {
+		if id := model.ParseName(encoded).ID(); r.Element(id) != nil {
 			return id, nil
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"precedent/model"
 )
 
@@ -87,7 +89,7 @@ func (a *App) Rename(element, to, why string, o WriteOptions) (Receipt, error) {
 		if err != nil {
 			return model.Draft{}, err
 		}
-		old, name := w.ref(family[0]), model.ParseName(to)
+		old, name := w.ref(family[0]), model.ParseName(norm.NFC.String(to))
 		name.Kind = cmp.Or(name.Kind, old.Kind)
 		draft := model.Draft{Title: fmt.Sprintf("Rename %s to %s", old, name)}
 		switch target := w.Element(name.ID()); {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -113,4 +114,10 @@ func (a *App) Activity() ([]DayCount, error) {
 		r.Activity(func(day time.Time, count int) { days = append(days, DayCount{day, count}) })
 		return days, nil
 	})
+}
+
+// MarshalJSON leaves an element's date out, also for the encoders that do not know omitzero.
+func (h Hit) MarshalJSON() ([]byte, error) {
+	type plain Hit
+	return json.Marshal(plain(h))
 }

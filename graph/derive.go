@@ -95,6 +95,7 @@ func (u *update) deriveElements() error {
 		}
 		out.set(key(tableElement).element(id), e.encode(s))
 		list(out, was, e)
+		t.decides = t.decides || was != nil && was.first != e.first // which a status may turn on
 
 		totals.Lock()
 		defer totals.Unlock()

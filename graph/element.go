@@ -32,13 +32,12 @@ type Summary struct {
 	Decisions int
 
 	tangled bool
-	created model.Order // of its first decision with authority
 }
 
 func (e *Element) encode(s *Summary) row {
 	r := row{}.text(e.Kind).text(e.Name.Name).text(string(e.Forward)).int(e.since).int(e.namedOn).flags(e.forwards)
 	r = r.order(e.first).order(e.named).order(e.forwardedAt)
-	r = r.uint(uint64(s.Decisions)).flags(s.tangled).order(s.created).uint(uint64(len(s.Heads)))
+	r = r.uint(uint64(s.Decisions)).flags(s.tangled).uint(uint64(len(s.Heads)))
 	for _, head := range s.Heads {
 		r = r.decision(head.ID).order(head.Order).serial(head.Serial).decisions(head.Supersedes)
 	}
@@ -56,7 +55,6 @@ func decodeElement(id model.ElementID, f fields) *Element {
 func decodeSummary(f fields) *Summary {
 	s := &Summary{Decisions: f.count()}
 	f.flags(&s.tangled)
-	s.created = f.order()
 	s.Heads = make([]model.Node, f.count())
 	for i := range s.Heads {
 		s.Heads[i] = model.Node{ID: f.decision(), Order: f.order(), Serial: f.serial(), Supersedes: f.decisions()}
@@ -143,9 +141,7 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 			e.named, e.namedOn, naming = t.order, t.Date, new(t.serial)
 		}
 		if e.since = min(e.since, t.since); t.Authority {
-			if nodes = append(nodes, t.Node); earlier(t.Order, s.created) {
-				s.created = t.Order
-			}
+			nodes = append(nodes, t.Node)
 		}
 	}
 	heads, tangled := model.Heads(nodes)

@@ -85,9 +85,14 @@ func (r *Reader) List(kind string) iter.Seq[Listed] {
 
 // Named lists the elements of any kind that have this name.
 func (r *Reader) Named(name string) (found []*Element) {
-	for id := range r.scan(key(tableName).sorted(model.Norm(name))) {
-		if e := r.Element(id.element()); e != nil {
-			found = append(found, e)
+	for _, encoded := range model.Encodings(name) {
+		for id := range r.scan(key(tableName).sorted(model.Norm(encoded))) {
+			if e := r.Element(id.element()); e != nil {
+				found = append(found, e)
+			}
+		}
+		if found != nil {
+			break
 		}
 	}
 	return found

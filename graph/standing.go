@@ -104,7 +104,12 @@ func (r *Reader) assess(family []model.ElementID, visit func(model.ValueKey, mod
 
 func (a *assessment) setStatus(family []model.ElementID, w model.Written) {
 	_, order := a.first(w.Decision, w.Serial, w.Order)
-	a.status = model.Status{Value: w.Value, SetAt: order, Created: order == a.Summary(family[0]).created}
+	a.status = model.Status{Value: w.Value, SetAt: order, Created: true}
+	for _, member := range family {
+		if e := a.Element(member); e != nil && e.first.Compare(order) < 0 {
+			a.status.Created = false
+		}
+	}
 }
 
 func (a *assessment) noteRevisions(family []model.ElementID, last model.Written) {

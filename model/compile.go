@@ -7,12 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
-
-// maxName bounds a kind, a name, a key and a link kind, which are parts of index keys.
-const maxName = 512
 
 // compiled is a draft with its names resolved. It still lacks its place among the heads.
 type compiled struct {
@@ -129,10 +124,7 @@ func (b *batch) addMutation(c *compiled, m *DraftMutation) error {
 		if err != nil {
 			return err
 		}
-		key, keyErr := cleanKey(m.Key)
-		if key != m.Key && b.world.Value(id, ValueKey{Key: m.Key}).Decision != "" {
-			key, keyErr = m.Key, nil // another client wrote it so, and it must be possible to change it
-		}
+		key, keyErr := b.key(id, m.Key)
 		c.use(id, name)
 		c.Mutations = append(c.Mutations, Mutation{Op: SetProp, Element: id, Key: key, Value: strings.TrimSpace(string(m.Value))})
 		c.Targets, c.summary = append(c.Targets, id), append(c.summary, "set "+name.String()+"."+key)
@@ -177,7 +169,7 @@ func (b *batch) addUpsert(c *compiled, m *DraftMutation) error {
 		upsert.Props, c.Targets = map[string]string{}, append(c.Targets, id)
 	}
 	for key, value := range m.Props {
-		if key, err = cleanKey(key); err != nil {
+		if key, err = b.key(id, key); err != nil {
 			return err
 		}
 		if _, twice := upsert.Props[key]; twice {
@@ -244,89 +236,4 @@ func (c *compiled) use(id ElementID, name Name) {
 		c.Shapes = append(c.Shapes, id)
 		c.Mutations = append(c.Mutations, Mutation{Op: UpsertElement, Element: id, Kind: name.Kind, Name: name.Name})
 	}
-}
-
-// resolve finds the element that text means. An id means exactly that element. A bare name
-// means the one element of that name, and a new concept if there is none.
-func (b *batch) resolve(c *compiled, field, text string) (ElementID, Name, error) {
-	if id := ElementID(strings.TrimSpace(text)); id.Valid() {
-		if name, ok := c.NameOf(id); ok {
-			return id, name, nil
-		}
-		if e := b.element(id); e.exists || e.Name.Name != "" {
-			return id, e.Name, nil
-		}
-		return "", Name{}, WithHint(fmt.Errorf("there is no element %s", id), "name it as kind:name")
-	}
-	name := ParseName(text)
-	if name.Kind == "" {
-		found, err := b.bareName(c, name.Name)
-		if err != nil {
-			return "", Name{}, err
-		}
-		name = found
-	}
-	return b.resolveName(c, field, name)
-}
-
-func (b *batch) bareName(c *compiled, bare string) (Name, error) {
-	concept := Name{DefaultKind, bare}
-	names := slices.Concat(b.world.Named(bare), b.named[Norm(bare)])
-	for _, m := range c.Mutations {
-		if m.Op == UpsertElement && Norm(m.Name) == Norm(bare) {
-			names = append(names, Name{m.Kind, m.Name})
-		}
-	}
-	if len(names) == 0 || slices.ContainsFunc(names, func(n Name) bool { return Norm(n.Kind) == DefaultKind }) {
-		return concept, nil
-	}
-	return OnlyName(bare, names)
-}
-
-// OnlyName returns the one element among names, which are all called bare, or an error that lists them.
-func OnlyName(bare string, names []Name) (Name, error) {
-	if !slices.ContainsFunc(names, func(n Name) bool { return n.ID() != names[0].ID() }) {
-		return names[0], nil
-	}
-	var all []string
-	for _, name := range names {
-		all = append(all, name.String())
-	}
-	return Name{}, WithHint(fmt.Errorf("several elements are called %q", bare), "say which: "+strings.Join(sortedSet(all), ", "))
-}
-
-func (b *batch) resolveName(c *compiled, field string, name Name) (ElementID, Name, error) {
-	if err := cmp.Or(checkName(field, name.Name), checkName("kind", name.Kind)); err != nil {
-		return "", Name{}, err
-	}
-	id := name.ID()
-	if root := b.element(id).root(); root != id {
-		if c.forwarded = true; c.follow {
-			return root, b.element(root).Name, nil
-		}
-	}
-	return id, name, nil
-}
-
-func checkName(field, name string) error {
-	switch {
-	case name == "":
-		return WithHint(fmt.Errorf("%q is missing or empty", field), "an element is kind:name, and a link kind is a word such as DEPENDS_ON")
-	case len(name) > maxName:
-		return WithHint(fmt.Errorf("%q is longer than %d bytes", field, maxName), "keep names short, and put the rest in the rationale")
-	case !utf8.ValidString(name):
-		return errNotUTF8
-	}
-	return nil
-}
-
-func cleanKey(key string) (string, error) {
-	key = strings.TrimFunc(key, unicode.IsSpace)
-	if key == "" {
-		return "", WithHint(errors.New("a property needs a key"), "name it, as in storage=postgres")
-	}
-	if strings.ContainsAny(key, "=\r\n") {
-		return "", WithHint(fmt.Errorf("the key %.60q holds = or a line break", key), "leave those out of the key; a value may hold anything")
-	}
-	return key, checkName("key", key)
 }

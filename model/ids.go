@@ -3,12 +3,14 @@ package model
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/segmentio/encoding/json"
+	"golang.org/x/text/unicode/norm"
 )
 
 // DefaultKind is the kind of an element that was named without one.
@@ -121,6 +123,13 @@ func ParseName(text string) Name {
 		kind, name = "", text
 	}
 	return Name{Kind: strings.TrimSpace(kind), Name: strings.TrimSpace(name)}
+}
+
+// Encodings lists the ways in which systems encode the accents of one text: as given, then
+// composed, as most keyboards type them, then decomposed, as macOS names files. Ids tell them
+// apart and people cannot, so a name is looked for in each.
+func Encodings(text string) []string {
+	return slices.Compact([]string{text, norm.NFC.String(text), norm.NFD.String(text)})
 }
 
 // ID is the id of the element with this name.

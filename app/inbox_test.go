@@ -1,0 +1,29 @@
+package app_test
+
+import "testing"
+
+func (d *desk) unread() (all []string) {
+	for _, e := range sure(d.Inbox()).Entries {
+		all = append(all, string(e.Kind)+" "+e.Decision.Title+" "+e.Replaced.Title)
+	}
+	return all
+}
+
+func TestTheInboxHoldsWhatIsUnread(t *testing.T) {
+	ann, bob := parted(t)
+	expect(t, "at first", ann.unread(), []string{"branch month ", "replaced postgres redis", "writer postgres ", "arrived postgres "})
+	inbox := sure(ann.Inbox())
+	sure(0, ann.MarkRead(inbox.Entries[1].Key, inbox.Entries[3].Key))
+	expect(t, "with two read", ann.unread(), []string{"branch month ", "writer postgres "})
+
+	bob.decide("elsewhere", "Other", "k=v")
+	meet(ann, bob)
+	sure(0, ann.MarkAllRead(inbox))
+	expect(t, "what came after the inbox was shown", ann.unread(), []string{"arrived elsewhere "})
+
+	sure(0, ann.MarkAllRead(sure(ann.Inbox())))
+	bob.decide("owner", "Cart", "owner=bob")
+	meet(ann, bob)
+	sure(ann.Rebuild())
+	expect(t, "after the branch grew", ann.unread(), []string{"branch owner ", "arrived owner "})
+}

@@ -1,0 +1,108 @@
+package app_test
+
+import (
+	"testing"
+
+	"precedent/app"
+	"precedent/model"
+)
+
+func (d *desk) links(element string) (all []string) {
+	for _, link := range sure(d.Element(element, nowadays, 0)).Links {
+		all = append(all, string(link.Dir)+" "+link.Kind+" "+link.Neighbor)
+	}
+	return all
+}
+
+func TestRevertPutsBackOnlyWhatStillHolds(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("base", "X", "a=1", "b=1", "+USES:Old")
+	target := d.decide("change", "X", "a=2", "b=2", "c=2", "-USES:Old", "+USES:New")
+	d.decide("later", "X", "b=3")
+	page := sure(d.Decision(string(target.ID[:7])))
+	expect(t, "what overwrote b", page.Changes[1].OverwrittenBy.Title+" "+page.Changes[1].Now, "later 3")
+
+	reverted := sure(d.Revert(string(target.ID), "Slow.", plainly)).Decisions[0]
+	expect(t, "changes", changesOf(reverted.Changes), []string{"a: 2 -> 1", "c: 2 -> ", "USES Old:  -> yes", "USES New: yes -> "})
+	expect(t, "its standing", d.standings("X")["change"], model.Replaced)
+	_, err := d.Revert(string(target.ID), "Slow.", plainly)
+	refused(t, err, "holds no change")
+	_, err = d.Revert(string(reverted.ID), " ", plainly)
+	refused(t, err, "needs a reason")
+}
+
+func TestAStatusSpeaksForTheElementsDecisions(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("build", "service:Fax", "protocol=t38")
+	retired := sure(d.Retire("Fax", "Nobody sends any.", plainly)).Decisions[0]
+	expect(t, "retired", d.standings("Fax"), map[string]model.Standing{"build": model.Replaced, "Retire service:Fax": model.InForce})
+	sure(d.Revert(string(retired.ID), "One customer does.", plainly))
+	expect(t, "revived", d.standings("Fax")["build"], model.InForce)
+
+	d.decide("link", "Fax", "+USES:Modem")
+	sure(d.Retire("Modem", "Gone.", plainly))
+	expect(t, "retired, with no decision of its own before", d.standings("Modem")["Retire concept:Modem"], model.InForce)
+
+	d.decide("born rejected", "adr:1", "status=Rejected")
+	expect(t, "rejected", d.standings("adr:1")["born rejected"], model.Replaced)
+	d.decide("idea", "adr:2", "status=proposed")
+	expect(t, "proposed", d.standings("adr:2")["idea"], model.Proposed)
+}
+
+func TestHistoryValuesAndLinksFollowARename(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("redis", "service:Cart", "storage=redis", "ttl=7d", "+USES:store:Redis", "@2026-01-01")
+	ann.decide("web", "service:Web", "+CALLS:Cart", "@2026-01-01")
+	meet(ann, bob)
+	sure(ann.Rename("Cart", "Basket", "Shoppers say basket.", plainly))
+	ann.decide("month", "Cart", "ttl=30d")
+	for _, name := range []string{"Cart", "service:Basket"} {
+		expect(t, name, ann.values(name), []string{"storage=redis by redis", "ttl=30d by month", "USES Redis=yes by redis"})
+		expect(t, name, ann.links(name), []string{"out USES Redis", "in CALLS Web"})
+		expect(t, name, len(ann.standings(name)), 4)
+	}
+	expect(t, "the caller's links", ann.links("Web"), []string{"out CALLS Basket"})
+	expect(t, "names then", sure(ann.AsOf(sure(ann.ParseTime("2026-02")))).Names, []string{"Cart", "Redis", "Web"})
+	expect(t, "names now", sure(ann.AsOf(deskNow)).Names, []string{"Basket", "Redis", "Web"})
+
+	ann.decide("cut", "Web", "-CALLS:Basket")
+	ann.decide("postgres", "Basket", "storage=postgres", "-USES:Redis")
+	expect(t, "links once retired", ann.links("Basket"), nil)
+	expect(t, "the old reason", ann.standings("Basket")["redis"], model.Replaced)
+
+	// Bob has not heard of the rename. His write is a branch under the old name, which the new one reports.
+	bob.decide("owner", "Cart", "owner=bob")
+	meet(ann, bob)
+	expect(t, "the branch", sure(ann.Branch("Basket")).Name, "Cart")
+	_, err := ann.Rename("Basket", "Cart", "Back.", plainly)
+	refused(t, err, "open branch")
+	sure(ann.Resolve(app.Resolution{Element: "Basket", KeepAll: true, Why: "Both."}, plainly))
+	sure(ann.Rename("Basket", "Cart", "Back.", plainly))
+	expect(t, "the name", sure(ann.Lookup("Basket")).Name, "Cart")
+	expect(t, "values", ann.values("Cart"), []string{"owner=bob by owner", "storage=postgres by postgres", "ttl=30d by month"})
+}
+
+func TestMergesInACircleLeaveOneElement(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("a", "A", "a=1")
+	ann.decide("b", "B", "b=1")
+	meet(ann, bob)
+	sure(ann.Merge("A", "B", "Same.", plainly))
+	sure(bob.Merge("B", "A", "Same.", plainly))
+	meet(ann, bob)
+	expect(t, "the survivor", sure(ann.Lookup("A")).ID, sure(bob.Lookup("B")).ID)
+	expect(t, "values", ann.values("A"), []string{"a=1 by a", "b=1 by b"})
+	expect(t, "kinds", sure(ann.Kinds(nowadays)), []app.KindCount{{Kind: "concept", Count: 1}})
+}
+
+func TestAMergeKeepsTheTargetsValues(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("keep", "Billing", "owner=payments", "paths=src/billing", "+CALLS:Invoices")
+	d.decide("gone", "Invoices", "owner=sre", "format=pdf", "status=deprecated", "paths=src/invoices", "+CALLS:Billing", "+USES:S3")
+	receipt := sure(d.Merge("Invoices", "Billing", "One team.", plainly))
+	expect(t, "warnings", len(receipt.Warnings), 2)
+	expect(t, "properties", sure(d.AsOf(deskNow)).Elements[0].Props, map[string]string{"owner": "payments", "format": "pdf", "paths": "src/billing,src/invoices"})
+	expect(t, "links", d.links("Billing"), []string{"out USES S3"})
+	_, err := d.Rename("S3", "Billing", "Typo.", plainly)
+	refused(t, err, "is taken")
+}

@@ -1,0 +1,135 @@
+package app_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"precedent/app"
+	"precedent/model"
+)
+
+func chains(b app.Branch) (all [][]string) {
+	for _, side := range b.Sides {
+		var titles []string
+		for _, d := range side.Chain {
+			titles = append(titles, d.Title)
+		}
+		all = append(all, titles)
+	}
+	return all
+}
+
+func TestABranchShowsEachSideWhole(t *testing.T) {
+	ann, _ := parted(t)
+	b := sure(ann.Branch("Cart"))
+	expect(t, "chains", chains(b), [][]string{{"month", "shard"}, {"postgres"}})
+	expect(t, "where they parted", b.PartedAfter.Title, "week")
+	expect(t, "mine", []bool{b.Sides[0].Mine, b.Sides[1].Mine}, []bool{true, false})
+	rows := map[string]string{}
+	for _, v := range b.Values {
+		rows[v.Label()] = fmt.Sprintf("%s|%s|%s", v.Before, v.Sides[0].Value, v.Sides[1].Value)
+	}
+	expect(t, "values", rows, map[string]string{
+		"storage": "redis|cluster|postgres", "ttl": "7d|30d|7d", "schema": "||carts", "USES Redis": "yes|yes|", "USES Postgres": "||yes",
+	})
+	expect(t, "disputed", b.Disputed, []string{"storage"})
+	expect(t, "standings", ann.standings("Cart"), map[string]model.Standing{
+		"redis": model.InForce, "week": model.Replaced, "shard": model.Disputed, "month": model.InForce, "postgres": model.Disputed,
+	})
+	for _, side := range b.Sides {
+		change := sure(ann.Decision(string(side.Chain[len(side.Chain)-1].ID))).Changes[0]
+		if change.Before != "redis" || change.OverwrittenBy != nil {
+			t.Errorf("a disputed change reads %+v", change)
+		}
+	}
+}
+
+func TestTakingASideUndoesTheOthersAndKeepsItsReasons(t *testing.T) {
+	ann, bob := parted(t)
+	take := app.Resolution{Element: "Cart", Title: "settle", Why: "Cheaper.", Choice: app.Choice{Take: sure(ann.Branch("Cart")).Heads[0][:8]}}
+	settled := sure(ann.Resolve(take, plainly)).Decisions[0]
+	expect(t, "how many changes it undid", len(settled.Undone), 4)
+	meet(ann, bob)
+	expect(t, "values", bob.values("Cart"), []string{"paths=src/cart/* by redis", "storage=cluster by shard", "ttl=30d by month", "USES Redis=yes by redis"})
+	expect(t, "standings", bob.standings("Cart"), map[string]model.Standing{
+		"redis": model.InForce, "week": model.Replaced, "shard": model.InForce, "month": model.InForce, "postgres": model.Replaced, "settle": model.InForce,
+	})
+	expect(t, "digests", sure(bob.Digests()), sure(ann.Digests()))
+	if _, err := bob.Resolve(take, plainly); !errors.Is(err, app.ErrNoBranch) {
+		t.Errorf("settling it again gave %v", err)
+	}
+}
+
+func TestTakingASideRevivesWhatOnlyTheOtherChanged(t *testing.T) {
+	ann, _ := parted(t)
+	sure(ann.Resolve(app.Resolution{Element: "Cart", Why: "Safer.", Choice: app.Choice{Take: sure(ann.Branch("Cart")).Heads[1]}}, plainly))
+	expect(t, "values", ann.values("Cart"), []string{
+		"paths=src/cart/* by redis", "schema=carts by postgres", "storage=postgres by postgres", "ttl=7d by week", "USES Postgres=yes by postgres",
+	})
+	expect(t, "the losers", []model.Standing{ann.standings("Cart")["shard"], ann.standings("Cart")["month"]}, []model.Standing{model.Replaced, model.Replaced})
+}
+
+func TestKeepingAllNeedsEveryDisputeDecided(t *testing.T) {
+	ann, _ := parted(t)
+	keep := app.Resolution{Element: "Cart", Title: "both", Why: "Both.", KeepAll: true}
+	_, err := ann.Resolve(keep, plainly)
+	refused(t, err, "dispute storage")
+	keep.Set = []string{"storage=dynamo", "owner=sre"}
+	sure(ann.Resolve(keep, plainly))
+	expect(t, "values", ann.values("Cart"), []string{
+		"owner=sre by both", "paths=src/cart/* by redis", "schema=carts by postgres", "storage=dynamo by both", "ttl=30d by month", "USES Postgres=yes by postgres",
+	})
+}
+
+func TestOnlyAResolutionSettlesABranch(t *testing.T) {
+	ann, bob := parted(t)
+	cat := newDesk(t, "cat")
+	meet(ann, bob, cat)
+	seen := sure(ann.Branch("Cart")).Heads
+
+	receipt := sure(bob.Record(entry("owner", "Cart", "owner=payments"), plainly))
+	expect(t, "open branches", receipt.OpenBranches[0].Name, "Cart")
+	meet(ann, bob, cat)
+	cat.decide("tier", "Cart", "tier=1")
+	cat.decide("region", "Cart", "region=eu")
+	meet(ann, bob, cat)
+	b := sure(ann.Branch("Cart"))
+	expect(t, "chains", chains(b), [][]string{{"region", "tier"}, {"owner", "postgres"}, {"month", "shard"}})
+	expect(t, "where they parted", b.PartedAfter.Title, "week")
+
+	_, err := ann.Resolve(app.Resolution{Element: "Cart", Heads: seen, Why: "Mine.", Choice: app.Choice{Take: seen[0]}}, plainly)
+	if !errors.Is(err, app.ErrHeadsMoved) {
+		t.Errorf("settling heads that have moved gave %v", err)
+	}
+}
+
+func TestTheSameResolutionTwiceIsCompatible(t *testing.T) {
+	ann, bob := parted(t)
+	take := app.Resolution{Element: "Cart", Why: "Agreed.", Choice: app.Choice{Take: sure(ann.Branch("Cart")).Heads[0]}}
+	sure(ann.Resolve(take, plainly))
+	sure(bob.Resolve(take, plainly))
+	meet(ann, bob)
+	expect(t, "compatible", sure(ann.Branch("Cart")).Compatible, true)
+	sure(ann.Resolve(app.Resolution{Element: "Cart", Why: "Agreed.", KeepAll: true}, plainly))
+	expect(t, "branches", sure(ann.Status()).Conflicts, 0)
+	expect(t, "the reason for storage", ann.values("Cart")[1], "storage=cluster by shard")
+}
+
+func TestAWriteOnSeveralElementsCannotSettleOneByAccident(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	on := func(title string, elements ...string) []model.Draft {
+		draft := model.Draft{Title: title}
+		for _, element := range elements {
+			draft.Mutations = append(draft.Mutations, model.DraftMutation{Op: model.SetProp, Element: element, Key: "k", Value: model.Scalar(title)})
+		}
+		return []model.Draft{draft}
+	}
+	sure(ann.Ingest(on("ann", "A", "Shared"), plainly))
+	sure(bob.Ingest(on("bob", "B", "Shared"), plainly))
+	meet(ann, bob)
+	_, err := ann.Ingest(on("all", "A", "B", "Shared"), plainly)
+	refused(t, err, "would settle the branch on concept:Shared")
+	sure(ann.Ingest(on("some", "B", "Shared"), plainly))
+	expect(t, "branches", sure(ann.Status()).Conflicts, 1)
+}
