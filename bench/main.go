@@ -1,0 +1,57 @@
+// Command bench times Precedent, as a whole process, on a generated history. Where KG names a
+// kgai binary it times that beside it, and checks that both arrive at the same digest.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+)
+
+type config struct {
+	decisions, batch, records int
+	seed                      uint64
+	shape                     shape
+	latency                   time.Duration
+	more                      bool
+	keep                      string
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := start(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func start(ctx context.Context) error {
+	if len(os.Args) > 2 && os.Args[1] == stopwatchMode {
+		return stopwatch(ctx, os.Args[2:])
+	}
+	var c config
+	flag.IntVar(&c.decisions, "n", 100_000, "decisions in the history")
+	flag.Uint64Var(&c.seed, "seed", 1, "seed of the history")
+	name := flag.String("shape", "team", "kind of history: "+strings.Join(slices.Sorted(maps.Keys(shapes)), ", "))
+	flag.DurationVar(&c.latency, "latency", 0, "time added to each request to the bucket, which are then counted")
+	flag.BoolVar(&c.more, "more", false, "also time the commands that kgai lacks")
+	flag.IntVar(&c.batch, "batch", 0, "also time one ingest of this many decisions")
+	flag.IntVar(&c.records, "records", 0, "also run record this many times, and time the store afterwards")
+	flag.StringVar(&c.keep, "keep", "", "leave the store in this new folder")
+	flag.Parse()
+	var known bool
+	if c.shape, known = shapes[*name]; !known || c.decisions < 100 {
+		flag.Usage()
+		return errors.New("it takes one of those shapes, and at least 100 decisions")
+	}
+	return run(ctx, c)
+}

@@ -1,0 +1,213 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An operation runs up to mostRuns times, until it has had its budget, and its median counts.
+const (
+	mostRuns = 9
+	budget   = 3 * time.Second
+)
+
+type bench struct {
+	config
+	*generator
+	server *server
+	// programs is Precedent, and then kgai if there is one.
+	programs []*program
+}
+
+func run(ctx context.Context, c config) error {
+	scratch, err := os.MkdirTemp("", "precedent-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	b := &bench{config: c, generator: newGenerator(c.shape, c.decisions, c.seed)}
+	if b.server, err = startServer(ctx, scratch, c.latency); err != nil {
+		return err
+	}
+	defer b.server.stop()
+	size, err := b.server.fill(ctx, b.generator)
+	if err = cmp.Or(err, b.setUp(ctx, scratch)); err != nil {
+		return err
+	}
+	fmt.Printf("%d decisions of %d bytes: %s. Seed %d, %s, %d cores.\n\n", c.decisions, size/c.decisions, c.shape.about, c.seed, b.server.about, runtime.NumCPU())
+
+	reads, writes := b.sharedOperations()
+	b.heading(b.programs)
+	if err := b.table(ctx, reads, b.programs); err != nil {
+		return err
+	}
+	digest, err := b.digest(ctx)
+	if err = cmp.Or(err, b.table(ctx, writes, b.programs)); err != nil {
+		return err
+	}
+	fmt.Printf("\nThe digest of each program, before the writes: %s\n", digest)
+	return b.extras(ctx)
+}
+
+func (b *bench) setUp(ctx context.Context, scratch string) error {
+	ours := &program{path: filepath.Join(scratch, "precedent.exe"), dir: scratch, env: []string{
+		"PRECEDENT_STORE=" + cmp.Or(b.keep, filepath.Join(scratch, "ours")), "PRECEDENT_HOME=" + scratch, "PRECEDENT_ACTOR=bench", "PRECEDENT_AUTOSYNC=off",
+	}}
+	build := exec.CommandContext(ctx, "go", "build", "-o", ours.path, "precedent")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return fmt.Errorf("building Precedent: %w", err)
+	}
+	b.programs = []*program{ours}
+	if path := os.Getenv("KG"); path != "" {
+		b.programs = append(b.programs, &program{path, scratch, []string{"KGAI_STORE=" + filepath.Join(scratch, "kgai"), "KGAI_HOME=" + filepath.Join(scratch, "kgai-home"), "KGAI_ACTOR=bench"}})
+	}
+	for _, p := range b.programs {
+		for _, args := range [][]string{{"init"}, {"remote", b.server.url}} {
+			if _, err := p.run(ctx, "", args...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *bench) heading(programs []*program) {
+	if len(programs) == 1 {
+		fmt.Println("| Operation | Precedent |\n|---|---|")
+	} else {
+		fmt.Println("| Operation | Precedent | kgai | Times faster |\n|---|---|---|---|")
+	}
+}
+
+func (b *bench) table(ctx context.Context, operations []operation, programs []*program) error {
+	for _, op := range operations {
+		timings, err := b.measure(ctx, op, programs)
+		if err != nil {
+			return err
+		}
+		row := []string{op.name}
+		for _, t := range timings {
+			row = append(row, t.String())
+		}
+		if len(timings) > 1 {
+			row = append(row, fmt.Sprintf("%.1f", timings[1].Took.Seconds()/timings[0].Took.Seconds()))
+		}
+		fmt.Println("| " + strings.Join(row, " | ") + " |")
+	}
+	return nil
+}
+
+// measure has the programs take turns, so that a noisy moment falls on both. One that has had
+// its budget drops out, but after a late event all must go on together to keep the same log.
+func (b *bench) measure(ctx context.Context, op operation, programs []*program) ([]timing, error) {
+	runs, spent := make([][]timing, len(programs)), make([]time.Duration, len(programs))
+	for round := 0; round < mostRuns && (round == 0 || !op.once && (!op.late || slices.Max(spent) < budget)); round++ {
+		input := ""
+		if op.input != nil {
+			input = op.input()
+		}
+		if op.late {
+			if err := b.server.put(ctx, b.late()); err != nil {
+				return nil, err
+			}
+		}
+		for i, p := range programs {
+			if spent[i] >= budget {
+				continue
+			}
+			b.server.requests.Store(0)
+			t, err := p.run(ctx, input, op.args...)
+			if err != nil {
+				return nil, err
+			}
+			t.Requests = b.server.requests.Load()
+			runs[i], spent[i] = append(runs[i], t), spent[i]+t.Took
+		}
+	}
+	medians := make([]timing, len(programs))
+	for i, all := range runs {
+		slices.SortFunc(all, func(a, b timing) int { return cmp.Compare(a.Took, b.Took) })
+		medians[i] = all[len(all)/2]
+	}
+	return medians, nil
+}
+
+func (t timing) String() string {
+	text := fmt.Sprintf("%.0f ms", t.Took.Seconds()*1000)
+	if t.Took >= time.Second {
+		text = fmt.Sprintf("%.1f s", t.Took.Seconds())
+	}
+	if t.PeakMB > 0 {
+		text += fmt.Sprintf(", %d MB", t.PeakMB)
+	}
+	if t.Requests > 0 {
+		text += fmt.Sprintf(", %d requests", t.Requests)
+	}
+	return text
+}
+
+func (b *bench) digest(ctx context.Context) (string, error) {
+	var digests []string
+	for _, p := range b.programs {
+		t, err := p.run(ctx, "", "export", "--canonical")
+		found := regexp.MustCompile(`"digest": ?"(sha256:[0-9a-f]{64})"`).FindStringSubmatch(t.Tail)
+		if found == nil {
+			return "", cmp.Or(err, errors.New(p.path+" gave no digest"))
+		}
+		digests = append(digests, found[1])
+	}
+	if len(slices.Compact(digests)) > 1 {
+		return "", fmt.Errorf("the digests differ: %v", digests)
+	}
+	return digests[0], nil
+}
+
+// extras times what the flags ask of Precedent alone.
+func (b *bench) extras(ctx context.Context) error {
+	ours := b.programs[:1]
+	var operations []operation
+	if b.more {
+		operations = b.ownOperations()
+	}
+	if size := b.config.batch; size > 0 {
+		operations = append(operations,
+			operation{name: fmt.Sprintf("`ingest`, a batch of %d", size), args: []string{"ingest"}, input: func() string { return b.generator.batch(size, nil) }, once: true},
+			operation{name: "`sync`, pushing them", args: []string{"sync"}, once: true})
+	}
+	if len(operations)+b.records == 0 {
+		return nil
+	}
+	fmt.Println()
+	b.heading(ours)
+	if err := b.table(ctx, operations, ours); err != nil || b.records == 0 {
+		return err
+	}
+
+	took := make([]timing, b.records)
+	for i := range took {
+		var err error
+		on := b.elements[b.element.Uint64()].String()
+		if took[i], err = ours[0].run(ctx, "", "record", b.text(3, 8), "--on", on, "--why", b.text(15, 45), "--set", fmt.Sprint("ttl=", i)); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(took, func(a, b timing) int { return cmp.Compare(a.Took, b.Took) })
+	fmt.Printf("| `record`, %d times: the median | %s |\n| the 99th percentile | %s |\n| the slowest | %s |\n", b.records, took[b.records/2], took[b.records*99/100], took[b.records-1])
+	reads, _ := b.sharedOperations()
+	reads = slices.DeleteFunc(reads, func(op operation) bool { return !slices.Contains([]string{"status", "context", "search"}, op.args[0]) })
+	for i := range reads {
+		reads[i].name += ", after those"
+	}
+	return b.table(ctx, reads, ours)
+}
