@@ -1,12 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"precedent/app"
-	"precedent/model"
 	"precedent/ui/cli/view"
 )
 
@@ -110,8 +110,13 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := settings.Set(scope, key, value); err != nil {
-			return c.noStoreForSetting(err)
+		if err = settings.Set(scope, key, value); errors.Is(err, app.ErrNoStore) && value != "" {
+			if _, err = c.start(); err == nil {
+				err = settings.Set(scope, key, value)
+			}
+		}
+		if err != nil {
+			return err
 		}
 		now, err := settings.Get(key)
 		if err != nil {
@@ -124,11 +129,4 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().Bool("session", false, "the default")
 	hideFlags(cmd, "global", "session")
 	return cmd
-}
-
-func (c *cli) noStoreForSetting(err error) error {
-	if _, ok := c.unstarted(err); ok {
-		return model.WithHint(err, "add --user to set it for all your stores, or run `precedent init` first")
-	}
-	return err
 }

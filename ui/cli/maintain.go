@@ -94,7 +94,6 @@ sync tells you to: after a store was copied, or restored from a backup.`,
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return use(c, func(a *app.App) (rotateAnswer, error) {
-				c.showsSync = true // the failure that asked for this is no news
 				c.progress.begin("rotating")
 				var r app.Rotation
 				err := interruptibly(cmd, func(ctx context.Context) (err error) {
@@ -103,7 +102,7 @@ sync tells you to: after a store was copied, or restored from a backup.`,
 				})
 				return rotateAnswer{r, true, r.Install, r.Old}, err
 			}, func(p *view.Page, r rotateAnswer) {
-				view.Done(p, fmt.Sprintf("This store now writes as install %s, and recorded %s again. Run `precedent sync` to share that.",
+				view.Done(p, fmt.Sprintf("This store now writes as install %s, and recorded %s again.",
 					r.Install, view.Count(r.Rerecorded, "stranded decision")))
 			})
 		},

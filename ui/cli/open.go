@@ -32,6 +32,15 @@ func (c *cli) create() (a *app.App, made bool, err error) {
 	return c.opened, true, err
 }
 
+// start is create for a command that was not asked to make a store, and so says when it does.
+func (c *cli) start() (*app.App, error) {
+	a, made, err := c.create()
+	if err == nil && made {
+		c.aside(view.Say, "Started a store in "+a.Dir())
+	}
+	return a, err
+}
+
 // writeTo runs a write that may be the first, and so makes the store if there is none. A dry
 // run must leave nothing behind, and gets an empty store of its own instead.
 func writeTo[T any](c *cli, dryRun bool, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
@@ -45,9 +54,7 @@ func writeTo[T any](c *cli, dryRun bool, work func(*app.App) (T, error), draw fu
 			a, err = app.Init(dir, c.options())
 		}
 	default:
-		if a, _, err = c.create(); err == nil {
-			c.aside(view.Say, "Started a store in "+a.Dir())
-		}
+		a, err = c.start()
 	}
 	if err != nil {
 		return err

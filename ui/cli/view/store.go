@@ -2,6 +2,8 @@ package view
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"precedent/app"
 )
@@ -49,12 +51,15 @@ func Status(p *Page, s app.Status) {
 
 // Diagnosis prints the doctor's report.
 func Diagnosis(p *Page, d app.Diagnosis) {
-	p.say(bold.of(d.Root), dim.of("  "+holdings(d.Decisions, d.Elements)))
+	p.say(span{d.Root, bold, true})
 	rows := make([]row, len(d.Checks))
 	for i, check := range d.Checks {
 		sign := green.of("✓")
 		if !check.OK {
 			sign = red.of("✗")
+			if slices.ContainsFunc(d.Problems, func(p app.Problem) bool { return strings.HasPrefix(check.Detail, p.Error) }) {
+				check.Detail = "see below"
+			}
 		}
 		rows[i] = cells(sign, plain(check.Name), dim.of(check.Detail))
 	}
@@ -65,7 +70,7 @@ func Diagnosis(p *Page, d app.Diagnosis) {
 	}
 	p.problems(d.Problems)
 	if len(d.Problems) == 0 {
-		Done(p, "The store is healthy.")
+		Done(p, "The store is healthy, and holds "+holdings(d.Decisions, d.Elements)+".")
 	}
 }
 

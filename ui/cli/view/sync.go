@@ -19,7 +19,7 @@ func Sync(p *Page, run app.SyncRun, open []app.Branch) {
 	case len(run.Problems) == 0:
 		Done(p, "Up to date with "+run.Remote+".")
 	}
-	p.arrivals(run.Arrived)
+	p.arrivals(run.Arrived, run.Notes)
 	const listed = 5
 	for i := range open[:min(len(open), listed)] {
 		p.branchWarning(open[i].ElementRef)
@@ -32,9 +32,12 @@ func Sync(p *Page, run app.SyncRun, open []app.Branch) {
 	}
 }
 
-func (p *Page) arrivals(arrived []app.Arrival) {
+func (p *Page) arrivals(arrived []app.Arrival, notes []string) {
 	for _, a := range arrived {
 		p.hang(indent(2), plain(Count(a.Events, "decision")+" from "), bold.of(cmp.Or(a.Actor, string(a.Install))))
+	}
+	for _, note := range notes {
+		Warning(p, note)
 	}
 }
 
@@ -68,10 +71,10 @@ func Writers(p *Page, writers []app.Writer) {
 func Adoption(p *Page, a app.Adoption) {
 	if a.Events == 0 {
 		Done(p, "This store already holds everything in that one.")
-		return
+	} else {
+		Done(p, "Imported "+Count(a.Events, "decision")+".")
 	}
-	Done(p, "Imported "+Count(a.Events, "decision")+".")
-	p.arrivals(a.Arrived)
+	p.arrivals(a.Arrived, a.Notes)
 }
 
 // Remote prints the URL of the remote, or that there is none.
