@@ -243,7 +243,7 @@ func TestSupersession(t *testing.T) {
 
 func TestLinksAndRepeatedNumbers(t *testing.T) {
 	folder := read(t, files{
-		"0001-a.md":       "# A\nStatus: superseded by ADR-2\n\nAmends [c](sub/0003-c%20d.md). See [b](0002-b.md).",
+		"0001-a.md":       "# A\nStatus: superseded by ADR-2\n\nAmends [c](sub/0003-c%20d.md). See [b](0009-b.md) and [1](0002-picture.png).",
 		"0002-b.md":       "# B",
 		"0002-again.md":   "# Again",
 		"sub/0003-c d.md": "# C",

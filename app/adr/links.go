@@ -42,7 +42,12 @@ func link(entries []*entry) {
 		e.readSuccessorInStatus(c)
 		for _, b := range e.doc.blocks {
 			for _, l := range b.links {
-				e.add(RelatesTo, c.byAddress(e, l.target))
+				// Only a link to a file beside this one is sure to mean a record even if it is broken.
+				if target := strings.TrimPrefix(l.target, "./"); strings.HasSuffix(target, ".md") && !strings.Contains(target, "/") {
+					e.add(RelatesTo, c.byLink(e, b.passage, l))
+				} else {
+					e.add(RelatesTo, c.byAddress(e, l.target))
+				}
 			}
 		}
 	}

@@ -5,6 +5,7 @@ package export
 
 import (
 	"bufio"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -139,7 +140,7 @@ func writeFile(a *app.App, path string, produce func(io.Writer) error) error {
 // replace fills a new file and then gives it the name. It does not wait for the disk, since an
 // export can be made again, and waiting on each of many pages would take far longer than writing them.
 func replace(dir *os.Root, name string, fill func(*os.File) error) error {
-	partial := fmt.Sprintf(".precedent-export-%d", os.Getpid())
+	partial := ".precedent-export-" + rand.Text()
 	file, err := dir.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

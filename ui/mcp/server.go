@@ -8,6 +8,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"precedent/app"
@@ -59,9 +60,10 @@ func (s *server) protocol(version string) (*sdk.Server, error) {
 	if prompt.Value != "" {
 		options.Instructions += "\n\nThis team's own rules on what to record:\n" + prompt.Value
 	}
-	tools := &toolbox{server: s, protocol: sdk.NewServer(&sdk.Implementation{Name: "precedent", Title: "Precedent", Version: version}, options)}
+	protocol := sdk.NewServer(&sdk.Implementation{Name: "precedent", Title: "Precedent", Version: version}, options)
+	tools := &toolbox{s, protocol, map[string]*jsonschema.Schema{}}
 	addReads(tools)
 	addWrites(tools)
-	tools.protocol.AddReceivingMiddleware(tools.explainErrors)
-	return tools.protocol, nil
+	protocol.AddReceivingMiddleware(tools.explainErrors)
+	return protocol, nil
 }

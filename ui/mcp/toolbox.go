@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -50,8 +51,10 @@ func add[In any, Out answer](box *toolbox, t tool[In, Out]) {
 	if err != nil {
 		panic(err) // In is one of this package's own types
 	}
-	if box.inputs == nil {
-		box.inputs = map[string]*jsonschema.Schema{}
+	for _, name := range input.Required {
+		if argument := input.Properties[name]; argument.Type == "string" {
+			argument.MinLength = new(1)
+		}
 	}
 	box.inputs[t.name] = input
 	open := app.Open
@@ -67,7 +70,7 @@ func add[In any, Out answer](box *toolbox, t tool[In, Out]) {
 	}, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		a, err := open(box.dir, box.options)
 		if errors.Is(err, app.ErrNoStore) && t.nothing != nil {
-			return nil, fit(func(b *bounds) Out { b.note(nothingRecorded); return t.nothing(b) }), nil
+			return respond(func(b *bounds) Out { b.note(nothingRecorded); return t.nothing(b) })
 		}
 		var shape func(*bounds) Out
 		if err == nil {
@@ -76,8 +79,18 @@ func add[In any, Out answer](box *toolbox, t tool[In, Out]) {
 		if err != nil {
 			return nil, out, callError{err}
 		}
-		return nil, fit(shape), nil
+		return respond(shape)
 	})
+}
+
+// respond writes the result's text itself, since the protocol library's sorts the keys and spells < as \u003c.
+func respond[Out answer](shape func(*bounds) Out) (*sdk.CallToolResult, Out, error) {
+	out := fit(shape)
+	var written strings.Builder
+	encoder := json.NewEncoder(&written)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(out)
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: strings.TrimSpace(written.String())}}}, out, err
 }
 
 // callError comes from a tool. Any other error is the protocol's complaint about the arguments.
