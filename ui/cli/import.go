@@ -58,10 +58,16 @@ bucket with kgai needs no import: join that bucket.`,
 		Example: `  precedent import kgai .kgai/store`,
 		Args:    takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return writeTo(c, false, func(a *app.App) (app.Adoption, error) {
-				c.progress.begin("importing")
-				return a.ImportKgai(args[0])
-			}, view.Adoption)
+			a, err := c.start()
+			if err != nil {
+				return err
+			}
+			c.progress.begin("importing")
+			adopted, err := a.ImportKgai(args[0])
+			if err != nil && adopted.Events == 0 {
+				return err
+			}
+			return answerWith(c, adopted, view.Adoption, err)
 		},
 		ValidArgsFunction: completeFolders,
 	}

@@ -101,10 +101,7 @@ sync tells you to: after a store was copied, or restored from a backup.`,
 					return err
 				})
 				return rotateAnswer{r, true, r.Install, r.Old}, err
-			}, func(p *view.Page, r rotateAnswer) {
-				view.Done(p, fmt.Sprintf("This store now writes as install %s, and recorded %s again.",
-					r.Install, view.Count(r.Rerecorded, "stranded decision")))
-			})
+			}, func(p *view.Page, r rotateAnswer) { view.Rotation(p, r.Rotation) })
 		},
 	}
 }

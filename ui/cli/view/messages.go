@@ -40,7 +40,7 @@ func (p *Page) problems(problems []app.Problem) {
 func (p *Page) leftOut(n int, noun, how string) {
 	if n > 0 {
 		p.blank()
-		p.say(dim.of(Count(n, noun)+" not shown: add "), command(how))
+		p.say(dim.of(Count(n, noun)+" not shown: try "), command(how))
 	}
 }
 

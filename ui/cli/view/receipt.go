@@ -56,10 +56,21 @@ func (p *Page) recorded(d *app.Recorded, dryRun bool) {
 	if d.Retry {
 		return
 	}
-	p.changes(2, d.Changes)
+	// A resolution states every value again. Those that stay as they are, or are told of below, would bury the rest.
+	changed := slices.DeleteFunc(slices.Clone(d.Changes), func(c app.Change) bool {
+		return c.Before == c.After || slices.ContainsFunc(d.Undone, func(u app.Change) bool { return u.ValueKey == c.ValueKey })
+	})
+	if len(changed)+len(d.Undone) == 0 {
+		changed = d.Changes
+	}
+	p.changes(2, changed)
 	if len(d.Undone) > 0 {
-		p.hang(indent(2), yellow.of("Undone, of the sides not taken:"))
-		p.changes(2, d.Undone)
+		p.hang(indent(2), yellow.of("It undoes what other sides had decided:"))
+		rows := make([]row, len(d.Undone))
+		for i, c := range d.Undone {
+			rows[i] = changeRow(c)
+		}
+		p.table(4, rows)
 	}
 	for _, earlier := range d.Follows {
 		p.hang(line{dim.of("  follows ")}, cite(earlier)...)

@@ -111,3 +111,11 @@ func SettingChanged(p *Page, now app.Setting, scope app.Scope, written string) {
 		Done(p, message)
 	}
 }
+
+// Rotation says who the store now writes as.
+func Rotation(p *Page, r app.Rotation) {
+	Done(p, "This store now writes as install "+string(r.Install)+".")
+	if r.Rerecorded > 0 {
+		p.hang(indent(2), plain("Recorded again under it: "+Count(r.Rerecorded, "decision")+" that the remote lacked."))
+	}
+}
