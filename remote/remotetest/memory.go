@@ -1,0 +1,114 @@
+package remotetest
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"precedent/remote"
+)
+
+// Memory is a bucket in memory. Its zero value is empty and ready.
+type Memory struct {
+	// Overwrites makes Create ignore its condition, as some servers do.
+	Overwrites bool
+
+	mutex   sync.Mutex
+	objects map[string][]byte
+}
+
+// Keys lists the keys with a prefix, in order.
+func (m *Memory) Keys(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.Objects())), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+}
+
+// Objects is a snapshot of the content.
+func (m *Memory) Objects() map[string][]byte {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return maps.Clone(m.objects)
+}
+
+// Set writes an object, or removes it if content is nil.
+func (m *Memory) Set(key string, content []byte) { m.set(key, content, true) }
+
+func (m *Memory) set(key string, content []byte, overwrite bool) bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if _, taken := m.objects[key]; taken && !overwrite {
+		return false
+	}
+	if m.objects == nil {
+		m.objects = map[string][]byte{}
+	}
+	if m.objects[key] = content; content == nil {
+		delete(m.objects, key)
+	}
+	return true
+}
+
+func tag(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+// List implements remote.Bucket, in no order.
+func (m *Memory) List(_ context.Context, dir, after string) iter.Seq2[remote.Object, error] {
+	return func(yield func(remote.Object, error) bool) {
+		for key, content := range m.Objects() {
+			if strings.HasPrefix(key, dir) && key > dir+after && !yield(remote.Object{Key: key, Size: int64(len(content)), Tag: tag(content)}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Folders implements remote.Bucket, with repeats.
+func (m *Memory) Folders(_ context.Context, dir string) ([]string, error) {
+	var names []string
+	for _, key := range m.Keys(dir) {
+		if name, _, ok := strings.Cut(key[len(dir):], "/"); ok {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// Get implements remote.Bucket.
+func (m *Memory) Get(_ context.Context, key string) (io.ReadCloser, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	content, ok := m.objects[key]
+	if !ok {
+		return nil, remote.ErrNotFound
+	}
+	return io.NopCloser(bytes.NewReader(content)), nil
+}
+
+// Create implements remote.Bucket.
+func (m *Memory) Create(_ context.Context, key string, content *io.SectionReader) (string, error) {
+	all, err := io.ReadAll(content)
+	if err == nil && !m.set(key, all, m.Overwrites) {
+		err = remote.ErrExists
+	}
+	return tag(all), err
+}
+
+// Replace implements remote.Bucket.
+func (m *Memory) Replace(_ context.Context, key string, content *io.SectionReader) error {
+	all, err := io.ReadAll(content)
+	if err == nil {
+		m.Set(key, all)
+	}
+	return err
+}
+
+// Delete implements remote.Bucket.
+func (m *Memory) Delete(_ context.Context, key string) error {
+	m.Set(key, nil)
+	return nil
+}
