@@ -1,6 +1,8 @@
 package adr_test
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,6 +18,14 @@ import (
 	"precedent/app/adr"
 	"precedent/model"
 )
+
+// TestMain seeds the property tests, unless -rapid.seed is given.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "200"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 type files map[string]string
 
@@ -88,6 +98,7 @@ func TestFormsOfDateAndStatus(t *testing.T) {
 		"German":             "# T\n\nDatum: 5. Januar 2024\n\nStatus: abgelehnt",
 		"Chinese":            "# T\n\n日期：2024年1月5日\n\n## 状态\n\n列表：提议/通过/完成/已弃用\n\n2024-01-05 提议\n\n2024-02-01 已拒绝",
 		"change log":         "# T\n## Changelog\n- 2024-03-01: reworded\n- 2024-01-05: first draft\n## Status\nRejected",
+		"only a change log":  "# T\n## Change Log\n- proposed (2024-01-05)\n- rejected (2024-03-01)",
 		"fenced look-alikes": "# T\n```\n## Status\nAccepted\nDate: 2020-01-01\n```\n## Status\nRejected\n## Date\n2024-01-05",
 		"underlined":         "T\n===\n\nDate: 2024-01-05\n\nStatus\n------\n\nRejected",
 	} {

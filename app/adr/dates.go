@@ -152,7 +152,7 @@ func (e *entry) incidentalDate() writtenDate {
 	for _, f := range e.doc.all(statusKey) {
 		for line := range strings.Lines(f.text()) {
 			// The day on which a record was given up is not its date.
-			if status := lineStatus(line, false); status == Accepted || status == Proposed || status == Rejected {
+			if status := lineStatus(line, true); status == Accepted || status == Proposed || status == Rejected {
 				if w := firstDate(line); w.text != "" {
 					return w
 				}

@@ -85,7 +85,7 @@ func (d *document) readSections(blocks []block) {
 	at, sectionLevel := inPreamble, 0
 	for i, b := range blocks {
 		if b.heading == 0 {
-			if at == inPreamble {
+			if sectionLevel == 0 {
 				d.preamble = append(d.preamble, b)
 			}
 			d.addFields(blocks[i:], at)

@@ -83,7 +83,7 @@ func (e *entry) whyNotRecord() error {
 	placeholder := len(title) > 2 && among(title[:1]+title[len(title)-1:], "[]", "{}", "<>") && !strings.ContainsAny(title[1:len(title)-1], "]>") ||
 		keyOf(title) == titleKey || among(fold(title), "template", "adr template")
 	statuses := d.all(statusKey)
-	stated := len(statuses) > 0 && readStatus(statuses[0].value) != ""
+	stated := len(statuses) > 0 && readStatus(statuses[0]) != ""
 	switch {
 	case placeholder && (!stated || e.name.number <= 0 || fold(e.name.slug) == "template"):
 		return errTemplate

@@ -54,10 +54,17 @@ type block struct {
 	depth   int // how many lists it is inside
 }
 
+// maxPassage is how much of one line or paragraph is searched for facts. What is longer is data,
+// such as an embedded image, and parsing it can take time that grows with its square.
+const maxPassage = 8000
+
 // parseBlocks flattens Markdown to what it says. Code blocks, comments, struck-out text and
 // unticked boxes say nothing.
 func parseBlocks(markdown string) []block {
-	f := flattener{source: []byte(norm.NFC.String(markdown))}
+	var f flattener
+	for line := range strings.SplitSeq(norm.NFC.String(markdown), "\n") {
+		f.source = append(append(f.source, line[:min(len(line), maxPassage)]...), '\n')
+	}
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
 	f.children(parser.Parse(text.NewReader(f.source)), 0)
 	return f.blocks
@@ -91,6 +98,7 @@ func (f *flattener) children(parent ast.Node, depth int) {
 
 func (f *flattener) add(b block) {
 	if strings.TrimSpace(b.text) != "" {
+		b.passage = b.slice(0, min(len(b.text), maxPassage))
 		f.blocks = append(f.blocks, b)
 	}
 }

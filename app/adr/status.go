@@ -26,7 +26,7 @@ func (s Status) over() bool { return s == Rejected || s == Deprecated || s == Su
 func (e *entry) status() Status {
 	fields := e.doc.all(statusKey)
 	for _, f := range fields {
-		if status := readStatus(f.value); status != "" {
+		if status := readStatus(f); status != "" {
 			return status
 		}
 	}
@@ -38,7 +38,7 @@ func (e *entry) status() Status {
 }
 
 // impliedStatus is a status that stands alone above the first section, or in brackets in the
-// title, or that names the record's folder.
+// title, or that names the record's folder, or that its change log ends on.
 func (e *entry) impliedStatus() Status {
 	var places []string
 	for _, b := range e.doc.preamble {
@@ -52,6 +52,9 @@ func (e *entry) impliedStatus() Status {
 			return status
 		}
 	}
+	if logs := e.doc.all(changelogKey); len(logs) > 0 {
+		return readStatus(logs[0])
+	}
 	return ""
 }
 
@@ -61,15 +64,15 @@ type statement struct {
 	date   time.Time
 }
 
-// readStatus reads a status field. Of several statuses the last holds, or the latest if each is dated.
-func readStatus(value []passage) Status {
+// readStatus reads a status field or a change log. Of several statuses the last holds, or the latest if each is dated.
+func readStatus(f field) Status {
 	var stated []statement
-	for _, p := range value {
+	for _, p := range f.value {
 		if isLegend(p.text) {
 			continue
 		}
 		for line := range strings.Lines(p.text) {
-			status := lineStatus(line, len(stated) == 0)
+			status := lineStatus(line, len(stated) == 0 && f.key == statusKey)
 			if status != "" {
 				stated = append(stated, statement{status, firstDate(line).certain()})
 			}

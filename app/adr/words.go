@@ -49,10 +49,10 @@ var words = sync.OnceValue(func() vocabulary {
 				"статус, durum, 状态, 狀態, ステータス, 状態, 상태",
 			dateKey: "date, dated, created, created on, created at, creation date, date created, decided, decided on, decided at, " +
 				"decision date, date decided, date of decision, date accepted, accepted date, accepted on, approval date, date approved, " +
-				"date proposed, proposed date, published, date de décision, date de création, fecha, fecha de decisión, data, datum, dato, " +
+				"date proposed, proposed date, published, date de décision, date de création, création, créé le, erstellt, fecha, fecha de decisión, data, datum, dato, " +
 				"дата, tarih, 日期, 时间, 日付, 決定日, 作成日, 날짜, 일자, 작성일, 결정일",
 			otherDateKey: "date started, date documented, start date, date revised, " +
-				"updated, last updated, last update, updated at, updated on, modified, last modified, revised, mise à jour, 更新日",
+				"updated, last updated, last update, updated at, updated on, modified, last modified, revised, mise à jour, dernière mise à jour, 更新日",
 			authorKey: "author, authors, author(s), written by, proposed by, auteur, auteurs, autor, autores, autore, autoren, автор, 作者, 作成者, 작성자",
 			deciderKey: "deciders, decider, decider(s), decision makers, decision maker, decision maker(s), decided by, owner, owners, " +
 				"décideurs, decisores, entscheider, 决策者, 決定者, 결정자",
@@ -82,12 +82,12 @@ var words = sync.OnceValue(func() vocabulary {
 			Deprecated: "deprecated, depreciated, obsolete, obsoleted, outdated, retired, archived, reverted, reversed, revoked, inactive, " +
 				"no longer valid, no longer relevant, no longer applicable, déprécié, dépréciée, obsolète, obsoleto, obsoleta, deprecado, " +
 				"descontinuado, deprecato, veraltet, verouderd, устарело, устарел, 弃用, 棄用, 废弃, 廃止, 非推奨, 폐기",
-			Superseded: "superseded, superceded, superseeded, superceeded, replaced, overridden, remplacé, remplacée, reemplazado, reemplazada, sustituido, " +
+			Superseded: "superseded, superceded, superseeded, superceeded, replaced, overridden, invalidated, remplacé, remplacée, reemplazado, reemplazada, sustituido, " +
 				"sustituida, superado, superada, substituído, substituída, sostituito, sostituita, ersetzt, abgelöst, vervangen, заменено, " +
 				"заменен, 取代, 替代, 置換, 置き換え, 대체",
 		}),
 		verbs: invert(strings.TrimSpace, map[LinkKind]string{
-			SupersededBy: "superseded, superceded, superseeded, superceeded, replaced, obsoleted, deprecated, reversed, overridden, remplacé, remplacée, " +
+			SupersededBy: "superseded, superceded, superseeded, superceeded, replaced, obsoleted, deprecated, reversed, overridden, invalidated, remplacé, remplacée, " +
 				"reemplazado, reemplazada, sustituido, sustituida, superado, superada, substituído, substituída, sostituito, sostituita, " +
 				"ersetzt, abgelöst, vervangen",
 			AmendedBy: "amended, supplemented, complemented, extended, refined, clarified, updated, modified, revised, amendé, amendée, complété, complétée",

@@ -20,12 +20,24 @@ var proseParser = sync.OnceValue(func() parser.Parser {
 	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Linkify)).Parser()
 })
 
+// A rationale with a longer line than this is shown as plain text, since parsing a line can take time that grows with its square.
+const maxProseLine = 8000
+
 // prose rewrites a rationale as Markdown that keeps its structure and can do nothing. It is built
 // anew from the parsed text, with every word escaped, so it does not matter whether the reader's
 // parser would have agreed with ours. HTML is shown as text, an image becomes a link, only web
 // links stay links, and no code block is drawn as a diagram.
 func prose(rationale string) string {
 	p := rewriter{source: []byte(text.Inert(rationale))}
+	for line := range strings.Lines(rationale) {
+		if len(line) > maxProseLine {
+			var paragraphs []string
+			for paragraph := range strings.SplitSeq(string(p.source), "\n\n") {
+				paragraphs = append(paragraphs, Markdown(paragraph))
+			}
+			return strings.Join(paragraphs, "\n\n")
+		}
+	}
 	// Front matter would read as a rule and a heading.
 	if rest, ok := strings.CutPrefix(string(p.source), "---\n"); ok {
 		if matter, body, ok := strings.Cut(rest, "\n---\n"); ok {

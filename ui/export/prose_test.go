@@ -2,6 +2,8 @@ package export
 
 import (
 	"bytes"
+	"errors"
+	"flag"
 	"html"
 	"regexp"
 	"strings"
@@ -14,6 +16,14 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 )
+
+// TestMain seeds the property tests, unless -rapid.seed is given.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "2000"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // rendering is what a git host would make of some Markdown.
 type rendering struct {
@@ -94,6 +104,7 @@ func TestARationaleKeepsItsStructure(t *testing.T) {
 		"---\nstatus: done\n---\n# Title":     "```yaml\nstatus: done\n```\n\n### Title",
 		"![chart](https://example.com/c.png)": "[chart](https://example.com/c.png)",
 		"[next](0002-next.md) <b>x</b> @ann":  "next (0002-next.md) &lt;b\\>x&lt;/b\\> @&#8288;ann",
+		"*a*\n\n" + strings.Repeat("[", 9000): "\\*a\\*\n\n" + strings.Repeat("\\[", 9000),
 		"```mermaid\nflowchart\n```":          "```\nflowchart\n```",
 	} {
 		if diff := cmp.Diff(want, prose(from)); diff != "" {
