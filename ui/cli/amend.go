@@ -54,7 +54,7 @@ func (c *cli) merge() *cobra.Command {
 		Short: "Fold one element into another",
 		Long: `Merges an element into another, such as a misspelling into the real one. Its
 history and links follow, and its name resolves to the other from then on.`,
-		Example:           `  precedent merge service:Checkout service:Storefront --why "One team, one deploy"`,
+		Example:           `  precedent merge service:Checkout service:Storefront --why "One deploy"`,
 		ValidArgsFunction: c.completingArgs(elements, elements),
 	}, func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
 		return a.Merge(args[0], args[1], why, o)

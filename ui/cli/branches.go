@@ -55,7 +55,7 @@ it makes of each value. A dot means that the side left the value alone.`,
 	}
 	cmd.Flags().StringVar(&q.About, "about", "", "only where the element or a head's title has this `TEXT`")
 	cmd.Flags().BoolVar(&check, "check", false, "exit 1 while a branch is open, or if there is no store")
-	cmd.Flags().Var((*count)(&q.Page.Limit), "limit", "list at most N; 0 for all (default: 10 as text, all as JSON)")
+	cmd.Flags().Var((*count)(&q.Page.Limit), "limit", "at most N; 0 for all (default: 10 as text, all as JSON)")
 	return cmd
 }
 
@@ -98,7 +98,7 @@ disputed value. --set also goes with --take, to change the result further. A
 link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 		Example: `  precedent resolve service:Cart
   precedent resolve service:Cart --take d_36df6d9e --why "One transaction wins"
-  precedent resolve Cart --keep-all --set storage=postgres --why "Both are right"`,
+  precedent resolve Cart --keep-all --set storage=postgres --why "Both hold"`,
 		Args: takes,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if !settles(cmd) {

@@ -26,9 +26,9 @@ func (c *cli) importADR() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adr DIR",
 		Short: "Import a folder of architecture decision records",
-		Long: `Records each Markdown ADR under DIR with its date, its status and what superseded
-it, and lists the files that it skipped. Run it again after the files change: it
-records only what is new.`,
+		Long: `Records each Markdown ADR under DIR with its date, its status and what
+superseded it, and lists the files that it skipped. Run it again after the files
+change: it records only what is new.`,
 		Example: `  precedent import adr docs/adr --dry-run
   precedent import adr docs/adr`,
 		Args: takes,

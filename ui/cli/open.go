@@ -95,6 +95,7 @@ func (c *cli) unstarted(err error) (note string, ok bool) {
 }
 
 func ask[T any](c *cli, a *app.App, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+	c.progress.begin("working")
 	body, err := work(a)
 	if err != nil {
 		return err

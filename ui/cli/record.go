@@ -19,14 +19,14 @@ func writeFlags(cmd *cobra.Command, o *app.WriteOptions) {
 }
 
 func overrideFlag(cmd *cobra.Command, o *app.WriteOptions) {
-	cmd.Flags().BoolVar(&o.Override, "override", false, "overwrite a later value, or repeat a replaced decision")
+	cmd.Flags().BoolVar(&o.Override, "override", false, "overwrite a later value, or a teammate's change")
 }
 
 // datedFlags adds the flags of a write that may be dated in the past.
 func datedFlags(cmd *cobra.Command, o *app.WriteOptions) {
 	writeFlags(cmd, o)
 	overrideFlag(cmd, o)
-	cmd.Flags().BoolVar(&o.AsHistory, "as-history", false, "keep a back-dated decision as a note if it would overwrite")
+	cmd.Flags().BoolVar(&o.AsHistory, "as-history", false, "make it a note if it would overwrite later values")
 	cmd.MarkFlagsMutuallyExclusive("override", "as-history")
 }
 
@@ -47,9 +47,9 @@ end. Give an element a paths property, and context finds it from those files.
 
 --set, --unset, --link, --unlink and --ref may be repeated. Their values are
 taken whole, commas included. --set KEY= unsets KEY.`,
-		Example: `  precedent record "Cache prices" --on service:Pricing --why "ERP calls take 2 s" \
-      --set ttl=1h --set 'paths=src/pricing/**' --link DEPENDS_ON:datastore:Redis
-  precedent record "Dead end: carts in cookies" --on Cart --why "4 KB is too small"`,
+		Example: `  precedent record "Cache prices" --on service:Pricing --why "The ERP is slow" \
+      --set ttl=1h --set paths=src/pricing --link DEPENDS_ON:datastore:Redis
+  precedent record "Dead end: carts in cookies" --on Cart --why "4 KB at most"`,
 		Args:    takes,
 		PreRunE: required("on", "why"),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -92,10 +92,11 @@ Only title is required. A value may be any JSON scalar, and null unsets.
      "date": "2026-02-10", "refs": [{"system": "pr", "url": "…"}],
      "supersedes_on": ["service:Cart"],
      "mutations": [
-      {"op": "upsert_element", "kind": "service", "name": "Cart", "props": {"ttl": 7}},
-      {"op": "set_prop", "element": "service:Cart", "key": "storage", "value": "pg"},
-      {"op": "add_link", "from": "service:Cart", "link": "USES", "to": "db:Postgres"},
-      {"op": "retire_link", "from": "service:Cart", "link": "USES", "to": "db:Redis"}]}`,
+      {"op": "upsert_element", "kind": "service", "name": "Cart",
+       "props": {"ttl": 7}},
+      {"op": "set_prop", "element": "Cart", "key": "storage", "value": "pg"},
+      {"op": "add_link", "from": "Cart", "link": "USES", "to": "db:Postgres"},
+      {"op": "retire_link", "from": "Cart", "link": "USES", "to": "db:Redis"}]}`,
 		Example: `  precedent ingest --file decisions.json --dry-run
   echo '{"decision":{"title":"Ship on Tuesdays"}}' | precedent ingest`,
 		Args: takes,

@@ -17,7 +17,7 @@ find them. If the store already holds a team's history that the remote does not,
 you are asked before it is sent there.`
 
 func yesFlag(cmd *cobra.Command, yes *bool) {
-	cmd.Flags().BoolVarP(yes, "yes", "y", false, "do not ask before sending one team's history to another remote")
+	cmd.Flags().BoolVarP(yes, "yes", "y", false, "send this store's history to another remote without asking")
 }
 
 // connect points the store at a remote. If that would hand it another team's history it asks

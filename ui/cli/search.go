@@ -20,7 +20,7 @@ func (c *cli) search() *cobra.Command {
 		SuggestFor: []string{"find", "grep", "query"},
 		Short:      "Search decisions and elements, best match first",
 		Long: `Searches titles, reasons, names, values, authors and refs. It finds other forms
-of a word and forgives typos, and ranks what is in force above what was replaced.
+of a word and forgives typos, and ranks what is in force above the rest.
 
 ` + queryHelp,
 		Example: `  precedent search redis

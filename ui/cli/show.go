@@ -15,9 +15,9 @@ func (c *cli) show() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show DECISION|ELEMENT",
 		Short: "Show one decision or one element",
-		Long: `Shows a decision with its reason, each value before and after, and which of those
-have been overwritten since. Or shows an element, with each of its values beside
-the decision that set it.`,
+		Long: `Shows a decision with its reason, each value before and after, and which have
+been overwritten since. Or shows an element, with each of its values beside the
+decision that set it.`,
 		Example: `  precedent show service:Cart
   precedent show d_5f1c09ab`,
 		Args: takes,
@@ -36,7 +36,7 @@ func (c *cli) history() *cobra.Command {
 		Long: `Shows every decision that touched an element, oldest first, with its standing:
 
     in force   it is a head, or a value that it set still holds
-    replaced   all that it decided has been overwritten, or the element is retired
+    replaced   all that it set is overwritten, or the element is retired
     disputed   another side of an open branch decided otherwise
     proposed   the element's status is proposed
     note       it changed nothing here: a dead end or a remark, or a mention

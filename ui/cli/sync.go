@@ -35,8 +35,8 @@ func (c *cli) sync() *cobra.Command {
 		Use:        "sync",
 		SuggestFor: []string{"push", "pull", "fetch"},
 		Short:      "Push your decisions and pull the team's",
-		Long: `Pushes, pulls, and says what arrived. It exits 1 if anything was left undone, and
-keeps all that was sound.
+		Long: `Pushes, pulls, and says what arrived. It exits 1 if anything was left undone,
+and keeps all that was sound.
 
 You seldom need it: once a remote is set, other commands start a sync in the
 background. Turn that off with: precedent config set autosync off`,

@@ -17,7 +17,7 @@ func (c *cli) asOf() *cobra.Command {
 	return &cobra.Command{
 		Use:     "as-of DATE...",
 		Short:   "Show the graph as it stood on a date",
-		Long:    "Shows every element with its properties and links, from the decisions dated by then.\n\n" + dateHelp,
+		Long:    "Shows every element and its values, from the decisions dated by then.\n\n" + dateHelp,
 		Example: `  precedent as-of 2025-06-30`,
 		Args:    takes,
 		RunE: func(_ *cobra.Command, args []string) error {
