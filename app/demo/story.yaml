@@ -269,6 +269,7 @@ past:
         on: infra:Monitoring
         title: Page on failed bookings and scans, not on servers
         set: {paging: symptoms}
+        link: [WATCHES service:Booking, WATCHES service:Boarding]
         why: Of last month's 44 pages, 41 were about a machine that was busy and fine.
       - ago: 157
         on: service:Seat holds
@@ -363,7 +364,7 @@ past:
         refs: ["pr:https://example.com/ferry/pull/640"]
         why: |
           A signature cannot be taken back, so a refunded ticket would still board. The list
-          for a whole day is under 4 kB, which gets through on the weakest signal.
+          for a whole day is four kilobytes, which gets through on the weakest signal.
 
   - writer: Kofi
     unaware: true

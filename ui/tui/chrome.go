@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	"precedent/ui/tui/asof"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
@@ -23,23 +22,18 @@ func (f *frame) draw() {
 		return
 	}
 	bands := c.Stack(1, t.height-3, 1, 1)
-	drawStack(bands[1], f.stack)
+	for i, v := range f.visible() {
+		if i > 0 {
+			bands[1].Fade()
+		}
+		v.Draw(bands[1])
+	}
 	f.drawMessage(bands[1])
 	bands[2].Put(1, 0, footer(f.working(), t.width-2))
 	if f.env.App != nil {
 		f.drawTabs(bands[0])
-		bands[3].Inset(1, 0).Put(0, 0, f.syncer.StatusLine(f.status.Value.Conflicts))
+		bands[3].Inset(1, 0).Put(0, 0, f.syncer.StatusLine(f.status.Value.Conflicts, f.sample))
 	}
-}
-
-// drawStack draws the view in front, over a faded picture of what it floats on if it is a dialog.
-func drawStack(c draw.Canvas, stack []view.View) {
-	front := stack[len(stack)-1]
-	if _, floats := front.(view.Dialog); floats {
-		drawStack(c, stack[:len(stack)-1])
-		c.Fade()
-	}
-	front.Draw(c)
 }
 
 func (f *frame) drawTabs(c draw.Canvas) {
@@ -64,9 +58,6 @@ func (f *frame) drawTabs(c draw.Canvas) {
 	right := draw.Dim.Text("precedent ")
 	if f.sample {
 		right = (draw.Warn | draw.Badge | draw.Bold).Text(" sample data ")
-	}
-	if past := asof.Badge(f.env); past != nil && x+past.Width()+right.Width() < c.Width() {
-		right = past.Join(draw.Space(1)).Join(right)
 	}
 	c.Put(max(x, c.Width()-right.Width()), 0, right)
 }
@@ -97,9 +88,11 @@ func footer(bindings []keys.Binding, width int) draw.Line {
 		for ; i+1 < len(bindings) && bindings[i+1].Footer == label; i++ {
 			key += "/" + bindings[i+1].Key()
 		}
-		if longer := line.Join(hint(key, label)).Join(draw.Space(2)); longer.Width()+help.Width() <= width {
-			line = longer
+		longer := line.Join(hint(key, label)).Join(draw.Space(2))
+		if longer.Width()+help.Width() > width {
+			break
 		}
+		line = longer
 	}
 	return line.Join(help)
 }

@@ -119,6 +119,16 @@ func (f *frame) open(a *app.App) {
 
 func (f *frame) front() view.View { return f.stack[len(f.stack)-1] }
 
+// visible is the view in front and, if that is a dialog, those that it floats on.
+func (f *frame) visible() []view.View {
+	for i, v := range slices.Backward(f.stack) {
+		if _, floats := v.(view.Dialog); !floats {
+			return f.stack[i:]
+		}
+	}
+	return f.stack
+}
+
 func (f *frame) tabFor(show keys.Action) view.View {
 	return f.tabs[slices.IndexFunc(f.tabs, func(t tab) bool { return t.show == show })].View
 }
@@ -175,6 +185,9 @@ func (f *frame) load() view.Hold {
 		}
 		f.status.Want(f.env.Tasks, view.Once{}, f.env.App.Status)
 		f.syncer.Load()
+	}
+	for _, behind := range f.visible()[:len(f.visible())-1] {
+		behind.Load()
 	}
 	return f.env.Holding(f.front().Load)
 }

@@ -18,7 +18,7 @@ func newHelp(bindings []keys.Binding) *help {
 				t.Section(string(b.Scope))
 			}
 			if _, shadowed := keys.Find(bindings[:i], b.Key()); !shadowed {
-				t.Add(draw.Labelled(draw.Bold.Text(b.Keys).Fit(22), draw.Plain.Text(b.Help), width)...)
+				t.Add(draw.Labelled(draw.Bold.Text(b.Key()).Add(draw.Dim, b.Keys[len(b.Key()):]).Fit(22), draw.Plain.Text(b.Help), width)...)
 			}
 		}
 		t.Section("Marks")

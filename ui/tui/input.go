@@ -51,6 +51,9 @@ func (f *frame) applyNext(hold view.Hold) bool {
 	if f.message = (message{}); f.tooSmall() && action != keys.Quit && action != keys.Suspend {
 		return true // nothing is done that cannot be seen
 	}
+	if f.syncer != nil {
+		f.syncer.Wake()
+	}
 	f.apply(msg, action)
 	return true
 }
@@ -66,8 +69,12 @@ func (f *frame) splitEscape() {
 	if _, typing := f.front().(view.Typist); typing && slices.Contains(byWords, key.String()) {
 		return
 	}
-	if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && unicode.IsPrint(key.Code) {
-		key.Text = string(cmp.Or(key.ShiftedCode, key.Code))
+	switch key.Mod &^= tea.ModAlt; {
+	case !unicode.IsPrint(key.Code):
+	case key.Mod == 0:
+		key.Text = string(key.Code)
+	case key.Mod == tea.ModShift:
+		key.Text = string(cmp.Or(key.ShiftedCode, unicode.ToUpper(key.Code)))
 	}
 	f.input.queue = slices.Replace(f.input.queue, 0, 1, tea.Msg(tea.KeyPressMsg{Code: tea.KeyEscape}), tea.Msg(key))
 }

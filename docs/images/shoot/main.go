@@ -31,21 +31,21 @@ type shot struct {
 }
 
 var shots = []shot{
-	{"inbox", "", "verified writer", ""},
+	{"inbox", "", "harbour-server", ""},
 	{"branches", "4", "open branches", ""},
 	{"branch", "fBoarding<enter><enter>", "to decide", "dark"},
 	{"resolve", "tr" + "Signed tickets work in every harbour today, with nothing new to look after.", "look after.", ""},
 	{"preview", "<ctrl+s>", "Supersedes", ""},
 	{"three-sides", "<esc><ctrl+x><enter><esc>4fPricing<enter><enter> j", "1 to decide", ""},
 	{"help", "?", "Take this side whole", ""},
-	{"graph", "?2Gkkkkkkkl<tab>", "service:Boarding", "dark"},
-	{"element", "/seat holds<enter>jj", "festival", ""},
+	{"graph", "?2Gkkkkkkl<tab>", "service:Boarding", "dark"},
+	{"element", "/seat holds<enter>jjj", "festival", ""},
 	{"decision", "<enter>", "Follows", ""},
 	{"search", "/scanner signal", "North Quay", ""},
 	{"new", "<esc>1nLet dogs travel free<enter>service:Pricing<enter>pets=free<enter><enter>CALLS:se", "tab completes", ""},
 	{"timeline", "<esc>3[[[m[[[", "marked", "light"},
 	{"diff", "d", "new element", ""},
-	{"sync", "05", "sha256", ""},
+	{"sync", "5", "sha256", ""},
 }
 
 func main() {
@@ -58,9 +58,8 @@ func main() {
 }
 
 func shootAll(ctx context.Context, all string, width, height int) error {
-	// The name is short because the demo's remote, which is below it, is on every screen.
-	scratch := filepath.Join(os.TempDir(), "shoot")
-	if err := os.Mkdir(scratch, 0o700); err != nil {
+	scratch, err := os.MkdirTemp("", "shoot")
+	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()

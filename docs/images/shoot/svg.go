@@ -60,7 +60,7 @@ var strokes = map[string]string{
 }
 
 // blocks are the solid characters, as paths in a cell.
-var blocks = map[string]string{"▌": "M0 0H5V22H0Z", "▏": "M0 0H2V22H0Z", "┃": "M3 0H7V22H3Z", "━": "M0 9H10V13H0Z"}
+var blocks = map[string]string{"▌": "M0 0H5V22H0Z", "┃": "M3.7 0H6.3V22H3.7Z", "━": "M0 9H10V13H0Z"}
 
 func glyph(cell *uv.Cell, fill string) string {
 	if path, ok := strokes[cell.Content]; ok {

@@ -15,7 +15,7 @@ const (
 	// stackBelow is the width under which sides go one above the other.
 	stackBelow    = 84
 	minSideWidth  = 38
-	minSideHeight = 5
+	minSideHeight = 4
 )
 
 // layout places the sides and the table of values under the heading.
@@ -124,7 +124,7 @@ func roomy(width int, rows [][]draw.Line) []int {
 	for i, row := range rows {
 		fixed[i] = row[:last]
 	}
-	resultWidth := max(16, width/4)
+	resultWidth := max(14, width/4-4)
 	widths := draw.Columns(width-resultWidth-2, fixed)
 	spare := width - resultWidth - 2*last
 	for _, w := range widths {

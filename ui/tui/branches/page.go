@@ -61,9 +61,11 @@ func (p *Page) arrived() {
 	if gone(p.choice.Take) {
 		p.choice.Take = ""
 	}
-	maps.DeleteFunc(p.choice.Picks, func(key model.ValueKey, _ string) bool {
-		return !slices.ContainsFunc(now.Values, func(v app.BranchValue) bool { return v.ValueKey == key })
-	})
+	maps.DeleteFunc(p.choice.Picks, func(key model.ValueKey, _ string) bool { return !p.contests(key) })
+}
+
+func (p *Page) contests(key model.ValueKey) bool {
+	return slices.ContainsFunc(p.branch.Values, func(v app.BranchValue) bool { return v.ValueKey == key })
 }
 
 func (p *Page) settled() bool { return errors.Is(p.query.Err, app.ErrNoBranch) }
@@ -149,6 +151,9 @@ func (p *Page) moveChain(by int) {
 }
 
 func (p *Page) pick(key model.ValueKey, value string) {
+	if !p.contests(key) { // the branch changed while the value was being typed
+		return
+	}
 	if p.choice.Picks == nil {
 		p.choice.Picks = map[model.ValueKey]string{}
 	}

@@ -18,6 +18,27 @@ func letter(side int) string {
 	return strconv.Itoa(side + 1)
 }
 
+// DrawSummary draws the panel that stands for a branch beside a list: its heads, and what they dispute.
+func DrawSummary(c draw.Canvas, b *app.Branch) {
+	inside := c.Panel(draw.Faint, draw.Dotted(present.Element(b.ElementRef, draw.Bold), draw.Dim.Textf("%d sides", len(b.Sides))), nil).Inset(1, 0)
+	var disputes []draw.Line
+	for i := range b.Values {
+		if v := &b.Values[i]; v.Disputed {
+			disputes = append(disputes, valueLabel(v))
+			for side, set := range v.Sides {
+				if set.By != "" {
+					disputes = append(disputes, draw.Space(2).Add(draw.Hue(side)|draw.Bold, letter(side)+" ").Join(changed(v, set.Value, draw.Plain)))
+				}
+			}
+		}
+	}
+	if b.Compatible {
+		disputes = append(disputes, draw.Good.Text("= compatible: no value is disputed"))
+	}
+	lines := summary(b, nil, inside.Width(), max(inside.Height()-len(disputes), inside.Height()/2)/len(b.Sides)-3)
+	inside.Lines(draw.Head(slices.Concat(lines, []draw.Line{nil}, disputes), inside.Height(), inside.Width())...)
+}
+
 func head(side app.Side) app.Decision { return side.Chain[0] }
 
 func sideName(b *app.Branch, side int) draw.Line {
@@ -35,37 +56,57 @@ func summary(b *app.Branch, only []model.DecisionID, width, rationaleLines int) 
 			lines = append(lines, nil)
 		}
 		d := head(side)
-		lines = append(lines, draw.Spread(width, sideName(b, i), draw.Dim.Text(present.Day(d.When))), draw.Bold.Text(d.Title))
+		lines = append(lines, draw.Spread(width, sideName(b, i), draw.Dim.Text(present.Day(d.When))), (draw.Hue(i) | draw.Bold).Text(d.Title))
 		lines = append(lines, draw.Excerpt(d.Rationale, width, rationaleLines)...)
 	}
 	return lines
 }
 
-// chainEntry is one decision of a side: its title, then the values that it set there, its rationale and refs.
-func chainEntry(b *app.Branch, side, index, width, rationaleLines int) []draw.Line {
+// detail is how much of each decision a side's panel has room for, beyond its title.
+type detail struct {
+	rationaleLines int
+	// airy adds refs and a blank line. values adds, in full, the disputed values that the decision set.
+	airy, values bool
+}
+
+// chainEntry is one decision of a side.
+func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line {
 	chain := b.Sides[side].Chain
-	d, hue := chain[index], draw.Hue(side)
-	mark, rail := hue.Text("○ "), draw.Space(2)
+	d, hue, last := chain[index], draw.Hue(side), index == len(chain)-1
+	mark, rail := hue.Text("○ "), hue.Text("│ ")
 	if index == 0 {
 		mark = hue.Text("● ")
 	}
-	if index < len(chain)-1 {
-		rail = hue.Text("│ ")
+	if last {
+		rail = draw.Space(2)
 	}
 	width -= 2
-	lines := draw.Head(draw.Bold.Text(d.Title).Wrap(width), 2, width)
-	lines = append(lines, present.Byline(d.DecisionRef))
-	lines = append(lines, draw.Excerpt(d.Rationale, width, rationaleLines)...)
-	for _, ref := range d.Refs[:min(len(d.Refs), 3)] {
-		lines = append(lines, present.Ref(ref))
+	title, byline := (hue | draw.Bold).Text(d.Title), draw.Dim.Text(present.Day(d.When))
+	if d.Author != chain[0].Author {
+		byline = present.Byline(d.DecisionRef)
 	}
-	if index < len(chain)-1 {
+	lines := []draw.Line{draw.Spread(width, title, byline)}
+	if title.Width()+byline.Width() >= width && show.airy {
+		lines = append(draw.Head(title.Wrap(width), 3, width), byline)
+	}
+	lines = append(lines, draw.Excerpt(d.Rationale, width, show.rationaleLines)...)
+	if show.airy {
+		for _, ref := range d.Refs[:min(len(d.Refs), 3)] {
+			lines = append(lines, present.Ref(ref))
+		}
+	}
+	for i := range b.Values {
+		if v := &b.Values[i]; show.values && v.Disputed && v.Sides[side].By == d.ID {
+			set := valueLabel(v).Add(draw.Dim, " → ").Join(changed(v, v.Sides[side].Value, hue))
+			lines = append(lines, set.Wrap(width)...)
+		}
+	}
+	if show.airy && !last {
 		lines = append(lines, nil)
 	}
 	return draw.Hang(mark, rail, lines)
 }
 
-// drawSide draws one side's panel. Rationales share its height, so that as much of the chain shows as can.
 func (p *Page) drawSide(c draw.Canvas, side int) {
 	b, focused := &p.branch, side == p.side.Index
 	chain, border, title := b.Sides[side].Chain, draw.Faint, sideName(b, side)
@@ -88,8 +129,8 @@ func (p *Page) drawSide(c draw.Canvas, side int) {
 	c.OnWheel(func(by int) { p.focus(side); p.moveChain(by) })
 
 	width, height := inside.Width()-2, inside.Height()
-	rationaleLines := fitRationales(b, side, width, height)
-	entry := func(i int) []draw.Line { return chainEntry(b, side, i, width, rationaleLines) }
+	show := fitChain(b, side, width, height)
+	entry := func(i int) []draw.Line { return chainEntry(b, side, i, width, show) }
 	if focused {
 		top = scrollTo(top, selected, height, func(i int) int { return len(entry(i)) })
 		p.chainTop = top
@@ -99,32 +140,29 @@ func (p *Page) drawSide(c draw.Canvas, side int) {
 		lines := entry(i)
 		inside.Inset(1, 0).Below(y).Lines(lines...)
 		if i == selected && len(chain) > 1 {
-			inside.Row(y).Cursor(true)
+			inside.Row(y).Cursor(false)
 		}
 		y += len(lines)
 	}
 	inside.Scrollbar(top, max(1, i-top), len(chain))
 }
 
-// fitRationales is the most lines of each rationale with which a whole chain fits, and at least a few.
-func fitRationales(b *app.Branch, side, width, height int) int {
-	least, chain := max(1, min(3, height-2)), b.Sides[side].Chain
-	if len(chain)*least > height {
-		return least
-	}
-	wants := make([]draw.Want, len(chain))
-	for i, d := range chain {
-		wants[i].Max = len(draw.Excerpt(d.Rationale, width, height))
-		height -= len(chainEntry(b, side, i, width, 0))
-	}
-	sizes := draw.Share(height, wants...)
-	most := height
-	for i, size := range sizes {
-		if size < wants[i].Max {
-			most = min(most, size)
+// fitChain is the most detail with which a side's whole chain fits. A chain that is too long for any scrolls.
+func fitChain(b *app.Branch, side, width, height int) detail {
+	chain := b.Sides[side].Chain
+	for _, show := range []detail{
+		{height, true, true}, {height, true, false}, {12, true, false}, {8, true, false}, {5, true, false},
+		{3, true, false}, {3, false, false}, {2, false, false}, {1, false, false},
+	} {
+		used := 0
+		for i := 0; i < len(chain) && used <= height; i++ {
+			used += len(chainEntry(b, side, i, width, show))
+		}
+		if used <= height {
+			return show
 		}
 	}
-	return max(least, most)
+	return detail{rationaleLines: min(2, height/4), airy: height > 12}
 }
 
 // scrollTo is the first entry to draw so that the selected one is whole, moving down from top as little as it can.

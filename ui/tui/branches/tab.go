@@ -77,10 +77,8 @@ func (t *Tab) Draw(c draw.Canvas) {
 	}
 	list, preview := present.Split(c)
 	t.list.Draw(list.Panel(draw.Accent, title, t.list.Position()), view.Rows{Height: 2, Focused: true}, drawRow)
-	b, ok := t.list.Selected()
-	if inside := preview.Panel(draw.Faint, draw.Dim.Text("heads"), nil).Inset(1, 0); ok {
-		lines := summary(&b, nil, inside.Width(), (inside.Height()+1)/len(b.Sides)-3)
-		inside.Lines(draw.Head(lines, inside.Height(), inside.Width())...)
+	if b, ok := t.list.Selected(); ok {
+		DrawSummary(preview, &b)
 	}
 }
 

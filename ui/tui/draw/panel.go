@@ -57,7 +57,7 @@ func (c Canvas) Scrollbar(top, shown, total int) {
 
 // Cursor marks the canvas as the selected row, by a bar as well as by colour.
 func (c Canvas) Cursor(focused bool) {
-	bar := Dim.Text("▏")
+	bar := Accent.Text("›")
 	if focused {
 		bar = Accent.Text("▌")
 		defer c.Highlight()

@@ -95,10 +95,13 @@ func laneLine(d app.Decision, glyphs []string, own, reach int) draw.Line {
 		if lane > own && lane < reach {
 			glyph = map[string]string{"": "─", "│": "┼", "╯": "┴", "╮": "┬"}[glyph]
 		}
-		if lane == own {
-			line = line.Join(present.Mark(d.Standing))
-		} else {
+		switch {
+		case lane != own:
 			line = line.Join(draw.Hue(lane).Text(glyph).Fit(1))
+		case d.Mention:
+			line = line.Add(draw.Dim, "·")
+		default:
+			line = line.Join(present.Mark(d.Standing))
 		}
 	}
 	return line

@@ -49,7 +49,7 @@ func TestEveryPartOfThePaneKeepsRoomOnTheSmallestScreen(t *testing.T) {
 	if got, want := layOutPane(19, 500, 500, 500), (paneLayout{links: 5, values: 5, history: 4, reason: 2}); got != want {
 		t.Errorf("a hub gets %+v, want %+v", got, want)
 	}
-	if got, want := layOutPane(19, 2, 0, 1), (paneLayout{links: 2, history: 1, reason: 14}); got != want {
+	if got, want := layOutPane(19, 2, 0, 1), (paneLayout{links: 2, history: 2, reason: 13}); got != want {
 		t.Errorf("a bare element gets %+v, want %+v", got, want)
 	}
 }

@@ -52,7 +52,7 @@ func (p *pane) drawNeighbourhood(c draw.Canvas, focused bool) {
 	name := (present.Tint(e.Kind) | draw.Bold | draw.Badge).Text(" " + present.Name(e.ElementRef) + " ")
 	wires := wire * (min(in.rows(), 1) + min(out.rows(), 1))
 	sizes := draw.Share(c.Width()-2-wires, draw.Want{Min: 12, Max: name.Width()},
-		draw.Want{Min: 9, Max: in.nameWidth}, draw.Want{Min: 9, Max: out.nameWidth}, draw.Want{Max: in.kindWidth}, draw.Want{Max: out.kindWidth})
+		draw.Want{Min: 9, Max: in.nameWidth}, draw.Want{Min: 9, Max: out.nameWidth}, draw.Want{Min: 5, Max: in.kindWidth}, draw.Want{Min: 5, Max: out.kindWidth})
 	name, in.nameWidth, out.nameWidth, in.kindWidth, out.kindWidth = name.Clip(sizes[0]), sizes[1], sizes[2], sizes[3], sizes[4]
 
 	width := func(f fan) int { return min(f.rows(), 1) * (f.nameWidth + f.kindWidth + wire) }

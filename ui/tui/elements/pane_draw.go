@@ -17,6 +17,11 @@ func layOutPane(height, links, values, history int) paneLayout {
 	sizes := draw.Share(height,
 		draw.Want{Min: 3, Max: max(1, min(links, 9))}, draw.Want{Min: 4, Max: titled(values)},
 		draw.Want{Min: 4, Max: titled(max(history, 1))}, draw.Want{Min: height / 5, Max: draw.Rest})
+	for i := 1; i <= 2; i++ { // a blank line under the values and the history, if the reason can spare it
+		if sizes[i] > 0 && sizes[3] > 6 {
+			sizes[i], sizes[3] = sizes[i]+1, sizes[3]-1
+		}
+	}
 	untitled := func(rows int) int { return max(0, rows-1) }
 	return paneLayout{sizes[0], untitled(sizes[1]), untitled(sizes[2]), untitled(sizes[3])}
 }
@@ -70,7 +75,7 @@ func (p *pane) drawValues(c draw.Canvas, focused bool) {
 	const dateWidth = len("2006-01")
 	rows := make([][]draw.Line, len(p.values))
 	for i, v := range p.values {
-		rows[i] = append(present.ValueCells(v), draw.Plain.Text(v.SetBy.Title))
+		rows[i] = append(present.ValueCells(v), draw.Dim.Text(v.SetBy.Title))
 	}
 	widths := draw.Columns(c.Width()-dateWidth-4, rows)
 	p.cursors[values].Draw(c, view.Rows{Total: len(rows), Focused: focused, Quiet: true, Draw: func(row draw.Canvas, i int) {
@@ -91,7 +96,11 @@ func (p *pane) drawHistory(c draw.Canvas, focused bool) {
 		widths[0], widths[2] = widths[0]-12, 10
 	}
 	p.history.Draw(c, view.Rows{Focused: focused, Quiet: true}, func(row draw.Canvas, i int, d app.Decision) {
+		title, standing := present.Title(d.Title, d.Standing), present.Standing(d.Standing)
+		if d.Mention {
+			title, standing = (draw.Dim | draw.Italic).Text(d.Title), draw.Dim.Text("mention")
+		}
 		row.Put(0, 0, drawn[i-offset].Fit(lanesWidth).Join(draw.Space(1)).Join(draw.Cells(widths,
-			present.Title(d.Title, d.Standing), present.Author(d.Author), draw.Dim.Text(present.Day(d.When)), present.Standing(d.Standing))))
+			title, present.Author(d.Author), draw.Dim.Text(present.Day(d.When)), standing)))
 	})
 }

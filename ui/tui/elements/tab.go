@@ -10,6 +10,9 @@ import (
 	"precedent/ui/tui/view"
 )
 
+// narrow is the width under which the tree gives way while the cursor is in the element.
+const narrow = 100
+
 // Tab is the tree of elements beside the one selected.
 type Tab struct {
 	env     *view.Env
@@ -29,7 +32,7 @@ func New(env *view.Env) *Tab {
 // Scopes implements view.View.
 func (t *Tab) Scopes() []keys.Scope {
 	if t.inPane {
-		return []keys.Scope{keys.Element, keys.AsOf, keys.Move, keys.Page, keys.Browse}
+		return []keys.Scope{keys.Element, keys.Page, keys.AsOf, keys.Move, keys.Browse}
 	}
 	return []keys.Scope{keys.Tree, keys.Element, keys.AsOf, keys.Move, keys.Browse}
 }
@@ -87,6 +90,10 @@ func (t *Tab) Draw(c draw.Canvas) {
 		}
 		return
 	}
+	if t.inPane && c.Width() < narrow {
+		t.element.draw(c, true)
+		return
+	}
 	width := min(36, max(22, c.Width()*9/40))
 	parts := c.Beside(width, c.Width()-width)
 	t.tree.draw(parts[0], !t.inPane)
@@ -110,7 +117,7 @@ func NewPage(env *view.Env, element app.ElementRef) *Page {
 
 // Scopes implements view.View.
 func (*Page) Scopes() []keys.Scope {
-	return []keys.Scope{keys.Element, keys.AsOf, keys.Move, keys.Page, keys.Browse}
+	return []keys.Scope{keys.Element, keys.Page, keys.AsOf, keys.Move, keys.Browse}
 }
 
 // Offers implements view.View.

@@ -88,7 +88,7 @@ func (t *tree) unfold(row treeRow, open bool) {
 func (t *tree) draw(c draw.Canvas, focused bool) {
 	inside := c.Panel(asof.Border(t.env, focused), draw.Bold.Text("elements"), nil)
 	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
-		left, right := draw.Space(2).Add(draw.Plain, present.Name(row.ElementRef)), draw.Line(nil)
+		left, right := draw.Space(3).Add(draw.Plain, present.Name(row.ElementRef)), draw.Line(nil)
 		if row.heading() {
 			arrow := map[bool]string{true: "▾ ", false: "▸ "}[row.open]
 			left, right = draw.Dim.Text(arrow).Add(present.Tint(row.Kind)|draw.Bold, row.Kind), draw.Dim.Textf("%d", row.count)

@@ -3,6 +3,7 @@ package inbox
 
 import (
 	"precedent/app"
+	"precedent/ui/tui/branches"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -16,11 +17,13 @@ type Tab struct {
 	entries []app.InboxEntry
 	cursor  view.Cursor
 	preview present.Preview
+	branch  view.Query[app.ElementRef, app.Branch]
 }
 
 // New returns the tab.
 func New(env *view.Env) *Tab {
 	t := &Tab{env: env}
+	t.branch.Hold = view.HoldNone
 	t.query.Arrived = func() {
 		view.Keep(&t.cursor, t.entries, t.query.Value.Entries, func(e app.InboxEntry) string { return e.Key })
 		t.entries = t.query.Value.Entries
@@ -60,7 +63,11 @@ func (t *Tab) Selection() view.Selection {
 // Load implements view.View.
 func (t *Tab) Load() {
 	t.Unread()
-	t.preview.Want(t.env, view.Selection{Decision: t.selected().Decision.ID})
+	if e := t.selected(); e.Kind == app.InboxBranch {
+		t.branch.Want(t.env.Tasks, e.Element, func() (app.Branch, error) { return t.env.App.Branch(string(e.Element.ID)) })
+	} else {
+		t.preview.Want(t.env, view.Selection{Decision: e.Decision.ID})
+	}
 }
 
 // Do implements view.View.
@@ -104,7 +111,14 @@ func (t *Tab) Draw(c draw.Canvas) {
 	list, preview := present.Split(c)
 	t.cursor.Draw(list.Panel(draw.Accent, title, t.summary()), view.Rows{Total: len(t.entries), Height: 2, Focused: true,
 		Draw: func(row draw.Canvas, i int) { t.drawEntry(row, &t.entries[i]) }})
-	t.preview.Draw(preview)
+	switch {
+	case t.selected().Kind != app.InboxBranch:
+		t.preview.Draw(preview)
+	case t.branch.OK():
+		branches.DrawSummary(preview, &t.branch.Value)
+	case t.branch.Err != nil:
+		view.ShowError(preview.Panel(draw.Faint, nil, nil), t.branch.Err)
+	}
 }
 
 func (t *Tab) summary() draw.Line {
@@ -124,23 +138,22 @@ func (t *Tab) summary() draw.Line {
 
 func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 	d := &e.Decision
-	tag, title, detail := draw.Good.Text("● decided"), draw.Plain.Text(d.Title), present.Author(d.Author)
+	mark, title, detail := draw.Good.Text("● "), draw.Plain.Text(d.Title), present.Author(d.Author)
 	switch e.Kind {
 	case app.InboxBranch:
-		tag, title = (draw.Warn | draw.Bold).Text("! branch"), present.Element(e.Element, draw.Bold)
+		mark, title = (draw.Warn | draw.Bold).Text("! "), present.Element(e.Element, draw.Bold).Add(draw.Warn, " is branched")
 		if detail = draw.Dotted(detail, draw.Dim.Text(d.Title)); e.Mine {
-			title = draw.Dotted(title, draw.Warn.Text("one side is yours"))
+			title = title.Add(draw.Warn, ", and one side is yours")
 		}
 	case app.InboxReplaced:
-		tag, detail = draw.Bad.Text("○ replaced"), detail.Add(draw.Dim, " replaced your “"+e.Replaced.Title+"”")
+		mark, title = draw.Bad.Text("○ "), draw.Bad.Text("Your ").Add(draw.Plain, "“"+e.Replaced.Title+"”")
+		detail = draw.Bad.Text("replaced by ").Join(detail).Add(draw.Dim, ": "+d.Title)
 	case app.InboxWriter:
-		tag, title, detail = draw.Accent.Text("+ writer"), detail.Add(draw.Plain, " is a new writer"), draw.Dim.Text(d.Title)
+		mark, title, detail = draw.Accent.Text("+ "), detail.Add(draw.Plain, " is a new writer"), draw.Dim.Text(d.Title)
 	default:
 		for _, element := range d.Elements[:min(3, len(d.Elements))] {
 			detail = draw.Dotted(detail, draw.Dim.Text(present.Name(element)))
 		}
 	}
-	const gutter = 12
-	when := draw.Dim.Text(present.Ago(t.env.Now(), d.When))
-	c.Lines(draw.Spread(c.Width(), tag.Fit(gutter).Join(title), when), draw.Space(gutter).Join(detail))
+	c.Lines(mark.Join(title), draw.Spread(c.Width(), draw.Space(2).Join(detail), draw.Dim.Text(present.Ago(t.env.Now(), d.When))))
 }

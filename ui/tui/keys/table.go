@@ -117,7 +117,7 @@ var table = []Binding{
 	{Finding, PageUp, "pgup", "", "Half a screen up"},
 
 	{Form, Preview, "ctrl+s", "preview", "Preview what will be recorded"},
-	{Form, Next, "tab", "complete/next", "Take the completion, or go to the next field"},
+	{Form, Next, "tab", "next", "Take the completion, or go to the next field"},
 	{Form, Previous, "shift+tab", "", "Previous field"},
 	{Form, Open, "enter", "", "Next field or row; a new line in the rationale"},
 	{Form, Down, "down", "", "Next completion, field or line"},

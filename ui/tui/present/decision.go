@@ -62,7 +62,7 @@ func Decisions(t *view.Text, title string, refs []app.DecisionRef, width int) {
 		t.Section(title)
 	}
 	for _, ref := range refs {
-		t.Link(view.Selection{Decision: ref.ID}, draw.Spread(min(width, ProseWidth), draw.Plain.Text(ref.Title), Byline(ref)))
+		t.Link(view.Selection{Decision: ref.ID}, draw.Dotted(draw.Plain.Text(ref.Title), Byline(ref)).Wrap(width)...)
 	}
 }
 
@@ -139,14 +139,14 @@ func Values(t *view.Text, e *app.Element, width int) {
 
 // ValueCells is a value's key and what it holds.
 func ValueCells(v app.Value) []draw.Line {
-	held := draw.Bold.Text(v.Value)
+	held := (draw.Hue(2) | draw.Bold).Text(v.Value)
 	if v.Target != nil {
-		held = draw.Dim.Text("→ ").Add(draw.Plain, Name(*v.Target))
+		held = draw.Dim.Text("→ ").Add(Tint(v.Target.Kind), Name(*v.Target))
 	}
 	if v.Disputed {
 		held = (draw.Warn | draw.Bold).Text("! ").Join(held)
 	}
-	return []draw.Line{draw.Dim.Text(v.Key), held}
+	return []draw.Line{draw.Plain.Text(v.Key), held}
 }
 
 // Neighbour is the element at the other end of a link.

@@ -92,7 +92,7 @@ func (p *Preview) Draw(c draw.Canvas) {
 func Split(c draw.Canvas) (list, preview draw.Canvas) {
 	parts := c.Stack(c.Height()-c.Height()*2/5, c.Height()*2/5)
 	if c.Width() >= 104 {
-		parts = c.Beside(c.Width()-c.Width()*9/20, c.Width()*9/20)
+		parts = c.Beside(draw.Even(c.Width(), 2)...)
 	}
 	return parts[0], parts[1]
 }

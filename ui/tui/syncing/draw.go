@@ -2,6 +2,8 @@ package syncing
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"precedent/app"
 	"precedent/ui/tui/draw"
@@ -44,6 +46,11 @@ func (t *Tab) remoteLines(width int) []draw.Line {
 		lines = append(append(lines, nil), view.ProblemLines(p.Error, p.Hint, width)...)
 		if action := fixAction(p.Fix); action != keys.None {
 			lines = append(lines, draw.Space(2).Add(draw.Accent|draw.Bold, "Press "+keys.For(action)+" to "+string(p.Fix)+"."))
+		}
+	}
+	if now.LastSync != nil {
+		for _, note := range now.LastSync.Notes {
+			lines = append(lines, draw.Labelled(label("note"), draw.Plain.Text(note), width)...)
 		}
 	}
 	return lines
@@ -102,7 +109,9 @@ func (t *Tab) runLines(width int) []draw.Line {
 		if len(run.Problems) > 0 {
 			mark, outcome = draw.Bad.Text("✗"), draw.Bad.Text(run.Problems[0].Error)
 		}
-		for _, from := range run.Arrived[:min(len(run.Arrived), 8)] {
+		outcome = draw.Dotted(outcome, draw.Dim.Text(strings.Join(run.Notes, "; ")))
+		arrived := slices.SortedFunc(slices.Values(run.Arrived), func(a, b app.Arrival) int { return strings.Compare(a.Actor, b.Actor) })
+		for _, from := range arrived[:min(len(arrived), 8)] {
 			outcome = draw.Dotted(outcome, present.Author(from.Actor).Join(draw.Dim.Textf(" %d", from.Events)))
 		}
 		rows = append(rows, []draw.Line{mark, draw.Dim.Text(present.Ago(t.env.Now(), run.At)), draw.Dim.Textf("%4d ms", run.Millis), outcome})

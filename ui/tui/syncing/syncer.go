@@ -56,6 +56,16 @@ func (s *Syncer) Soon() {
 	s.start()
 }
 
+// attentive is the longest wait between syncs while something is unpushed, or the user is at the keys.
+const attentive = 20 * time.Second
+
+// Wake syncs if polling has slowed down while the user was away.
+func (s *Syncer) Wake() {
+	if s.nextPoll(s.idleRuns) > attentive {
+		s.Soon()
+	}
+}
+
 // Now syncs because the user asked, and says how it went.
 func (s *Syncer) Now() {
 	s.asked = true
@@ -102,8 +112,11 @@ func (s *Syncer) finished(run app.SyncRun, err error, asked bool) {
 		s.start()
 		return
 	}
-	timer := s.timers
-	s.env.After(s.nextPoll(s.idleRuns), func() {
+	timer, wait := s.timers, s.nextPoll(s.idleRuns)
+	if s.state.Value.Unpushed > 0 {
+		wait = min(wait, attentive)
+	}
+	s.env.After(wait, func() {
 		if timer == s.timers {
 			s.start()
 		}
@@ -143,8 +156,10 @@ func (s *Syncer) health() draw.Line {
 		return nil
 	case now.Remote == "":
 		return draw.Dim.Text("○ no remote: nothing leaves this machine")
-	case s.running && now.auto:
-		return draw.Accent.Text("⟳ ").Add(draw.Dim, "syncing…")
+	case s.running && now.LastGood.IsZero():
+		return draw.Accent.Text("⟳ syncing…")
+	case s.running:
+		return draw.Accent.Text("⟳ ").Add(draw.Dim, "synced "+present.Ago(s.env.Now(), now.LastGood))
 	case now.LastGood.IsZero():
 		return draw.Warn.Text("○ never synced")
 	}
@@ -162,7 +177,7 @@ func (s *Syncer) backlog() draw.Line {
 }
 
 // StatusLine is the last line of the screen.
-func (s *Syncer) StatusLine(branches int) draw.Line {
+func (s *Syncer) StatusLine(branches int, sample bool) draw.Line {
 	if problems := s.problems(); len(problems) > 0 {
 		return draw.Dotted(s.health(), s.backlog(), draw.Bad.Text(problems[0].Error))
 	}
@@ -173,5 +188,9 @@ func (s *Syncer) StatusLine(branches int) draw.Line {
 	if now := &s.state.Value; now.Remote != "" && !now.auto {
 		manual = draw.Dim.Text("autosync off")
 	}
-	return draw.Dotted(s.health(), s.backlog(), open, manual, draw.Dim.Text(s.state.Value.Remote))
+	remote := s.state.Value.Remote
+	if sample {
+		remote = "an invented team, on a temporary folder"
+	}
+	return draw.Dotted(s.health(), s.backlog(), open, manual, draw.Dim.Text(remote))
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // patience is how long the screen may take to show something. Only a failure waits that long.
-const patience = 60 * time.Second
+const patience = 45 * time.Second
 
 // Terminal is a running program and its screen.
 type Terminal struct {

@@ -26,7 +26,7 @@ func newChart(activity []app.DayCount, now time.Time, width int) chart {
 	if i := slices.IndexFunc(activity, func(d app.DayCount) bool { return !d.Day.IsZero() }); i >= 0 {
 		span = max(span, c.age(activity[i].Day)+1)
 	}
-	if span*3 <= width {
+	if width >= 100 {
 		c.barWidth = 3
 	}
 	c.counts = make([]int, max(1, width/c.barWidth))
@@ -98,9 +98,9 @@ func (c chart) drawAxis(axis draw.Canvas) {
 	}
 }
 
-// pin puts a mark on the axis, under the bar of a day.
+// pin puts a mark in a row, under the bar of a day.
 func (c chart) pin(canvas draw.Canvas, at time.Time, mark draw.Line) {
 	if !at.IsZero() {
-		canvas.Put(max(0, c.index(at))*c.barWidth, canvas.Height()-1, mark)
+		canvas.Put(max(0, c.index(at))*c.barWidth, 0, mark)
 	}
 }

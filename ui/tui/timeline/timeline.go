@@ -87,7 +87,11 @@ func (t *Tab) Draw(c draw.Canvas) {
 	chartHeight := min(9, max(6, c.Height()/4))
 	t.drawChart(c.Sub(0, 0, c.Width(), chartHeight))
 	title := draw.Dotted(draw.Bold.Text("decisions"), draw.Warn.Text(t.filter), asof.Badge(t.env))
-	inside := c.Below(chartHeight).Panel(asof.Border(t.env, true), title, t.list.Position())
+	note := t.list.Position()
+	if !t.env.AsOf.IsZero() {
+		note = draw.Dotted(draw.Dim.Text("standings are today's"), note)
+	}
+	inside := c.Below(chartHeight).Panel(asof.Border(t.env, true), title, note)
 	switch {
 	case t.list.Empty() && t.query != "":
 		view.ShowEmpty(inside, "No decision matches", keys.For(keys.Filter)+" changes the filter, and "+keys.For(keys.Today)+" returns to today.")
@@ -123,6 +127,7 @@ func (t *Tab) drawChart(c draw.Canvas) {
 	}
 	selected, _ := t.list.Selected()
 	chart.draw(inside, cmp.Or(t.env.AsOf, t.env.Now()), selected.When, func(i int) { asof.GoTo(t.env, chart.end(i)) })
-	chart.pin(inside, t.env.Mark, draw.Warn.Text("◆"))
-	chart.pin(inside, t.env.AsOf, (draw.Hue(1) | draw.Bold).Text("▲"))
+	border := c.Sub(2, c.Height()-1, inside.Width(), 1)
+	chart.pin(border, t.env.Mark, draw.Warn.Text("◆"))
+	chart.pin(border, t.env.AsOf, (draw.Hue(1) | draw.Bold).Text("▲"))
 }

@@ -75,6 +75,9 @@ func (e *Env) Ask(title, about, present string, accept func(string)) {
 	input := NewInput("")
 	input.Suggest(present)
 	e.Push(&Prompt{Env: e, Title: title, About: about, Input: input, Accept: func(text string, done func(error)) {
+		if input.Suggested() { // exactly, which the field cannot show if it has several lines
+			text = present
+		}
 		accept(text)
 		done(nil)
 	}})

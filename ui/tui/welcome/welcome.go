@@ -2,6 +2,8 @@
 package welcome
 
 import (
+	"strings"
+
 	"precedent/app"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
@@ -47,9 +49,13 @@ func (s *Screen) start() {
 
 func (s *Screen) join() {
 	s.Env.Push(syncing.RemotePrompt(s.Env, "Join a team", view.NewInput("s3://bucket/prefix, or a folder"), func(url string, yes bool) (func(), error) {
-		a, _, err := app.Join(s.Env.Ctx, s.Dir, url, yes, s.Options)
+		a, run, err := app.Join(s.Env.Ctx, s.Dir, url, yes, s.Options)
 		if a != nil { // joined, if with problems: the status line and the Sync tab show those
-			return func() { s.Opened(a) }, nil
+			return func() {
+				if s.Opened(a); len(run.Notes) > 0 {
+					s.Env.Say(strings.Join(run.Notes, "; "))
+				}
+			}, nil
 		}
 		return nil, err
 	}))
