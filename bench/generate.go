@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -49,7 +50,7 @@ type element struct {
 	folder string
 	// heads are its heads, and below is what the latest of them superseded.
 	heads, below []model.DecisionID
-	exists       bool
+	first        model.DecisionID
 }
 
 type install struct {
@@ -139,13 +140,13 @@ func (g *generator) next(n int) (*install, []byte) {
 func (g *generator) decide(by *install, on, to *element, concurrent bool) model.Decision {
 	d := model.Decision{Title: g.text(3, 8), Rationale: g.text(15, 45) + ".", Author: by.actor, Shapes: []model.ElementID{on.id}}
 	d.Mutations = []model.Mutation{{Op: model.UpsertElement, Element: on.id, Kind: on.Kind, Name: on.Name.Name}}
-	if on.exists && g.branches == 0 && g.chance(0.02) {
+	if on.first != "" && g.branches == 0 && g.chance(0.02) {
 		d.Summary, d.ProvenanceOnly = "element "+on.Name.Name, true
 		d.ID = d.ContentID()
 		return d
 	}
-	if !on.exists {
-		d.Mutations[0].Props, on.exists = map[string]string{model.PathsProp: on.folder + "/**"}, true
+	if on.first == "" {
+		d.Mutations[0].Props = map[string]string{model.PathsProp: on.folder + "/**"}
 	}
 	key := keys[g.random.IntN(len(keys))]
 	d.Mutations = append(d.Mutations, model.Mutation{Op: model.SetProp, Element: on.id, Key: key, Value: g.words[g.word.Uint64()]})
@@ -161,7 +162,7 @@ func (g *generator) decide(by *install, on, to *element, concurrent bool) model.
 		d.Refs = fmt.Sprint("pr:https://example.com/pull/", g.random.IntN(g.total))
 	}
 	d.ID = d.ContentID()
-	if concurrent {
+	if on.first = cmp.Or(on.first, d.ID); concurrent {
 		d.Supersedes, on.heads = on.below, append(on.heads, d.ID)
 	} else {
 		on.below, on.heads = slices.Sorted(slices.Values(on.heads)), []model.DecisionID{d.ID}
@@ -221,6 +222,8 @@ func (g *generator) segments(yield func(segment) bool) {
 // late is a segment from a writer who has been away: its one event belongs in the middle of the history.
 func (g *generator) late() segment {
 	writer := g.newInstall("late")
-	d := g.decide(writer, g.elements[g.element.Uint64()], nil, true)
+	on := g.elements[g.element.Uint64()]
+	on.below = []model.DecisionID{on.first}
+	d := g.decide(writer, on, nil, true)
 	return segment{segmentKey(writer.id, 1, 1), writer.write(d, max(g.clock/2, 1), firstDay.AddDate(historyYears/2, 0, 0))}
 }

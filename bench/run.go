@@ -52,7 +52,10 @@ func run(ctx context.Context, c config) error {
 		return err
 	}
 	digest, err := b.digest(ctx)
-	if err = cmp.Or(err, b.table(ctx, writes, b.programs)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := b.table(ctx, writes, b.programs); err != nil {
 		return err
 	}
 	fmt.Printf("\nThe digest of each program, before the writes: %s\n", digest)

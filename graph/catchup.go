@@ -16,10 +16,11 @@ import (
 // update is one catch-up: it writes the facts of the events that are new, and then derives
 // anew what depends on them.
 type update struct {
-	sink     sink
-	meta     *meta
-	shards   map[model.InstallID]log.Shard
-	progress func(done, total int64)
+	sink      sink
+	meta      *meta
+	shards    map[model.InstallID]log.Shard
+	progress  func(done, total int64)
+	unindexed bool
 
 	// firstNew is the serial of the first new event.
 	firstNew model.Serial
@@ -84,7 +85,7 @@ func (u *update) readEvents() error {
 	group, ctx := errgroup.WithContext(context.Background())
 	facts := make([]*factWriter, len(writers))
 	for i, out := range writers {
-		facts[i] = newFactWriter(out)
+		facts[i] = newFactWriter(out, u.unindexed)
 		group.Go(func() error {
 			for r := range todo {
 				if err := r.read(facts[i], u.shards[u.meta.cursors[r.shard].Install], listIDs); err != nil {

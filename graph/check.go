@@ -13,11 +13,12 @@ import (
 )
 
 // Check verifies every hash and chain by replaying the whole log into a scratch folder, and
-// compares the result with the projection in use, every block of which it reads.
+// compares the result with the projection in use, every block of which it reads. The search
+// index is checked only by the checksums of those blocks.
 func (p *Projection) Check() error {
 	return p.exclusively(false, func(o *opened) error {
 		fresh := *p
-		fresh.dir = p.dir + ".check"
+		fresh.dir, fresh.unindexed = p.dir+".check", true
 		if err := fresh.discard(); err != nil {
 			return err
 		}
@@ -48,7 +49,7 @@ func (p *Projection) Check() error {
 func (r *Reader) fingerprint() string {
 	sum := sha256.New()
 	digests, _ := r.WriteCanonical(io.Discard)
-	fmt.Fprintln(sum, digests, r.Counts(), r.meta.words, r.Clock())
+	fmt.Fprintln(sum, digests, r.Counts(), r.Clock())
 	for e := range r.Elements() {
 		fmt.Fprintln(sum, e.ID, e.Name, e.Forward, e.since, r.Summary(e.ID).Decisions)
 		for _, head := range r.Summary(e.ID).Heads {

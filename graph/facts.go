@@ -11,6 +11,7 @@ import (
 type factWriter struct {
 	out        rowWriter
 	index      indexWriter
+	unindexed  bool
 	touched    touched
 	vocabulary map[string]bool
 
@@ -57,8 +58,8 @@ func (t *touches) add(orders ...model.Order) {
 	}
 }
 
-func newFactWriter(out rowWriter) *factWriter {
-	return &factWriter{out: out, index: newIndexWriter(out), touched: touched{}, vocabulary: map[string]bool{}}
+func newFactWriter(out rowWriter, unindexed bool) *factWriter {
+	return &factWriter{out: out, index: newIndexWriter(out), unindexed: unindexed, touched: touched{}, vocabulary: map[string]bool{}}
 }
 
 // write adds an event that applies, and returns its records for the columns.
@@ -121,7 +122,11 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (size,
 		}
 		w.learn(write.Key)
 	}
-	return newSize(w.index.add(d, serial), note), newStamp(date, order)
+	words := 0
+	if !w.unindexed {
+		words = w.index.add(d, serial)
+	}
+	return newSize(words, note), newStamp(date, order)
 }
 
 // touch returns the entry of the element whose key has just been written.

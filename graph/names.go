@@ -15,7 +15,6 @@ type Listed struct {
 	Group string
 	// Former is set if it has been renamed or merged into another.
 	Former bool
-	ID     model.ElementID //TEMP
 
 	id, name fields
 }
@@ -75,7 +74,6 @@ func (r *Reader) List(kind string) iter.Seq[Listed] {
 				l.Group = k.sorted()
 				group = group[:0].sorted(l.Group)
 			}
-			l.ID = l.Element() //TEMP
 			if l.Former = l.Former && r.Root(l.Element()) != l.Element(); !yield(l) {
 				return
 			}

@@ -23,11 +23,13 @@ type Projection struct {
 	progress func(done, total int64)
 	// bulkBytes is the size of new events from which sorted tables beat a batch.
 	bulkBytes int64
+	// unindexed is set for a replay that will not be searched.
+	unindexed bool
 }
 
 // New returns the projection of a store. progress hears, in bytes, about a large catch-up.
 func New(store *log.Store, progress func(done, total int64)) *Projection {
-	return &Projection{store, filepath.Join(store.Dir(), "graph"), progress, 512 << 10}
+	return &Projection{store: store, dir: filepath.Join(store.Dir(), "graph"), progress: progress, bulkBytes: 512 << 10}
 }
 
 // ErrRebuilt means that the projection proved damaged in the middle of a ReadOnce. It is sound again.
@@ -227,7 +229,7 @@ func (o *opened) catchUp() error {
 	}
 	slices.SortFunc(o.meta.cursors[len(known):], func(a, b Cursor) int { return cmp.Compare(a.Install, b.Install) })
 
-	u := &update{meta: o.meta, shards: o.shards, progress: func(int64, int64) {}}
+	u := &update{meta: o.meta, shards: o.shards, unindexed: o.unindexed, progress: func(int64, int64) {}}
 	if o.meta.unread(o.shards) < o.bulkBytes {
 		u.sink = newBatchSink(o.db)
 	} else {
