@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -192,5 +193,7 @@ func (r *reading) history(family []model.ElementID, page Page) History {
 		d.Standing, d.IsHead, d.Supersedes = r.StandingOn(family[0], t.Serial, t.Authority), r.isHead(t.ID, speakers...), t.Supersedes
 		d.Mention = !t.Authority && !t.Note
 	}
+	// Decisions with one clock knew nothing of each other. kgai lists them by id, and its scripts may rely on that.
+	slices.SortFunc(h.Decisions, func(a, b Decision) int { return cmp.Or(cmp.Compare(a.Lamport, b.Lamport), cmp.Compare(a.ID, b.ID)) })
 	return h
 }

@@ -87,7 +87,7 @@ func changedFiles(ctx context.Context, top, rev string) ([]string, error) {
 	for i := range files {
 		files[i] = files[i][len("XY "):]
 	}
-	if err != nil || rev == "" {
+	if err != nil || rev == "" || rev == "HEAD" {
 		return files, err
 	}
 	if strings.Contains(rev, "..") {

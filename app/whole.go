@@ -74,8 +74,8 @@ func (a *App) EachDecision(visit func(*Decision) error) error {
 	})
 }
 
-// EachElement visits every element, by kind and name, with its whole history.
-func (a *App) EachElement(visit func(*Element, *History) error) error {
+// EachElement visits every element, by kind and name, with a way to read its whole history.
+func (a *App) EachElement(visit func(e *Element, history func() *History) error) error {
 	return a.graph.ReadOnce(func(reader *graph.Reader) error {
 		for l := range reader.List("") {
 			if l.Former {
@@ -83,10 +83,10 @@ func (a *App) EachElement(visit func(*Element, *History) error) error {
 			}
 			r := newReading(reader)
 			family := r.Family(l.Element())
-			element, history := r.element(family, 0), r.history(family, Page{})
+			element := r.element(family, 0)
 			if r.Err() != nil {
 				return r.Err()
-			} else if err := visit(&element, &history); err != nil {
+			} else if err := visit(&element, func() *History { return new(r.history(family, Page{})) }); err != nil {
 				return err
 			}
 			r.Forget()

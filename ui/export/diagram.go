@@ -24,7 +24,7 @@ func drawGraph(a *app.App, r Request, c canvas) (count int, err error) {
 	c.begin()
 	defer c.end()
 	if r.Element == "" {
-		err = a.EachElement(func(e *app.Element, _ *app.History) error {
+		err = a.EachElement(func(e *app.Element, _ func() *app.History) error {
 			count++
 			drawElement(c, e)
 			return nil

@@ -31,9 +31,9 @@ func writePages(a *app.App, dir string, result *Result) error {
 	}
 	defer func() { _ = out.root.Close() }()
 	index := newIndex(out)
-	err = a.EachElement(func(e *app.Element, history *app.History) error {
+	err = a.EachElement(func(e *app.Element, history func() *app.History) error {
 		result.Elements++
-		if err := out.put(elementPath(e.ElementRef), elementPage(e, history)); err != nil {
+		if err := out.put(elementPath(e.ElementRef), elementPage(e, history())); err != nil {
 			return err
 		}
 		return index.addElement(e)
