@@ -28,7 +28,7 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 	if repair && unreachable == nil {
 		repairs, err := replica.Repair(ctx)
 		d.Repaired = orEmpty(repairs.Done)
-		d.add("repair", fmt.Sprintf("%d things mended", len(repairs.Done)), addProblem(problemsOf(repairs.Lost), err))
+		d.add("repair", fmt.Sprintf("things mended: %d", len(repairs.Done)), addProblem(problemsOf(repairs.Lost), err))
 	}
 	health, err := replica.Check(ctx)
 	if err != nil {
@@ -36,15 +36,15 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 	}
 	_, cannotWrite := a.store.Writer()
 	d.add("identity", "this machine and user hold the install's key", addProblem(nil, cannotWrite))
-	d.add("log", fmt.Sprintf("the hashes and chains of %d events hold", health.Events), problemsOf(health.Shards))
-	d.add("seals", fmt.Sprintf("the %d signed shards of other installs match their seals", health.SignedShards), problemsOf(health.Seals))
+	d.add("log", fmt.Sprintf("events whose hashes and chains hold: %d", health.Events), problemsOf(health.Shards))
+	d.add("seals", fmt.Sprintf("signed shards of others that match their seals: %d", health.SignedShards), problemsOf(health.Seals))
 	if err := a.checkProjection(&d, repair, len(health.Shards) == 0); err != nil {
 		return d, err
 	}
 	settled, err := a.store.Settled()
-	d.add("set aside", fmt.Sprintf("no decision is stranded; %d files are kept in the aside folder", len(settled)), problemsOf(health.Stranded))
+	d.add("set aside", fmt.Sprintf("no decision is stranded; files kept in the aside folder: %d", len(settled)), problemsOf(health.Stranded))
 	if url != "" {
-		d.add("remote", fmt.Sprintf("the %d segments in %s agree with the log", health.Segments, url), addProblem(problemsOf(health.Bucket), unreachable))
+		d.add("remote", fmt.Sprintf("segments in %s that agree with the log: %d", url, health.Segments), addProblem(problemsOf(health.Bucket), unreachable))
 	}
 	if repair && url != "" && len(d.Problems) == 0 {
 		_, _ = a.Sync(ctx) // so that the state no longer shows what has been mended; it keeps its own outcome

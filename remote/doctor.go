@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"precedent/log"
@@ -100,8 +99,7 @@ func (p *pass) checkBucket(ledger map[model.InstallID][]receipt, health *Health)
 			return err
 		}
 		for _, f := range a.findings {
-			position, _, _ := strings.Cut(f.key, fmt.Sprintf("/%06d-", f.seq))
-			vague := fmt.Sprintf("%s/%06d-*.ndjson", position, f.seq)
+			vague := segmentPattern(j.install, f.seq)
 			j.problems = slices.DeleteFunc(j.problems, func(p Problem) bool { return p.Key == f.key || p.Key == vague })
 			j.flaw(f.key, f.fault)
 		}
@@ -281,7 +279,6 @@ func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Rep
 			return j.failure
 		}
 	}
-	report.Notes = slices.DeleteFunc(report.Notes, func(note string) bool { return strings.Contains(note, "--repair") })
 	return r.sync(ctx, syncing, "", report)
 }
 

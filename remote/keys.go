@@ -25,6 +25,11 @@ func segmentKey(install model.InstallID, seq, count int) string {
 	return fmt.Sprintf("%s%s/%06d-%d.ndjson", segmentsDir, install, seq, count)
 }
 
+// segmentPattern names a segment whose count is not known.
+func segmentPattern(install model.InstallID, seq int) string {
+	return fmt.Sprintf("%s%s/%06d-*.ndjson", segmentsDir, install, seq)
+}
+
 func sealKey(install model.InstallID, seq int) string {
 	return fmt.Sprintf("%s%s/%06d.json", sealsDir, install, seq)
 }

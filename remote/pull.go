@@ -153,7 +153,7 @@ func (p *pull) reportGap(seq int) error {
 		return nil // whatever lies beyond is reported as having no seal
 	}
 	sealed, err := p.sealAt(seq)
-	key := fmt.Sprintf("%s%s/%06d-*.ndjson", segmentsDir, p.install, seq)
+	key := segmentPattern(p.install, seq)
 	if sealed.Seq > 0 {
 		key = segmentKey(p.install, seq, sealed.Count)
 	}

@@ -202,11 +202,11 @@ func (p *pull) reportLacking() {
 	if lacking == 0 {
 		return
 	}
-	if !p.cursor.Met && p.vouched.seq == 0 && p.mode != checking {
+	if !p.cursor.Met && p.vouched.seq == 0 && p.mode == syncing {
 		p.note("the remote has none of the %d events of %s yet; `precedent doctor --repair` uploads them", lacking, p.install)
 		return
 	}
-	key := fmt.Sprintf("%s%s/%06d-*.ndjson", segmentsDir, p.install, p.vouched.seq+1)
+	key := segmentPattern(p.install, p.vouched.seq+1)
 	if p.pending() {
 		key = segmentKey(p.install, p.top.Seq, p.top.Count)
 	}

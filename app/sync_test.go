@@ -1,0 +1,194 @@
+package app_test
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"precedent/app"
+	"precedent/remote/remotetest"
+)
+
+func deskOn(t *testing.T, actor, url string) *desk {
+	d := newDesk(t, actor)
+	remotetest.Must(t, d.SetRemote(t.Context(), url, false))
+	return d
+}
+
+func (d *desk) jot(title string) {
+	sure(d.Record(entry(title, "service:Cart", "last="+title), plainly))
+}
+
+func (d *desk) synced() app.SyncRun { return sure(d.Sync(d.t.Context())) }
+
+func TestAnotherRemoteIsAskedAbout(t *testing.T) {
+	ours, theirs := t.TempDir(), t.TempDir()
+	stranger, ada := deskOn(t, "stranger", theirs), deskOn(t, "ada", filepath.Join(t.TempDir(), "typo"))
+	stranger.jot("theirs")
+	stranger.synced()
+	ada.jot("ours")
+	remotetest.Must(t, ada.SetRemote(t.Context(), ours, false)) // it has synced nothing yet
+	ada.synced()
+	remotetest.Must(t, ada.UnsetRemote())
+	unmade := filepath.Join(t.TempDir(), "new")
+	for _, url := range []string{theirs, unmade} {
+		if err := ada.SetRemote(t.Context(), url, false); !errors.Is(err, app.ErrOtherTeam) || sure(ada.Remote()) != "" {
+			t.Errorf("%s: %v", url, err)
+		}
+	}
+	remotetest.Must(t, ada.SetRemote(t.Context(), "file://"+filepath.ToSlash(ours), false))
+	remotetest.Must(t, ada.SetRemote(t.Context(), unmade, true))
+	expect(t, "unpushed to the new remote", sure(ada.SyncState()).Unpushed, 1)
+	expect(t, "pushed", ada.synced().Pushed, 1)
+}
+
+func TestRemoteThatIsRefusedIsNeitherSavedNorQuoted(t *testing.T) {
+	d := newDesk(t, "ada")
+	for _, url := range []string{"", "s3://id:hunter2@team", "https://id:hunter2@host/team", "git@hunter2:repo.git", "file://hunter2/x", "s3:/hunter2"} {
+		err := d.SetRemote(t.Context(), url, true)
+		if refused(t, err, "remote"); strings.Contains(err.Error(), "hunter2") || sure(d.Remote()) != "" {
+			t.Errorf("%s: %v", url, err)
+		}
+	}
+}
+
+func TestJoinThatFailsLeavesNoStore(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	dir := filepath.Join(t.TempDir(), "store")
+	for url, cause := range map[string]string{
+		"s3://other?endpoint=" + remotetest.FakeS3(t, nil): "does not exist",
+		filepath.Join(t.TempDir(), "unmounted", "team"):    "cannot reach",
+	} {
+		a, _, err := app.Join(t.Context(), dir, url, false, app.Options{})
+		refused(t, err, cause)
+		if _, err := os.Stat(dir); a != nil || err == nil {
+			t.Errorf("%s left a store", url)
+		}
+	}
+}
+
+func TestStateAndWritersFollowTheSyncs(t *testing.T) {
+	folder := t.TempDir()
+	ada, bo := deskOn(t, "ada", folder), deskOn(t, "bo", folder)
+	ada.jot("one")
+	ada.synced()
+	bo.jot("mine")
+	expect(t, "branches", bo.synced().Conflicts, 1)
+	ada.jot("two")
+	ada.synced()
+	segment := sure(filepath.Glob(filepath.Join(folder, "segments/*/000002-1.ndjson")))[0]
+	remotetest.Must(t, os.WriteFile(segment, []byte("junk\n"), 0o666))
+	_, err := bo.Sync(t.Context())
+	refused(t, err, "000002-1.ndjson")
+	state, writers := sure(bo.SyncState()), sure(bo.Writers())
+	if len(state.Recent) != 2 || state.LastGood.IsZero() || state.LastSync.Problems[0].Fix != app.FixRepair {
+		t.Errorf("%+v", state)
+	}
+	if w := writers[1]; !writers[0].Self || w.Actor != "ada" || w.Events != 1 || w.There != 2 || !w.Verified || w.HeldBack == nil || w.Last.Title != "one" {
+		t.Errorf("%+v", writers)
+	}
+	expect(t, "problems after repair", sure(ada.Doctor(t.Context(), true)).Problems, nil)
+	expect(t, "pulled", bo.synced().Pulled, 1)
+}
+
+func TestDoctorMendsAShardThatTheProjectionRefuses(t *testing.T) {
+	folder := t.TempDir()
+	d := deskOn(t, "ada", folder)
+	d.jot("one")
+	d.jot("two")
+	d.synced()
+	before := sure(d.Digests())
+	shard := sure(filepath.Glob(filepath.Join(d.Dir(), "log/*")))[0]
+	remotetest.Must(t, os.WriteFile(shard, []byte(strings.Replace(string(sure(os.ReadFile(shard))), "one", "uno!", 1)), 0o666))
+	if problems := sure(d.Doctor(t.Context(), false)).Problems; len(problems) != 1 || !strings.Contains(problems[0].Error, "line 1") {
+		t.Fatalf("%+v", problems)
+	}
+	expect(t, "problems after repair", sure(d.Doctor(t.Context(), true)).Problems, nil)
+	expect(t, "digests", sure(d.Digests()), before)
+}
+
+func TestHangingServerDelaysNoReaderOrWriter(t *testing.T) {
+	asked, release := make(chan struct{}, 99), make(chan struct{})
+	d := deskOn(t, "ada", "s3://team?endpoint="+remotetest.FakeS3(t, func(_ http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		if r.Method == http.MethodPut {
+			asked <- struct{}{}
+			<-release
+		}
+		return false
+	}))
+	d.jot("before")
+	var syncing sync.WaitGroup
+	syncing.Go(func() { d.synced() })
+	<-asked
+	d.jot("meanwhile")
+	expect(t, "events", sure(d.Status()).Events, 2)
+	close(release)
+	syncing.Wait()
+	expect(t, "unpushed", sure(d.SyncState()).Unpushed, 1)
+}
+
+func TestAutoSyncIsThrottledAndPushesTheLastWrite(t *testing.T) {
+	first := deskOn(t, "ada", t.TempDir())
+	var ahead atomic.Int64
+	d := &desk{sure(app.Open(first.Dir(), app.Options{Actor: "ada", Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})), t}
+	var burst sync.WaitGroup
+	for _, title := range strings.Fields("a b c d e f g h") {
+		d.jot(title)
+		burst.Go(func() { sure(d.AutoSync(t.Context())) })
+	}
+	burst.Wait()
+	state := sure(d.SyncState())
+	if state.Unpushed != 0 || len(state.Recent) > 4 {
+		t.Errorf("%d unpushed after %d syncs", state.Unpushed, len(state.Recent))
+	}
+	for _, c := range []struct {
+		later time.Duration
+		more  int
+	}{{0, 0}, {time.Minute, 1}} {
+		ahead.Store(int64(c.later))
+		sure(d.AutoSync(t.Context()))
+		expect(t, "syncs", len(sure(d.SyncState()).Recent), len(state.Recent)+c.more)
+	}
+}
+
+func TestPollingBacksOff(t *testing.T) {
+	for idle := range 200 {
+		if now, next := app.NextPoll(idle), app.NextPoll(idle+1); now <= 0 || next < now {
+			t.Fatalf("after %d idle runs it waits %v, and then %v", idle, now, next)
+		}
+	}
+	expect(t, "the longest wait", app.NextPoll(1<<30), 5*time.Minute)
+}
+
+// TestFormatOneOpensWhole reads a store and a bucket that were written once, by the first version, and
+// that every later version must read. The store has no private key, as if another user had made it.
+func TestFormatOneOpensWhole(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	root := t.TempDir()
+	remotetest.Must(t, os.CopyFS(root, os.DirFS("testdata/format1")))
+	bucket := filepath.Join(root, "bucket")
+	want := app.Digests{Digest: "sha256:ef6530d4db9dfa39f511894c49ce95bb3757ad35d18bbe8f6518b3bff344427e", StateDigest: "sha256:d6568e59a21218f88cff47b7d83593036ff4f423c6b8bdbf97768f6c7cc6e03c"}
+
+	joined, run, err := app.Join(t.Context(), filepath.Join(root, "new"), bucket, false, app.Options{Actor: "new"})
+	remotetest.Must(t, err)
+	expect(t, "pulled", run.Pulled, 5)
+	expect(t, "the bucket's problems", sure(joined.Doctor(t.Context(), false)).Problems, nil)
+
+	old := sure(app.Open(filepath.Join(root, "store"), app.Options{Actor: "old"}))
+	expect(t, "the store's digests", sure(old.Digests()), want)
+	remotetest.Must(t, old.SetRemote(t.Context(), bucket, false))
+	expect(t, "re-recorded", sure(old.Rotate(t.Context())).Rerecorded, 1)
+	sure(joined.Sync(t.Context()))
+	expect(t, "the team's digest", sure(joined.Digests()).Digest, want.Digest)
+
+	remotetest.Must(t, os.RemoveAll(filepath.Join(bucket, "seals"))) // for the ledger to put back
+	for _, p := range sure(old.Doctor(t.Context(), true)).Problems {
+		t.Error(p)
+	}
+}
