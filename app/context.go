@@ -17,7 +17,8 @@ const (
 	defaultItems = 15
 	maxReasons   = 40 // for each element
 	maxDeadEnds  = 15
-	maxNeighbors = 25 // in each direction
+	maxNeighbors = 25   // in each direction
+	maxRationale = 8000 // bytes
 )
 
 // Context says which elements govern some files or a topic, and why they are as they are.
@@ -135,6 +136,11 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 	notes = slices.CompactFunc(notes, func(a, b graph.Touch) bool { return a.ID == b.ID })
 	for _, note := range cut(notes, Page{Limit: maxDeadEnds}) {
 		item.Why = append(item.Why, listed(r.Event(note.Serial), model.Note))
+	}
+	for i, d := range item.Why {
+		if len(d.Rationale) > maxRationale {
+			item.Why[i].Rationale = fmt.Sprintf("%s… (%d more bytes: show %s)", strings.ToValidUTF8(d.Rationale[:maxRationale], ""), len(d.Rationale)-maxRationale, d.ID)
+		}
 	}
 	item.OmittedWhy = len(live) + len(notes) - len(item.Why)
 	return item

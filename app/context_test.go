@@ -64,7 +64,7 @@ func TestContextReadsPathsFromAnyFolder(t *testing.T) {
 
 func TestContextIsBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	d := newDesk(t, "ann")
-	d.decide("the oldest reason", "Hub", "paths=**")
+	sure(d.Record(app.Entry{Title: "the oldest reason", On: "Hub", Set: []string{"paths=**"}, Why: strings.Repeat("é", 5000)}, plainly))
 	input := ""
 	for i := range 100 {
 		input += fmt.Sprintf(`{"title":"link %d","mutations":[{"op":"add_link","from":"Hub","link":"USES","to":"n%[1]d"}]}`, i)
@@ -75,5 +75,6 @@ func TestContextIsBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	hub := found.Items[0]
 	expect(t, "elements", []int{found.Shown, found.Omitted, found.Total}, []int{3, 98, 101})
 	expect(t, "reasons and links", []int{len(hub.Why), hub.OmittedWhy, len(hub.Links), hub.OmittedLinks}, []int{40, 61, 25, 75})
+	expect(t, "a long rationale", hub.Why[39].Rationale, strings.Repeat("é", 4000)+"… (2000 more bytes: show "+string(hub.Why[39].ID)+")")
 	expect(t, "the reason for its property", hub.Why[39].Title, "the oldest reason")
 }

@@ -147,9 +147,11 @@ func (r *reading) decision(text string) (graph.Decision, error) {
 func (a *App) Lookup(element string) (Resolved, error) {
 	return read(a, current, func(r *reading) (Resolved, error) {
 		id, err := r.lookup(element)
-		if id != "" || err != nil {
-			speakers := r.speakers(r.Family(cmp.Or(id, model.Name{}.ID())))
-			return Resolved{ElementRef: r.ref(speakers[0]), Existed: true, Heads: r.heads(speakers[len(speakers)-1])}, err
+		if err != nil {
+			return Resolved{}, err
+		} else if id != "" {
+			speakers := r.speakers(r.Family(id))
+			return Resolved{ElementRef: r.ref(speakers[0]), Existed: true, Heads: r.heads(speakers[len(speakers)-1])}, nil
 		}
 		name := model.ParseName(element)
 		name.Kind = cmp.Or(name.Kind, model.DefaultKind)

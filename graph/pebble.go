@@ -1,8 +1,11 @@
 package graph
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"syscall"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -20,6 +23,13 @@ type database struct {
 type cacheError struct{ error }
 
 func (e cacheError) Unwrap() error { return e.error }
+
+// curable reports whether a rebuild may help. It cannot with a full disk, and would only throw away what still reads.
+func curable(err error) bool {
+	return errors.As(err, new(cacheError)) && !slices.ContainsFunc(
+		[]error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EMFILE, syscall.EROFS},
+		func(cause error) bool { return errors.Is(err, cause) })
+}
 
 func cacheFailed(err error) error {
 	if err == nil {

@@ -66,7 +66,7 @@ func (p *Projection) ReadOnce(fn func(*Reader) error) error {
 	unlock()
 	if errors.Is(err, errBehind) {
 		return p.exclusively(false, once)
-	} else if errors.As(err, new(cacheError)) {
+	} else if curable(err) || !ran && errors.As(err, new(cacheError)) {
 		return p.exclusively(ran, once) // a failure to open may be another process's to mend
 	}
 	return err
@@ -113,12 +113,12 @@ func (p *Projection) exclusively(rebuild bool, fn func(*opened) error) error {
 	}
 	defer unlock()
 	if !rebuild {
-		if err = p.withOpen(false, fn); !errors.As(err, new(cacheError)) {
-			return err
-		}
-	}
-	if err = p.discard(); err == nil {
 		err = p.withOpen(false, fn)
+	}
+	if rebuild || curable(err) {
+		if err = p.discard(); err == nil {
+			err = p.withOpen(false, fn)
+		}
 	}
 	if errors.As(err, new(cacheError)) {
 		return model.WithHint(fmt.Errorf("cannot build the index in %s: %w", p.dir, err),

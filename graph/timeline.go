@@ -128,33 +128,36 @@ func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
 	}
 }
 
-// Latest lists the last events of some shards, given how many of each, newest first and at
-// most limit of them. It leaves out what is not applied and what repeats a decision.
+// Latest lists up to limit of the last events of some shards, given how many of each, newest
+// first. It leaves out what is not applied and what repeats a decision.
 func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Serial {
-	left, pending, from := make([]int, len(r.meta.cursors)), 0, -1
+	quota := min(limit, max(10*limit/max(len(wanted), 1), 2)) // of each shard, so that many cost no more than a few
+	left := make([]int, len(r.meta.cursors))
 	for i, c := range r.meta.cursors {
-		if left[i] = min(wanted[c.Install], c.Events, limit); left[i] > 0 {
-			pending, from = pending+left[i], max(from, int(c.Newest))
+		left[i] = min(wanted[c.Install], c.Events, quota)
+	}
+	// below is the greatest serial under this one at which a wanted event can lie.
+	below := func(serial int) int {
+		next := -1
+		for i, c := range r.meta.cursors {
+			if left[i] > 0 {
+				next = max(next, min(int(c.Newest), serial-1))
+			}
 		}
+		return next
 	}
 	latest := leaders[stamped]{n: limit, compare: func(a, b stamped) int { return b.compare(a.stamp) }}
-	for serial := from; pending > 0 && serial >= 0 && r.err == nil; serial-- {
+	for serial := below(r.meta.Events); serial >= 0 && r.err == nil; serial-- {
 		s := model.Serial(serial)
 		shard := r.place(s).shard
 		if left[shard] == 0 {
-			// No wanted event lies above the newest of the shards that still owe some.
-			next := -1
-			for i, c := range r.meta.cursors {
-				if left[i] > 0 {
-					next = max(next, int(c.Newest))
-				}
-			}
-			serial = min(serial, next+1)
 			continue
 		}
-		left[shard], pending = left[shard]-1, pending-1
-		if at := stamp(r.record(stamps, s)); at != (stamp{}) && !r.members(shadowed).Contains(uint32(s)) {
-			latest.offer(stamped{at, s})
+		if left[shard]--; left[shard] == 0 {
+			serial = below(serial) + 1
+		}
+		if when := stamp(r.record(stamps, s)); when != (stamp{}) && !r.members(shadowed).Contains(uint32(s)) {
+			latest.offer(stamped{when, s})
 		}
 	}
 	var serials []model.Serial

@@ -11,6 +11,9 @@ import (
 
 var errNotUTF8 = WithHint(errors.New("the text is not valid UTF-8"), "convert it to UTF-8 first")
 
+// shortestMutation is less than any takes in a line.
+const shortestMutation = 64
+
 // checkText runs before anything else, so that no other error can quote a credential.
 func (b *batch) checkText(d *Draft) error {
 	parts := append([]string{d.Title, d.Rationale, d.Author, d.Date, b.writer.Actor}, d.SupersedesOn...)
@@ -25,7 +28,7 @@ func (b *batch) checkText(d *Draft) error {
 	}
 	text := strings.Join(parts, "\n")
 	switch {
-	case len(text) > MaxWrittenLine:
+	case len(text) > MaxWrittenLine || len(d.Mutations)+len(d.SupersedesOn) > MaxWrittenLine/shortestMutation:
 		return errDecisionTooLarge
 	case !utf8.ValidString(text):
 		return errNotUTF8

@@ -1,0 +1,100 @@
+//go:build unix
+
+package graph
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"precedent/log"
+	"precedent/model"
+)
+
+// appendSome writes a few events of the store's own, each with a value and a title of its own.
+func appendSome(p *Projection, count int) (last model.Hash, err error) {
+	err = p.Append(func(r *Reader) (lines []byte, err error) {
+		install, err := p.store.Writer()
+		shard := r.Shard(install)
+		last = shard.Last
+		for i, e := range chain(fmt.Sprint("after ", shard.Events, " "), count) {
+			e.Install, e.Lamport, e.Parents = install, r.Clock()+int64(i)+1, model.ParentsOf(last)
+			lines, last = append(append(lines, e.Encode()...), '\n'), e.Hash
+		}
+		return lines, err
+	})
+	return last, err
+}
+
+// TestVictim is the process that the test below kills or starves. It prints each write that succeeded.
+func TestVictim(t *testing.T) {
+	dir := os.Getenv("VICTIM_STORE")
+	if dir == "" {
+		t.Skip("it is started by TestNoAcknowledgedWriteIsLostToACrashOrAFullDisk")
+	}
+	if limit, err := strconv.ParseUint(os.Getenv("VICTIM_FILE_SIZE"), 10, 64); err == nil {
+		signal.Ignore(syscall.SIGXFSZ)
+		must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit}))
+	}
+	store, err := log.Open(dir)
+	must(t, err)
+	p := New(store, func(int64, int64) {})
+	fmt.Println("ready")
+	for i := range 6 {
+		p.bulkBytes = int64(i%2) << 20
+		if hash, err := appendSome(p, 3); err == nil {
+			fmt.Println(hash)
+		}
+		if i%3 == 2 {
+			_ = p.Rebuild() // it may meet the limit
+		}
+	}
+}
+
+func TestNoAcknowledgedWriteIsLostToACrashOrAFullDisk(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	p := newProjection(t, t.TempDir())
+	var acknowledged [][]byte
+	for round := range 24 {
+		victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestVictim$")
+		victim.Env = append(os.Environ(), "VICTIM_STORE="+p.store.Dir())
+		starved := round < 8 // while the shard is smaller than the limits
+		if starved {
+			victim.Env = append(victim.Env, fmt.Sprint("VICTIM_FILE_SIZE=", 500<<round))
+		}
+		out, err := victim.StdoutPipe()
+		must(t, err)
+		must(t, victim.Start())
+		for lines := bufio.NewScanner(out); lines.Scan(); {
+			if model.Hash(lines.Text()).Valid() {
+				acknowledged = append(acknowledged, bytes.Clone(lines.Bytes()))
+			} else if lines.Text() == "ready" && !starved {
+				time.AfterFunc(time.Duration(random.IntN(60_000))*time.Microsecond, func() { _ = victim.Process.Kill() })
+			}
+		}
+		if err := victim.Wait(); err != nil && starved {
+			t.Fatalf("with too little room it crashed: %v", err)
+		}
+
+		must(t, p.Check())
+		install, err := p.store.Writer()
+		must(t, err)
+		shard, _ := os.ReadFile(shardPath(p, install))
+		for _, hash := range acknowledged {
+			if !bytes.Contains(shard, append([]byte(`{"hash":"`), hash...)) {
+				t.Fatalf("round %d lost %s", round, hash)
+			}
+		}
+	}
+	if len(acknowledged) == 0 {
+		t.Error("no write ever succeeded")
+	}
+}
