@@ -26,7 +26,7 @@ import (
 //	json PATH [VALUE…]    the values at PATH in the last output are exactly these
 //	save NAME PATH        set a variable to the value at PATH in the last output
 //	haskeys FILE          the last output has every key that the JSON in FILE has
-//	agrees FILE PATH…     it also has the values that FILE has at these paths; ~PATH in any order
+//	agrees FILE PATH…     it also has the values that FILE has at these paths
 //	kgai DIR              make a kgai store with one decision
 //	find NAME GLOB        set a variable to the last file that matches
 //	copytree FROM TO      copy a folder
@@ -178,12 +178,7 @@ func hasKeys(ts *testscript.TestScript, args []string) {
 
 func agrees(ts *testscript.TestScript, args []string) {
 	for _, path := range args[1:] {
-		path, anyOrder := strings.CutPrefix(path, "~")
 		want, got := valuesAt(decode(ts, args[0]), path), valuesAt(decode(ts, "stdout"), path)
-		if anyOrder {
-			slices.Sort(want)
-			slices.Sort(got)
-		}
 		if len(want) == 0 || !slices.Equal(got, want) {
 			ts.Fatalf("%s is %q, not %q", path, got, want)
 		}

@@ -39,6 +39,9 @@ func done[T any](message string) func(*view.Page, T) {
 	return func(p *view.Page, _ T) { view.Done(p, message) }
 }
 
+// silent is the text of an answer that people need not see.
+func silent[T any](*view.Page, T) {}
+
 // writeDocument lets produce have standard output for something that is not an answer. Errors
 // then go to standard error, so that they never end up in a file or a comment.
 func (c *cli) writeDocument(produce func() error) error {

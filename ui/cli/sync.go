@@ -46,7 +46,7 @@ background. Turn that off with: precedent config set autosync off`,
 			c.ownsSync = true
 			a, err := c.open()
 			if _, ok := c.unstarted(err); ok && auto {
-				return answer(c, syncAnswerOf(app.SyncRun{}), func(*view.Page, syncAnswer) {})
+				return answer(c, struct{}{}, silent)
 			} else if err != nil {
 				return err
 			}
@@ -61,7 +61,7 @@ background. Turn that off with: precedent config set autosync off`,
 				return err
 			})
 			if auto {
-				return answerWith(c, syncAnswerOf(run), func(*view.Page, syncAnswer) {}, err)
+				return answerWith(c, syncAnswerOf(run), silent, err)
 			}
 			return c.answerSync(a, run, err)
 		},
@@ -73,12 +73,6 @@ background. Turn that off with: precedent config set autosync off`,
 }
 
 func syncAnswerOf(run app.SyncRun) syncAnswer {
-	if run.Arrived == nil {
-		run.Arrived = []app.Arrival{}
-	}
-	if run.Problems == nil {
-		run.Problems = []app.Problem{}
-	}
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
 	return syncAnswer{run, []app.Branch{}, run.Pulled, syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
 }

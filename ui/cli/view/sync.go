@@ -43,6 +43,10 @@ func (p *Page) arrivals(arrived []app.Arrival, notes []string) {
 
 // Writers prints one row for each install, and why any is held back.
 func Writers(p *Page, writers []app.Writer) {
+	if len(writers) == 0 {
+		Say(p, "Nobody has recorded a decision here yet.")
+		return
+	}
 	rows := []row{cells(dim.of("writer"), dim.of("install"), dim.of("here"), dim.of("remote"), plain(""), dim.of("last wrote"))}
 	var held []app.Problem
 	for _, w := range writers {
