@@ -23,11 +23,12 @@ type finding struct {
 type audit struct {
 	*job
 	// marks[n] is the place after the local shard's n-th event, and place is the reverse.
-	marks []log.Mark
-	place map[model.Hash]int
-	runs  map[int][]run
-	kept  []receipt
-	top   seal
+	marks     []log.Mark
+	place     map[model.Hash]int
+	runs      map[int][]run
+	kept      []receipt
+	keptSeals map[int][]seal
+	top       seal
 	// proven is the last position up to which the local copy is known to be the right one.
 	proven   int
 	findings []finding
@@ -132,7 +133,7 @@ func (a *audit) checkSeal(s span) {
 		return
 	}
 	right, known := a.keptSeal(s.seq, fits)
-	if a.key != nil {
+	if !known && a.key != nil {
 		right, known = newSeal(a.key, s.seq, s.count, a.marks[s.total]), true
 	}
 	fault := there.fault

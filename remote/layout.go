@@ -79,9 +79,9 @@ func (a *audit) anchor(claims map[int][]span) (seq, total int) {
 	}
 	if a.signed() && a.holds(a.top.Total, a.top.Last) {
 		raise(a.top.Seq, a.top.Total)
-		for _, r := range a.kept { // the bucket may have lost its newest positions altogether
-			for _, s := range r.Seals {
-				if a.holds(s.Total, s.Last) && s.Total-a.top.Total >= s.Seq-a.top.Seq && s.verify(a.install, s.Seq) == nil {
+		for _, r := range slices.Backward(a.kept) { // the bucket may have lost its newest positions altogether
+			for _, s := range slices.Backward(r.Seals) {
+				if s.Seq > seq && a.holds(s.Total, s.Last) && s.Total-a.top.Total >= s.Seq-a.top.Seq && s.verify(a.install, s.Seq) == nil {
 					raise(s.Seq, s.Total)
 				}
 			}
@@ -140,11 +140,17 @@ func (a *audit) extend(layout []span) []span {
 
 // keptSeal finds a true seal in the ledger.
 func (a *audit) keptSeal(seq int, fits func(seal) bool) (seal, bool) {
-	for _, r := range a.kept {
-		for _, s := range r.Seals {
-			if s.Seq == seq && fits(s) && s.verify(a.install, seq) == nil {
-				return s, true
+	if a.keptSeals == nil {
+		a.keptSeals = map[int][]seal{}
+		for _, r := range a.kept {
+			for _, s := range r.Seals {
+				a.keptSeals[s.Seq] = append(a.keptSeals[s.Seq], s)
 			}
+		}
+	}
+	for _, s := range a.keptSeals[seq] {
+		if fits(s) && s.verify(a.install, seq) == nil {
+			return s, true
 		}
 	}
 	return seal{}, false

@@ -3,6 +3,7 @@ package remote_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -217,20 +218,29 @@ func (w *world) heal() {
 		}
 		all = append(all, m.Machine)
 	}
-	for round, sound := 0, false; !sound && round < 8; round++ {
-		sound = true
+	for round, quiet := 0, false; !quiet; round++ {
+		if quiet = true; round == 10 {
+			w.t.Fatal("the team does not heal")
+		}
 		for i, m := range all {
-			problems := m.Sync(w.t.Context()).Problems
-			if round >= 2 && len(problems) == 0 {
+			report := m.Sync(w.t.Context())
+			problems := report.Problems
+			if stranded, _ := m.Store.Stranded(); round >= 2 && len(problems) == 0 && len(stranded) > 0 || w.climate == rottingDisk && round == 0 {
 				problems = m.Ills()
 			}
 			w.tell("healing %d (%.5s): %v", i, m.Install(), problems)
-			sound = sound && round >= 2 && len(problems) == 0
-			w.follow(m, problems, round >= 2 && w.climate != restoring)
+			quiet = quiet && round >= 2 && len(problems)+len(report.Arrived)+report.Pushed == 0
+			w.follow(m, problems, w.climate == rottingDisk || round >= 2 && w.climate != restoring)
 		}
 	}
-	Converge(all...)
-	held := all[0].Titles()
+	clone := NewMachine(w.t, w.bucket)
+	clone.Push()
+	for i, m := range all {
+		if !maps.Equal(m.Log(), clone.Log()) {
+			w.t.Errorf("%d holds %s, and a fresh clone %s", i, m.Titles(), clone.Titles())
+		}
+	}
+	held := clone.Titles()
 	for _, title := range w.acked {
 		if !slices.Contains(held, title) {
 			w.t.Errorf("%s was acknowledged and is lost", title)
