@@ -186,6 +186,29 @@ func TestWithAutosyncOffOnlyTheKeySyncs(t *testing.T) {
 		press("s").shows("pushed 1", "nothing to push")
 }
 
+func TestCtrlCComesAfterTheKeysBeforeIt(t *testing.T) {
+	_, ada, _ := twoSides(t)
+	if s := openStore(t, ada.App, 80, 24).send(parseKeys("4<enter>trDone.<ctrl+s><enter><ctrl+c>2")...).finish().shows("No open branches"); !s.input.closed {
+		t.Error("it did not quit")
+	}
+}
+
+func TestSyncOffersRotateAfterAFork(t *testing.T) {
+	team := newTeam(t, today)
+	ada := team.join("Ada").set("One", "topic:A", "k=1").sync()
+	shard := must(filepath.Glob(filepath.Join(ada.Dir(), "log", "*.ndjson")))(t)[0]
+	backup := must(os.ReadFile(shard))(t)
+	ada.set("Two", "topic:B", "k=2").sync()
+	if err := os.WriteFile(shard, backup, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ada.set("Three", "topic:C", "k=3")
+	openStore(t, ada.App, 100, 30).press("5sj").shows("sync failed", "Press R to rotate").press("R<enter>").shows("not sync failed", "nothing to push")
+	bo := team.join("Bo")
+	bo.holds("topic:B", "k=2")
+	bo.holds("topic:C", "k=3")
+}
+
 func TestSyncOffersRepairOnlyWhenItIsTheFix(t *testing.T) {
 	team := newTeam(t, today)
 	ada := team.join("Ada").set("One", "topic:A", "k=1").sync().set("Two", "topic:A", "k=2").sync()

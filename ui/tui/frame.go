@@ -27,8 +27,8 @@ type config struct {
 	dir     string
 	options app.Options
 	// sample marks the store as the demo's.
-	sample   bool
-	nextPoll func(idleRuns int) time.Duration
+	sample bool
+	pace   syncing.Pace
 	// wait is how every timer waits. It reports false if the timer is not to fire.
 	wait func(context.Context, time.Duration) bool
 }
@@ -88,22 +88,27 @@ func newFrame(ctx context.Context, c config) (*frame, error) {
 	f.terminal.chooseTheme()
 	switch a, err := app.Open(f.dir, f.options); {
 	case errors.Is(err, app.ErrNoStore):
-		f.stack = []view.View{&welcome.Screen{Env: f.env, Dir: f.dir, Options: f.options, Opened: f.open, Demo: func() {
-			f.wantsDemo = true
-			f.quit()
-		}}}
+		f.stack = []view.View{&welcome.Screen{
+			Env: f.env, Dir: f.dir, Options: f.options,
+			Opened: func(a *app.App) { f.open(a, 0) },
+			Demo: func() {
+				f.wantsDemo = true
+				f.quit()
+			},
+		}}
 	case err != nil:
 		return nil, err
 	default:
-		f.open(a)
+		fingerprint, _ := a.Fingerprint() // if the log cannot be read, the views will say so
+		f.open(a, fingerprint)
 	}
 	return f, nil
 }
 
 // open shows a store, and starts watching and syncing it.
-func (f *frame) open(a *app.App) {
+func (f *frame) open(a *app.App, fingerprint uint64) {
 	f.env.App = a
-	f.inbox, f.syncer = inbox.New(f.env), syncing.NewSyncer(f.env, f.nextPoll)
+	f.inbox, f.syncer = inbox.New(f.env), syncing.NewSyncer(f.env, f.pace)
 	f.tabs = []tab{
 		{"Inbox", keys.ShowInbox, f.inbox},
 		{"Graph", keys.ShowGraph, elements.New(f.env)},
@@ -112,7 +117,7 @@ func (f *frame) open(a *app.App) {
 		{"Sync", keys.ShowSync, syncing.NewTab(f.env, f.syncer)},
 	}
 	f.stack, f.undecided = []view.View{f.inbox}, true
-	f.watchLog(0)
+	f.watchLog(fingerprint)
 	f.tick()
 	f.syncer.Soon()
 }

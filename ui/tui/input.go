@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"time"
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
@@ -21,6 +22,9 @@ type input struct {
 	closed bool
 }
 
+// abortPatience is how long ctrl+c waits for the keys before it, which may be stuck behind the store or the network.
+const abortPatience = time.Second
+
 func (f *frame) enqueue(msg tea.Msg) {
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		// Enter arrives as a line feed if it was typed before the terminal was in raw mode.
@@ -28,7 +32,7 @@ func (f *frame) enqueue(msg tea.Msg) {
 			msg = tea.KeyPressMsg{Code: tea.KeyEnter}
 		}
 		if action, _ := keys.Find(keys.In(keys.Always), key.String()); action == keys.Abort {
-			f.quit()
+			f.After(abortPatience, f.quit)
 		}
 	}
 	f.input.queue = append(f.input.queue, msg)
@@ -48,7 +52,7 @@ func (f *frame) applyNext(hold view.Hold) bool {
 		return false
 	}
 	in.queue, in.last, in.lastOn = in.queue[1:], action, f.front()
-	if f.message = (message{}); f.tooSmall() && action != keys.Quit && action != keys.Suspend {
+	if f.message = (message{}); f.tooSmall() && !slices.Contains([]keys.Action{keys.Quit, keys.Abort, keys.Suspend}, action) {
 		return true // nothing is done that cannot be seen
 	}
 	if f.syncer != nil {

@@ -13,11 +13,12 @@ import (
 
 	"precedent/app"
 	"precedent/app/demo"
+	"precedent/ui/tui/syncing"
 )
 
 // Run opens the UI on the store in dir or, if there is none, on the screen that offers to make one.
 func Run(ctx context.Context, dir string, o app.Options) error {
-	f, err := run(ctx, config{dir: dir, options: o, nextPoll: app.NextPoll, wait: sleep})
+	f, err := run(ctx, config{dir: dir, options: o, pace: syncing.Pace{Next: app.NextPoll}, wait: sleep})
 	switch {
 	case f == nil:
 		return err
@@ -44,7 +45,7 @@ func RunDemo(ctx context.Context) (err error) {
 	team.KeepWorking(ctx)
 	_, err = run(ctx, config{
 		dir: team.Dir(), options: app.Options{Actor: demo.You}, sample: true,
-		nextPoll: func(int) time.Duration { return 3 * time.Second }, wait: sleep,
+		pace: syncing.Pace{Next: func(int) time.Duration { return 3 * time.Second }, Always: true}, wait: sleep,
 	})
 	return err
 }

@@ -221,7 +221,7 @@ func writeAndQuit(t *testing.T, team team) {
 
 func watchTheDemo(t *testing.T, _ team) {
 	temp := t.TempDir()
-	u := launch(t, filepath.Join(temp, "store"), "demo", "TMPDIR="+temp).do("", "sample data", "3 branches").do("3", "Publish live delays")
+	u := launch(t, filepath.Join(temp, "store"), "demo", "TMPDIR="+temp, "PRECEDENT_AUTOSYNC=off").do("", "sample data", "3 branches").do("3", "Publish live delays")
 	u.check(u.Signal(syscall.SIGHUP))
 	u.check(u.Wait())
 	if left := must(os.ReadDir(temp))(t); len(left) > 0 {

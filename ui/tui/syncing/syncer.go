@@ -16,11 +16,18 @@ type state struct {
 	auto bool
 }
 
+// Pace says when a Syncer runs by itself.
+type Pace struct {
+	// Next is how long to wait after a number of runs in a row that moved nothing.
+	Next func(idleRuns int) time.Duration
+	// Always overrules the autosync setting, which is about the user's own stores and not the demo's.
+	Always bool
+}
+
 // Syncer runs one sync at a time: at the start, after each write, on a timer and on request.
 type Syncer struct {
-	env *view.Env
-	// nextPoll is how long to wait after a number of runs in a row that moved nothing.
-	nextPoll func(idleRuns int) time.Duration
+	env  *view.Env
+	pace Pace
 
 	state view.Query[int, state]
 	// looks counts the times that state must be read again. timers counts those set: only the last may fire.
@@ -33,8 +40,8 @@ type Syncer struct {
 }
 
 // NewSyncer returns a Syncer that has not started.
-func NewSyncer(env *view.Env, nextPoll func(idleRuns int) time.Duration) *Syncer {
-	s := &Syncer{env: env, nextPoll: nextPoll}
+func NewSyncer(env *view.Env, pace Pace) *Syncer {
+	s := &Syncer{env: env, pace: pace}
 	s.state.Hold = view.HoldNone
 	return s
 }
@@ -43,9 +50,12 @@ func NewSyncer(env *view.Env, nextPoll func(idleRuns int) time.Duration) *Syncer
 func (s *Syncer) Load() {
 	s.state.Want(s.env.Tasks, s.looks, func() (state, error) {
 		now, err := s.env.App.SyncState()
-		return state{now, s.env.App.AutoSyncOn()}, err
+		return state{now, s.automatic()}, err
 	})
 }
+
+// automatic does I/O.
+func (s *Syncer) automatic() bool { return s.pace.Always || s.env.App.AutoSyncOn() }
 
 // Look reads the state again, which another process may have changed.
 func (s *Syncer) Look() { s.looks++ }
@@ -61,7 +71,7 @@ const attentive = 20 * time.Second
 
 // Wake syncs if polling has slowed down while the user was away.
 func (s *Syncer) Wake() {
-	if s.nextPoll(s.idleRuns) > attentive {
+	if s.pace.Next(s.idleRuns) > attentive {
 		s.Soon()
 	}
 }
@@ -80,7 +90,7 @@ func (s *Syncer) start() {
 	s.running, s.asked = true, false
 	s.timers++
 	view.Run(s.env.Tasks, func() (app.SyncRun, error) {
-		if !asked && !a.AutoSyncOn() {
+		if !asked && !s.automatic() {
 			return app.SyncRun{}, nil
 		}
 		return a.Sync(s.env.Ctx)
@@ -112,7 +122,7 @@ func (s *Syncer) finished(run app.SyncRun, err error, asked bool) {
 		s.start()
 		return
 	}
-	timer, wait := s.timers, s.nextPoll(s.idleRuns)
+	timer, wait := s.timers, s.pace.Next(s.idleRuns)
 	if s.state.Value.Unpushed > 0 {
 		wait = min(wait, attentive)
 	}
