@@ -62,13 +62,14 @@ func TestVictim(t *testing.T) {
 func TestNoAcknowledgedWriteIsLostToACrashOrAFullDisk(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	p := newProjection(t, t.TempDir())
+	limits := []int{1, 100, 500, 2000, 4000, 8000, 16_000, 32_000, 1, 100} // on the size of any file
 	var acknowledged [][]byte
 	for round := range 24 {
 		victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestVictim$")
 		victim.Env = append(os.Environ(), "VICTIM_STORE="+p.store.Dir())
-		starved := round < 8 // while the shard is smaller than the limits
+		starved := round < len(limits)
 		if starved {
-			victim.Env = append(victim.Env, fmt.Sprint("VICTIM_FILE_SIZE=", 500<<round))
+			victim.Env = append(victim.Env, fmt.Sprint("VICTIM_FILE_SIZE=", limits[round]))
 		}
 		out, err := victim.StdoutPipe()
 		must(t, err)

@@ -21,8 +21,7 @@ func inParallel[T any](u *update, items []T, work func(*Reader, rowWriter, T)) e
 	var workers errgroup.Group
 	var next atomic.Int64
 	for _, out := range u.sink.writers() {
-		workers.Go(func() (err error) {
-			defer guard(&err)
+		workers.Go(func() error {
 			r := u.reader()
 			for i := next.Add(1) - 1; i < int64(len(items)) && r.err == nil; i = next.Add(1) - 1 {
 				work(r, out, items[i])

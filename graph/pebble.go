@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -17,6 +18,10 @@ type database struct {
 	*pebble.DB
 	options *pebble.Options
 	failed  chan error // what went wrong in the background
+	// dead is closed, with fatal set, once Pebble has given up.
+	dead  chan struct{}
+	fatal error
+	dying sync.Once
 }
 
 // cacheError is a failure of the projection rather than of the log. Rebuilding may cure it.
@@ -39,21 +44,15 @@ func cacheFailed(err error) error {
 }
 
 func openDatabase(dir string, readOnly bool) (*database, error) {
-	db := &database{failed: make(chan error, 1)}
-	report := func(err error) {
-		select {
-		case db.failed <- err:
-		default:
-		}
-	}
+	db := &database{failed: make(chan error, 1), dead: make(chan struct{})}
 	db.options = &pebble.Options{
 		ReadOnly:           readOnly,
 		FS:                 unlockedFS{vfs.Default},
 		FormatMajorVersion: pebble.FormatVirtualSSTables,
-		Logger:             quietLogger{},
+		Logger:             db,
 		Merger:             &pebble.Merger{Name: "precedent.postings", Merge: gather},
 		EventListener: &pebble.EventListener{
-			BackgroundError: report,
+			BackgroundError: db.report,
 			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read that met it returns the error
 		},
 		// The shards are the write-ahead log. Every commit is flushed, so readers have nothing to replay.
@@ -70,38 +69,81 @@ func openDatabase(dir string, readOnly bool) (*database, error) {
 	// Rows are mostly hashes, which do not compress.
 	db.options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionNone })
 	db.options.EnsureDefaults()
-	var err error
-	db.DB, err = pebble.Open(dir, db.options)
-	return db, cacheFailed(err)
+	return db, db.await(func() (err error) {
+		db.DB, err = pebble.Open(dir, db.options)
+		return err
+	})
+}
+
+func (db *database) report(err error) {
+	select {
+	case db.failed <- err:
+	default:
+	}
+}
+
+// Infof and Errorf keep Pebble quiet.
+func (db *database) Infof(string, ...any)  {}
+func (db *database) Errorf(string, ...any) {}
+
+// Fatalf is how Pebble gives up, as on a disk that fills under its manifest. It must not return,
+// and would otherwise end the process. So its goroutine stops here, and await reports the cause.
+func (db *database) Fatalf(format string, args ...any) {
+	db.dying.Do(func() {
+		db.fatal = fmt.Errorf(format, args...)
+		for _, arg := range args {
+			if cause, ok := arg.(error); ok {
+				db.fatal = cause
+			}
+		}
+		close(db.dead)
+	})
+	select {}
+}
+
+// await makes a call that writes, or waits for what does, and so may never return.
+func (db *database) await(call func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	select {
+	case err := <-done:
+		return cacheFailed(err)
+	case <-db.dead:
+		return cacheFailed(db.fatal)
+	}
 }
 
 // commit applies a batch and makes it durable, all or nothing.
 func (db *database) commit(batch *pebble.Batch) error {
-	if err := batch.Commit(pebble.NoSync); err != nil {
-		return cacheFailed(err)
-	}
-	flushed, err := db.AsyncFlush()
-	if err != nil {
-		return cacheFailed(err)
-	}
-	select {
-	case <-flushed:
-		return nil
-	case err := <-db.failed: // Pebble itself would retry a full disk for ever
-		return cacheFailed(err)
-	}
+	return db.await(func() error {
+		if err := batch.Commit(pebble.NoSync); err != nil {
+			return err
+		}
+		flushed, err := db.AsyncFlush()
+		if err != nil {
+			return err
+		}
+		select {
+		case <-flushed:
+			return nil
+		case err := <-db.failed: // Pebble itself would retry a full disk for ever
+			return err
+		}
+	})
 }
 
 // settle waits for the compactions that a large load set off, so that it leaves none to the next command.
 func (db *database) settle() error {
-	for db.Metrics().Compact.NumInProgress > 0 {
-		select {
-		case err := <-db.failed:
-			return cacheFailed(err)
-		case <-time.After(2 * time.Millisecond):
+	return db.await(func() error {
+		for db.Metrics().Compact.NumInProgress > 0 {
+			select {
+			case err := <-db.failed:
+				return err
+			case <-time.After(2 * time.Millisecond):
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // unlockedFS drops Pebble's own lock, which would shut readers out from each other.
@@ -109,27 +151,6 @@ func (db *database) settle() error {
 type unlockedFS struct{ vfs.FS }
 
 func (unlockedFS) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
-
-type quietLogger struct{}
-
-func (quietLogger) Infof(string, ...any)  {}
-func (quietLogger) Errorf(string, ...any) {}
-
-// Fatalf must not return. See guard.
-func (quietLogger) Fatalf(format string, args ...any) {
-	panic(cacheError{fmt.Errorf(format, args...)})
-}
-
-// guard turns Pebble's giving up into an error.
-func guard(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case cacheError:
-		*err = cause
-	default:
-		panic(cause)
-	}
-}
 
 // gathered merges postings. Their order does not matter, so both directions append.
 type gathered []byte

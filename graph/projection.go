@@ -148,7 +148,6 @@ type opened struct {
 }
 
 func (p *Projection) withOpen(readOnly bool, fn func(*opened) error) (err error) {
-	defer guard(&err)
 	_, statErr := os.Stat(p.dir)
 	o := &opened{Projection: p, meta: &meta{}}
 	if o.db, err = openDatabase(p.dir, readOnly); err != nil {
@@ -165,7 +164,7 @@ func (p *Projection) withOpen(readOnly bool, fn func(*opened) error) (err error)
 	if err == nil {
 		err = fn(o)
 	}
-	_ = o.db.Close() // every commit has been flushed, and a failed compaction loses nothing
+	_ = o.db.await(o.db.Close) // every commit has been flushed, and a failed compaction loses nothing
 	return err
 }
 

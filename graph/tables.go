@@ -118,7 +118,7 @@ func (s *tableSink) publish() error {
 		}
 		s.started = true
 	}
-	return cacheFailed(s.db.Ingest(context.Background(), paths))
+	return s.db.await(func() error { return s.db.Ingest(context.Background(), paths) })
 }
 
 // groups gathers neighbouring partitions into runs that are each worth a table.
