@@ -21,6 +21,9 @@ import (
 // Formats lists the values of Request.Format.
 func Formats() []string { return []string{"md", "mermaid", "dot", "csv", "ndjson"} }
 
+// Canonical is a further Format: the sorted dump with its digest, as app writes it.
+const Canonical = "canonical"
+
 // Request says what to export, and where to.
 type Request struct {
 	Format string
@@ -60,6 +63,8 @@ func Write(a *app.App, r Request, stdout io.Writer) (Result, error) {
 			result.Elements, err = drawGraph(a, r, mermaid{w})
 		case "dot":
 			result.Elements, err = drawGraph(a, r, dot{w})
+		case Canonical:
+			err = a.ExportCanonical(w)
 		case "csv":
 			result.Decisions, err = writeCSV(a, w)
 		default:
@@ -79,7 +84,7 @@ func Write(a *app.App, r Request, stdout io.Writer) (Result, error) {
 
 func (r Request) check(a *app.App) error {
 	switch isDiagram := r.Format == "mermaid" || r.Format == "dot"; {
-	case !slices.Contains(Formats(), r.Format):
+	case r.Format != Canonical && !slices.Contains(Formats(), r.Format):
 		return model.WithHint(fmt.Errorf("there is no format %q", r.Format), "the formats are "+strings.Join(Formats(), ", "))
 	case r.Element != "" && !isDiagram:
 		return model.WithHint(fmt.Errorf("%s is an export of everything, not of one element", r.Format), "use --format mermaid or dot with --element")

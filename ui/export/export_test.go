@@ -196,7 +196,7 @@ func TestReplicasExportTheSameBytes(t *testing.T) {
 	var folders [2]map[string]string
 	for i, a := range []*app.App{ann, bo} {
 		out := t.TempDir()
-		for _, format := range Formats() {
+		for _, format := range append(Formats(), Canonical) {
 			must(Write(a, Request{Format: format, Out: filepath.Join(out, format)}, io.Discard))
 		}
 		folders[i] = tree(t, out)
