@@ -1,14 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/model"
 	"precedent/ui/cli/view"
 )
+
+const maxSetting = 64 << 10
 
 // configAnswer has the settings in kgai's shape as well.
 type configAnswer struct {
@@ -60,6 +66,7 @@ store's settings, and those over your own.
 		c.configWrite(&cobra.Command{
 			Use:   "set KEY VALUE",
 			Short: "Change a setting",
+			Long:  "Changes a setting. A VALUE of - is read from standard input.",
 			Example: `  precedent config set autosync off
   precedent config set --user actor "Ada Lovelace"`,
 		}),
@@ -105,6 +112,13 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 		key, value, scope := args[0], append(args, "")[1], app.StoreScope
 		if user {
 			scope = app.UserScope
+		}
+		if value == "-" {
+			piped, err := io.ReadAll(io.LimitReader(model.DecodeText(c.In), maxSetting+1))
+			if err != nil || len(piped) > maxSetting {
+				return cmp.Or(err, model.WithHint(errors.New("the value is longer than 64 KiB"), "keep it to what an agent needs to know"))
+			}
+			value = strings.TrimSpace(string(piped))
 		}
 		settings, err := c.settings()
 		if err != nil {

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/model"
 	"precedent/ui/cli/view"
 )
 
@@ -40,7 +41,7 @@ nothing to go on, it shows what was decided on most recently.
 			}
 			q.Paths = args
 			for _, list := range lists {
-				q.Paths = append(q.Paths, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
+				q.Paths = slices.AppendSeq(q.Paths, model.SplitPaths(list))
 			}
 			if format == "md" && c.jsonFlag {
 				return errors.New("--format md and --json ask for different things")
@@ -48,11 +49,17 @@ nothing to go on, it shows what was decided on most recently.
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			query := func(a *app.App) (app.Context, error) { return a.Context(cmd.Context(), q) }
+			nothing := app.Context{Items: []app.ContextItem{}}
+			query := func(a *app.App) (app.Context, error) {
+				if len(lists) > 0 && len(q.Paths) == 0 && !q.Diff && q.About == "" { // an empty list of files
+					return nothing, nil
+				}
+				return a.Context(cmd.Context(), q)
+			}
 			if format == "md" {
 				return c.writeDocument(func() error { return c.contextMarkdown(query) })
 			}
-			return read(c, app.Context{Items: []app.ContextItem{}}, query, view.Context)
+			return read(c, nothing, query, view.Context)
 		},
 		ValidArgsFunction: completeFiles,
 	}
