@@ -12,6 +12,9 @@ const (
 	pushGap  = 2 * time.Second // with something to push
 	retryGap = 10 * time.Second
 	pullGap  = 30 * time.Second
+	// listingGap bounds what looking for news can cost, since S3 charges for each listing.
+	listingGap  = 2 * time.Second
+	slowestPoll = 5 * time.Minute
 )
 
 // At most one background sync runs, and one more waits. Any write made while that one waits is
@@ -28,12 +31,33 @@ func (a *App) autoSyncDue() (due bool, wait time.Duration, err error) {
 		return err == nil && state.Remote != "", 0, err
 	}
 	last := state.LastSync
-	since := a.options.Now().Sub(last.At.Add(time.Duration(last.Millis) * time.Millisecond)).Abs() // the clock may have been set back
+	since := a.since(last)
 	gap := pushGap
 	if len(last.Problems) > 0 {
 		gap = retryGap
 	}
-	return state.Unpushed > 0 || since >= pullGap, max(0, gap-since), nil
+	return state.Unpushed > 0 || since >= pullGap && a.affordable(last), max(0, gap-since), nil
+}
+
+func (a *App) since(run *SyncRun) time.Duration {
+	return a.options.Now().Sub(run.At.Add(time.Duration(run.Millis) * time.Millisecond)).Abs() // the clock may have been set back
+}
+
+func (a *App) affordable(last *SyncRun) bool {
+	return a.since(last) >= min(time.Duration(last.Listings)*listingGap, slowestPoll)
+}
+
+func (a *App) idleRun() SyncRun {
+	return SyncRun{At: a.options.Now(), Arrived: []Arrival{}, Problems: []Problem{}}
+}
+
+// Poll is Sync for a timer. With nothing to push, it does nothing while another look at a large
+// bucket would run up the bill.
+func (a *App) Poll(ctx context.Context) (SyncRun, error) {
+	if state, err := a.SyncState(); err == nil && state.Unpushed == 0 && state.LastSync != nil && !a.affordable(state.LastSync) {
+		return a.idleRun(), nil
+	}
+	return a.Sync(ctx)
 }
 
 // StartAutoSync starts a detached `sync --auto` of this executable if one is due, and returns at once.
@@ -66,7 +90,7 @@ func (a *App) StartAutoSync() error {
 // AutoSync is the body of `sync --auto`. It syncs if that is due, after waiting its turn, and
 // otherwise returns a run that did nothing.
 func (a *App) AutoSync(ctx context.Context) (SyncRun, error) {
-	nothing := SyncRun{At: a.options.Now(), Arrived: []Arrival{}, Problems: []Problem{}}
+	nothing := a.idleRun()
 	stopWaiting, err := a.store.TryTurn(waitingTurn)
 	if stopWaiting == nil {
 		return nothing, err
@@ -102,6 +126,6 @@ func (a *App) awaitAutoSync(ctx context.Context) (done func(), err error) {
 // NextPoll is how long a long-running front end waits after a sync, given how many runs in a row,
 // this one included, moved nothing or failed. It stays quick for a minute, and then backs off.
 func NextPoll(idleRuns int) time.Duration {
-	const quick, quickRuns, slowest = 3 * time.Second, 20, 5 * time.Minute
-	return min(quick<<min(max(idleRuns-quickRuns+1, 0)/2, 10), slowest)
+	const quick, quickRuns = 3 * time.Second, 20
+	return min(quick<<min(max(idleRuns-quickRuns+1, 0)/2, 10), slowestPoll)
 }

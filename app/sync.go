@@ -25,6 +25,9 @@ func (a *App) Sync(ctx context.Context) (SyncRun, error) {
 		report, err = a.exchange(ctx, url)
 	}
 	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
+	if at, _ := parseAddress(url); at.folder == "" {
+		run.Listings = report.Listings
+	}
 	run.Arrived, run.Pulled = arrivalsOf(report.Arrived)
 	if report.Rerecorded > 0 {
 		run.Notes = append(run.Notes, fmt.Sprintf("%d decisions that the remote lacked were recorded again, under this store's identity", report.Rerecorded))

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -155,6 +156,34 @@ func TestAutoSyncIsThrottledAndPushesTheLastWrite(t *testing.T) {
 		sure(d.AutoSync(t.Context()))
 		expect(t, "syncs", len(sure(d.SyncState()).Recent), len(state.Recent)+c.more)
 	}
+}
+
+func TestPollSparesALargeBucket(t *testing.T) {
+	var requests atomic.Int64
+	first := deskOn(t, "ada", "s3://team?endpoint="+remotetest.FakeS3(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		if requests.Add(1); r.URL.Query().Get("prefix") != "segments/" || r.URL.Query().Has("delimiter") {
+			return false
+		}
+		fmt.Fprintf(w, "<R><Name>team</Name>%s</R>", strings.Repeat("<Contents><Key>segments/x</Key></Contents>", 1000))
+		return true
+	}))
+	now := deskNow
+	d := &desk{sure(app.Open(first.Dir(), app.Options{Actor: "ada", Now: func() time.Time { return now }})), t}
+	d.jot("one")
+	d.synced()
+	asks := func() bool {
+		before := requests.Load()
+		sure(d.Poll(t.Context()))
+		return requests.Load() > before
+	}
+	last := d.synced()
+	now = now.Add(time.Duration(last.Millis) * time.Millisecond)
+	expect(t, "listings", last.Listings, 2)
+	expect(t, "it asks at once", asks(), false)
+	d.jot("two")
+	expect(t, "it asks with something to push", asks(), true)
+	now = now.Add(time.Minute)
+	expect(t, "it asks later", asks(), true)
 }
 
 func TestPollingBacksOff(t *testing.T) {

@@ -42,6 +42,8 @@ type SyncRun struct {
 	Arrived   []Arrival `json:"arrived"`
 	Conflicts int       `json:"conflict_count"`
 	Problems  []Problem `json:"problems"`
+	// Listings is how many requests it took to ask an S3 bucket after each writer, if it is too large to list whole.
+	Listings int `json:"listings,omitempty"`
 	// Notes tell of things that happened and need nothing done.
 	Notes []string `json:"notes,omitempty"`
 }

@@ -85,11 +85,7 @@ func listShard(ctx context.Context, bucket Bucket, install model.InstallID, skip
 	if skip > 0 {
 		after = fmt.Sprintf("%06d", skip+1)
 	}
-	dirs := []string{segmentsDir}
-	if log.Signed(install) {
-		dirs = append(dirs, sealsDir)
-	}
-	for _, dir := range dirs {
+	for _, dir := range dirsOf(install) {
 		for object, err := range bucket.List(ctx, dir+string(install)+"/", after) {
 			if err != nil {
 				return nil, err
@@ -101,6 +97,13 @@ func listShard(ctx context.Context, bucket Bucket, install model.InstallID, skip
 	}
 	l.sort()
 	return l, nil
+}
+
+func dirsOf(install model.InstallID) []string {
+	if log.Signed(install) {
+		return []string{segmentsDir, sealsDir}
+	}
+	return []string{segmentsDir}
 }
 
 // A page of a listing takes about as long as this many small requests.

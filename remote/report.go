@@ -37,8 +37,10 @@ type Report struct {
 	Pushed     int
 	Arrived    []Arrival
 	Rerecorded int
-	Notes      []string
-	Problems   []Problem
+	// Listings is how many requests it takes to ask after each writer, in a bucket too large to list whole.
+	Listings int
+	Notes    []string
+	Problems []Problem
 }
 
 const repairHint = "run `precedent doctor --repair` on a machine that holds these decisions, such as their writer's"

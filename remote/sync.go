@@ -44,6 +44,7 @@ type pass struct {
 	clock       int64 // the highest in the store
 	stranded    []log.Aside
 	jobs        []*job
+	listings    int
 	strangers   []Problem
 	requests    chan struct{}
 	done, total atomic.Int64
@@ -137,6 +138,8 @@ func (p *pass) assign(listings map[model.InstallID]*listing, known cursors) erro
 		list, inBucket := listings[install]
 		if !inBucket {
 			list = &listing{}
+		} else if list == nil {
+			p.listings += len(dirsOf(install))
 		}
 		j := &job{pass: p, install: install, list: list, cursor: known[install], shard: shards[install], seals: map[int]verdict{}}
 		if !log.ValidInstall(install) {
@@ -237,7 +240,7 @@ func (p *pass) progress(done, total int) {
 
 // tell adds the pass to a report. Its problems replace those of the pass before.
 func (p *pass) tell(report *Report) {
-	report.Problems = p.strangers
+	report.Problems, report.Listings = p.strangers, p.listings
 	told := map[string]bool{}
 	for _, j := range p.jobs {
 		report.Pushed += j.pushed

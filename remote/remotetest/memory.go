@@ -26,14 +26,22 @@ type Memory struct {
 
 // Keys lists the keys with a prefix, in order.
 func (m *Memory) Keys(prefix string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.Objects())), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+	return slices.Sorted(maps.Keys(m.matching(prefix, "")))
 }
 
 // Objects is a snapshot of the content.
-func (m *Memory) Objects() map[string][]byte {
+func (m *Memory) Objects() map[string][]byte { return m.matching("", "") }
+
+func (m *Memory) matching(prefix, after string) map[string][]byte {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	return maps.Clone(m.objects)
+	found := map[string][]byte{}
+	for key, content := range m.objects {
+		if strings.HasPrefix(key, prefix) && key > after {
+			found[key] = content
+		}
+	}
+	return found
 }
 
 // Set writes an object, or removes it if content is nil.
@@ -59,8 +67,8 @@ func tag(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content
 // List implements remote.Bucket, in no order.
 func (m *Memory) List(_ context.Context, dir, after string) iter.Seq2[remote.Object, error] {
 	return func(yield func(remote.Object, error) bool) {
-		for key, content := range m.Objects() {
-			if strings.HasPrefix(key, dir) && key > dir+after && !yield(remote.Object{Key: key, Size: int64(len(content)), Tag: tag(content)}, nil) {
+		for key, content := range m.matching(dir, dir+after) {
+			if !yield(remote.Object{Key: key, Size: int64(len(content)), Tag: tag(content)}, nil) {
 				return
 			}
 		}
@@ -70,7 +78,7 @@ func (m *Memory) List(_ context.Context, dir, after string) iter.Seq2[remote.Obj
 // Folders implements remote.Bucket, with repeats.
 func (m *Memory) Folders(_ context.Context, dir string) ([]string, error) {
 	var names []string
-	for _, key := range m.Keys(dir) {
+	for key := range m.matching(dir, "") {
 		if name, _, ok := strings.Cut(key[len(dir):], "/"); ok {
 			names = append(names, name)
 		}
