@@ -28,9 +28,10 @@ hold the same log give the same digest, and so does kgai.`,
   precedent export --canonical`,
 		Args: takes,
 		PreRunE: func(*cobra.Command, []string) error {
-			if r.Format == "" && r != (export.Request{}) {
-				return errors.New("--out, --element and --depth need --format")
+			if r.Format == "" && (r.Element != "" || r.Depth != 0) {
+				return errors.New("--element and --depth need --format")
 			}
+			r.Format = cmp.Or(r.Format, export.Canonical)
 			return nil
 		},
 		RunE: func(*cobra.Command, []string) error {
@@ -43,7 +44,7 @@ hold the same log give the same digest, and so does kgai.`,
 					return export.Write(a, r, io.Discard)
 				}, view.Exported)
 			}
-			c.document = r.Format != "" // the canonical dump is an answer, and so is its failure
+			c.document = r.Format != export.Canonical // the canonical dump is an answer, and so is its failure
 			a, err := c.open()
 			if err != nil {
 				return err
@@ -70,7 +71,7 @@ hold the same log give the same digest, and so does kgai.`,
 func exportTo(a *app.App, r export.Request, w io.Writer) (err error) {
 	asJSON := newInertJSON(w)
 	switch r.Format {
-	case "":
+	case export.Canonical:
 		err = a.ExportCanonical(asJSON)
 	case "ndjson":
 		_, err = export.Write(a, r, asJSON)
