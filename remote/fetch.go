@@ -156,7 +156,7 @@ func (d download) examine(install model.InstallID) (run, error) {
 		return nil
 	})
 	if r.last, r.fault = follower.At.Hash, rejection(err); r.fault != nil {
-		return r, nil
+		err = nil
 	}
 	return r, err
 }

@@ -11,8 +11,9 @@ import (
 func (p *pull) settleSigned(readErr error) error {
 	// With all that has been written in hand, a local copy that differs from it has lost.
 	complete := readErr == nil && (p.vouched.seq == p.top.Seq || p.pending() && p.vouched.seq == p.top.Seq-1)
-	sealed, err := p.tip, error(nil)
+	sealed := p.tip
 	if p.top.Total < p.tip.Events {
+		var err error
 		if sealed, err = p.shard.Seek(p.base().end, p.top.Total); err != nil {
 			return err
 		}

@@ -2,11 +2,14 @@ package remote_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"precedent/log"
@@ -111,6 +114,28 @@ func TestRestoredBackup(t *testing.T) {
 		t.Error("the restored store was not told to rotate")
 	}
 	busy.Holds("old", "newer", "after the restore", "and more")
+}
+
+// interrupted runs a function once, when the first segment is asked for.
+type interrupted struct {
+	remote.Bucket
+	once func()
+}
+
+func (b interrupted) Get(ctx context.Context, key string) (io.ReadCloser, error) {
+	if strings.HasPrefix(key, "segments/") {
+		b.once()
+	}
+	return b.Bucket.Get(ctx, key)
+}
+
+func TestWriteWhileTheOwnShardIsBeingPulledIsKept(t *testing.T) {
+	m := NewMachine(t, &Memory{})
+	restored := m.Copy()
+	m.Push("pulled")
+	restored.Bucket = interrupted{m.Bucket, sync.OnceFunc(func() { restored.Write("meanwhile") })}
+	Converge(restored)
+	restored.Holds("pulled", "meanwhile")
 }
 
 func TestStoreOfAnotherUserReadsAndPullsButDoesNotWrite(t *testing.T) {

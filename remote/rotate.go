@@ -72,7 +72,7 @@ func (r Replica) rehomeRest(old model.InstallID, pushed log.Mark) (int, error) {
 
 // rehome re-records the stranded events that are this store's to carry: its own and those that it imported.
 func (p *pass) rehome() (int, error) {
-	if p.cannotWrite != nil {
+	if !p.mayWrite() {
 		return 0, nil
 	}
 	var tails []log.Tail

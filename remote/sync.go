@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"precedent/log"
 	"precedent/model"
@@ -49,6 +48,8 @@ type pass struct {
 	requests    chan struct{}
 	done, total atomic.Int64
 }
+
+func (p *pass) mayWrite() bool { return p.cannotWrite == nil }
 
 // exclusively keeps syncs, rotations and repairs from one another. The store stays open to all others.
 func (r Replica) exclusively(ctx context.Context, work func() error) error {
@@ -151,7 +152,7 @@ func (p *pass) assign(listings map[model.InstallID]*listing, known cursors) erro
 		if err != nil {
 			return err
 		}
-		if p.cannotWrite == nil && p.id.Owns(install) {
+		if p.mayWrite() && p.id.Owns(install) {
 			j.key, _ = p.Store.Key(install) // without a former key, the store is like any other reader
 		}
 	}
@@ -172,15 +173,18 @@ func (p *pass) refuse(j *job) error {
 // server that has stopped answering is waited for only once.
 func (p *pass) each(jobs []*job, parallel int, work func(*job) error) {
 	const patience = 4
-	var group errgroup.Group
+	var group sync.WaitGroup
 	var failures atomic.Int32
 	var lastFailure atomic.Pointer[error]
-	group.SetLimit(parallel)
+	slots := make(chan struct{}, parallel)
 	for _, j := range jobs {
-		group.Go(func() error {
-			if j.failure != nil {
-				return nil
-			} else if failures.Load() >= patience {
+		if j.failure != nil {
+			continue
+		}
+		slots <- struct{}{}
+		group.Go(func() {
+			defer func() { <-slots }()
+			if failures.Load() >= patience {
 				j.failure = *lastFailure.Load()
 			} else if err := work(j); err != nil {
 				if j.failure = err; !errors.As(err, new(*log.DamageError)) {
@@ -188,10 +192,9 @@ func (p *pass) each(jobs []*job, parallel int, work func(*job) error) {
 					failures.Add(1)
 				}
 			}
-			return nil
 		})
 	}
-	_ = group.Wait() // each job keeps its own failure
+	group.Wait()
 }
 
 // findTips reads each shard from its cursor on.

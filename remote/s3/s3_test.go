@@ -165,7 +165,7 @@ func TestPassingFaultsAreRiddenOut(t *testing.T) {
 		"no conditionals": onPut(func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
 			return r.Header.Get("If-None-Match") != "" && answer(w, 501, "NotImplemented")
 		}),
-		"lost reply": onPut(func(w http.ResponseWriter, r *http.Request, s3 http.Handler) bool {
+		"lost reply": onPut(func(_ http.ResponseWriter, r *http.Request, s3 http.Handler) bool {
 			s3.ServeHTTP(httptest.NewRecorder(), r)
 			panic(http.ErrAbortHandler)
 		}),
