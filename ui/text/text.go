@@ -3,8 +3,10 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -42,3 +44,14 @@ func active(r rune) bool {
 	}
 	return r == unicode.ReplacementChar || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
+
+// Day is a date as YYYY-MM-DD, UTC, or "" for a decision that has none.
+func Day(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.DateOnly)
+}
+
+// DayInWords is Day for people, who are told that there is none.
+func DayInWords(t time.Time) string { return cmp.Or(Day(t), "undated") }
