@@ -1,6 +1,7 @@
 package log
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -124,10 +125,10 @@ func (s *Store) Reattach(file Aside, shard Shard, tip Mark) (int, error) {
 	var failed error
 	err := file.Each(func(line []byte) {
 		if err := in.Add(line); !errors.As(err, new(*RejectedError)) {
-			failed = errors.Join(failed, err)
+			failed = cmp.Or(failed, err)
 		}
 	})
-	if err = errors.Join(err, failed); err != nil || in.At() == tip {
+	if err = cmp.Or(err, failed); err != nil || in.At() == tip {
 		return 0, err
 	}
 	return in.At().Events - tip.Events, in.Land(in.At())

@@ -1,6 +1,7 @@
 package log
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -97,7 +98,7 @@ func (t *Temp) Write(p []byte) (int, error) { return t.disk.Write(t.file, p) }
 func (t *Temp) Path() string { return t.file.Name() }
 
 // Finish makes the content durable and closes the file.
-func (t *Temp) Finish() error { return errors.Join(t.disk.Sync(t.file), t.file.Close()) }
+func (t *Temp) Finish() error { return cmp.Or(t.disk.Sync(t.file), t.file.Close()) }
 
 // Commit finishes the file and gives it its name.
 func (t *Temp) Commit(path string) error {

@@ -3,6 +3,7 @@ package log
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -130,7 +131,7 @@ func (in *Intake) withStaged(end Mark, use func(io.Reader) error) error {
 // landWhole renames the staged file into place, so that a new shard is written only once.
 func (in *Intake) landWhole(end Mark) error {
 	disk, dir := in.store.disk, filepath.Dir(in.shard.Path)
-	if err := errors.Join(in.staged.Flush(), MakeDir(disk, dir), disk.Truncate(in.temp.file, end.Offset), in.temp.Finish()); err != nil {
+	if err := cmp.Or(in.staged.Flush(), MakeDir(disk, dir), disk.Truncate(in.temp.file, end.Offset), in.temp.Finish()); err != nil {
 		return err
 	}
 	if err := in.unlessMoved(func() error { return disk.Rename(in.temp.Path(), in.shard.Path) }); err != nil {

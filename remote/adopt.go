@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"precedent/log"
@@ -87,7 +88,7 @@ func (j *job) readSource(intake *log.Intake, file *os.File) (end log.Mark, fault
 			err = intake.Add(line)
 		}
 		if err != nil {
-			fault, torn = fmt.Errorf("event %d: %w", end.Events+1, err), bytes.HasPrefix(line, []byte("{")) && !json.Valid(line)
+			fault, torn = fmt.Errorf("event %d: %w", end.Events+1, err), cutShort(line)
 			continue
 		}
 		end = intake.At()
@@ -97,4 +98,8 @@ func (j *job) readSource(intake *log.Intake, file *os.File) (end log.Mark, fault
 		return end, nil
 	}
 	return end, fault
+}
+
+func cutShort(line []byte) bool {
+	return errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -151,7 +152,7 @@ func (r Replica) Repair(ctx context.Context) (repairs Repairs, err error) {
 			err = r.repairBucket(ctx, &repairs, &report)
 		}
 		for _, c := range cuts {
-			err = errors.Join(err, r.account(c, &repairs))
+			err = cmp.Or(err, r.account(c, &repairs))
 		}
 		if err == nil {
 			err = r.tidyStranded(&report)

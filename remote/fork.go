@@ -1,7 +1,7 @@
 package remote
 
 import (
-	"errors"
+	"cmp"
 
 	"precedent/log"
 )
@@ -19,7 +19,7 @@ func (p *pull) settleSigned(readErr error) error {
 		}
 	}
 	agrees := p.top.endsAt(sealed)
-	if err := errors.Join(readErr, p.land(complete && !agrees && !p.own())); err != nil {
+	if err := cmp.Or(readErr, p.land(complete && !agrees && !p.own())); err != nil {
 		return err
 	}
 	if p.top.endsAt(p.safe) {
@@ -50,7 +50,10 @@ func (p *pull) asWinner(sealed log.Mark) error {
 	}
 	if writes && p.contested && !p.recovered {
 		p.recovered = true
-		return errors.Join(p.recoverFork(), errAgain)
+		if err := p.recoverFork(); err != nil { // what is left is reported, and need not stop a push
+			p.note("a fork could not be cleared from the remote: %v", err)
+		}
+		return errAgain
 	}
 	if !p.pending() {
 		p.safe = sealed

@@ -229,3 +229,31 @@ func TestAdoptedEventsThatTheBucketLacksAreRecordedAgain(t *testing.T) {
 	Converge(m)
 	m.Holds("a", "b", "c", "d", "other", "never pushed", "mine")
 }
+
+func TestAdoptReadsFilesAsTheyAreSaved(t *testing.T) {
+	lines, _ := chain(unsigned, "", 1, "a", "b", "c")
+	text := string(lines)
+	for name, c := range map[string]struct {
+		content string
+		adopted []string
+		fault   string
+	}{
+		"Windows":           {"\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), []string{"a", "b", "c"}, ""},
+		"no last newline":   {strings.TrimSpace(text), []string{"a", "b", "c"}, ""},
+		"changed":           {strings.Replace(text, `"title":"b"`, `"title":"x"`, 1), []string{"a"}, "event 2"},
+		"changed last":      {strings.Replace(text, `"title":"c"`, `"title":"x"`, 1), []string{"a", "b"}, "event 3"},
+		"all on one line":   {strings.ReplaceAll(text, "\n", "\r"), nil, "event 1"},
+		"torn in the midst": {text[:100] + "\n" + text, nil, "event 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, path := NewMachine(t, nil), filepath.Join(t.TempDir(), "shard")
+			Must(t, os.WriteFile(path, []byte(c.content), 0o666))
+			problems := m.Adopt(t.Context(), []log.Shard{{Install: unsigned, Path: path}}).Problems
+			if m.Holds(c.adopted...); c.fault != "" {
+				wantProblem(t, problems, "", c.fault)
+			} else if len(problems) > 0 || m.Log()[unsigned] != text {
+				t.Errorf("%v, or other bytes landed", problems)
+			}
+		})
+	}
+}

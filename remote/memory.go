@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -56,7 +57,7 @@ func remember[T any](store *log.Store, name string, value T) error {
 
 // Forget drops what the store remembers of its remote, when it is given another.
 func Forget(store *log.Store) error {
-	return errors.Join(store.Remove(cursorsFile), store.Remove(pushedFile))
+	return cmp.Or(store.Remove(cursorsFile), store.Remove(pushedFile))
 }
 
 // There says how many events of each install the bucket held at the last sync.

@@ -1,7 +1,7 @@
 package remote
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -65,7 +65,7 @@ func (p *pull) read() error {
 	if err = p.walk(plan); err == nil && gap && len(p.steps) > len(plan) {
 		err = p.reportGap(p.last().seq + 1)
 	}
-	return errors.Join(err, p.vouch())
+	return cmp.Or(err, p.vouch())
 }
 
 func (p *pull) findTop() (err error) {

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -136,7 +137,7 @@ func (j *job) attempt() error {
 	}
 	// With no seal to say who is right, the local copy gives way only when asked to, and to a whole shard.
 	giveWay := readErr == nil && p.last().seq == j.list.segments.lastSeq() && (j.mode == repairing || j.orphan())
-	if err := errors.Join(readErr, p.land(giveWay)); err != nil {
+	if err := cmp.Or(readErr, p.land(giveWay)); err != nil {
 		return err
 	}
 	if p.holdsOther() {

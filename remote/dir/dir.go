@@ -2,6 +2,7 @@
 package dir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,7 +59,7 @@ func (b Bucket) read(ctx context.Context, dir string) ([]fs.DirEntry, error) {
 	}
 	defer folder.Close()
 	entries, err := folder.ReadDir(-1)
-	return entries, errors.Join(err, ctx.Err())
+	return entries, cmp.Or(err, ctx.Err())
 }
 
 // List implements remote.Bucket.
@@ -111,7 +112,7 @@ func (b Bucket) Folders(ctx context.Context, dir string) ([]string, error) {
 // Get implements remote.Bucket.
 func (b Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	path, err := b.path(key)
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	file, err := os.Open(path)
@@ -152,7 +153,7 @@ func (b Bucket) Replace(ctx context.Context, key string, content *io.SectionRead
 
 func (b Bucket) write(ctx context.Context, key string, content *io.SectionReader, place func(temp, path string) error) error {
 	path, err := b.path(key)
-	if err = errors.Join(err, b.check(ctx)); err != nil {
+	if err = cmp.Or(err, b.check(ctx)); err != nil {
 		return err
 	}
 	temp, err := log.NewTemp(disk, filepath.Dir(path), 0o666)
@@ -175,7 +176,7 @@ func (b Bucket) write(ctx context.Context, key string, content *io.SectionReader
 // Delete implements remote.Bucket.
 func (b Bucket) Delete(ctx context.Context, key string) error {
 	path, err := b.path(key)
-	if err = errors.Join(err, b.check(ctx)); err != nil {
+	if err = cmp.Or(err, b.check(ctx)); err != nil {
 		return err
 	}
 	if err := disk.Remove(path); errors.Is(err, fs.ErrNotExist) {
