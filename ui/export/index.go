@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // index gathers the front page while the other pages are written, in memory that does not grow with the log.
@@ -45,7 +46,7 @@ func (x *index) addElement(e *app.Element) error {
 func (x *index) fitsDiagram() bool { return x.nodes <= maxDiagramNodes && x.links <= 4*maxDiagramNodes }
 
 func (x *index) addDecision(d *app.Decision) error {
-	return x.decisions.add(day(d.When), top.decisionRow(d))
+	return x.decisions.add(text.Day(d.When), top.decisionRow(d))
 }
 
 func (x *index) finish() error {

@@ -9,6 +9,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 )
 
 const (
@@ -72,7 +73,7 @@ func elementPath(e app.ElementRef) string {
 }
 
 func decisionPath(d app.DecisionRef) string {
-	return decisionsDir + "/" + slug(day(d.When)+" "+d.Title) + strings.TrimPrefix(string(d.ID), model.DecisionPrefix) + ".md"
+	return decisionsDir + "/" + slug(text.Day(d.When)+" "+d.Title) + strings.TrimPrefix(string(d.ID), model.DecisionPrefix) + ".md"
 }
 
 // level leads from a page to the top of the folder.
@@ -99,7 +100,7 @@ func (l level) decisionRow(d *app.Decision) string {
 	if d.Mention {
 		stands = "mention"
 	}
-	return tableRow(day(d.When), l.decision(d.DecisionRef), stands, Markdown(d.Author))
+	return tableRow(text.Day(d.When), l.decision(d.DecisionRef), stands, Markdown(d.Author))
 }
 
 func decisionColumns() []string { return []string{"Date", "Decision", "Standing", "Author"} }
@@ -157,7 +158,7 @@ func elementPage(e *app.Element, history *app.History) []byte {
 		if v.Disputed {
 			value += " **(disputed)**"
 		}
-		values = append(values, tableRow(Markdown(v.Key), value, below.decision(v.SetBy), day(v.SetBy.When)))
+		values = append(values, tableRow(Markdown(v.Key), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
 	}
 	for _, l := range e.Links {
 		if l.Dir == app.In {
@@ -200,7 +201,7 @@ func decisionPage(d *app.Decision) []byte {
 			facts = append(facts, fmt.Sprintf("- %s: %s", label, value))
 		}
 	}
-	fact("Date", day(d.When))
+	fact("Date", text.Day(d.When))
 	fact("Author", Markdown(d.Author))
 	var elements []string
 	for _, e := range d.Elements {

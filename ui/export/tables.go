@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"io"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/segmentio/encoding/json"
@@ -40,7 +39,7 @@ func writeCSV(a *app.App, w io.Writer) (count int, err error) {
 		for _, ref := range d.Refs {
 			refs = append(refs, ref.URL)
 		}
-		row = append(row[:0], string(d.ID), day(d.When), d.Title, d.Author, string(d.Standing),
+		row = append(row[:0], string(d.ID), text.Day(d.When), d.Title, d.Author, string(d.Standing),
 			strings.Join(elements, ", "), d.Summary, strings.Join(refs, " "), d.Rationale)
 		for i := range row {
 			row[i] = cell(row[i])
@@ -52,13 +51,6 @@ func writeCSV(a *app.App, w io.Writer) (count int, err error) {
 		err = table.Error()
 	}
 	return count, err
-}
-
-func day(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.Format(time.DateOnly)
 }
 
 // cell puts an apostrophe before what a spreadsheet would take for a formula. One that expects

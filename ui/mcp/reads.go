@@ -136,7 +136,7 @@ func (b *bounds) results(r app.Results) *searchAnswer {
 		if h.Kind == "element" {
 			return hit{Kind: h.Kind, ID: h.ID, Name: elementName(app.ElementRef{ID: model.ElementID(h.ID), Name: h.Name, Kind: h.Extra})}
 		}
-		return hit{h.Kind, h.ID, b.text(h.Name), h.Standing, day(h.When), some(b, "elements", h.Elements, b.text), b.excerpt(&r, h.Extra)}
+		return hit{h.Kind, h.ID, b.text(h.Name), h.Standing, text.Day(h.When), some(b, "elements", h.Elements, b.text), b.excerpt(&r, h.Extra)}
 	})}
 	if left := r.Total - len(out.Hits); left > 0 {
 		b.note(fmt.Sprintf("%d weaker hits were left out. Add words or filters, or raise limit.", left))

@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"time"
-
 	"precedent/app"
 	"precedent/model"
 	"precedent/ui/text"
@@ -21,20 +19,13 @@ type decision struct {
 }
 
 func (b *bounds) mention(d app.DecisionRef) decision {
-	return decision{ID: d.ID, Title: b.text(d.Title), Author: b.text(d.Author), Date: day(d.When)}
+	return decision{ID: d.ID, Title: b.text(d.Title), Author: b.text(d.Author), Date: text.Day(d.When)}
 }
 
 func (b *bounds) decision(d app.Decision) decision {
 	shaped := b.mention(d.DecisionRef)
 	shaped.Standing, shaped.Mention, shaped.Rationale = d.Standing, d.Mention, b.text(d.Rationale)
 	return shaped
-}
-
-func day(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.UTC().Format(time.DateOnly)
 }
 
 const maxName = 200

@@ -37,7 +37,7 @@ func (s *server) syncMoved(ctx context.Context) bool {
 	if err != nil || !a.AutoSyncOn() {
 		return false
 	}
-	run, err := a.Sync(ctx)
+	run, err := a.Poll(ctx)
 	return err == nil && run.Pushed+run.Pulled > 0
 }
 
