@@ -76,7 +76,7 @@ func TestLogPagesByDateFromEitherEnd(t *testing.T) {
 }
 
 func TestLogNeedsEveryWord(t *testing.T) {
-	found := sure(library(t).Log("law tax", app.Page{}))
+	found := sure(library(t).Log("law at", app.Page{}))
 	if found.Total != 1 || found.Decisions[0].Title != "Number every invoice" {
 		t.Errorf("got %+v", found)
 	}

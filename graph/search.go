@@ -44,24 +44,26 @@ type Found struct {
 // that a processor which would fuse them ranks the same as one that does not.
 type scores struct {
 	*selection
-	sum    []float32
-	terms  []uint8 // how many of the terms it holds
-	counts []uint16
+	sum     []float32
+	covered []uint16 // how much of the query it holds, with each term counting by its rarity
+	counts  []uint16
 }
 
 // Search ranks decisions, and elements by their names. It needs words or a phrase to find any.
 func (r *Reader) Search(q Request, limit int) Found {
-	terms := r.terms(&q.Query)
+	terms := r.terms(&q.Query, isFiller)
 	n := r.meta.Events
-	s := &scores{selection: r.filter(&q), sum: make([]float32, n), terms: make([]uint8, n), counts: make([]uint16, n)}
+	s := &scores{selection: r.filter(&q), sum: make([]float32, n), covered: make([]uint16, n), counts: make([]uint16, n)}
 	var found Found
 	rarity := make([]float32, len(terms))
+	whole := 0
 	for i := range terms {
 		rarity[i] = s.add(&terms[i])
+		whole += int(cover(rarity[i]))
 		found.Words = append(found.Words, terms[i].bestFirst()...)
 	}
 	if len(q.Phrases)+len(q.Authors)+len(q.Is)+len(q.On) == 0 && q.Since.IsZero() && q.Until.IsZero() {
-		found.Elements = r.searchNames(terms, rarity, q.Kinds, limit)
+		found.Elements = r.searchNames(terms, rarity, whole, q.Kinds, limit)
 	}
 
 	best := leaders[Match]{n: limit, compare: func(a, b Match) int {
@@ -75,9 +77,9 @@ func (r *Reader) Search(q Request, limit int) Found {
 	}
 	var weights [len(markedStandings)]float32
 	for m, standing := range markedStandings {
-		weights[m] = standingWeight[standing] / float32(max(len(terms), 1))
+		weights[m] = standingWeight[standing] / float32(max(whole, 1))
 	}
-	for serial, held := range s.terms {
+	for serial, held := range s.covered {
 		if m := s.marks[serial]; held > 0 && m != leftOut {
 			found.Total++
 			if score := float32(s.sum[serial]*weights[m]) * float32(held); !best.full || score >= best.items[best.n-1].Score {
@@ -90,6 +92,8 @@ func (r *Reader) Search(q Request, limit int) Found {
 	}
 	return found
 }
+
+func cover(rarity float32) uint16 { return 1 + uint16(16*rarity) }
 
 // add scores one term, and returns its rarity. Words that merely start with it do not make it commoner.
 func (s *scores) add(t *term) float32 {
@@ -110,8 +114,8 @@ func (s *scores) add(t *term) float32 {
 			common = holders
 		}
 	}
-	if common = cmp.Or(common, holders); s.err != nil {
-		return 0
+	if common = cmp.Or(common, holders); holders == 0 || s.err != nil {
+		return 1 // it may still start the name of an element
 	}
 	rarity := float32(math.Log(1 + (float64(s.meta.applied-common)+0.5)/(float64(common)+0.5)))
 	perWord := float32(saturation * lengthBias * float64(s.meta.applied) / float64(max(s.meta.words, 1)))
@@ -122,18 +126,18 @@ func (s *scores) add(t *term) float32 {
 		count := float32(float32(tenths) * (1.0 / exactMatch))
 		damping := float32(perWord*float32(s.size(serial).words())) + saturation*(1-lengthBias)
 		s.sum[serial] += float32(float32(rarity*(saturation+1))*count) / (count + damping)
-		s.terms[serial]++
+		s.covered[serial] += cover(rarity)
 		s.counts[serial] = 0
 	}
 	return rarity
 }
 
 // searchNames scores a name that is just the query above any decision, and a longer one lower.
-func (r *Reader) searchNames(terms []term, rarity []float32, kinds []string, limit int) []ElementMatch {
+func (r *Reader) searchNames(terms []term, rarity []float32, whole int, kinds []string, limit int) []ElementMatch {
 	type named struct {
-		score        float32
-		terms, words int
-		lastTerm     int
+		score                 float32
+		terms, words, covered int
+		lastTerm              int
 	}
 	found := map[elementKey]*named{}
 	for i, t := range terms {
@@ -144,7 +148,7 @@ func (r *Reader) searchNames(terms []term, rarity []float32, kinds []string, lim
 					found[id] = &named{words: value.count(), lastTerm: -1}
 				}
 				if n := found[id]; n.lastTerm != i {
-					n.lastTerm, n.terms = i, n.terms+1
+					n.lastTerm, n.terms, n.covered = i, n.terms+1, n.covered+int(cover(rarity[i]))
 					n.score += float32(min(rarity[i], 10) * (saturation + 1) * float32(exactMatch+quality) / (2 * exactMatch))
 				}
 			}
@@ -159,7 +163,7 @@ func (r *Reader) searchNames(terms []term, rarity []float32, kinds []string, lim
 	all := make([]ElementMatch, 0, len(found))
 	for id, n := range found {
 		share := float32(math.Sqrt(float64(min(n.terms, n.words)) / float64(n.words)))
-		all = append(all, ElementMatch{id.id(), float32(n.score*share) * float32(n.terms) / float32(len(terms))})
+		all = append(all, ElementMatch{id.id(), float32(n.score*share) * float32(n.covered) / float32(whole)})
 	}
 	slices.SortFunc(all, func(a, b ElementMatch) int {
 		if a.Score != b.Score {

@@ -32,7 +32,8 @@ type term struct {
 // maxTerms bounds the words of a query that are looked up.
 const maxTerms = 32
 
-func (r *Reader) terms(q *model.Query) []term {
+// terms looks up the words of a query, but for those to skip, unless that would be all of them.
+func (r *Reader) terms(q *model.Query, skip func(string) bool) []term {
 	var all []term
 	add := func(text string, exact bool) {
 		new(words.Cutter).Cut(text, func(w words.Word) {
@@ -50,7 +51,7 @@ func (r *Reader) terms(q *model.Query) []term {
 	}
 	add(strings.Join(q.Phrases, " "), true)
 	add(q.Text, false)
-	if telling := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return words.IsFiller(t.word) }); len(telling) > 0 {
+	if telling := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return skip(t.word) }); len(telling) > 0 {
 		all = telling
 	}
 	for i := range all {
@@ -69,6 +70,11 @@ func (r *Reader) terms(q *model.Query) []term {
 		all[i].word = ""
 	}
 	return slices.DeleteFunc(all, func(t term) bool { return t.word == "" })
+}
+
+// isFiller reports whether a word is one of those in a question that say nothing about its subject.
+func isFiller(word string) bool {
+	return english.IsStopWord(word) || slices.Contains([]string{"could", "would", "us", "rather", "instead", "didn", "doesn", "isn"}, word)
 }
 
 func (r *Reader) expand(word string) map[string]int {

@@ -19,7 +19,7 @@ type stamped struct {
 // first. A limit of 0 means all of them.
 func (r *Reader) Timeline(q Request, offset, limit int) (page []Match, total int) {
 	s := r.filter(&q)
-	for _, t := range r.terms(&model.Query{Text: q.Text}) {
+	for _, t := range r.terms(&model.Query{Text: q.Text}, func(string) bool { return false }) {
 		if t.optional {
 			continue
 		}

@@ -194,10 +194,3 @@ func Wholes(text string) []string {
 	})
 	return all
 }
-
-// IsFiller reports whether a word is one of those in a question that say nothing about its subject.
-func IsFiller(word string) bool {
-	const fillers = " a an and are as at be been by can could did do does for from had has have how i if in into is it its" +
-		" of on or our should so that the their there they this to us was we were what when where which who why will with would you "
-	return strings.Contains(fillers, " "+word+" ")
-}
