@@ -25,7 +25,8 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs/**/*
+      - docs/*.md
+      - docs/images/*.png
       - { src: dist/generated/completions/*, dst: completions }
       - { src: dist/generated/man/*, dst: man }
 
