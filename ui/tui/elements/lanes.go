@@ -28,14 +28,12 @@ func lanes(rows []app.Decision, continues bool) []draw.Line {
 	drawn := make([]draw.Line, len(rows))
 	for i, d := range rows {
 		var parents []model.DecisionID
-		for _, id := range d.Supersedes {
-			if index[id] > i && d.Standing != model.Note {
-				parents = append(parents, id)
+		if d.Standing != model.Note { // what a note supersedes is on other elements
+			parents = slices.DeleteFunc(slices.Clone(d.Supersedes), func(id model.DecisionID) bool { return index[id] <= i })
+			slices.SortFunc(parents, func(a, b model.DecisionID) int { return index[a] - index[b] })
+			if len(parents) == 0 && continues && len(d.Supersedes) > 0 {
+				parents = append(parents, beyond)
 			}
-		}
-		slices.SortFunc(parents, func(a, b model.DecisionID) int { return index[a] - index[b] })
-		if len(parents) == 0 && continues && len(d.Supersedes) > 0 {
-			parents = append(parents, beyond)
 		}
 		drawn[i], waiting = laneRow(d, parents, waiting)
 	}

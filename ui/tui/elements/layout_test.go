@@ -21,6 +21,7 @@ func TestLanes(t *testing.T) {
 		"three sides":             {"e b c d, d a, c a, b a, a", false, "○─┬─╮; ○ │ │; │ ○ │; │ │ ○; ○─┴─╯"},
 		"a crossing":              {"e c, d b, x c, c a, b a, a", false, "○; │ ○; │ │ ○; ○─┼─╯; │ ○; ○─╯"},
 		"a head of another thing": {"b a z, a", false, "○; ○"},
+		"a note opens no lane":    {"b a, n z, n z, a", true, "○; │ □; │ □; ○"},
 		"a parent not yet loaded": {"c z, b a, a z", true, "○; │ ○; │ ○"},
 	} {
 		var rows []app.Decision
