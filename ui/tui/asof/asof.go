@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"time"
 
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
-	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
@@ -94,7 +94,7 @@ func Badge(env *view.Env) draw.Line {
 	if env.AsOf.IsZero() {
 		return nil
 	}
-	return (draw.Hue(1) | draw.Badge | draw.Bold).Text(" as of " + present.Day(env.AsOf) + " ")
+	return (draw.Hue(1) | draw.Badge | draw.Bold).Text(" as of " + text.DayInWords(env.AsOf) + " ")
 }
 
 // Border is the border of a panel that may show another day.

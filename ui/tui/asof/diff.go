@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -86,14 +87,14 @@ func (d *diff) build(t *view.Text, width int) {
 func (d *diff) Draw(c draw.Canvas) {
 	until := "today"
 	if !d.to.IsZero() {
-		until = present.Day(d.to)
+		until = text.DayInWords(d.to)
 	}
 	got := &d.query.Value
 	var counts draw.Line
 	if d.query.OK() {
 		counts = draw.Dim.Text(present.Count(got.changes, "value", "values") + " · " + present.Count(got.added, "new element", "new elements"))
 	}
-	switch inside := c.Panel(draw.Accent, draw.Bold.Text("changed from "+present.Day(d.from)+" to "+until), counts); {
+	switch inside := c.Panel(draw.Accent, draw.Bold.Text("changed from "+text.DayInWords(d.from)+" to "+until), counts); {
 	case d.query.Err != nil:
 		view.ShowError(inside, d.query.Err)
 	case !d.query.OK():

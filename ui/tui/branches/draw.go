@@ -5,6 +5,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -69,7 +70,7 @@ func (p *Page) heading(width, first, shown int) draw.Line {
 	b := &p.branch
 	parted := draw.Dim.Textf("%d sides with no shared history", len(b.Sides))
 	if after := b.PartedAfter; after != nil {
-		parted = draw.Dim.Textf("%d sides, parted after ", len(b.Sides)).Add(draw.Plain, "“"+after.Title+"”").Add(draw.Dim, " ("+present.Day(after.When)+")")
+		parted = draw.Dim.Textf("%d sides, parted after ", len(b.Sides)).Add(draw.Plain, "“"+after.Title+"”").Add(draw.Dim, " ("+text.DayInWords(after.When)+")")
 	}
 	var right draw.Line
 	if len(p.unseen) > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/present"
 )
@@ -56,7 +57,7 @@ func summary(b *app.Branch, only []model.DecisionID, width, rationaleLines int) 
 			lines = append(lines, nil)
 		}
 		d := head(side)
-		lines = append(lines, draw.Spread(width, sideName(b, i), draw.Dim.Text(present.Day(d.When))), (draw.Hue(i) | draw.Bold).Text(d.Title))
+		lines = append(lines, draw.Spread(width, sideName(b, i), draw.Dim.Text(text.DayInWords(d.When))), (draw.Hue(i) | draw.Bold).Text(d.Title))
 		lines = append(lines, draw.Excerpt(d.Rationale, width, rationaleLines)...)
 	}
 	return lines
@@ -81,7 +82,7 @@ func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line 
 		rail = draw.Space(2)
 	}
 	width -= 2
-	title, byline := (hue | draw.Bold).Text(d.Title), draw.Dim.Text(present.Day(d.When))
+	title, byline := (hue | draw.Bold).Text(d.Title), draw.Dim.Text(text.DayInWords(d.When))
 	if d.Author != chain[0].Author {
 		byline = present.Byline(d.DecisionRef)
 	}

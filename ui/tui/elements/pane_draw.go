@@ -2,6 +2,7 @@ package elements
 
 import (
 	"precedent/app"
+	"precedent/ui/text"
 	"precedent/ui/tui/asof"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/present"
@@ -79,7 +80,7 @@ func (p *pane) drawValues(c draw.Canvas, focused bool) {
 	}
 	widths := draw.Columns(c.Width()-dateWidth-4, rows)
 	p.cursors[values].Draw(c, view.Rows{Total: len(rows), Focused: focused, Quiet: true, Draw: func(row draw.Canvas, i int) {
-		month := draw.Dim.Text(present.Day(p.values[i].SetBy.When)[:dateWidth])
+		month := draw.Dim.Text(text.DayInWords(p.values[i].SetBy.When)[:dateWidth])
 		row.Put(0, 0, draw.Cells(widths, rows[i]...).Fit(row.Width()-dateWidth).Join(month))
 	}})
 }
@@ -101,6 +102,6 @@ func (p *pane) drawHistory(c draw.Canvas, focused bool) {
 			title, standing = (draw.Dim | draw.Italic).Text(d.Title), draw.Dim.Text("mention")
 		}
 		row.Put(0, 0, drawn[i-offset].Fit(lanesWidth).Join(draw.Space(1)).Join(draw.Cells(widths,
-			title, present.Author(d.Author), draw.Dim.Text(present.Day(d.When)), standing)))
+			title, present.Author(d.Author), draw.Dim.Text(text.DayInWords(d.When)), standing)))
 	})
 }

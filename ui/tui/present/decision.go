@@ -3,6 +3,7 @@ package present
 import (
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/view"
 )
@@ -91,7 +92,7 @@ func changeRows(t *view.Text, changes []app.Change, width int) {
 		lines := draw.Labelled(label, what, width)
 		if c.By == nil {
 			t.Add(lines...)
-		} else if by := draw.Dim.Text(c.By.Title + " · " + Day(c.By.When)); len(lines) == 1 && lines[0].Width()+by.Width() < width {
+		} else if by := draw.Dim.Text(c.By.Title + " · " + text.DayInWords(c.By.When)); len(lines) == 1 && lines[0].Width()+by.Width() < width {
 			t.Link(view.Selection{Decision: c.By.ID}, draw.Spread(width, lines[0], by))
 		} else {
 			t.Link(view.Selection{Decision: c.By.ID}, append(lines, draw.Space(label.Width()).Join(by))...)

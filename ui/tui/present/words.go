@@ -9,16 +9,9 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 )
-
-// Day is a date as the log counts it, in UTC.
-func Day(t time.Time) string {
-	if t.IsZero() {
-		return "undated"
-	}
-	return t.UTC().Format(time.DateOnly)
-}
 
 // Ago is how long before now something was, roughly.
 func Ago(now, then time.Time) string {
@@ -34,7 +27,7 @@ func Ago(now, then time.Time) string {
 	case d < 14*24*time.Hour:
 		return fmt.Sprintf("%d d ago", d/time.Hour/24)
 	}
-	return Day(then)
+	return text.DayInWords(then)
 }
 
 // Count is a number of things.
@@ -107,7 +100,7 @@ func Title(title string, s model.Standing) draw.Line {
 
 // Byline is who decided, and when.
 func Byline(d app.DecisionRef) draw.Line {
-	return draw.Dotted(Author(d.Author), draw.Dim.Text(Day(d.When)))
+	return draw.Dotted(Author(d.Author), draw.Dim.Text(text.DayInWords(d.When)))
 }
 
 // Ref is a reference. Only a web address becomes a terminal link.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/text"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -86,7 +87,7 @@ func (t *Tab) drawWriters(c draw.Canvas) {
 			trust = draw.Good.Text("✓ verified")
 		}
 		if w.Last != nil {
-			last = draw.Dim.Text(present.Day(w.Last.When)+" ").Add(draw.Plain, w.Last.Title)
+			last = draw.Dim.Text(text.DayInWords(w.Last.When)+" ").Add(draw.Plain, w.Last.Title)
 		}
 		if w.HeldBack != nil {
 			trust, last = (draw.Bad | draw.Bold).Text("✗ held back"), draw.Bad.Text(w.HeldBack.Error)

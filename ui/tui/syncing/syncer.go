@@ -90,10 +90,13 @@ func (s *Syncer) start() {
 	s.running, s.asked = true, false
 	s.timers++
 	view.Run(s.env.Tasks, func() (app.SyncRun, error) {
-		if !asked && !s.automatic() {
-			return app.SyncRun{}, nil
+		switch {
+		case asked:
+			return a.Sync(s.env.Ctx)
+		case s.automatic():
+			return a.Poll(s.env.Ctx)
 		}
-		return a.Sync(s.env.Ctx)
+		return app.SyncRun{}, nil
 	}, func(run app.SyncRun, err error) { s.finished(run, err, asked) })
 }
 

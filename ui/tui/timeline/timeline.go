@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/text"
 	"precedent/ui/tui/asof"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
@@ -51,7 +52,7 @@ func (t *Tab) Selection() view.Selection {
 func (t *Tab) Load() {
 	query := t.filter
 	if !t.env.AsOf.IsZero() {
-		query = "until:" + present.Day(t.env.AsOf) + " " + query
+		query = "until:" + text.DayInWords(t.env.AsOf) + " " + query
 	}
 	if query != t.query {
 		t.query = query
@@ -109,7 +110,7 @@ func (t *Tab) drawRow(c draw.Canvas, _ int, d app.Decision) {
 	}
 	widths := []int{10, 0, max(0, c.Width()-90) * 3 / 4, 10, 8}
 	widths[1] = c.Width() - 34 - widths[2] - min(widths[2], 1)*2
-	c.Put(0, 0, draw.Cells(widths, draw.Dim.Text(present.Day(d.When)),
+	c.Put(0, 0, draw.Cells(widths, draw.Dim.Text(text.DayInWords(d.When)),
 		present.Mark(d.Standing).Join(draw.Space(1)).Join(present.Title(d.Title, d.Standing)),
 		draw.Dim.Text(strings.Join(names, ", ")), present.Author(d.Author), present.Standing(d.Standing)))
 }
@@ -118,7 +119,7 @@ func (t *Tab) drawChart(c draw.Canvas) {
 	chart := newChart(t.activity.Value, t.env.Now(), c.Width()-4)
 	note := draw.Dim.Textf("up to %d per %s", chart.peak, chart.unit())
 	if !t.env.Mark.IsZero() {
-		note = draw.Warn.Text("◆ marked " + present.Day(t.env.Mark))
+		note = draw.Warn.Text("◆ marked " + text.DayInWords(t.env.Mark))
 	}
 	inside := c.Panel(draw.Faint, draw.Dim.Text("activity"), note).Inset(1, 0)
 	if t.activity.Err != nil {
