@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // Branches prints open branches, each with the commands that settle it.
@@ -32,7 +33,7 @@ func sideName(i int) string {
 func (p *Page) branch(b *app.Branch) {
 	about := "  " + Count(len(b.Sides), "side")
 	if b.PartedAfter != nil {
-		about += ", parted after “" + b.PartedAfter.Title + "” (" + day(b.PartedAfter.When) + ")"
+		about += ", parted after “" + b.PartedAfter.Title + "” (" + text.DayInWords(b.PartedAfter.When) + ")"
 	}
 	p.hang(line{yellow.of("! ")}, append(elementName(b.ElementRef), dim.of(about))...)
 	for i, side := range b.Sides {

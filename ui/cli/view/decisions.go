@@ -7,6 +7,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 )
 
 // beside pads a badge, so that what follows it lines up.
@@ -15,7 +16,7 @@ func beside(margin int, label span) line {
 }
 
 func byline(d app.DecisionRef) span {
-	parts := slices.DeleteFunc([]string{day(d.When), d.Author, ShortID(d.ID)}, func(s string) bool { return s == "" })
+	parts := slices.DeleteFunc([]string{text.DayInWords(d.When), d.Author, ShortID(d.ID)}, func(s string) bool { return s == "" })
 	return dim.of(strings.Join(parts, " · "))
 }
 
@@ -76,7 +77,7 @@ func Log(p *Page, l app.Log) {
 	}
 	rows := make([]row, len(l.Decisions))
 	for i, d := range l.Decisions {
-		rows[i] = cells(dim.of(ShortID(d.ID)), plain(day(d.When)), badge(d.Standing), plain(d.Title), dim.of(d.Author))
+		rows[i] = cells(dim.of(ShortID(d.ID)), plain(text.DayInWords(d.When)), badge(d.Standing), plain(d.Title), dim.of(d.Author))
 	}
 	p.table(0, rows)
 	p.leftOut(l.Total-len(l.Decisions), "more decision", "--limit 0")

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // Shown prints a decision or an element on its own.
@@ -25,7 +26,7 @@ func (p *Page) decisionPage(d *app.DecisionPage) {
 	if d.Actor != d.Author {
 		writer += " (recorded by " + d.Actor + ")"
 	}
-	p.say(badge(d.Standing), dim.of(" · "+day(d.When)+" · "+writer+" · "+signed+" · "+string(d.ID)))
+	p.say(badge(d.Standing), dim.of(" · "+text.DayInWords(d.When)+" · "+writer+" · "+signed+" · "+string(d.ID)))
 	if d.Rationale != "" || len(d.Refs) > 0 {
 		p.blank()
 		p.prose(2, d.Rationale)
@@ -54,7 +55,7 @@ func (p *Page) cited(heading string, decisions []app.DecisionRef) {
 	p.heading(heading)
 	rows := make([]row, len(decisions))
 	for i, d := range decisions {
-		rows[i] = cells(dim.of(ShortID(d.ID)), plain(day(d.When)), plain(d.Title), dim.of(d.Author))
+		rows[i] = cells(dim.of(ShortID(d.ID)), plain(text.DayInWords(d.When)), plain(d.Title), dim.of(d.Author))
 	}
 	p.table(2, rows)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // Sync prints what a sync moved, what it left undone, and some of the branches that are open.
@@ -61,7 +62,7 @@ func Writers(p *Page, writers []app.Writer) {
 			trust, held = red.of("✗ held back"), append(held, *w.HeldBack)
 		}
 		if w.Last != nil {
-			last = day(w.Last.When)
+			last = text.DayInWords(w.Last.When)
 		}
 		install := string(w.Install)
 		rows = append(rows, append(row{name}, cells(dim.of(install[:min(len(install), minColumn)]),

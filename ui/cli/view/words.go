@@ -9,6 +9,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 )
 
 // number groups digits in threes.
@@ -39,17 +40,10 @@ func shorten(s string, length int) string {
 	return s
 }
 
-func day(t time.Time) string {
-	if t.IsZero() {
-		return "undated"
-	}
-	return t.UTC().Format(time.DateOnly)
-}
-
 // moment is a time as it was asked for: a day, where it is the end of one.
 func moment(t time.Time) string {
 	if t = t.UTC(); t.Format(time.TimeOnly) == "23:59:59" {
-		return day(t)
+		return text.DayInWords(t)
 	}
 	return t.Format("2006-01-02 15:04 UTC")
 }
