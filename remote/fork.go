@@ -2,6 +2,7 @@ package remote
 
 import (
 	"cmp"
+	"slices"
 
 	"precedent/log"
 )
@@ -81,9 +82,43 @@ func (p *pull) asWinner(sealed log.Mark) error {
 	case p.orphan():
 		p.stranded = true
 	case len(p.problems) == 0:
-		p.reportLacking()
+		return p.asReader()
 	}
 	return nil
+}
+
+// asReader is for another writer's shard, which may go on past the newest seal. Either the bucket has lost
+// positions, which a kept seal can restore, or a shorter copy of the shard has won the same position.
+func (p *pull) asReader() error {
+	if p.tip == p.safe || p.pending() || p.mode == checking {
+		p.reportLacking()
+		return nil
+	}
+	ledger, err := readLedger(p.Store)
+	if err != nil {
+		return err
+	}
+	var beyond []seal
+	for _, r := range ledger[p.install] {
+		beyond = append(beyond, slices.DeleteFunc(r.Seals, func(s seal) bool { return s.Total <= p.top.Total || s.Total > p.tip.Events })...)
+	}
+	if len(beyond) == 0 || slices.ContainsFunc(beyond, func(s seal) bool { return s.canFollow(p.top) }) {
+		p.reportLacking()
+		return nil
+	}
+	if err := p.Store.Locked(func() error {
+		_, err := p.Store.Cut(p.shard, p.safe.Offset, log.Forked)
+		return err
+	}); err != nil {
+		return err
+	}
+	p.noteSetAside(p.tip.Events - p.safe.Events)
+	p.shard.Size, p.tip = p.safe.Offset, p.safe
+	return nil
+}
+
+func (j *job) noteSetAside(events int) {
+	j.note("%d events of %s lost a fork and were set aside, until their writer pushes them again", events, j.install)
 }
 
 // asLoser is for a store that wrote, under a key that it holds, events which another copy's have

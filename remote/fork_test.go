@@ -92,6 +92,25 @@ func TestEveryOutcomeOfARaceConverges(t *testing.T) {
 	}
 }
 
+func TestShorterCopyWinsAPositionThatABystanderHasPulled(t *testing.T) {
+	bucket, elsewhere := &Memory{Overwrites: true}, &Memory{}
+	longer, bystander := NewMachine(t, bucket), NewMachine(t, bucket)
+	longer.Write("common")
+	shorter := longer.Copy()
+	shorter.Bucket = elsewhere
+	shorter.Push()
+	longer.Push("more")
+	bystander.Push()
+	for key, content := range elsewhere.Objects() {
+		bucket.Set(key, content)
+	}
+	shorter.Bucket = bucket
+	_, err := longer.Rotate(t.Context())
+	Must(t, err)
+	Converge(shorter, longer, bystander)
+	bystander.Holds("common", "more")
+}
+
 func lastFormer(t *testing.T, machines ...Machine) (install model.InstallID) {
 	for _, m := range machines {
 		id, err := m.Store.Identity()

@@ -81,7 +81,7 @@ func (a *audit) anchor(claims map[int][]span) (seq, total int) {
 		raise(a.top.Seq, a.top.Total)
 		for _, r := range slices.Backward(a.kept) { // the bucket may have lost its newest positions altogether
 			for _, s := range slices.Backward(r.Seals) {
-				if s.Seq > seq && a.holds(s.Total, s.Last) && s.Total-a.top.Total >= s.Seq-a.top.Seq && s.verify(a.install, s.Seq) == nil {
+				if s.Seq > seq && a.holds(s.Total, s.Last) && s.canFollow(a.top) && s.verify(a.install, s.Seq) == nil {
 					raise(s.Seq, s.Total)
 				}
 			}

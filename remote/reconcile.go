@@ -178,7 +178,7 @@ func (p *pull) land(giveWay bool) error {
 			}
 		}
 		if lost := p.tip.Events - shared.Events; lost > 0 && p.mode != checking {
-			p.note("%d events of %s lost a fork and were set aside, until `precedent rotate` records them again", lost, p.install)
+			p.noteSetAside(lost)
 		}
 		p.shard.Size, p.tip = end.Offset, end
 		p.arrival = Arrival{p.install, p.shard.Actor(end), p.arrival.Events + end.Events - shared.Events}

@@ -85,6 +85,9 @@ func (s seal) verify(install model.InstallID, seq int) error {
 // endsAt reports whether the seal vouches for exactly the events up to a mark.
 func (s seal) endsAt(mark log.Mark) bool { return s.Total == mark.Events && s.Last == mark.Hash }
 
+// canFollow reports whether the seal is of a later position, with events enough for those between.
+func (s seal) canFollow(top seal) bool { return s.Seq > top.Seq && s.Total-top.Total >= s.Seq-top.Seq }
+
 // span is which events a position holds: count of them, the last being the shard's total-th.
 type span struct{ seq, count, total int }
 
