@@ -312,3 +312,17 @@ func TestDamageWithNoOtherCopyCostsOnlyThatLine(t *testing.T) {
 		t.Errorf("ills %v, set aside %v", m.Ills(), kept)
 	}
 }
+
+func TestFormerInstallsEventsOutliveTheLossOfEverySeal(t *testing.T) {
+	bucket := &Memory{}
+	m := NewMachine(t, bucket)
+	m.Push("a")
+	_, err := m.Rotate(t.Context())
+	Must(t, err)
+	Must(t, m.Store.Remove("seals.ndjson"))
+	for _, key := range bucket.Keys("") {
+		bucket.Set(key, nil)
+	}
+	Converge(m)
+	m.Holds("a")
+}

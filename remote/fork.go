@@ -102,6 +102,10 @@ func (p *pull) asReader() error {
 	for _, r := range ledger[p.install] {
 		beyond = append(beyond, slices.DeleteFunc(r.Seals, func(s seal) bool { return s.Total <= p.top.Total || s.Total > p.tip.Events })...)
 	}
+	// No seal is left to restore a former install's events with, so the store records them again.
+	if p.stranded = len(beyond) == 0 && p.id.Owns(p.install) && p.mayWrite(); p.stranded {
+		return nil
+	}
 	if len(beyond) == 0 || slices.ContainsFunc(beyond, func(s seal) bool { return s.canFollow(p.top) }) {
 		p.reportLacking()
 		return nil

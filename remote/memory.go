@@ -21,6 +21,9 @@ const (
 	ledgerFile  = "seals.ndjson"
 )
 
+// worthRemembering is how many bytes of a shard take longer to read again than to note.
+const worthRemembering = 64 << 10
+
 // cursor is the last position at which a shard and the bucket were seen to agree.
 type cursor struct {
 	Seq  int      `json:"seq"`
@@ -31,6 +34,8 @@ type cursor struct {
 	There int `json:"there"`
 	// Met says that this remote has held some of the shard, whether or not it still does.
 	Met bool `json:"met"`
+	// Ahead is where the local shard ended, if that was far past Mark, so that it is not read again.
+	Ahead log.Mark `json:"ahead,omitzero"`
 }
 
 type cursors map[model.InstallID]cursor
@@ -87,7 +92,7 @@ func Unpushed(store *log.Store) (int, error) {
 		from = tip
 	}
 	tip, _ := shard.End(from) // with no lock the last line may be half written; damage is for others to report
-	if tip.Offset-from.Offset > 64<<10 {
+	if tip.Offset-from.Offset > worthRemembering {
 		_ = remember(store, tipFile, tip) // a store that cannot be written counts again next time
 	}
 	return tip.Events - pushed.Events, nil

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -200,7 +201,7 @@ func (p *pass) each(jobs []*job, parallel int, work func(*job) error) {
 // findTips reads each shard from its cursor on.
 func (p *pass) findTips() {
 	p.each(p.jobs, parallelShards, func(j *job) (err error) {
-		j.shard, j.tip, err = p.Store.Tip(j.shard, j.cursor.Mark)
+		j.shard, j.tip, err = p.Store.Tip(j.shard, cmp.Or(j.cursor.Ahead, j.cursor.Mark))
 		return err
 	})
 	p.raiseClock()
@@ -269,7 +270,10 @@ func (p *pass) save() error {
 	known := cursors{}
 	for _, j := range p.jobs {
 		receipts = append(receipts, j.receipts...)
-		if j.cursor.Met {
+		if j.cursor.Ahead = (log.Mark{}); j.tip.Offset-j.cursor.Mark.Offset > worthRemembering {
+			j.cursor.Ahead = j.tip
+		}
+		if j.cursor.Met || j.cursor.Ahead.Events > 0 {
 			known[j.install] = j.cursor
 		}
 	}
