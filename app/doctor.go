@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"precedent/graph"
 )
@@ -30,15 +31,19 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 		d.Repaired = orEmpty(repairs.Done)
 		d.add("repair", fmt.Sprintf("things mended: %d", len(repairs.Done)), addProblem(problemsOf(repairs.Lost), err))
 	}
+	// The replay keeps the processor busy while the other checks wait for the remote.
+	var replayed error
+	var replay sync.WaitGroup
+	replay.Go(func() { replayed = a.graph.Check(ctx) })
 	health, err := replica.Check(ctx)
-	if err != nil {
+	if replay.Wait(); err != nil {
 		return d, err
 	}
 	_, cannotWrite := a.store.Writer()
 	d.add("identity", "this machine and user hold the install's key", addProblem(nil, cannotWrite))
 	d.add("log", fmt.Sprintf("events whose hashes and chains hold: %d", health.Events), problemsOf(health.Shards))
 	d.add("seals", fmt.Sprintf("signed shards of others that match their seals: %d", health.SignedShards), problemsOf(health.Seals))
-	if err := a.checkProjection(&d, repair, len(health.Shards) == 0); err != nil {
+	if err := a.checkProjection(&d, replayed, repair, len(health.Shards) == 0); err != nil {
 		return d, err
 	}
 	settled, err := a.store.Settled()
@@ -52,12 +57,12 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 	return d, err
 }
 
-func (a *App) checkProjection(d *Diagnosis, repair, logIsSound bool) error {
+// checkProjection reports err, the outcome of the replay.
+func (a *App) checkProjection(d *Diagnosis, err error, repair, logIsSound bool) error {
 	if !logIsSound {
 		d.Checks = append(d.Checks, Check{"projection", false, "not checked, since the log is damaged"})
 		return nil
 	}
-	err := a.graph.Check()
 	if err != nil && repair {
 		if err = a.graph.Rebuild(); err == nil {
 			d.Repaired = append(d.Repaired, "rebuilt the projection")

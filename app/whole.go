@@ -2,7 +2,6 @@ package app
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"os"
 
@@ -98,11 +97,7 @@ func (a *App) EachElement(visit func(e *Element, history func() *History) error)
 // Spool lets produce write to a temporary file, and copies that to w once it has returned.
 // So a slow reader of w holds no lock, and w gets all of the output or none.
 func (a *App) Spool(w io.Writer, produce func(io.Writer) error) error {
-	err := spool(w, produce)
-	if errors.Is(err, graph.ErrRebuilt) {
-		return spool(w, produce)
-	}
-	return err
+	return graph.AgainIfRebuilt(func() error { return spool(w, produce) })
 }
 
 func spool(w io.Writer, produce func(io.Writer) error) error {

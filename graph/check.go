@@ -1,48 +1,67 @@
 package graph
 
 import (
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"precedent/model"
 )
 
-// Check verifies every hash and chain by replaying the whole log into a scratch folder, and
+// Check verifies every hash and chain by replaying the whole log afresh, and
 // compares the result with the projection in use, every block of which it reads. The search
 // index is checked only by the checksums of those blocks.
-func (p *Projection) Check() error {
-	return p.exclusively(false, func(o *opened) error {
-		fresh := *p
-		fresh.dir, fresh.unindexed = p.dir+".check", true
-		if err := fresh.discard(); err != nil {
-			return err
-		}
-		defer func() { _ = os.RemoveAll(fresh.dir) }() // or else by the next check
-		return fresh.withOpen(false, func(replayed *opened) error {
-			var prints [2]string
-			var both errgroup.Group
-			for i, which := range []*opened{o, replayed} {
-				both.Go(func() error {
-					return which.read(func(r *Reader) error {
-						prints[i] = r.fingerprint()
-						if which == o {
-							r.readEverything()
-						}
-						return nil
-					})
-				})
-			}
-			if err := both.Wait(); err != nil || prints[0] == prints[1] {
-				return err
+func (p *Projection) Check(ctx context.Context) error {
+	done, err := p.store.Turn(ctx, "check") // there is one scratch folder
+	if err != nil {
+		return err
+	}
+	defer done()
+	return AgainIfRebuilt(func() error {
+		return p.shared(func(o *opened) error {
+			var inUse, replayed string
+			var replayErr error
+			var replay sync.WaitGroup
+			replay.Go(func() { replayed, replayErr = o.replayedFingerprint() })
+			err := o.read(func(r *Reader) error {
+				inUse = r.fingerprint()
+				r.readEverything()
+				return nil
+			})
+			if replay.Wait(); err != nil || replayErr != nil || inUse == replayed {
+				return cmp.Or(err, replayErr)
 			}
 			return model.WithHint(errors.New("the index differs from a fresh replay of the log"), "run `precedent rebuild`")
 		})
 	})
+}
+
+func (o *opened) replayedFingerprint() (fingerprint string, err error) {
+	const smallLog = 4 << 20
+	fresh := *o.Projection
+	fresh.dir, fresh.bulkBytes, fresh.unindexed = inMemory, smallLog, true
+	if new(meta).unread(o.shards) >= smallLog {
+		fresh.dir = o.dir + ".check"
+		err = fresh.discard()
+		defer func() { _ = os.RemoveAll(fresh.dir) }() // or else by the next check
+	}
+	if err == nil {
+		err = fresh.withOpen(false, func(replayed *opened) error {
+			return replayed.read(func(r *Reader) error {
+				fingerprint = r.fingerprint()
+				return nil
+			})
+		})
+	}
+	if failure := new(cacheError); errors.As(err, failure) { // the projection in use is not to blame
+		err = model.WithHint(fmt.Errorf("cannot replay the log in %s: %w", fresh.dir, failure.error), "check the disk's free space")
+	}
+	return fingerprint, err
 }
 
 // fingerprint covers the graph and what is derived from it, but nothing that depends on the order of arrival.

@@ -85,7 +85,7 @@ func TestNoAcknowledgedWriteIsLostToACrashOrAFullDisk(t *testing.T) {
 			t.Fatalf("with too little room it crashed: %v", err)
 		}
 
-		must(t, p.Check())
+		must(t, p.Check(t.Context()))
 		install, err := p.store.Writer()
 		must(t, err)
 		shard, _ := os.ReadFile(shardPath(p, install))

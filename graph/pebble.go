@@ -43,6 +43,9 @@ func cacheFailed(err error) error {
 	return cacheError{err}
 }
 
+// inMemory stands for the folder of a database that has none.
+const inMemory = ""
+
 func openDatabase(dir string, readOnly bool) (*database, error) {
 	db := &database{failed: make(chan error, 1), dead: make(chan struct{})}
 	db.options = &pebble.Options{
@@ -63,6 +66,9 @@ func openDatabase(dir string, readOnly bool) (*database, error) {
 		LBaseMaxBytes:         1 << 20,
 		L0CompactionThreshold: 8,
 		L0StopWritesThreshold: 1000,
+	}
+	if dir == inMemory {
+		db.options.FS = vfs.NewMem()
 	}
 	db.options.TargetFileSizes[0] = 1 << 20
 	db.options.Levels[0].BlockSize = 4 << 10

@@ -41,22 +41,31 @@ var errBehind = errors.New("the projection is behind the log")
 // Read runs fn on the graph, beside any other readers. If the projection proves damaged,
 // it is rebuilt and fn runs again.
 func (p *Projection) Read(fn func(*Reader) error) error {
-	err := p.ReadOnce(fn)
+	return AgainIfRebuilt(func() error { return p.ReadOnce(fn) })
+}
+
+// AgainIfRebuilt runs work, and once more if it ends in ErrRebuilt.
+func AgainIfRebuilt(work func() error) error {
+	err := work()
 	if errors.Is(err, ErrRebuilt) {
-		return p.ReadOnce(fn)
+		return work()
 	}
 	return err
 }
 
 // ReadOnce is Read for a function that cannot run twice.
 func (p *Projection) ReadOnce(fn func(*Reader) error) error {
+	return p.shared(func(o *opened) error { return o.read(fn) })
+}
+
+func (p *Projection) shared(fn func(*opened) error) error {
 	ran := false
 	once := func(o *opened) error {
 		if ran {
 			return ErrRebuilt
 		}
 		ran = true
-		return o.read(fn)
+		return fn(o)
 	}
 	unlock, err := p.store.RLock()
 	if err != nil {

@@ -108,7 +108,7 @@ func TestADamagedProjectionRebuildsItself(t *testing.T) {
 				damage(t, p)
 				land(t, p, events[200:arrived]...)
 				matches(t, p, events[:arrived])
-				must(t, p.Check())
+				must(t, p.Check(t.Context()))
 			}
 		})
 	}
@@ -136,7 +136,7 @@ func TestDamageInAShardIsReportedAtItsPlace(t *testing.T) {
 		rewrite(t, shardPath(p, testInstall), func(b []byte) []byte { return bytes.Replace(b, []byte(from), []byte(to), 1) })
 	}
 	replace("word1", "wurd1")
-	for _, err := range []error{p.Read(func(*Reader) error { return nil }), p.Check(), p.Rebuild()} {
+	for _, err := range []error{p.Read(func(*Reader) error { return nil }), p.Check(t.Context()), p.Rebuild()} {
 		var damage *log.DamageError
 		if !errors.As(err, &damage) || damage.Offset != int64(len(events[0].Encode())+1) {
 			t.Errorf("got %v", err)
@@ -157,9 +157,9 @@ func TestATornLastLineDoesNotStopTheProjection(t *testing.T) {
 
 func TestCheckNoticesAWrongRow(t *testing.T) {
 	p := loaded(t, chain("word", 5))
-	must(t, p.Check())
+	must(t, p.Check(t.Context()))
 	editRows(t, p, func(b *pebble.Batch) error { return b.Set(key(tableBranch).element(testNames[0].ID()), nil, nil) })
-	if err := p.Check(); model.Hint(err) != "run `precedent rebuild`" {
+	if err := p.Check(t.Context()); model.Hint(err) != "run `precedent rebuild`" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -170,6 +170,7 @@ func TestALargeLoadOnTopOfAnother(t *testing.T) {
 	p := loaded(t, events[:5000])
 	land(t, p, events[5000:]...)
 	matches(t, p, events)
+	must(t, p.Check(t.Context()))
 	must(t, p.Read(func(r *Reader) error {
 		found := r.Search(Request{Query: model.Query{Text: "word"}}, 1)
 		same(t, "matches", found.Total, len(events))

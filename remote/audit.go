@@ -52,8 +52,8 @@ func (j *job) audit(kept []receipt) (*audit, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.kept, j.list, j.seals = kept, nil, map[int]verdict{}
-	if err := j.listWhole(); err != nil {
+	a.kept, j.seals = kept, map[int]verdict{}
+	if err := j.relist(0); err != nil {
 		return nil, err
 	}
 	runs, err := j.examine(j.list.segments)

@@ -106,7 +106,7 @@ func (j *job) refresh() error {
 func (j *job) start() (base step, err error) {
 	c := j.cursor
 	if j.list == nil {
-		if j.list, err = listShard(j.ctx, j.Bucket, j.install, j.watched(c.Seq)-1); err != nil {
+		if err = j.relist(j.watched(c.Seq) - 1); err != nil {
 			return step{}, err
 		}
 	}
@@ -116,9 +116,18 @@ func (j *job) start() (base step, err error) {
 	return step{}, j.listWhole()
 }
 
-func (j *job) listWhole() (err error) {
+func (j *job) listWhole() error {
 	if j.list == nil || j.list.skipped > 0 {
-		j.list, err = listShard(j.ctx, j.Bucket, j.install, 0)
+		return j.relist(0)
+	}
+	return nil
+}
+
+// relist keeps the listing that it has if it cannot get another.
+func (j *job) relist(skip int) error {
+	list, err := listShard(j.ctx, j.Bucket, j.install, skip)
+	if err == nil {
+		j.list = list
 	}
 	return err
 }
