@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"precedent/ui/cli"
 )
@@ -14,8 +16,16 @@ import (
 var version string
 
 func main() {
+	delayFirstCollection()
 	streams := cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	os.Exit(exitCode(cli.Run(context.Background(), os.Args[1:], streams, version)))
+}
+
+// delayFirstCollection lets the heap reach 32 MB, not 4, before the collector first runs. Most
+// commands finish before then, up to a third sooner. Longer ones go on with the usual setting.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func exitCode(err error) int {

@@ -1,13 +1,14 @@
 package graph
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"precedent/model"
@@ -30,7 +31,7 @@ func (p *Projection) Check(ctx context.Context) error {
 			replay.Go(func() { replayed, replayErr = o.replayedFingerprint() })
 			err := o.read(func(r *Reader) error {
 				inUse = r.fingerprint()
-				r.readEverything()
+				r.readTheRest()
 				return nil
 			})
 			if replay.Wait(); err != nil || replayErr != nil || inUse == replayed {
@@ -66,9 +67,9 @@ func (o *opened) replayedFingerprint() (fingerprint string, err error) {
 
 // fingerprint covers the graph and what is derived from it, but nothing that depends on the order of arrival.
 func (r *Reader) fingerprint() string {
-	sum := sha256.New()
-	digests, _ := r.WriteCanonical(io.Discard)
-	fmt.Fprintln(sum, digests, r.Counts(), r.Clock())
+	hash := sha256.New()
+	sum := bufio.NewWriterSize(hash, 64<<10)
+	fmt.Fprintln(sum, r.Counts(), r.Clock())
 	for e := range r.Elements() {
 		fmt.Fprintln(sum, e.ID, e.Name, e.Forward, e.since, r.Summary(e.ID).Decisions)
 		for _, head := range r.Summary(e.ID).Heads {
@@ -82,19 +83,34 @@ func (r *Reader) fingerprint() string {
 	for s := range setCount {
 		fmt.Fprintln(sum, r.members(s).GetCardinality())
 	}
-	for _, table := range []byte{tableBranch, tableKind, tablePaths} {
+	for _, table := range comparedTables {
 		for k, value := range r.scan(key(table)) {
-			sum.Write(k)
-			sum.Write(value)
+			_, _ = sum.Write(k) // a hash takes everything
+			if table == tableValue || table == tableTouch {
+				_, _ = sum.Write(value.take(model.DecisionBytes))
+			}
+			if table == tableValue || table == tableTouch || table == tableDecision {
+				value.serial()
+			}
+			if table == tableTouch {
+				value.int()
+				value = value[:1] // its flags, before its place in the log
+			}
+			_, _ = sum.Write(value)
 		}
 	}
-	return string(sum.Sum(nil))
+	_ = sum.Flush()
+	return string(hash.Sum(nil))
 }
 
-// readEverything has Pebble verify the checksum of every block.
-func (r *Reader) readEverything() {
+var comparedTables = []byte{tableBranch, tableKind, tablePaths, tableDecision, tableTouch, tableValue}
+
+// readTheRest has Pebble verify the checksums of the blocks that a fingerprint does not read.
+func (r *Reader) readTheRest() {
 	for table := byte(tableMeta); table <= tablePostings; table++ {
-		for range r.scan(key(table)) { //nolint:revive // reading is the work
+		if !slices.Contains(comparedTables, table) {
+			for range r.scan(key(table)) { //nolint:revive // reading is the work
+			}
 		}
 	}
 }

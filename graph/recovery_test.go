@@ -156,11 +156,13 @@ func TestATornLastLineDoesNotStopTheProjection(t *testing.T) {
 }
 
 func TestCheckNoticesAWrongRow(t *testing.T) {
-	p := loaded(t, chain("word", 5))
-	must(t, p.Check(t.Context()))
-	editRows(t, p, func(b *pebble.Batch) error { return b.Set(key(tableBranch).element(testNames[0].ID()), nil, nil) })
-	if err := p.Check(t.Context()); model.Hint(err) != "run `precedent rebuild`" {
-		t.Errorf("got %v", err)
+	for _, table := range []byte{tableElement, tableKind, tableStanding, tableDecision, tableTouch, tableValue} {
+		p := loaded(t, chain("word", 5))
+		must(t, p.Check(t.Context()))
+		editRows(t, p, func(b *pebble.Batch) error { return b.DeleteRange(key(table), after(key(table)), nil) })
+		if err := p.Check(t.Context()); model.Hint(err) != "run `precedent rebuild`" {
+			t.Errorf("without table %c: got %v", table, err)
+		}
 	}
 }
 

@@ -137,13 +137,23 @@ func PlanBatch(world World, writer Writer, drafts []Draft, policy Policy) (*Plan
 			b.lastItem[id] = i
 		}
 	}
+	b.Items, b.Lines = make([]Planned, 0, len(items)), make([]byte, 0, roughSize(items))
 	for i, c := range items {
 		if err := b.place(i, c); err != nil {
 			return nil, blame(i, err)
 		}
+		items[i] = nil
 	}
 	b.Open = slices.DeleteFunc(sortedSet(b.Open), func(id ElementID) bool { return len(b.element(id).Heads) < 2 })
 	return &b.Plan, nil
+}
+
+// roughSize is a little above the size of the lines, so that a large batch is not copied as it grows.
+func roughSize(items []*compiled) (size int) {
+	for _, c := range items {
+		size += 600 + len(c.Title) + len(c.Rationale) + len(c.Refs) + len(c.Summary) + 160*len(c.Mutations)
+	}
+	return size
 }
 
 func (b *batch) element(id ElementID) *element {

@@ -46,20 +46,20 @@ func (r Replica) Check(ctx context.Context) (health Health, err error) {
 		if err != nil {
 			return err
 		}
-		p.checkShards(ledger, &health)
 		if r.Bucket != nil {
 			p.checkBucket(ledger, &health)
 		}
+		p.checkShards(ledger, &health)
 		health.Stranded, err = p.checkStranded()
 		return err
 	})
 	return health, err
 }
 
-// verifyShards reads every local shard whole. A damaged one's tip is the last good mark.
+// verifyShards reads every local shard, but for what an audit has just verified. A damaged one's tip is the last good mark.
 func (p *pass) verifyShards() {
 	p.each(p.jobs, runtime.GOMAXPROCS(0), func(j *job) (err error) {
-		j.shard, j.tip, err = p.Store.Tip(j.shard, log.Mark{})
+		j.shard, j.tip, err = p.Store.Tip(j.shard, j.audited)
 		return err
 	})
 }
@@ -87,18 +87,18 @@ func (j *job) sealsTip(r receipt) bool {
 
 // checkBucket goes through the motions of a sync, and then audits each shard.
 func (p *pass) checkBucket(ledger map[model.InstallID][]receipt, health *Health) {
-	p.jobs = slices.DeleteFunc(p.jobs, func(j *job) bool { return j.failure != nil })
-	p.raiseClock()
+	p.findTips()
 	p.each(p.jobs, auditsAtOnce(), func(j *job) error {
 		shard := j.shard
-		if err := j.reconcile(); err != nil {
+		err := j.reconcile()
+		if j.shard = shard; err != nil { // nothing has really landed
 			return err
 		}
-		j.shard = shard // nothing has really landed
 		a, err := j.audit(ledger[j.install])
 		if err != nil {
 			return err
 		}
+		j.audited = a.marks[len(a.marks)-1]
 		for _, f := range a.findings {
 			vague := segmentPattern(j.install, f.seq)
 			j.problems = slices.DeleteFunc(j.problems, func(p Problem) bool { return p.Key == f.key || p.Key == vague })
@@ -106,13 +106,18 @@ func (p *pass) checkBucket(ledger map[model.InstallID][]receipt, health *Health)
 		}
 		return nil
 	})
+	for _, j := range p.jobs {
+		if j.failure == nil {
+			health.Segments += len(j.list.segments)
+		} else if errors.As(j.failure, new(*log.DamageError)) { // that is for checkShards to tell
+			j.failure, j.problems = nil, nil
+		}
+	}
 	var report Report
 	p.tell(&report)
 	health.Bucket = report.Problems
 	for _, j := range p.jobs {
-		if j.failure == nil {
-			health.Segments += len(j.list.segments)
-		}
+		j.failure = nil
 	}
 }
 

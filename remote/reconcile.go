@@ -17,6 +17,7 @@ type job struct {
 	key     ed25519.PrivateKey // nil unless the store holds it and may write
 	shard   log.Shard
 	tip     log.Mark
+	audited log.Mark // how far a check has verified the shard from its start
 	cursor  cursor
 	list    *listing
 	seals   map[int]verdict

@@ -27,7 +27,11 @@ var (
 // copies, restores and damage. A seed fixes the story, though not the order of the threads within one sync.
 func TestSimulation(t *testing.T) {
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+	all := []int{7400, 7800, 8209} // in these a listing fails during a fork's recovery
+	for seed := range *seeds {
+		all = append(all, *firstSeed+seed)
+	}
+	for _, seed := range all {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			cryptotest.SetGlobalRandom(t, uint64(seed))
 			w := &world{t: t, Rand: rand.New(rand.NewPCG(uint64(seed), 0)), climate: climate(seed % 4)}
