@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 // ErrNoBranch means that an element has fewer than two heads.
 var ErrNoBranch = errors.New("no open branch")
+
+// longestChain is how many of a side's decisions are listed unless fewer are asked for. History has the rest.
+const longestChain = 1000
 
 // Branches lists open branches.
 func (a *App) Branches(q BranchQuery) (Branches, error) {
@@ -29,7 +33,10 @@ func (a *App) Branches(q BranchQuery) (Branches, error) {
 		}
 		page := cut(ids, q.Page)
 		found := Branches{make([]Branch, len(page)), len(ids)}
-		r.InParallel(len(page), func(r *graph.Reader, i int) { found.Branches[i] = newReading(r).branch(page[i], me, q.MaxChain) })
+		r.InParallel(len(page), func(r *graph.Reader, i int) {
+			found.Branches[i] = newReading(r).branch(page[i], me, q.MaxChain)
+			r.Forget()
+		})
 		return found, nil
 	})
 }
@@ -46,17 +53,17 @@ func (a *App) Branch(element string) (Branch, error) {
 	if err != nil {
 		return Branch{}, err
 	}
-	return read(a, current, func(r *reading) (Branch, error) { return r.findBranch(element, me) })
+	return read(a, current, func(r *reading) (Branch, error) { return r.findBranch(element, me, 0) })
 }
 
 // findBranch looks at the element that is named, and then at the others that it is or was.
-func (r *reading) findBranch(element string, me log.Identity) (Branch, error) {
+func (r *reading) findBranch(element string, me log.Identity, maxChain int) (Branch, error) {
 	id, err := r.exactly(element)
 	if err != nil {
 		return Branch{}, err
 	}
 	if open := r.branched(append([]model.ElementID{id}, r.Family(id)...)); len(open) > 0 {
-		return r.branch(open[0].ID, me, 0), nil
+		return r.branch(open[0].ID, me, maxChain), nil
 	}
 	return Branch{}, model.WithHint(fmt.Errorf("%s has %w", r.ref(id), ErrNoBranch),
 		"someone may have settled it already; `precedent conflicts` lists those that are open")
@@ -72,19 +79,15 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 		b.PartedAfter = new(r.title(open.Parted[0].Serial))
 	}
 	for i, head := range open.Heads {
-		side := Side{Head: head.ID}
-		below := slices.DeleteFunc(slices.Clone(open.Sides[i]), func(n model.Node) bool { return n.ID == head.ID })
-		for _, node := range append([]model.Node{head}, below...) {
-			event := open.Events[node.ID]
-			side.Mine = side.Mine || me.Owns(event.Install)
-			if maxChain > 0 && len(side.Chain) == maxChain {
-				side.Omitted++
-				continue
-			}
-			d := listed(event, r.StandingOn(root, node.Serial, true))
+		mine := func(n model.Node) bool { return me.Owns(r.Install(n.Serial)) }
+		side := Side{Head: head.ID, Mine: mine(head) || open.WrittenBy(i, mine)}
+		chain := append([]*model.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i]), func(n *model.Node) bool { return n.ID == head.ID })...)
+		for _, node := range cut(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
+			d := listed(r.Event(node.Serial), r.StandingOn(root, node.Serial, true))
 			d.IsHead = node.ID == head.ID
 			side.Chain = append(side.Chain, d)
 		}
+		side.Omitted = len(chain) - len(side.Chain)
 		b.Heads, b.Titles, b.Sides = append(b.Heads, head.ID), append(b.Titles, side.Chain[0].Title), append(b.Sides, side)
 	}
 	for i, k := range open.Keys {

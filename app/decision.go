@@ -77,7 +77,7 @@ func (r *reading) aliveOnItsSide(id model.DecisionID, w model.Write) bool {
 	if len(r.Summary(w.Element).Heads) < 2 {
 		return false
 	}
-	contest := r.Fork(w.Element).Contest(r.Writes([]model.ElementID{w.Element}, w.Key))
+	contest, _ := r.Fork(w.Element).Contest(r.Writes([]model.ElementID{w.Element}, w.Key))
 	return slices.ContainsFunc(contest.Sides, func(side model.SideValue) bool { return side.By == id })
 }
 

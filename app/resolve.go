@@ -29,7 +29,7 @@ func (b *Branch) Outcomes(c Choice) []Outcome {
 		case value.Disputed:
 			outcomes[i] = Outcome{Value: value.Current, Open: true}
 		default:
-			outcomes[i].Value, _ = value.Kept()
+			outcomes[i].Value = value.Kept()
 		}
 	}
 	return outcomes
@@ -64,7 +64,7 @@ func (a *App) Resolve(res Resolution, o WriteOptions) (Receipt, error) {
 	var undone []Change
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
 	receipt, err := a.reconsider(res.Why, typed, o, func(w *writing) (model.Draft, error) {
-		b, err := w.findBranch(res.Element, w.me)
+		b, err := w.findBranch(res.Element, w.me, 1)
 		if res.Heads != nil && (errors.Is(err, ErrNoBranch) || err == nil && !sameSet(res.Heads, b.Heads)) {
 			return model.Draft{}, movedFrom(&b, err)
 		} else if err != nil {

@@ -133,3 +133,22 @@ func TestAWriteOnSeveralElementsCannotSettleOneByAccident(t *testing.T) {
 	sure(ann.Ingest(on("some", "B", "Shared"), plainly))
 	expect(t, "branches", sure(ann.Status()).Conflicts, 1)
 }
+
+func TestASideOfHundredsOfDecisionsIsReadWhole(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("base", "X", "k=base", "other=base")
+	meet(ann, bob)
+	input := ""
+	for i := range 400 {
+		input += fmt.Sprintf(`{"title":"step %d","mutations":[{"op":"set_prop","element":"X","key":"k","value":%[1]d}]}`, i)
+		input += fmt.Sprintf(`{"title":"note %d","mutations":[{"op":"upsert_element","name":"X"}]}`, i)
+	}
+	ann.ingest(input)
+	bob.decide("late", "X", "k=late")
+	meet(ann, bob)
+	b := sure(bob.Branches(app.BranchQuery{MaxChain: 3})).Branches[0]
+	expect(t, "chains", chains(b), [][]string{{"step 399", "step 398", "step 397"}, {"late"}})
+	expect(t, "the rest", []string{fmt.Sprint(b.Sides[0].Omitted), b.PartedAfter.Title}, []string{"397", "base"})
+	expect(t, "values", len(b.Values), 1)
+	expect(t, "the contest", []string{b.Values[0].Before, b.Values[0].Sides[0].Value, b.Values[0].Sides[1].Value}, []string{"base", "399", "late"})
+}

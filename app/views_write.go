@@ -89,7 +89,7 @@ type BranchQuery struct {
 	// About keeps those whose element's kind:name or a head's title contains this text.
 	About string
 	Page  Page
-	// MaxChain bounds each side's chain. 0 means whole.
+	// MaxChain bounds each side's chain. 0 means the default, 1,000.
 	MaxChain int
 }
 

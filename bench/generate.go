@@ -24,7 +24,7 @@ type shape struct {
 
 var shapes = map[string]shape{
 	"team":     {about: "30 writers, one element per 50 decisions", writers: 30, perElem: 50, perObject: 2000},
-	"hot":      {about: "nearly every decision on one element", writers: 30, perElem: 50, hot: 0.99, perObject: 2000},
+	"hot":      {about: "nearly every decision on one element, which the late events branch at its start", writers: 30, perElem: 50, hot: 0.99, perObject: 2000},
 	"hub":      {about: "10,000 links to one element and from another", writers: 30, perElem: 8, hubLinks: 10_000, perObject: 2000},
 	"branches": {about: "10,000 open branches", writers: 30, perElem: 8, branches: 10_000, perObject: 2000},
 	"installs": {about: "1,000 writers", writers: 1000, perElem: 50, perObject: 2000},
@@ -223,6 +223,9 @@ func (g *generator) segments(yield func(segment) bool) {
 func (g *generator) late() segment {
 	writer := g.newInstall("late")
 	on := g.elements[g.element.Uint64()]
+	if g.hot > 0 {
+		on = g.elements[0]
+	}
 	on.below = []model.DecisionID{on.first}
 	d := g.decide(writer, on, nil, true)
 	return segment{segmentKey(writer.id, 1, 1), writer.write(d, max(g.clock/2, 1), firstDay.AddDate(historyYears/2, 0, 0))}

@@ -1,17 +1,10 @@
 package graph
 
-import (
-	"maps"
-	"slices"
-
-	"precedent/model"
-)
+import "precedent/model"
 
 // Branch is an element's open branch.
 type Branch struct {
 	*model.Fork
-	// Events holds those of the heads and of every decision in a side.
-	Events map[model.DecisionID]*model.Event
 	// Keys lists the values that some side touched, and Contests what the sides make of each.
 	Keys     []model.ValueKey
 	Contests []model.Contest
@@ -25,33 +18,16 @@ func (r *Reader) Fork(id model.ElementID) *model.Fork {
 
 // Branch returns nil for an element with fewer than two heads.
 func (r *Reader) Branch(id model.ElementID) *Branch {
-	if len(r.Summary(id).Heads) < 2 {
-		return nil
+	if known := r.branches[id]; known != nil || len(r.Summary(id).Heads) < 2 {
+		return known
 	}
-	b := &Branch{Fork: r.Fork(id), Events: map[model.DecisionID]*model.Event{}}
-	touched := map[model.ValueKey]bool{}
-	for _, side := range b.Sides {
-		for _, node := range side {
-			if b.Events[node.ID] != nil {
-				continue
-			}
-			b.Events[node.ID] = r.Event(node.Serial)
-			for w := range b.Events[node.ID].Decision.Writes() {
-				if w.Element == id {
-					touched[w.Key] = true
-				}
-			}
+	b := &Branch{Fork: r.Fork(id)}
+	for k, history := range r.histories([]model.ElementID{id}, allValues) {
+		if contest, touched := b.Contest(history); touched {
+			b.Keys, b.Contests = append(b.Keys, k), append(b.Contests, contest)
 		}
 	}
-	for _, head := range b.Heads { // the heads of a ring are in no side
-		if b.Events[head.ID] == nil {
-			b.Events[head.ID] = r.Event(head.Serial)
-		}
-	}
-	b.Keys = slices.SortedFunc(maps.Keys(touched), model.ValueKey.Compare)
-	for _, k := range b.Keys {
-		b.Contests = append(b.Contests, b.Contest(r.Writes([]model.ElementID{id}, k)))
-	}
+	r.branches[id] = b
 	return b
 }
 

@@ -119,14 +119,6 @@ func (r *Reader) Superseders(id model.DecisionID) (serials []model.Serial) {
 	return serials
 }
 
-// lineage looks decisions up among those with authority on an element.
-func (r *Reader) lineage(element model.ElementID) model.Lineage {
-	return func(id model.DecisionID) (model.Node, bool) {
-		d, ok := r.Decision(id)
-		return d.Node, ok && d.HasAuthority(element)
-	}
-}
-
 // first is the serial and order of a decision's first event, given those of any.
 func (r *Reader) first(id model.DecisionID, serial model.Serial, order model.Order) (model.Serial, model.Order) {
 	if r.members(shadowed).Contains(uint32(serial)) {

@@ -29,6 +29,7 @@ type Reader struct {
 	elements  map[model.ElementID]*Element
 	summaries map[model.ElementID]*Summary
 	standings map[model.ElementID]*standings
+	branches  map[model.ElementID]*Branch
 }
 
 // session is what the readers of one goroutine share.
@@ -53,7 +54,7 @@ func newReader(db pebble.Reader, m *meta, shards map[model.InstallID]log.Shard) 
 }
 
 func (s *session) reader(until int64) *Reader {
-	return &Reader{s, until, map[model.ElementID]*Element{}, map[model.ElementID]*Summary{}, map[model.ElementID]*standings{}}
+	return &Reader{s, until, map[model.ElementID]*Element{}, map[model.ElementID]*Summary{}, map[model.ElementID]*standings{}, map[model.ElementID]*Branch{}}
 }
 
 // AsOf returns a reader of the graph that the events dated by then make. The zero time means
@@ -67,7 +68,7 @@ func (r *Reader) AsOf(at time.Time) *Reader {
 
 // Forget drops what the reader has remembered, so that a long walk stays in bounded memory.
 func (r *Reader) Forget() {
-	if len(r.elements) > 1<<16 {
+	if clear(r.branches); len(r.elements) > 1<<16 {
 		clear(r.elements)
 		clear(r.summaries)
 		clear(r.standings)
@@ -135,14 +136,17 @@ func (s *session) giveBack(it *pebble.Iterator) {
 }
 
 // scan yields the rest of each key that starts with prefix, and its value, each valid until the next.
-func (s *session) scan(prefix []byte) iter.Seq2[fields, fields] {
+func (s *session) scan(prefix []byte) iter.Seq2[fields, fields] { return s.scanFrom(prefix, nil) }
+
+// scanFrom is scan, starting where the rest of the key is from.
+func (s *session) scanFrom(prefix, from []byte) iter.Seq2[fields, fields] {
 	return func(yield func(fields, fields) bool) {
 		it := s.borrow(prefix)
 		if it == nil {
 			return
 		}
 		defer s.giveBack(it)
-		for ok := it.SeekGE(prefix); ok; ok = it.Next() {
+		for ok := it.SeekGE(append(slices.Clip(prefix), from...)); ok; ok = it.Next() {
 			if !yield(it.Key()[len(prefix):], it.Value()) {
 				return
 			}

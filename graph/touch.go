@@ -31,15 +31,16 @@ func decodeTouch(order model.Order, value fields) Touch {
 }
 
 // Touches yields an element's decisions, newest first, once each.
-func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.touches(tableTouch, id) }
+func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.touches(tableTouch, id, nil) }
 
 // Notes yields those of an element's decisions that have authority on nothing.
-func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] { return r.touches(tableNote, id) }
+func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] { return r.touches(tableNote, id, nil) }
 
-func (r *Reader) touches(table byte, id model.ElementID) iter.Seq[Touch] {
+// touches starts at from, an inverted order, or else at the newest.
+func (r *Reader) touches(table byte, id model.ElementID, from row) iter.Seq[Touch] {
 	return func(yield func(Touch) bool) {
 		twins := r.members(twinned)
-		for order, value := range r.scan(key(table).element(id)) {
+		for order, value := range r.scanFrom(key(table).element(id), from) {
 			t := decodeTouch(order.newestFirst(), value)
 			if t.Date > r.until {
 				continue
@@ -79,4 +80,34 @@ func (r *Reader) EventOf(t *Touch) *model.Event {
 		return r.Event(t.Serial)
 	}
 	return r.eventAt(t.at)
+}
+
+// lineage looks decisions up among those with authority on an element. A walk that goes on
+// for long is going down the element's history, so that is then read ahead in runs, which
+// costs a tenth as much for each decision.
+func (r *Reader) lineage(element model.ElementID) model.Lineage {
+	const singly, run = 16, 128
+	var ahead map[model.DecisionID]model.Node
+	misses := 0
+	return func(id model.DecisionID) (model.Node, bool) {
+		if node, ok := ahead[id]; ok {
+			return node, true
+		}
+		d, ok := r.Decision(id)
+		if ok = ok && d.HasAuthority(element); !ok {
+			return model.Node{}, false
+		}
+		if misses++; misses > singly {
+			ahead = make(map[model.DecisionID]model.Node, run)
+			for t := range r.touches(tableTouch, element, row{}.newestFirst(d.Order)) {
+				if t.Authority {
+					ahead[t.ID] = t.Node
+				}
+				if len(ahead) == run {
+					break
+				}
+			}
+		}
+		return d.Node, true
+	}
 }

@@ -16,6 +16,8 @@ type World interface {
 	// Value is the last write to a value, under any name that the element has had.
 	Value(ElementID, ValueKey) Written
 	Decision(DecisionID) (Past, bool)
+	// Install is the writer of an event.
+	Install(Serial) InstallID
 	// Fork is the open branch of an element.
 	Fork(ElementID) *Fork
 }

@@ -29,46 +29,50 @@ type Contest struct {
 	Disputed bool        `json:"disputed"`
 }
 
-// Contest works out each side's result for one value from its history, newest first.
-func (f *Fork) Contest(history iter.Seq[Written]) Contest {
-	c := Contest{Sides: make([]SideValue, len(f.Heads))}
+// Contest works out each side's result for one value from its history, newest first, and
+// reports whether any side touched it.
+func (f *Fork) Contest(history iter.Seq[Written]) (c Contest, touched bool) {
 	first := true
 	for w := range history {
 		if first {
 			c.Current, first = w.Value, false
 		}
-		sides := f.sidesOf[w.Decision]
+		sides := f.sidesOf(w.Decision)
 		if sides == nil {
-			if _, shared := f.lineage(w.Decision); shared {
-				c.Before = w.Value
-				break
+			if !touched && w.Order.Compare(f.oldest) < 0 {
+				return Contest{}, false
+			} else if _, shared := f.lineage(w.Decision); !shared {
+				continue
 			}
-			continue
+			c.Before = w.Value
+			break
+		}
+		if !touched {
+			c.Sides, touched = make([]SideValue, len(f.Heads)), true
 		}
 		for i := range c.Sides {
-			if sides.Bit(i) == 1 && c.Sides[i].By == "" {
+			if c.Sides[i].By == "" && sides.Bit(i) == 1 {
 				c.Sides[i] = SideValue{w.Value, w.Decision}
 			}
 		}
 	}
-	agreed, touched := c.Kept()
+	agreed := c.Kept()
 	for i, side := range c.Sides {
 		if side.By == "" {
 			c.Sides[i].Value = c.Before
-		} else if touched && side.Value != agreed {
+		} else if side.Value != agreed {
 			c.Disputed = true
 		}
 	}
-	return c
+	return c, touched
 }
 
-// Kept is the value that the sides which touched it gave it, if any did. It means nothing
-// for a disputed value.
-func (c *Contest) Kept() (value string, touched bool) {
+// Kept is the value that the sides which touched it gave it. It means nothing for a disputed value.
+func (c *Contest) Kept() string {
 	for _, side := range c.Sides {
 		if side.By != "" {
-			return side.Value, true
+			return side.Value
 		}
 	}
-	return c.Before, false
+	return c.Before
 }

@@ -11,30 +11,37 @@ import (
 type Fork struct {
 	Heads []Node
 	// Sides holds, for each head, the ancestry that not all heads share, newest first.
-	Sides [][]Node
+	Sides [][]*Node
 	// Parted holds the shared decisions that a side supersedes, newest first.
 	Parted []Node
 
 	lineage Lineage
 	all     *big.Int
-	sidesOf map[DecisionID]*big.Int // one bit for each side that holds the decision
+	oldest  Order // of the decisions in sides
+	seen    map[DecisionID]*painted
 }
 
 type painted struct {
 	Node
-	heads  big.Int
+	heads  big.Int // one bit for each that reaches it
+	below  []*painted
 	queued bool
 }
 
 // NewFork walks down from the heads, newest first, noting which of them reach each decision.
 // Unless the element is tangled it can stop where they meet, however long the history below.
 func NewFork(heads []Node, lineage Lineage, tangled bool) *Fork {
-	f := &Fork{Heads: heads, Sides: make([][]Node, len(heads)), lineage: lineage, all: new(big.Int), sidesOf: map[DecisionID]*big.Int{}}
-	seen := map[DecisionID]*painted{}
-	var queue []*painted // oldest first
+	f := &Fork{Heads: heads, Sides: make([][]*Node, len(heads)), lineage: lineage, all: new(big.Int), seen: map[DecisionID]*painted{}}
+	var queue, met []*painted // the queue is oldest first
+	var both big.Int
+	meet := func(node Node) *painted {
+		p := &painted{Node: node}
+		f.seen[node.ID], met = p, append(met, p)
+		return p
+	}
 	paint := func(p *painted, with *big.Int) {
-		if both := new(big.Int).Or(&p.heads, with); both.Cmp(&p.heads) != 0 {
-			p.heads.Set(both)
+		if both.Or(&p.heads, with).Cmp(&p.heads) != 0 {
+			p.heads.Set(&both)
 			if !p.queued {
 				at, _ := slices.BinarySearchFunc(queue, p, func(a, b *painted) int { return a.Order.Compare(b.Order) })
 				queue, p.queued = slices.Insert(queue, at, p), true
@@ -43,47 +50,52 @@ func NewFork(heads []Node, lineage Lineage, tangled bool) *Fork {
 	}
 	for i, head := range heads {
 		f.all.SetBit(f.all, i, 1)
-		seen[head.ID] = &painted{Node: head}
-		paint(seen[head.ID], new(big.Int).SetBit(new(big.Int), i, 1))
+		paint(meet(head), new(big.Int).SetBit(new(big.Int), i, 1))
 	}
-	inSide := func(p *painted) bool { return p.heads.Cmp(f.all) != 0 }
-	for len(queue) > 0 && (tangled || slices.ContainsFunc(queue, inSide)) {
+	for len(queue) > 0 && (tangled || slices.ContainsFunc(queue, f.inSide)) {
 		p := queue[len(queue)-1]
-		queue, p.queued = queue[:len(queue)-1], false
+		queue, p.queued, p.below = queue[:len(queue)-1], false, p.below[:0]
 		for _, id := range p.Supersedes {
-			if seen[id] == nil {
+			below := f.seen[id]
+			if below == nil {
 				node, ok := lineage(id)
 				if !ok {
 					continue
 				}
-				seen[id] = &painted{Node: node}
+				below = meet(node)
 			}
-			paint(seen[id], &p.heads)
+			paint(below, &p.heads)
+			p.below = append(p.below, below)
 		}
 	}
-	f.collect(seen, inSide)
+	f.collect(slices.DeleteFunc(met, func(p *painted) bool { return !f.inSide(p) }))
 	return f
 }
 
-func (f *Fork) collect(seen map[DecisionID]*painted, inSide func(*painted) bool) {
-	for id, p := range seen {
-		if !inSide(p) {
-			continue
-		}
-		f.sidesOf[id] = &p.heads
+func (f *Fork) inSide(p *painted) bool { return p.heads.Cmp(f.all) != 0 }
+
+// sidesOf has one bit for each side that holds a decision. It is nil if none does.
+func (f *Fork) sidesOf(id DecisionID) *big.Int {
+	if p := f.seen[id]; p != nil && f.inSide(p) {
+		return &p.heads
+	}
+	return nil
+}
+
+func (f *Fork) collect(inSides []*painted) {
+	slices.SortFunc(inSides, func(a, b *painted) int { return b.Order.Compare(a.Order) })
+	for _, p := range inSides {
+		f.oldest = p.Order
 		for i := range f.Sides {
 			if p.heads.Bit(i) == 1 {
-				f.Sides[i] = append(f.Sides[i], p.Node)
+				f.Sides[i] = append(f.Sides[i], &p.Node)
 			}
 		}
-		for _, below := range p.Supersedes {
-			if q := seen[below]; q != nil && !inSide(q) {
-				f.Parted = append(f.Parted, q.Node)
+		for _, below := range p.below {
+			if !f.inSide(below) {
+				f.Parted = append(f.Parted, below.Node)
 			}
 		}
-	}
-	for _, side := range f.Sides {
-		slices.SortFunc(side, newestFirst)
 	}
 	slices.SortFunc(f.Parted, newestFirst)
 	f.Parted = slices.CompactFunc(f.Parted, func(a, b Node) bool { return a.ID == b.ID })
@@ -91,7 +103,7 @@ func (f *Fork) collect(seen map[DecisionID]*painted, inSide func(*painted) bool)
 
 // Exclusive reports whether exactly one side holds the decision.
 func (f *Fork) Exclusive(id DecisionID) bool {
-	sides := f.sidesOf[id]
+	sides := f.sidesOf(id)
 	return sides != nil && sides.TrailingZeroBits() == uint(sides.BitLen()-1)
 }
 
@@ -113,4 +125,10 @@ func Joined(supersedes []DecisionID, lineage Lineage, tangled bool) *Fork {
 		heads = tips
 	}
 	return nil
+}
+
+// WrittenBy reports whether a side has, among its newest decisions, one of its own by a writer.
+func (f *Fork) WrittenBy(side int, writer func(Node) bool) bool {
+	newest := f.Sides[side][:min(len(f.Sides[side]), farBack)]
+	return slices.ContainsFunc(newest, func(n *Node) bool { return f.Exclusive(n.ID) && writer(*n) })
 }

@@ -122,7 +122,7 @@ type reversals []*reversal
 func (rs reversals) confine(id DecisionID) bool {
 	inSide := false
 	for _, r := range rs {
-		if sides := r.sidesOf[id]; sides != nil {
+		if sides := r.sidesOf(id); sides != nil {
 			if inSide = true; r.changed.Or(&r.changed, sides).Cmp(r.all) == 0 {
 				return false
 			}
@@ -134,7 +134,7 @@ func (rs reversals) confine(id DecisionID) bool {
 // reversed reports whether the value was changed on every side that holds this decision.
 func (rs reversals) reversed(id DecisionID) bool {
 	for _, r := range rs {
-		if sides := r.sidesOf[id]; sides != nil && new(big.Int).AndNot(sides, &r.changed).Sign() == 0 {
+		if sides := r.sidesOf(id); sides != nil && new(big.Int).AndNot(sides, &r.changed).Sign() == 0 {
 			return true
 		}
 	}

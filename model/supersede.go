@@ -48,8 +48,8 @@ func (b *batch) ownSide(e *element) []DecisionID {
 	if e.fork == nil {
 		e.fork = b.world.Fork(e.id)
 	}
-	for i, side := range e.fork.Sides {
-		if slices.ContainsFunc(side, func(n Node) bool { return e.fork.Exclusive(n.ID) && mine(n.ID) }) {
+	for i := range e.fork.Sides {
+		if e.fork.WrittenBy(i, func(n Node) bool { return b.writer.Owns(b.world.Install(n.Serial)) }) {
 			return []DecisionID{e.fork.Heads[i].ID}
 		}
 	}

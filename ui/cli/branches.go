@@ -11,19 +11,11 @@ import (
 	"precedent/ui/cli/view"
 )
 
-// A screen shows this much of the open branches unless asked for more. JSON has them whole.
+// A screen shows this much of the open branches unless asked for more. JSON has them all.
 const (
 	branchesOnScreen = 10
 	chainOnScreen    = 10
 )
-
-// branchesAnswer has the list under both of its names.
-type branchesAnswer struct {
-	app.Branches
-	Again []app.Branch `json:"branches"`
-}
-
-func drawBranches(p *view.Page, b branchesAnswer) { view.Branches(p, b.Branches) }
 
 func (c *cli) conflicts() *cobra.Command {
 	var q app.BranchQuery
@@ -42,15 +34,11 @@ it makes of each value. A dot means that the side left the value alone.`,
 			if c.forPeople() && !cmd.Flags().Changed("limit") {
 				q.Page.Limit, q.MaxChain = branchesOnScreen, chainOnScreen
 			}
-			list := func(a *app.App) (branchesAnswer, error) {
-				open, err := a.Branches(q)
-				return branchesAnswer{open, open.Branches}, err
-			}
+			list := func(a *app.App) (app.Branches, error) { return a.Branches(q) }
 			if check {
 				return c.checkBranches(list)
 			}
-			none := []app.Branch{}
-			return read(c, branchesAnswer{app.Branches{Branches: none}, none}, list, drawBranches)
+			return read(c, app.Branches{Branches: []app.Branch{}}, list, view.Branches)
 		},
 	}
 	cmd.Flags().StringVar(&q.About, "about", "", "only where the element or a head's title has this `TEXT`")
@@ -59,7 +47,7 @@ it makes of each value. A dot means that the side left the value alone.`,
 	return cmd
 }
 
-func (c *cli) checkBranches(list func(*app.App) (branchesAnswer, error)) error {
+func (c *cli) checkBranches(list func(*app.App) (app.Branches, error)) error {
 	a, err := c.open()
 	if err != nil {
 		return err
@@ -72,7 +60,7 @@ func (c *cli) checkBranches(list func(*app.App) (branchesAnswer, error)) error {
 		err = model.WithHint(fmt.Errorf("%s still open", view.Count(open.Count, "branch")),
 			"settle each with `precedent resolve ELEMENT`")
 	}
-	return answerWith(c, open, drawBranches, err)
+	return answerWith(c, open, view.Branches, err)
 }
 
 func (c *cli) resolve() *cobra.Command {

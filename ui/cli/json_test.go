@@ -58,7 +58,7 @@ func TestLongListsAreWrittenLikeShortOnes(t *testing.T) {
 	for _, n := range []int{0, 1, longList - 1, longList, 3 * longList} {
 		sameJSON(t, history(n))
 		open := make([]app.Branch, n)
-		sameJSON(t, branchesAnswer{app.Branches{Branches: open, Count: n}, open})
+		sameJSON(t, app.Branches{Branches: open, Count: n})
 		sameJSON(t, app.Snapshot{Names: make([]string, n), Links: make([]app.Edge, n)})
 	}
 }

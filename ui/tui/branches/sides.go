@@ -117,6 +117,8 @@ func (p *Page) drawSide(c draw.Canvas, side int) {
 		note = (draw.Warn | draw.Bold | draw.Badge).Text(" new ")
 	case p.choice.Take == b.Heads[side]:
 		note = (draw.Good | draw.Bold).Text("✓ taken")
+	case b.Sides[side].Omitted > 0:
+		note = draw.Dim.Textf("newest %d of %d decisions", len(chain), len(chain)+b.Sides[side].Omitted)
 	case len(chain) > 1:
 		note = draw.Dim.Textf("%d decisions", len(chain))
 	}
