@@ -103,7 +103,9 @@ func (b *bench) table(ctx context.Context, operations []operation, programs []*p
 		for _, t := range timings {
 			row = append(row, t.String())
 		}
-		if len(timings) > 1 {
+		if len(timings) > 1 && timings[1].Took == 0 {
+			row = append(row, "")
+		} else if len(timings) > 1 {
 			row = append(row, fmt.Sprintf("%.1f", timings[1].Took.Seconds()/timings[0].Took.Seconds()))
 		}
 		fmt.Println("| " + strings.Join(row, " | ") + " |")
@@ -131,8 +133,12 @@ func (b *bench) measure(ctx context.Context, op operation, programs []*program) 
 			}
 			b.server.requests.Store(0)
 			t, err := p.run(ctx, input, op.args...)
-			if err != nil {
+			if err != nil && i == 0 {
 				return nil, err
+			} else if err != nil { // kgai runs out of memory on some, which is a result too
+				fmt.Fprintln(os.Stderr, err)
+				runs[i], spent[i] = []timing{{}}, budget
+				continue
 			}
 			t.Requests = b.server.requests.Load()
 			runs[i], spent[i] = append(runs[i], t), spent[i]+t.Took
@@ -147,6 +153,9 @@ func (b *bench) measure(ctx context.Context, op operation, programs []*program) 
 }
 
 func (t timing) String() string {
+	if t.Took == 0 {
+		return "fails"
+	}
 	text := fmt.Sprintf("%.0f ms", t.Took.Seconds()*1000)
 	if t.Took >= time.Second {
 		text = fmt.Sprintf("%.1f s", t.Took.Seconds())

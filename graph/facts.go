@@ -10,7 +10,7 @@ import (
 // order, so events can be written in any order, and nothing is read to write them.
 type factWriter struct {
 	out        rowWriter
-	index      indexWriter
+	index      *indexWriter
 	unindexed  bool
 	touched    touched
 	vocabulary map[string]bool

@@ -37,11 +37,18 @@ type indexWriter struct {
 	chunk  uint32
 	key    row
 
-	terms []string
-	short map[uint64]uint32 // the number of each term of up to eight bytes, which is most
-	long  map[string]uint32
-	noted []occurrence
-	dealt []byte
+	terms   []string
+	numbers map[string]uint32
+	recent  [1 << recentBits]recentTerm // in front of numbers, for terms of up to eight bytes, which is most
+	noted   []occurrence
+	dealt   []byte
+}
+
+const recentBits = 15
+
+type recentTerm struct {
+	letters uint64
+	number  uint32
 }
 
 type occurrence struct {
@@ -50,8 +57,8 @@ type occurrence struct {
 	weight uint8
 }
 
-func newIndexWriter(out rowWriter) indexWriter {
-	return indexWriter{out: out, short: map[uint64]uint32{}, long: map[string]uint32{}}
+func newIndexWriter(out rowWriter) *indexWriter {
+	return &indexWriter{out: out, numbers: map[string]uint32{}}
 }
 
 // searchable yields the texts of a decision that search looks in, with their weights.
@@ -94,22 +101,31 @@ func (w *indexWriter) add(d *model.Decision, serial model.Serial) (length int) {
 }
 
 func (w *indexWriter) post(term []byte, serial model.Serial, weight int) {
-	var number uint32
-	var known bool
-	if len(term) <= 8 {
-		var packed [8]byte
-		copy(packed[:], term)
-		if number, known = w.short[binary.LittleEndian.Uint64(packed[:])]; !known {
-			w.short[binary.LittleEndian.Uint64(packed[:])] = uint32(len(w.terms))
-		}
-	} else if number, known = w.long[string(term)]; !known {
-		w.long[string(term)] = uint32(len(w.terms))
+	w.noted = append(w.noted, occurrence{w.number(term), uint16(serial), uint8(weight)})
+}
+
+func (w *indexWriter) number(term []byte) uint32 {
+	if len(term) == 0 || len(term) > 8 {
+		return w.lookUp(term)
 	}
+	var packed [8]byte
+	copy(packed[:], term)
+	letters := binary.LittleEndian.Uint64(packed[:])
+	slot := &w.recent[letters*0x9e3779b97f4a7c15>>(64-recentBits)]
+	if slot.letters != letters {
+		*slot = recentTerm{letters, w.lookUp(term)}
+	}
+	return slot.number
+}
+
+func (w *indexWriter) lookUp(term []byte) uint32 {
+	number, known := w.numbers[string(term)]
 	if !known {
 		number, w.terms = uint32(len(w.terms)), append(w.terms, string(term))
+		w.numbers[w.terms[number]] = number
 		w.enter(term)
 	}
-	w.noted = append(w.noted, occurrence{number, uint16(serial), uint8(weight)})
+	return number
 }
 
 // enter adds a word to the dictionaries in which its other forms and its misspellings are found.
@@ -163,10 +179,10 @@ func (w *indexWriter) flush() {
 			w.out.merge(w.key, w.dealt[s.start:s.end])
 		}
 	}
-	if w.noted = w.noted[:0]; len(w.terms) > 1<<16 { // ids and numbers would pile up
+	if w.noted = w.noted[:0]; len(w.terms) > 1<<17 { // ids and numbers would pile up
 		w.terms = w.terms[:0]
-		clear(w.short)
-		clear(w.long)
+		clear(w.numbers)
+		clear(w.recent[:])
 	}
 }
 

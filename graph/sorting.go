@@ -58,8 +58,9 @@ func (d *dealer) add(op pebble.InternalKeyKind, key, value []byte) {
 
 // sorter holds the rows of one table.
 type sorter struct {
-	rows  []byte
-	index []sortEntry
+	rows    []byte
+	index   []sortEntry
+	touched byte // keeps the compiler from dropping the reads ahead
 }
 
 // sortEntry carries the start of its key, which settles most comparisons without a look at the row.
@@ -104,7 +105,14 @@ func (s *sorter) load(group []*partition) error {
 // each visits the keys in order, once each.
 func (s *sorter) each(visit func(op pebble.InternalKeyKind, key, value []byte) error) error {
 	var merged []byte
-	for i := 0; i < len(s.index); {
+	for i, fetched := 0, 0; i < len(s.index); {
+		// Rows lie in no order. Asking for many at once lets the processor wait for them together.
+		if i >= fetched {
+			fetched = min(i+32, len(s.index))
+			for _, e := range s.index[i:fetched] {
+				s.touched += s.rows[e.offset] + s.rows[min(e.offset+64, len(s.rows)-1)]
+			}
+		}
 		f := fields(s.rows[s.index[i].offset:])
 		key, op, value := f.bytes(), pebble.InternalKeyKind(f.take(1)[0]), f.bytes()
 		first := i
