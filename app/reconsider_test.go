@@ -82,6 +82,16 @@ func TestHistoryValuesAndLinksFollowARename(t *testing.T) {
 	expect(t, "values", ann.values("Cart"), []string{"owner=bob by owner", "storage=postgres by postgres", "ttl=30d by month"})
 }
 
+func TestRevertingAMergeGivesLinksBack(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("a", "A", "+USES:Redis")
+	d.decide("b", "B", "k=v")
+	merged := sure(d.Merge("A", "B", "Same.", plainly)).Decisions[0]
+	expect(t, "while merged", d.links("Redis"), []string{"in USES B"})
+	sure(d.Revert(string(merged.ID), "Not the same.", plainly))
+	expect(t, "afterwards", d.links("Redis"), []string{"in USES A"})
+}
+
 func TestMergesInACircleLeaveOneElement(t *testing.T) {
 	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
 	ann.decide("a", "A", "a=1")

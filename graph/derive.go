@@ -166,8 +166,10 @@ func (u *update) deriveStandings() error {
 			if k == (model.ValueKey{Key: model.PathsProp}) {
 				paths = last.Value
 			} else if k.IsLink() && (whole[root] || last.Serial >= u.firstNew) {
+				// A link is kept under the member that made it, so that it leaves the family with that member.
 				for _, member := range family {
-					out.set(key(tableInLink).element(k.To).sorted(k.Key).element(member), row{}.flags(member == root && last.Value != ""))
+					exists := last.Value != "" && (len(family) == 1 || r.Last([]model.ElementID{member}, k) == last)
+					out.set(key(tableInLink).element(k.To).sorted(k.Key).element(member), row{}.flags(exists, member != root))
 				}
 			}
 		})

@@ -10,7 +10,7 @@ import (
 
 // layoutVersion changes with any change to keys, rows or what is derived. A projection of
 // another version is rebuilt.
-const layoutVersion = 3
+const layoutVersion = 4
 
 // A key starts with the byte of its table. The tables that one stage of a catch-up writes
 // are neighbours, so that the files of a rebuild never overlap and need no compaction.
@@ -28,7 +28,7 @@ const (
 	tableNamed   = 'M' // word, element               → words in the name
 
 	// Derived from the values of an element and those that it formerly was.
-	tableInLink   = 'N' // to, link kind, from        → whether it exists now
+	tableInLink   = 'N' // to, link kind, from        → whether it exists now, and from is a former name
 	tablePaths    = 'P' // element                    → its paths property
 	tableStanding = 'S' // element                    → standings
 

@@ -189,7 +189,11 @@ func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 		seen := map[InLink]bool{}
 		for _, to := range family {
 			for k, value := range r.scan(key(tableInLink).element(to)) {
-				link, exists := InLink{Kind: k.sorted(), From: k.element()}, value[0] != 0
+				link := InLink{Kind: k.sorted(), From: k.element()}
+				var exists, former bool
+				if value.flags(&exists, &former); exists && former {
+					link.From = r.Root(link.From)
+				}
 				out := model.ValueKey{Key: link.Kind, To: to}
 				if r.until != forever {
 					from := r.Family(link.From)

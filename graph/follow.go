@@ -1,0 +1,106 @@
+package graph
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"precedent/log"
+	"precedent/model"
+)
+
+// checkCurrent lists the shards, and reports errBehind unless each is just as it was last read.
+func (o *opened) checkCurrent() error {
+	shards, err := o.store.Shards()
+	if err != nil {
+		return err
+	}
+	o.shards = make(map[model.InstallID]log.Shard, len(shards))
+	for _, shard := range shards {
+		o.shards[shard.Install] = shard
+	}
+	if len(shards) != len(o.meta.cursors) || slices.ContainsFunc(o.meta.cursors, o.moved) {
+		return errBehind
+	}
+	return nil
+}
+
+func (o *opened) moved(c Cursor) bool {
+	shard, ok := o.shards[c.Install]
+	return !ok || shard.Size != c.size || shard.ModTime.UnixNano() != c.modified
+}
+
+func (o *opened) catchUp() error {
+	if err := o.checkCurrent(); !errors.Is(err, errBehind) && (err != nil || len(o.shards) > 0) {
+		return err
+	}
+	known := map[model.InstallID]bool{}
+	for _, c := range o.meta.cursors {
+		if known[c.Install] = true; !o.moved(c) {
+			continue
+		}
+		if err := o.checkPast(c); err != nil {
+			return err
+		}
+	}
+	for install := range o.shards {
+		if !known[install] {
+			if err := o.mend(install); err != nil {
+				return err
+			}
+			o.meta.cursors = append(o.meta.cursors, Cursor{Install: install})
+		}
+	}
+	slices.SortFunc(o.meta.cursors[len(known):], func(a, b Cursor) int { return cmp.Compare(a.Install, b.Install) })
+
+	u := &update{meta: o.meta, shards: o.shards, unindexed: o.unindexed, progress: func(int64, int64) {}}
+	if o.meta.unread(o.shards) < o.bulkBytes {
+		u.sink = newBatchSink(o.db)
+	} else {
+		tables, err := newTableSink(o.db, o.dir)
+		if err != nil {
+			return err
+		}
+		u.sink, u.progress = tables, o.progress
+	}
+	defer u.sink.discard()
+	return u.run()
+}
+
+func (o *opened) mend(install model.InstallID) (err error) {
+	o.shards[install], err = o.store.Mend(o.shards[install])
+	return err
+}
+
+var errAtOdds = cacheFailed(errors.New("it is at odds with the log"))
+
+// checkPast makes sure that a shard which has changed still starts with what was read of it.
+// If it has grown, the last line read must be in its place. If it has not, something else
+// happened to it, and all of it is verified.
+func (o *opened) checkPast(c Cursor) error {
+	if _, ok := o.shards[c.Install]; !ok {
+		return errAtOdds
+	}
+	grew := o.shards[c.Install].Size > c.size
+	if err := o.mend(c.Install); err != nil {
+		return err
+	}
+	shard := o.shards[c.Install]
+	if shard.Size < c.size {
+		return errAtOdds
+	}
+	if c.Events == 0 {
+		return nil
+	}
+	err := o.read(func(r *Reader) error {
+		if line := r.line(r.place(c.Newest)); model.ClaimedHash(line) != c.Last || model.CheckHash(line) != nil {
+			return errAtOdds
+		}
+		return nil
+	})
+	if err != nil || grew {
+		return err
+	}
+	_, err = shard.End(log.Mark{})
+	return err
+}
