@@ -25,8 +25,9 @@ type update struct {
 	// firstNew is the serial of the first new event.
 	firstNew model.Serial
 	touched  touched
-	// ids lists the new decisions, unless there are so many that reading all is quicker.
-	ids []model.DecisionID
+	// ids lists the new decisions if listIDs, which is false for so many that reading all is quicker.
+	listIDs bool
+	ids     []model.DecisionID
 	// rehomed lists elements that may have gained or lost the elements that they formerly were.
 	rehomed []model.ElementID
 	// gained and lost are the decisions whose standing on some element has changed.
@@ -80,7 +81,7 @@ func (m *meta) unread(shards map[model.InstallID]log.Shard) (bytes int64) {
 // readEvents reads, verifies and writes the new events of every shard, on all writers at once.
 func (u *update) readEvents() error {
 	writers := u.sink.writers()
-	listIDs := u.meta.unread(u.shards) < int64(u.meta.Events)*64
+	u.listIDs = u.meta.unread(u.shards) < int64(u.meta.Events)*64
 	todo, spare := make(chan *run, len(writers)), make(chan []byte, 2*len(writers)+2)
 	group, ctx := errgroup.WithContext(context.Background())
 	facts := make([]*factWriter, len(writers))
@@ -88,7 +89,7 @@ func (u *update) readEvents() error {
 		facts[i] = newFactWriter(out, u.unindexed)
 		group.Go(func() error {
 			for r := range todo {
-				if err := r.read(facts[i], u.shards[u.meta.cursors[r.shard].Install], listIDs); err != nil {
+				if err := r.read(facts[i], u.shards[u.meta.cursors[r.shard].Install], u.listIDs); err != nil {
 					return err
 				}
 				spare <- r.Lines

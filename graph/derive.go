@@ -40,7 +40,7 @@ func (u *update) deriveTwins() error {
 		u.stored[s] = r.members(s)
 		u.sets[s] = u.stored[s].Clone()
 	}
-	if u.ids == nil {
+	if !u.listIDs {
 		var last []byte
 		for k := range r.scan(key(tableDecision)) {
 			if bytes.HasPrefix(k, last) && last != nil {
