@@ -123,7 +123,7 @@ func (a *App) write(o WriteOptions, drafts func(*writing) ([]model.Draft, error)
 		if err != nil {
 			return nil, err
 		}
-		writer := model.Writer{Install: me.Install, Former: me.Former, Actor: actor, Now: a.options.Now(), Last: r.Shard(me.Install).Last, Clock: r.Clock()}
+		writer := model.Writer{Install: me.Install, Owns: me.Owns, Actor: actor, Now: a.options.Now(), Last: r.Shard(me.Install).Last, Clock: r.Clock()}
 		planned, err := model.PlanBatch(graph.World{Reader: r}, writer, batch, o.Policy)
 		if err != nil {
 			return nil, err

@@ -86,21 +86,11 @@ func (o *opened) checkPast(c Cursor) error {
 		return err
 	}
 	shard := o.shards[c.Install]
-	if shard.Size < c.size {
+	if !shard.Holds(log.Mark{Events: c.Events, Offset: c.size, Hash: c.Last}) {
 		return errAtOdds
-	}
-	if c.Events == 0 {
+	} else if grew {
 		return nil
 	}
-	err := o.read(func(r *Reader) error {
-		if line := r.line(r.place(c.Newest)); model.ClaimedHash(line) != c.Last || model.CheckHash(line) != nil {
-			return errAtOdds
-		}
-		return nil
-	})
-	if err != nil || grew {
-		return err
-	}
-	_, err = shard.End(log.Mark{})
+	_, err := shard.End(log.Mark{})
 	return err
 }

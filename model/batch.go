@@ -42,16 +42,11 @@ type Past struct {
 // Writer is who records a batch, and where their shard and the clock stand.
 type Writer struct {
 	Install InstallID
-	Former  []InstallID
+	Owns    func(InstallID) bool // whether this store writes or wrote as an install
 	Actor   string
 	Now     time.Time
 	Last    Hash
 	Clock   int64 // the highest in any shard
-}
-
-// Owns reports whether this store wrote as one of the installs.
-func (w *Writer) Owns(installs ...InstallID) bool {
-	return slices.ContainsFunc(installs, func(id InstallID) bool { return id == w.Install || slices.Contains(w.Former, id) })
 }
 
 // Planned is what becomes of one draft.

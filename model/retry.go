@@ -86,7 +86,7 @@ func (b *batch) retryOf(item int, c *compiled) (*Event, error) {
 	}
 	for _, id := range replacedBy {
 		past, ok := b.past(id)
-		if ok && !b.policy.Override && (!b.writer.Owns(past.Installs...) || past.Event.Actor != b.writer.Actor) {
+		if ok && !b.policy.Override && (!slices.ContainsFunc(past.Installs, b.writer.Owns) || past.Event.Actor != b.writer.Actor) {
 			return nil, WithHint(
 				fmt.Errorf("this repeats %s word for word, which %s has replaced with %q (%s)", latest.Event.Decision.ID, past.Event.Actor, past.Event.Decision.Title, id),
 				"read that decision first; to go back all the same, give the new reason or use --override")

@@ -40,7 +40,7 @@ func (b *batch) supersede(c *compiled) error {
 func (b *batch) ownSide(e *element) []DecisionID {
 	mine := func(id DecisionID) bool {
 		past, _ := b.world.Decision(id)
-		return b.written[id] != nil || b.writer.Owns(past.Installs...)
+		return b.written[id] != nil || slices.ContainsFunc(past.Installs, b.writer.Owns)
 	}
 	if i := slices.IndexFunc(e.Heads, mine); i >= 0 {
 		return e.Heads[i : i+1]
