@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"strings"
 
 	"precedent/graph"
@@ -53,7 +54,7 @@ func (a *App) CompleteDecision(prefix string, limit int) ([]DecisionRef, error) 
 
 // Vocabulary lists the property keys and link kinds in use, for completion.
 func (a *App) Vocabulary() (keys, linkKinds []string, err error) {
-	err = a.graph.Read(func(r *graph.Reader) error {
+	err = a.graph.Read(context.TODO(), func(r *graph.Reader) error {
 		keys, linkKinds = r.Vocabulary(5000)
 		return nil
 	})

@@ -63,7 +63,7 @@ func (a *App) checkProjection(d *Diagnosis, err error, repair, logIsSound bool) 
 		return nil
 	}
 	if err != nil && repair {
-		if err = a.graph.Rebuild(); err == nil {
+		if err = a.graph.Rebuild(context.TODO()); err == nil {
 			d.Repaired = append(d.Repaired, "rebuilt the projection")
 		}
 	}
@@ -71,7 +71,7 @@ func (a *App) checkProjection(d *Diagnosis, err error, repair, logIsSound bool) 
 	if err != nil {
 		return nil //nolint:nilerr // it is among the problems
 	}
-	return a.graph.Read(func(r *graph.Reader) error {
+	return a.graph.Read(context.TODO(), func(r *graph.Reader) error {
 		c := r.Counts()
 		d.Events, d.Elements, d.Decisions, d.Conflicts = c.Events, c.Elements, c.Decisions, c.Branches
 		return nil

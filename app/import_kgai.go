@@ -27,7 +27,7 @@ func (a *App) ImportKgai(dir string) (Adoption, error) {
 	report := remote.Replica{Store: a.store}.Adopt(context.Background(), shards)
 	adoption := Adoption{Notes: report.Notes}
 	adoption.Arrived, adoption.Events = arrivalsOf(report.Arrived)
-	caughtUp := a.graph.Read(func(*graph.Reader) error { return nil })
+	caughtUp := a.graph.Read(context.TODO(), func(*graph.Reader) error { return nil })
 	return adoption, errorOf(addProblem(problemsOf(report.Problems), caughtUp))
 }
 

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"time"
 
 	"precedent/graph"
@@ -46,7 +47,7 @@ func Again(work func() error) error { return graph.AgainIfRebuilt(work) }
 
 func inParts[T Long[T]](a *App, at time.Time, fn func(r *reading, each func(T) error) error) Parts[T] {
 	return func(each func(T) error) error {
-		return a.graph.ReadOnce(func(r *graph.Reader) error { return fn(newReading(r.AsOf(at)), each) })
+		return a.graph.ReadOnce(context.TODO(), func(r *graph.Reader) error { return fn(newReading(r.AsOf(at)), each) })
 	}
 }
 

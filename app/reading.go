@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"precedent/graph"
@@ -16,7 +17,7 @@ type reading struct {
 
 // read runs fn on the graph as of at, where the zero time means now.
 func read[T any](a *App, at time.Time, fn func(*reading) (T, error)) (answer T, err error) {
-	err = a.graph.Read(func(r *graph.Reader) (err error) {
+	err = a.graph.Read(context.TODO(), func(r *graph.Reader) (err error) {
 		answer, err = fn(newReading(r.AsOf(at)))
 		return err
 	})

@@ -111,7 +111,7 @@ func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, Sync
 		return nil, SyncRun{}, err
 	}
 	run, err := a.Sync(ctx)
-	if err == nil && len(remote.There(a.store)) == 0 {
+	if err == nil && len(remote.EventsInBucket(a.store)) == 0 {
 		run.Notes = append(run.Notes, "the remote is empty: if your team has recorded decisions, check its URL")
 	}
 	return a, run, err

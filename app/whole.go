@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"io"
 	"iter"
 
@@ -13,7 +14,7 @@ type Digests = graph.Digests
 
 // Rebuild makes the projection again from the log, and returns how many events that holds.
 func (a *App) Rebuild() (int, error) {
-	if err := a.graph.Rebuild(); err != nil {
+	if err := a.graph.Rebuild(context.TODO()); err != nil {
 		return 0, err
 	}
 	return read(a, current, func(r *reading) (int, error) { return r.Counts().Events, nil })
@@ -30,7 +31,7 @@ type Counts = graph.Counts
 // ExportCanonical writes the canonical export: one JSON object, with its "ok" and its digests.
 // What Parts says of its caller holds here too.
 func (a *App) ExportCanonical(w io.Writer) (exported Counts, err error) {
-	err = a.graph.ReadOnce(func(r *graph.Reader) error {
+	err = a.graph.ReadOnce(context.TODO(), func(r *graph.Reader) error {
 		exported = r.Counts()
 		_, err := r.WriteCanonical(w)
 		return err
@@ -40,13 +41,13 @@ func (a *App) ExportCanonical(w io.Writer) (exported Counts, err error) {
 
 // EachDecision visits every decision in the order of the replay. What Parts says of its caller holds here too.
 func (a *App) EachDecision(visit func(*Decision) error) error {
-	return a.graph.ReadOnce(func(r *graph.Reader) error { return newReading(r).eachDecision(visit) })
+	return a.graph.ReadOnce(context.TODO(), func(r *graph.Reader) error { return newReading(r).eachDecision(visit) })
 }
 
 // Everything is EachDecision after a visit to every element, by kind and name, with its history,
 // oldest first. All of it is of one moment, whatever is recorded meanwhile.
 func (a *App) Everything(element func(e *Element, history iter.Seq[*Decision]) error, decision func(*Decision) error) error {
-	return a.graph.ReadOnce(func(reader *graph.Reader) error {
+	return a.graph.ReadOnce(context.TODO(), func(reader *graph.Reader) error {
 		r := newReading(reader)
 		if err := r.eachElement(element); err != nil {
 			return err

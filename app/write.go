@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"fmt"
 
 	"precedent/graph"
@@ -61,12 +62,12 @@ func (a *App) write(o WriteOptions, drafts func(*writing) ([]model.Draft, error)
 		return planned.Lines, nil
 	}
 	if o.DryRun {
-		err = a.graph.Read(func(r *graph.Reader) error {
+		err = a.graph.Read(context.TODO(), func(r *graph.Reader) error {
 			_, err := plan(r)
 			return err
 		})
 	} else {
-		err = a.graph.Append(plan)
+		err = a.graph.Append(context.TODO(), plan)
 	}
 	if err != nil {
 		return Receipt{}, err

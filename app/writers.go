@@ -40,7 +40,7 @@ func (a *App) Writers() ([]Writer, error) {
 		change(&w)
 		writers[install] = w
 	}
-	for install, events := range remote.There(a.store) {
+	for install, events := range remote.EventsInBucket(a.store) {
 		update(install, func(w *Writer) { w.There = events })
 	}
 	if state.LastSync != nil {

@@ -39,7 +39,7 @@ func TestVictim(t *testing.T) {
 			fmt.Println(hash)
 		}
 		if i%3 == 2 {
-			_ = p.Rebuild() // it may meet the limit
+			_ = p.Rebuild(t.Context()) // it may meet the limit
 		}
 	}
 }

@@ -45,7 +45,7 @@ func (s *story) decide(above *model.Event, changes ...string) *model.Event {
 }
 
 func (s *story) read(t *testing.T, check func(*Reader)) {
-	must(t, loaded(t, s.events).Read(func(r *Reader) error {
+	must(t, loaded(t, s.events).Read(t.Context(), func(r *Reader) error {
 		check(r)
 		return nil
 	}))

@@ -40,7 +40,7 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 		odd := chance(t, 3)
 		shards, p := randomHistory(t, odd), newProjection(t, parent)
 		check := func(events []*model.Event, at time.Time) {
-			must(t, p.Read(func(r *Reader) error {
+			must(t, p.Read(t.Context(), func(r *Reader) error {
 				listsAgree(t, r)
 				if !odd {
 					agrees(t, r.AsOf(at), replay(events, datedBy(at)))
@@ -65,7 +65,7 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 		}
 		check(arrived, firstDay.AddDate(0, 0, rapid.IntRange(0, 9).Draw(t, "as of")))
 		var piecemeal, whole string
-		must(t, p.Read(func(r *Reader) error {
+		must(t, p.Read(t.Context(), func(r *Reader) error {
 			piecemeal = derived(r)
 			same(t, "answers as of a day after every event", onElements(r.AsOf(firstDay.AddDate(1, 0, 0))), onElements(r))
 			return nil
@@ -73,8 +73,8 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 
 		// Applying all the same events again, at once, must change nothing that is derived either.
 		p.bulkBytes = pick[int64](t, 1<<20, 0)
-		must(t, p.Rebuild())
-		must(t, p.Read(func(r *Reader) error {
+		must(t, p.Rebuild(t.Context()))
+		must(t, p.Read(t.Context(), func(r *Reader) error {
 			whole = derived(r)
 			return nil
 		}))

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -11,7 +12,7 @@ import (
 
 // appendSome writes a few events of the store's own, each with a value and a title of its own.
 func appendSome(p *Projection, count int) (last model.Hash, err error) {
-	err = p.Append(func(r *Reader) (lines []byte, err error) {
+	err = p.Append(context.Background(), func(r *Reader) (lines []byte, err error) {
 		install, err := p.store.Writer()
 		shard := r.Shard(install)
 		last = shard.Last
@@ -44,16 +45,16 @@ func TestAReaderKeepsItsGraphWhileWritersGoOn(t *testing.T) {
 	}
 	write(3)
 	var want Digests
-	must(t, p.Read(func(r *Reader) error {
+	must(t, p.Read(t.Context(), func(r *Reader) error {
 		want = digests(r)
 		return nil
 	}))
 	var kept int
-	must(t, p.ReadOnce(func(r *Reader) error {
+	must(t, p.ReadOnce(t.Context(), func(r *Reader) error {
 		write(24) // enough for compactions to replace every table that r has yet to open
 		same(t, "what the reader sees", digests(r), want)
 		kept = tables()
-		return p.Read(func(later *Reader) error {
+		return p.Read(t.Context(), func(later *Reader) error {
 			same(t, "events for a later reader", later.Counts().Events, 54)
 			return nil
 		})

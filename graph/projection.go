@@ -5,6 +5,7 @@ package graph
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -40,8 +41,8 @@ var errBehind = errors.New("the projection is behind the log")
 
 // Read runs fn on the graph as it is now. It holds up no other reader or writer, however long it
 // takes, but a rebuild waits for it. If the projection proves damaged, it is rebuilt and fn runs again.
-func (p *Projection) Read(fn func(*Reader) error) error {
-	return AgainIfRebuilt(func() error { return p.ReadOnce(fn) })
+func (p *Projection) Read(ctx context.Context, fn func(*Reader) error) error {
+	return AgainIfRebuilt(func() error { return p.ReadOnce(ctx, fn) })
 }
 
 // AgainIfRebuilt runs work, and once more if it ends in ErrRebuilt.
@@ -54,7 +55,10 @@ func AgainIfRebuilt(work func() error) error {
 }
 
 // ReadOnce is Read for a function that cannot run twice.
-func (p *Projection) ReadOnce(fn func(*Reader) error) error {
+func (p *Projection) ReadOnce(ctx context.Context, fn func(*Reader) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	return p.pinned(func(o *opened) error { return o.read(fn) })
 }
 
@@ -70,7 +74,7 @@ func (p *Projection) pinned(fn func(*opened) error) error {
 	err = fn(o)
 	o.close()
 	if curable(err) {
-		return cmp.Or(p.Rebuild(), ErrRebuilt)
+		return cmp.Or(p.exclusively(true, idle), ErrRebuilt)
 	}
 	return err
 }
@@ -106,7 +110,10 @@ func (p *Projection) pin(update bool) (*opened, error) {
 
 // Append gives plan the graph, with no other writer or reader at work, and appends the lines
 // that it returns to this install's shard. They are durable exactly if there is no error.
-func (p *Projection) Append(plan func(*Reader) ([]byte, error)) error {
+func (p *Projection) Append(ctx context.Context, plan func(*Reader) ([]byte, error)) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	appended := false
 	err := p.exclusively(false, func(o *opened) error {
 		if appended { // and the projection has been rebuilt since
@@ -133,7 +140,12 @@ func (p *Projection) Append(plan func(*Reader) ([]byte, error)) error {
 }
 
 // Rebuild throws the projection away and makes it again from the log.
-func (p *Projection) Rebuild() error { return p.exclusively(true, idle) }
+func (p *Projection) Rebuild(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return p.exclusively(true, idle)
+}
 
 func idle(*opened) error { return nil }
 

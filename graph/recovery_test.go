@@ -38,7 +38,7 @@ func chain(word string, length int) (events []*model.Event) {
 func matches(t *testing.T, p *Projection, events []*model.Event) {
 	t.Helper()
 	_, want := replay(events, datedBy(time.Time{})).export()
-	must(t, p.Read(func(r *Reader) error {
+	must(t, p.Read(t.Context(), func(r *Reader) error {
 		got, err := r.WriteCanonical(io.Discard)
 		if r.Err() == nil {
 			same(t, "digest", got.Digest, want)
@@ -136,7 +136,7 @@ func TestDamageInAShardIsReportedAtItsPlace(t *testing.T) {
 		rewrite(t, shardPath(p, testInstall), func(b []byte) []byte { return bytes.Replace(b, []byte(from), []byte(to), 1) })
 	}
 	replace("word1", "wurd1")
-	for _, err := range []error{p.Read(func(*Reader) error { return nil }), p.Check(t.Context()), p.Rebuild()} {
+	for _, err := range []error{p.Read(t.Context(), func(*Reader) error { return nil }), p.Check(t.Context()), p.Rebuild(t.Context())} {
 		var damage *log.DamageError
 		if !errors.As(err, &damage) || damage.Offset != int64(len(events[0].Encode())+1) {
 			t.Errorf("got %v", err)
@@ -173,7 +173,7 @@ func TestALargeLoadOnTopOfAnother(t *testing.T) {
 	land(t, p, events[5000:]...)
 	matches(t, p, events)
 	must(t, p.Check(t.Context()))
-	must(t, p.Read(func(r *Reader) error {
+	must(t, p.Read(t.Context(), func(r *Reader) error {
 		found := r.Search(Request{Query: model.Query{Text: "word"}}, 1)
 		same(t, "matches", found.Total, len(events))
 		same(t, "the best", r.Event(found.Decisions[0].Serial).Hash, events[len(events)-1].Hash)

@@ -21,7 +21,7 @@ func TestSearchRanksAcrossChunksOfSerials(t *testing.T) {
 		lines, last = append(append(lines, e.Encode()...), '\n'), e.Hash
 	}
 	must(t, os.WriteFile(shardPath(p, testInstall), lines, 0o600))
-	must(t, p.Read(func(r *Reader) error {
+	must(t, p.Read(t.Context(), func(r *Reader) error {
 		ranked := func(text string, limit, total int, want ...model.Serial) {
 			found := r.Search(Request{Query: model.Query{Text: text}}, limit)
 			var got []model.Serial

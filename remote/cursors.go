@@ -69,8 +69,8 @@ func Forget(store *log.Store) error {
 	return cmp.Or(store.Remove(cursorsFile), store.Remove(pushedFile))
 }
 
-// There says how many events of each install the bucket held at the last sync.
-func There(store *log.Store) map[model.InstallID]int {
+// EventsInBucket says how many events of each install the bucket held at the last sync.
+func EventsInBucket(store *log.Store) map[model.InstallID]int {
 	there := map[model.InstallID]int{}
 	for install, c := range recall[cursors](store, cursorsFile) {
 		if c.There > 0 {
