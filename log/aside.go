@@ -17,8 +17,8 @@ import (
 // Reason is why lines left a shard.
 type Reason string
 
-// The reasons. Lines that leave for any but Torn may hold decisions, and so count as stranded
-// until each of those is in the log again.
+// The reasons. Unless the reason is Torn, the lines may hold acknowledged decisions. Their file is then
+// called stranded, until each of those decisions is in the log again.
 const (
 	Torn     Reason = "torn"     // a write was cut short, and so never acknowledged
 	Damaged  Reason = "damaged"  // they are, or follow, a line that fails verification
@@ -33,7 +33,7 @@ type Aside struct {
 	Path    string
 }
 
-// Cut ends a shard at offset, having first set the rest aside. The caller holds Lock.
+// Cut sets the bytes after offset aside, and then shortens the shard to offset. The caller holds Lock.
 func (s *Store) Cut(shard Shard, offset int64, reason Reason) (Aside, error) {
 	aside, err := s.copyAside(shard, offset, reason)
 	if err != nil {
@@ -45,7 +45,7 @@ func (s *Store) Cut(shard Shard, offset int64, reason Reason) (Aside, error) {
 	return aside, s.shorten(shard.Path, offset)
 }
 
-// shorten takes whole lines out of a shard, once no reader can be at them. The caller holds Lock.
+// shorten takes whole lines off the end of a shard, after waiting for pinned readers. The caller holds Lock.
 func (s *Store) shorten(path string, size int64) error {
 	if err := s.AwaitReaders(); err != nil {
 		return err
@@ -62,7 +62,7 @@ func (s *Store) copyAside(shard Shard, offset int64, reason Reason) (Aside, erro
 	return s.SetAside(shard.Install, reason, io.NewSectionReader(file, offset, shard.Size-offset))
 }
 
-// SetAside keeps lines in a file whose name follows from them, so that doing it again adds nothing.
+// SetAside saves lines in a file. The file is named after its content, so repeating this adds nothing.
 func (s *Store) SetAside(install model.InstallID, reason Reason, lines io.Reader) (Aside, error) {
 	dir := s.Path(strandedDir)
 	if reason == Torn {
@@ -84,7 +84,7 @@ func (s *Store) SetAside(install model.InstallID, reason Reason, lines io.Reader
 // Stranded lists the files set aside whose decisions may be missing from the log.
 func (s *Store) Stranded() ([]Aside, error) { return s.listAside(strandedDir) }
 
-// Settled lists the files set aside that need nothing more.
+// Settled lists the files set aside that hold no decision which the log lacks.
 func (s *Store) Settled() ([]Aside, error) { return s.listAside(asideDir) }
 
 func (s *Store) listAside(dir string) ([]Aside, error) {
@@ -101,8 +101,8 @@ func (s *Store) listAside(dir string) ([]Aside, error) {
 	return files, nil
 }
 
-// settle files stranded lines away, once their decisions are in the log.
-func (s *Store) settle(file Aside) error {
+// markRecovered moves a stranded file to the aside folder, once its decisions are in the log.
+func (s *Store) markRecovered(file Aside) error {
 	if err := MakeDir(s.disk, s.Path(asideDir)); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (s *Store) settle(file Aside) error {
 	return s.disk.SyncDir(s.Path(asideDir))
 }
 
-// Each visits the file's lines. One that is above the limit comes as nil.
+// Each calls visit with each line of the file, or with nil for a line that is too long to read.
 func (a Aside) Each(visit func(line []byte)) error {
 	file, err := os.Open(a.Path)
 	if err != nil {
@@ -128,8 +128,8 @@ func (a Aside) Each(visit func(line []byte)) error {
 	return nil
 }
 
-// Reattach puts back the lines of a damaged file that follow from the shard's end, as they do once
-// the damaged line before them has been restored. It returns how many. It takes Lock, briefly.
+// Reattach appends to a shard those lines of a Damaged file that continue its hash chain from tip. They do
+// so once the damaged line before them is restored. It returns how many. It takes Lock, briefly.
 func (s *Store) Reattach(file Aside, shard Shard, tip Mark) (int, error) {
 	in := s.NewIntake(shard, tip, 1<<62) // these clocks were accepted once already
 	defer in.Close()
@@ -142,5 +142,5 @@ func (s *Store) Reattach(file Aside, shard Shard, tip Mark) (int, error) {
 	if err = cmp.Or(err, failed); err != nil || in.At() == tip {
 		return 0, err
 	}
-	return in.At().Events - tip.Events, in.Land(in.At())
+	return in.At().Events - tip.Events, in.Apply(in.At())
 }

@@ -42,8 +42,8 @@ func (shard Shard) Damage(offset int64, cause error) error {
 	return damage
 }
 
-// Mend deals with a shard that does not end in a newline, and returns it as it then is. A whole
-// last line gets its newline, and a torn one is set aside. The caller holds Lock.
+// Mend repairs a shard that does not end in a newline, and returns it as it then is. A complete last line
+// gets its newline, and one that was cut short is set aside. The caller holds Lock.
 func (s *Store) Mend(shard Shard) (Shard, error) {
 	if shard.Size == 0 {
 		return shard, nil
@@ -63,8 +63,8 @@ func (s *Store) Mend(shard Shard) (Shard, error) {
 	return shard.stat()
 }
 
-// lineEndingAt finds the line whose last byte is just before end. It leaves out the text of
-// one that is above the limit.
+// lineEndingAt returns the offset and text of the line whose last byte is just before end. The text is nil
+// if the line is too long to read.
 func (shard Shard) lineEndingAt(end int64) (start int64, text []byte, err error) {
 	file, err := os.Open(shard.Path)
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-// Disk is every step by which a store changes what is on disk.
+// Disk is every operation by which a store changes what is on disk. Tests replace it to inject faults.
 type Disk interface {
 	Write(file *os.File, p []byte) (int, error)
 	Truncate(file *os.File, size int64) error
@@ -42,17 +42,17 @@ func (OSDisk) Sync(file *os.File) error { return file.Sync() }
 
 // Rename implements Disk.
 func (OSDisk) Rename(from, to string) error {
-	return whenFree(func() error { return atomic.ReplaceFile(from, to) })
+	return retryWhileInUse(func() error { return atomic.ReplaceFile(from, to) })
 }
 
 // Remove implements Disk.
 func (OSDisk) Remove(path string) error {
-	return whenFree(func() error { return os.Remove(path) })
+	return retryWhileInUse(func() error { return os.Remove(path) })
 }
 
-// whenFree waits up to 2 s for a reader or a virus scanner to let go of a file, since Windows neither
-// replaces nor removes one that is open. (The rename of robustio waits too, but does not write through.)
-func whenFree(change func() error) error {
+// retryWhileInUse repeats a change for a few seconds while a reader or a virus scanner has the file open, since
+// Windows neither replaces nor removes an open file. robustio.Rename also waits, but is not durable.
+func retryWhileInUse(change func() error) error {
 	for wait := time.Millisecond; ; wait *= 2 {
 		err := change()
 		if !robustio.IsEphemeralError(err) || errors.Is(err, fs.ErrNotExist) || wait > 2*time.Second {
@@ -183,7 +183,7 @@ func appendFile(disk Disk, path string, content io.Reader) error {
 		err = disk.SyncDir(filepath.Dir(path))
 	}
 	if err != nil {
-		_ = disk.Truncate(file, size) // failing that, Mend deals with what is left
+		_ = disk.Truncate(file, size) // if this fails too, Mend repairs the shard later
 	}
 	return err
 }

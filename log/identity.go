@@ -25,7 +25,7 @@ const rotateHint = "run `precedent rotate` to give this store an identity of its
 // Identity is who this store writes as.
 type Identity struct {
 	Install model.InstallID   `json:"install_id"`
-	Former  []model.InstallID `json:"former,omitempty"` // before each rotate
+	Former  []model.InstallID `json:"former,omitempty"` // the installs that it had before
 }
 
 // Owns reports whether the store writes, or once wrote, as install.
@@ -38,7 +38,7 @@ type identityRecord struct {
 	Owner string `json:"owner"`
 }
 
-// Identity is read anew on each call, since another process may rotate.
+// Identity reads the store's identity from disk on each call, since another process may rotate.
 func (s *Store) Identity() (Identity, error) {
 	record, err := s.readIdentity()
 	return record.Identity, err
@@ -59,13 +59,13 @@ func (s *Store) readIdentity() (identityRecord, error) {
 	return record, nil
 }
 
-// Writer is the install that this store may write as. Under another machine or user there is none.
+// Writer returns the install that this store may write as. Under another machine or user it fails with ErrCopied.
 func (s *Store) Writer() (model.InstallID, error) {
 	record, err := s.readIdentity()
 	if err != nil {
 		return "", err
 	}
-	if record.Owner != ownerMark(record.Install) {
+	if record.Owner != ownerHash(record.Install) {
 		return "", model.WithHint(ErrCopied, rotateHint)
 	}
 	_, err = s.Key(record.Install)
@@ -88,22 +88,22 @@ func (s *Store) Key(install model.InstallID) (ed25519.PrivateKey, error) {
 
 func keyFile(install model.InstallID) string { return keysDir + "/" + string(install) + ".key" }
 
-// Renew gives the store a fresh install, with an empty shard. The caller has the turn to sync.
-func (s *Store) Renew() (id Identity, err error) {
+// NewIdentity gives the store a fresh install, with an empty shard. The caller holds the "sync" lock.
+func (s *Store) NewIdentity() (id Identity, err error) {
 	err = s.Locked(func() error {
-		id, err = s.renew()
+		id, err = s.newIdentity()
 		return err
 	})
 	return id, err
 }
 
-// renew needs no readable identity, since a lost one is among the things that it mends: the
-// key files say who the store has been.
-func (s *Store) renew() (Identity, error) {
+// newIdentity also works if the identity file is lost or damaged. The key files then say which installs
+// the store has had.
+func (s *Store) newIdentity() (Identity, error) {
 	old, err := s.Identity()
 	left := []model.InstallID{old.Install}
 	if err != nil {
-		left = s.keyHolders()
+		left = s.installsWithKeys()
 	}
 	if err := s.UpdateOrphans(left, nil); err != nil {
 		return Identity{}, err
@@ -116,7 +116,7 @@ func (s *Store) renew() (Identity, error) {
 	if err := s.writeKey(id.Install, private); err != nil {
 		return Identity{}, err
 	}
-	content, err := json.MarshalIndent(identityRecord{id, ownerMark(id.Install)}, "", "  ")
+	content, err := json.MarshalIndent(identityRecord{id, ownerHash(id.Install)}, "", "  ")
 	if err != nil {
 		return Identity{}, err
 	}
@@ -127,11 +127,11 @@ func (s *Store) writeKey(install model.InstallID, key ed25519.PrivateKey) error 
 	if err := MakeDir(s.disk, s.Path(keysDir)); err != nil {
 		return err
 	}
-	_ = keepPrivate(s.Path(keysDir)) // some disks keep no rights, as some keep no modes
+	_ = restrictToOwner(s.Path(keysDir)) // some disks do not support access rights
 	return writeFile(s.disk, s.Path(keyFile(install)), fmt.Appendf(nil, "%x\n", key.Seed()), 0o600)
 }
 
-func (s *Store) keyHolders() []model.InstallID {
+func (s *Store) installsWithKeys() []model.InstallID {
 	entries, _ := os.ReadDir(s.Path(keysDir)) // a new store has none
 	var installs []model.InstallID
 	for _, entry := range entries {
@@ -142,8 +142,8 @@ func (s *Store) keyHolders() []model.InstallID {
 	return installs
 }
 
-// ownerMark ties an install to this machine and user without disclosing either.
-func ownerMark(install model.InstallID) string {
+// ownerHash ties an install to this machine and user, without revealing either.
+func ownerHash(install model.InstallID) string {
 	sum := sha256.Sum256([]byte(string(install) + "\x00" + machineAndUser()))
 	return hex.EncodeToString(sum[:16])
 }

@@ -27,8 +27,8 @@ func Signed(install model.InstallID) bool {
 	return ok && len(digits) == 2*signedBytes && strings.Trim(digits, "0123456789abcdef") == ""
 }
 
-// ValidInstall reports whether an id is a safe file name on every system. Capitals are out, since
-// on a disk that ignores case they would give one shard two names; so are Windows's devices.
+// ValidInstall reports whether an id is a safe file name on every system. It refuses capital letters, since
+// on a disk that ignores case two ids would share a file. It also refuses the device names of Windows.
 func ValidInstall(install model.InstallID) bool {
 	id := string(install)
 	if id == "" || len(id) > maxInstallID || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {

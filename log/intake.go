@@ -22,32 +22,35 @@ var ErrClock = errors.New("the event's clock is absurd")
 // ErrMoved means that a shard changed between being read and being extended.
 var ErrMoved = errors.New("the shard was written to meanwhile")
 
-// RejectedError means that a line from elsewhere is at fault, and not this machine.
+// RejectedError means that a line from elsewhere is invalid. Other errors are failures of this machine.
 type RejectedError struct{ Err error }
 
 func (e *RejectedError) Error() string { return e.Err.Error() }
 func (e *RejectedError) Unwrap() error { return e.Err }
 
-// Intake verifies another copy of a shard, line by line. It passes over the events that the local
-// shard has too, and stages the rest on disk, where nothing sees them until Land.
+// Intake verifies another copy of a shard, line by line. It skips the events that the local shard has too,
+// and writes the rest to a scratch file. They enter the log only with Apply.
+//
+// For example, the local shard is A B C and the other copy is A B X Y. Common is then the mark after B,
+// and Diverged is true. Apply sets C aside and appends X Y. SetAside keeps C, and sets X Y aside.
 type Intake struct {
 	store    *Store
 	shard    Shard
 	follower Follower
 	clock    int64
-	shared   Mark
+	common   Mark
 	local    func() (Line, error, bool)
 	stop     func()
 	temp     *Temp
 	staged   *bufio.Writer
 }
 
-var stagers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 256<<10) }}
+var stagingBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 256<<10) }}
 
 // NewIntake starts after from, which the shard holds. clock is the highest in the store.
-// The caller has the turn to sync, and must Close the Intake.
+// The caller holds the "sync" lock, and must Close the Intake.
 func (s *Store) NewIntake(shard Shard, from Mark, clock int64) *Intake {
-	in := &Intake{store: s, shard: shard, follower: Follower{Install: shard.Install, At: from}, clock: clock, shared: from}
+	in := &Intake{store: s, shard: shard, follower: Follower{Install: shard.Install, At: from}, clock: clock, common: from}
 	in.local, in.stop = iter.Pull2(shard.Lines(from.Offset))
 	return in
 }
@@ -55,11 +58,11 @@ func (s *Store) NewIntake(shard Shard, from Mark, clock int64) *Intake {
 // At is the mark of the last line taken in.
 func (in *Intake) At() Mark { return in.follower.At }
 
-// Shared is the last mark that the two copies have in common.
-func (in *Intake) Shared() Mark { return in.shared }
+// Common is the last mark that the two copies have in common.
+func (in *Intake) Common() Mark { return in.common }
 
-// Diverged reports whether the two copies hold different events after Shared.
-func (in *Intake) Diverged() bool { return in.temp != nil && in.shared.Offset < in.shard.Size }
+// Diverged reports whether the two copies hold different events after Common.
+func (in *Intake) Diverged() bool { return in.temp != nil && in.common.Offset < in.shard.Size }
 
 // Add takes in the next line. One that fails verification is a *RejectedError.
 func (in *Intake) Add(line []byte) error {
@@ -76,30 +79,30 @@ func (in *Intake) Add(line []byte) error {
 			return err
 		}
 		if more && bytes.Equal(ours.Bytes, line) {
-			in.shared = in.At()
+			in.common = in.At()
 			return nil
 		}
 		in.stop()
 		if in.temp, err = in.store.Scratch(); err != nil {
 			return err
 		}
-		in.staged = stagers.Get().(*bufio.Writer)
+		in.staged = stagingBuffers.Get().(*bufio.Writer)
 		in.staged.Reset(in.temp)
 	}
-	_, _ = in.staged.Write(line) // the error sticks
+	_, _ = in.staged.Write(line) // a bufio.Writer keeps its error for the next call
 	return in.staged.WriteByte('\n')
 }
 
-// Land makes the local shard equal to the other copy up to end, a mark beyond Shared. If the
-// copies diverged, the local events after Shared are stranded. It takes Lock, briefly.
-func (in *Intake) Land(end Mark) error {
+// Apply makes the local shard equal to the other copy up to end, a mark beyond Common. If the
+// copies diverged, the local events after Common are stranded. It takes Lock, briefly.
+func (in *Intake) Apply(end Mark) error {
 	if in.shard.Size == 0 {
-		return in.landWhole(end)
+		return in.applyAsNewShard(end)
 	}
 	return in.withStaged(end, func(lines io.Reader) error {
-		return in.unlessMoved(func() error {
+		return in.ifShardUnchanged(func() error {
 			if in.Diverged() {
-				if _, err := in.store.Cut(in.shard, in.shared.Offset, Forked); err != nil {
+				if _, err := in.store.Cut(in.shard, in.common.Offset, Forked); err != nil {
 					return err
 				}
 			}
@@ -108,8 +111,8 @@ func (in *Intake) Land(end Mark) error {
 	})
 }
 
-// Strand is Land with the other outcome: the local shard stays, and the other copy's events are stranded.
-func (in *Intake) Strand(end Mark) error {
+// SetAside leaves the local shard as it is, and saves the other copy's events up to end as stranded.
+func (in *Intake) SetAside(end Mark) error {
 	return in.withStaged(end, func(lines io.Reader) error {
 		_, err := in.store.SetAside(in.shard.Install, Forked, lines)
 		return err
@@ -125,22 +128,23 @@ func (in *Intake) withStaged(end Mark, use func(io.Reader) error) error {
 		return err
 	}
 	defer file.Close()
-	return use(io.LimitReader(file, end.Offset-in.shared.Offset))
+	return use(io.LimitReader(file, end.Offset-in.common.Offset))
 }
 
-// landWhole renames the staged file into place, so that a new shard is written only once.
-func (in *Intake) landWhole(end Mark) error {
+// applyAsNewShard renames the staged file into place, so that a new shard is written only once.
+func (in *Intake) applyAsNewShard(end Mark) error {
 	disk, dir := in.store.disk, filepath.Dir(in.shard.Path)
 	if err := cmp.Or(in.staged.Flush(), MakeDir(disk, dir), disk.Truncate(in.temp.file, end.Offset), in.temp.Finish()); err != nil {
 		return err
 	}
-	if err := in.unlessMoved(func() error { return disk.Rename(in.temp.Path(), in.shard.Path) }); err != nil {
+	if err := in.ifShardUnchanged(func() error { return disk.Rename(in.temp.Path(), in.shard.Path) }); err != nil {
 		return err
 	}
 	return disk.SyncDir(dir)
 }
 
-func (in *Intake) unlessMoved(change func() error) error {
+// ifShardUnchanged runs change under Lock, or fails with ErrMoved if the shard has another size by now.
+func (in *Intake) ifShardUnchanged(change func() error) error {
 	return in.store.Locked(func() error {
 		if now, err := in.shard.stat(); err != nil {
 			return err
@@ -151,12 +155,12 @@ func (in *Intake) unlessMoved(change func() error) error {
 	})
 }
 
-// Close drops whatever did not land.
+// Close drops whatever was not applied.
 func (in *Intake) Close() {
 	in.stop()
 	if in.temp != nil {
 		in.temp.Discard()
 		in.staged.Reset(nil)
-		stagers.Put(in.staged)
+		stagingBuffers.Put(in.staged)
 	}
 }

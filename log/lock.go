@@ -3,6 +3,8 @@ package log
 import (
 	"context"
 	"fmt"
+	"log/slog"
+	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,10 +18,10 @@ const (
 )
 
 // RLock takes the store's lock, shared with other readers. It is not re-entrant.
-func (s *Store) RLock() (unlock func(), err error) { return s.lock((*flock.Flock).RLock) }
+func (s *Store) RLock() (unlock func(), err error) { return s.lock("shared", (*flock.Flock).RLock) }
 
 // Lock takes the store's lock, excluding other goroutines and processes. It is not re-entrant.
-func (s *Store) Lock() (unlock func(), err error) { return s.lock((*flock.Flock).Lock) }
+func (s *Store) Lock() (unlock func(), err error) { return s.lock("exclusive", (*flock.Flock).Lock) }
 
 // Locked runs change under Lock.
 func (s *Store) Locked(change func() error) error {
@@ -31,9 +33,10 @@ func (s *Store) Locked(change func() error) error {
 	return change()
 }
 
-// lock passes through a gate first. A waiting writer holds the gate, so that a stream of
-// readers cannot starve it.
-func (s *Store) lock(take func(*flock.Flock) error) (func(), error) {
+// lock takes the store's lock while it holds a second one, the gate. A writer that waits for readers keeps
+// the gate shut, so new readers queue behind it and cannot keep it waiting for ever.
+func (s *Store) lock(mode string, take func(*flock.Flock) error) (func(), error) {
+	asked := time.Now()
 	gate, lock := s.lockFile(gateLock), s.lockFile(storeLock)
 	err := gate.Lock()
 	if err == nil {
@@ -43,31 +46,43 @@ func (s *Store) lock(take func(*flock.Flock) error) (func(), error) {
 	if err != nil {
 		return nil, cannotLock(err)
 	}
-	return func() { release(lock) }, nil
+	return taken(lock, mode, asked), nil
 }
 
-// Turn waits until nobody else is doing the named job, and keeps others from it until done is
-// called. It does not stand in the way of the store's readers and writers.
+// Turn takes the lock of a named job, such as "sync", and holds it until done is called. It waits while
+// another goroutine or process has that lock. The store's readers and writers are not affected.
 func (s *Store) Turn(ctx context.Context, job string) (done func(), err error) {
-	lock := s.lockFile(job + ".lock")
+	lock, asked := s.lockFile(job+".lock"), time.Now()
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		if ctx.Err() != nil {
 			return nil, fmt.Errorf("waiting for another %s: %w", job, err)
 		}
 		return nil, cannotLock(err)
 	}
-	return func() { release(lock) }, nil
+	return taken(lock, "exclusive", asked), nil
 }
 
-// TryTurn is Turn without the wait: done is nil if somebody else has the job.
+// TryTurn is Turn without the wait: done is nil if somebody else has the lock.
 func (s *Store) TryTurn(job string) (done func(), err error) {
-	lock := s.lockFile(job + ".lock")
+	lock, asked := s.lockFile(job+".lock"), time.Now()
 	if ok, err := lock.TryLock(); err != nil {
 		return nil, cannotLock(err)
 	} else if !ok {
+		slog.Debug("lock busy", "name", job+".lock")
 		return nil, nil
 	}
-	return func() { release(lock) }, nil
+	return taken(lock, "exclusive", asked), nil
+}
+
+// taken writes to the debug log how long a lock was waited for. It returns the function that releases
+// the lock, and logs how long it was held.
+func taken(lock *flock.Flock, mode string, asked time.Time) (unlock func()) {
+	name, since := filepath.Base(lock.Path()), time.Now()
+	slog.Debug("lock taken", "name", name, "mode", mode, "waited", since.Sub(asked))
+	return func() {
+		release(lock)
+		slog.Debug("lock released", "name", name, "held", time.Since(since))
+	}
 }
 
 func cannotLock(err error) error {

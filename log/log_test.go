@@ -226,7 +226,7 @@ func TestWholeLinesStayWhileAReaderIsPinned(t *testing.T) {
 		must(t, err)
 		shard, err = m.Store.Mend(rewrite(t, shard, whole+"torn")) // which waits for nobody
 		must(t, err)
-		_, err = m.Store.Renew()
+		_, err = m.Store.NewIdentity()
 		must(t, err)
 		removed := make(chan error)
 		go func() { removed <- remove(m.Store, shard) }()

@@ -13,7 +13,7 @@ type Mark struct {
 	Events int        `json:"events"`
 	Offset int64      `json:"offset"`
 	Hash   model.Hash `json:"hash"`
-	// Clock is the highest up to here.
+	// Clock is the highest Lamport clock up to here.
 	Clock int64 `json:"clock"`
 }
 
@@ -37,7 +37,7 @@ func (f *Follower) Accept(line []byte) error {
 	return nil
 }
 
-// Holds reports whether the event that ends at the mark is still the one that it names.
+// Holds reports whether a mark is still right: the line that ends at its offset has its hash.
 func (shard Shard) Holds(mark Mark) bool {
 	if mark.Offset <= 0 || mark.Offset > shard.Size {
 		return mark == Mark{}
@@ -64,9 +64,9 @@ func (shard Shard) Marks(from Mark) iter.Seq2[Mark, error] {
 	}
 }
 
-// Claims is Marks from the start, with each line taken at its word and no clock. It is for
-// a caller that has the same lines verified elsewhere.
-func (shard Shard) Claims() iter.Seq2[Mark, error] {
+// UnverifiedMarks yields every event's mark with the hash that the line states, and with no clock. It is
+// faster than Marks, for a caller that has the same lines verified elsewhere.
+func (shard Shard) UnverifiedMarks() iter.Seq2[Mark, error] {
 	return func(yield func(Mark, error) bool) {
 		var at Mark
 		for line, err := range shard.Lines(0) {
@@ -80,8 +80,8 @@ func (shard Shard) Claims() iter.Seq2[Mark, error] {
 	}
 }
 
-// Seek returns the mark after so many events, or the shard's end if it has fewer. It starts from
-// hint if that still holds, and verifies what it passes. With an error comes the last good mark.
+// Seek returns the mark after so many events, or the shard's end if it has fewer. It starts from hint if
+// the shard holds that, and verifies the lines that it passes. On an error it returns the last good mark.
 func (shard Shard) Seek(hint Mark, events int) (Mark, error) {
 	at := hint
 	if hint.Events > events || !shard.Holds(hint) {
@@ -101,8 +101,9 @@ func (shard Shard) Seek(hint Mark, events int) (Mark, error) {
 // End is Seek to the shard's end.
 func (shard Shard) End(hint Mark) (Mark, error) { return shard.Seek(hint, math.MaxInt) }
 
-// Tip is End, after mending the shard's last line if that is needed. The caller holds no lock.
-func (s *Store) Tip(shard Shard, hint Mark) (Shard, Mark, error) {
+// FindEnd is End for a shard whose last write may have been cut short. It calls Mend if that is needed, and
+// returns the shard as it then is. The caller must not hold the store's lock.
+func (s *Store) FindEnd(shard Shard, hint Mark) (Shard, Mark, error) {
 	tip, err := shard.End(hint)
 	if err == nil {
 		return shard, tip, nil

@@ -11,8 +11,8 @@ import (
 
 const orphansFile = "orphans"
 
-// Orphans lists the installs that will not push their own events: the store's former ones, and
-// those that it imported. It is for this store to re-record whatever the remote lacks of them.
+// Orphans lists the installs that nobody writes as any more, and whose events may not all be in the remote:
+// the store's former installs, and those that it imported. A sync pushes or re-records what is missing.
 func (s *Store) Orphans() ([]model.InstallID, error) {
 	content, err := s.ReadFile(orphansFile)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -27,7 +27,7 @@ func (s *Store) Orphans() ([]model.InstallID, error) {
 	return installs, nil
 }
 
-// UpdateOrphans adds and drops orphans. The caller has the turn to sync.
+// UpdateOrphans adds and drops orphans. The caller holds the "sync" lock.
 func (s *Store) UpdateOrphans(add, drop []model.InstallID) error {
 	before, err := s.Orphans()
 	if err != nil {

@@ -1,18 +1,20 @@
 package log
 
+import "time"
+
 const pinLock = "pin.lock"
 
-// Pin lets a reader give up the store's lock, which it holds, and go on reading what is there
-// now. Writers may then add to the store, but take nothing away until unpin is called.
+// Pin lets a reader release the store's lock and go on reading. Until unpin is called, writers may add to
+// the store but remove nothing from it. The caller holds RLock or Lock.
 func (s *Store) Pin() (unpin func(), err error) {
-	lock := s.lockFile(pinLock)
+	lock, asked := s.lockFile(pinLock), time.Now()
 	if err := lock.RLock(); err != nil {
 		return nil, cannotLock(err)
 	}
-	return func() { release(lock) }, nil
+	return taken(lock, "shared", asked), nil
 }
 
-// Pinned reports whether a reader may be at work. The caller holds Lock, so none can start.
+// Pinned reports whether any reader holds a pin. The caller holds Lock, so no new reader can take one.
 func (s *Store) Pinned() bool {
 	lock := s.lockFile(pinLock)
 	free, _ := lock.TryLock()
@@ -24,10 +26,11 @@ func (s *Store) Pinned() bool {
 
 // AwaitReaders returns once nothing is pinned. The caller holds Lock.
 func (s *Store) AwaitReaders() error {
-	lock := s.lockFile(pinLock)
+	lock, asked := s.lockFile(pinLock), time.Now()
 	if err := lock.Lock(); err != nil {
 		return cannotLock(err)
 	}
-	release(lock)
+	unlock := taken(lock, "exclusive", asked)
+	unlock()
 	return nil
 }

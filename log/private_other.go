@@ -2,5 +2,5 @@
 
 package log
 
-// keepPrivate has nothing to do where a file's mode keeps other users out.
-func keepPrivate(string) error { return nil }
+// restrictToOwner has nothing to do where a file's mode keeps other users out.
+func restrictToOwner(string) error { return nil }

@@ -2,9 +2,9 @@ package log
 
 import "golang.org/x/sys/windows"
 
-// keepPrivate shuts other users out of a folder and of the files that it holds or will hold.
+// restrictToOwner shuts other users out of a folder and of the files that it holds or will hold.
 // Windows ignores a file's mode, and would let them inherit the rights that they have on the project.
-func keepPrivate(dir string) error {
+func restrictToOwner(dir string) error {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {
 		return err

@@ -17,17 +17,21 @@ type Tail struct {
 	From    Mark
 }
 
-// stray is a sound event in a stranded file.
-type stray struct {
+// missingEvent is a valid event in a stranded file that the log does not hold.
+type missingEvent struct {
 	line  []byte
 	clock int64
 	order int
 }
 
-// Rerecord records again, at the start of a fresh shard, each event of the tails and of the stranded
-// files that the log does not otherwise hold, and returns how many there were. The tails then leave
-// their shards; a crash on the way can show a decision twice, but never hide it.
-// The caller has the turn to sync, and no tail is of the store's current install.
+// Rerecord copies the events of the tails and of the stranded files to the start of a fresh shard, and
+// returns how many it copied. It leaves out those that the log holds elsewhere. The tails are cut off their
+// shards only afterwards, so a crash can leave a decision twice but never lose it.
+//
+// For example, a former install wrote A B C and pushed only A. With the tail after A, its shard becomes A,
+// and the fresh shard holds B and C with their old clocks and dates.
+//
+// The caller holds the "sync" lock. No tail may be of the store's current install.
 func (s *Store) Rerecord(tails []Tail, files []Aside) (int, error) {
 	var cuts []Shard // each with the size that it is to have
 	for _, tail := range tails {
@@ -50,12 +54,12 @@ func (s *Store) Rerecord(tails []Tail, files []Aside) (int, error) {
 	if len(files) == 0 {
 		return 0, nil
 	}
-	strays, err := s.strays(files, cuts)
+	missing, err := s.missingEvents(files, cuts)
 	if err != nil {
 		return 0, err
 	}
 	err = s.Locked(func() error {
-		err := s.startShard(strays)
+		err := s.writeFreshShard(missing)
 		for _, shard := range cuts {
 			if err == nil {
 				err = s.shorten(shard.Path, shard.Size)
@@ -65,27 +69,28 @@ func (s *Store) Rerecord(tails []Tail, files []Aside) (int, error) {
 	})
 	for _, file := range files {
 		if err == nil {
-			err = s.settle(file)
+			err = s.markRecovered(file)
 		}
 	}
-	return len(strays), err
+	return len(missing), err
 }
 
-// Missing is how many events of the stranded files the log does not hold, under any install.
-func (s *Store) Missing(files []Aside) (int, error) {
-	strays, err := s.strays(files, nil)
-	return len(strays), err
+// CountMissing counts the events of a stranded file that the log does not hold, under any install.
+func (s *Store) CountMissing(file Aside) (int, error) {
+	missing, err := s.missingEvents([]Aside{file}, nil)
+	return len(missing), err
 }
 
-// strays finds the events of the files that the log, less what is to be cut, lacks. They come in order of clock.
-func (s *Store) strays(files []Aside, cuts []Shard) ([]stray, error) {
-	found, clocks := map[model.Hash]stray{}, map[int64]bool{}
+// missingEvents returns the events of the files that the log lacks, in order of clock. A shard in cuts
+// counts only up to the size given there.
+func (s *Store) missingEvents(files []Aside, cuts []Shard) ([]missingEvent, error) {
+	found, clocks := map[model.Hash]missingEvent{}, map[int64]bool{}
 	var header model.Header
 	order := 0
 	for _, file := range files {
 		err := file.Each(func(line []byte) {
 			if order++; header.Decode(line) == nil {
-				found[essence(line)], clocks[header.Lamport] = stray{bytes.Clone(line), header.Lamport, order}, true
+				found[rerecordingID(line)], clocks[header.Lamport] = missingEvent{bytes.Clone(line), header.Lamport, order}, true
 			}
 		})
 		if err != nil {
@@ -105,30 +110,30 @@ func (s *Store) strays(files []Aside, cuts []Shard) ([]stray, error) {
 				return nil, err
 			}
 			if header.Decode(line.Bytes) == nil && clocks[header.Lamport] {
-				delete(found, essence(line.Bytes))
+				delete(found, rerecordingID(line.Bytes))
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b stray) int {
+	return slices.SortedFunc(maps.Values(found), func(a, b missingEvent) int {
 		return cmp.Or(cmp.Compare(a.clock, b.clock), cmp.Compare(a.order, b.order))
 	}), nil
 }
 
-// essence identifies an event by all that re-recording keeps.
-func essence(line []byte) model.Hash {
-	_, hash, _ := model.Rerecord(line, "", "") // startShard reports a line that cannot be moved
+// rerecordingID hashes an event without its install and parent, so an event and its re-recorded copy have the same id.
+func rerecordingID(line []byte) model.Hash {
+	_, hash, _ := model.Rerecord(line, "", "") // writeFreshShard reports a line that cannot be moved
 	return hash
 }
 
-// startShard writes events as the whole of the current install's shard. If that is in use, the store
-// takes a fresh install first, since their clocks are old and a shard's must never fall.
-func (s *Store) startShard(events []stray) error {
+// writeFreshShard writes events as the whole of the current install's shard. If that shard has events already,
+// the store first takes a fresh install: these events have old clocks, and a shard's clock must never fall.
+func (s *Store) writeFreshShard(events []missingEvent) error {
 	if len(events) == 0 {
 		return nil
 	}
 	install, err := s.Writer()
 	if shard, _ := s.Shard(install); err != nil || shard.Size > 0 {
-		id, err := s.renew()
+		id, err := s.newIdentity()
 		if err != nil {
 			return err
 		}
@@ -150,7 +155,7 @@ func (s *Store) startShard(events []stray) error {
 		if line, last, err = model.Rerecord(event.line, install, last); err != nil {
 			return err
 		}
-		_, _ = out.Write(append(line, '\n')) // the error sticks
+		_, _ = out.Write(append(line, '\n')) // a bufio.Writer keeps its error for the next call
 	}
 	if err := out.Flush(); err != nil {
 		return err

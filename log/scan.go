@@ -13,10 +13,11 @@ import (
 
 var scanners = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 256<<10) }}
 
-// Scan yields the lines of a stream that came from elsewhere, in bounded memory. Each is good until
-// the next is yielded. Line ends of either kind and blank lines are dropped, since no hash covers
-// them. A line above the limit is ErrLongLine, after which the caller may go on; an error from r
-// ends the stream, and the line that it cut short is never yielded.
+// Scan yields the lines of a stream that came from elsewhere, in bounded memory. Each is valid until the next
+// is yielded. It drops blank lines and the white space around a line, since no hash covers them.
+//
+// A line that is too long is yielded as ErrLongLine, and the caller may go on. An error from r ends the
+// stream, and the line that it cut short is not yielded.
 func Scan(r io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		reader := scanners.Get().(*bufio.Reader)

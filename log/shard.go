@@ -67,7 +67,7 @@ func (shard Shard) stat() (Shard, error) {
 	return shard, err
 }
 
-// Snapshot lists the shards between two writes, so that no size covers lines that may yet be taken back.
+// Snapshot lists the shards while no write is under way, so no size includes a write that may still fail.
 func (s *Store) Snapshot() ([]Shard, error) {
 	unlock, err := s.RLock()
 	if err != nil {
@@ -77,7 +77,7 @@ func (s *Store) Snapshot() ([]Shard, error) {
 	return s.Shards()
 }
 
-// Flush makes a shard durable, in case its writer was killed just short of that.
+// Flush makes a shard durable, in case its writer was killed between writing and flushing.
 func (s *Store) Flush(shard Shard) error { return appendFile(s.disk, shard.Path, bytes.NewReader(nil)) }
 
 // Append adds whole lines to this install's shard, durably. If it fails the shard is as it was.
@@ -112,9 +112,9 @@ var ErrLongLine = fmt.Errorf("the line is longer than %d MiB", model.MaxReadLine
 
 var errNoNewline = errors.New("the last line is cut short")
 
-// Blocks yields the shard's bytes from offset to shard.Size in blocks of about 1 MiB, each read into
-// a buffer that it got from take (and grew, if need be) and never touches again. A line above
-// model.MaxReadLine, or a last one with no newline, is a *DamageError.
+// Blocks yields the shard's bytes from offset to shard.Size, in blocks of about 1 MiB. It calls take for the
+// buffer of each block, and does not use that buffer again after yielding it. A line longer than
+// model.MaxReadLine, or a last line with no newline, is a *DamageError.
 func (shard Shard) Blocks(offset int64, take func() []byte) iter.Seq2[Block, error] {
 	return func(yield func(Block, error) bool) {
 		if offset >= shard.Size {
@@ -149,7 +149,7 @@ func (shard Shard) readBlock(file io.ReaderAt, offset int64, buffer []byte) ([]b
 		if _, err := file.ReadAt(buffer[have:], offset+int64(have)); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", shard.Path, err)
 		}
-		// Only a block's first line can be longer than one read, and it is the one that the limit sees.
+		// The loop goes on only while the buffer holds no newline, so the limit above applies to a single line.
 		if end := bytes.LastIndexByte(buffer[have:], '\n'); end >= 0 {
 			return buffer[:have+end+1], nil
 		}
@@ -162,7 +162,7 @@ type Line struct {
 	Bytes  []byte
 }
 
-// Lines yields the lines from offset on, unchecked. Each is good until the next is yielded.
+// Lines yields the lines from offset on, unchecked. Each is valid until the next is yielded.
 func (shard Shard) Lines(offset int64) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		var buffer []byte

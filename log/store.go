@@ -67,7 +67,7 @@ func Open(dir string) (*Store, error) {
 	return s, nil
 }
 
-// Create makes the store unless it exists. Any number of processes may race.
+// Create makes the store unless it exists. Several processes may call it at once.
 func Create(dir string) (*Store, error) { return CreateOn(OSDisk{}, dir) }
 
 // CreateOn is Create for a store that makes its changes through disk.
@@ -76,7 +76,7 @@ func CreateOn(disk Disk, dir string) (*Store, error) {
 	if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
 		return s, err
 	}
-	if err := s.checkVacant(); err != nil {
+	if err := s.checkFolderIsFree(); err != nil {
 		return nil, err
 	}
 	if err := MakeDir(disk, dir); err != nil {
@@ -86,14 +86,14 @@ func CreateOn(disk Disk, dir string) (*Store, error) {
 		if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
 			return err
 		}
-		return s.furnish()
+		return s.createLayout()
 	})
 }
 
-// checkVacant keeps a store out of a folder that holds somebody's files.
-func (s *Store) checkVacant() error {
+// checkFolderIsFree refuses to make a store in a folder that holds somebody's other files.
+func (s *Store) checkFolderIsFree() error {
 	entries, _ := os.ReadDir(s.dir) // a folder that cannot be read fails in the next step
-	if s.has(gateLock) || s.has(identityFile) {
+	if s.exists(gateLock) || s.exists(identityFile) {
 		return nil
 	}
 	for _, entry := range entries {
@@ -105,9 +105,9 @@ func (s *Store) checkVacant() error {
 	return nil
 }
 
-// furnish writes the format last, so that a store that opens is whole.
-func (s *Store) furnish() error {
-	if !s.has(".gitignore") {
+// createLayout makes the files of a new store. The format file comes last, so a store that opens is complete.
+func (s *Store) createLayout() error {
+	if !s.exists(".gitignore") {
 		if err := s.WriteFile(".gitignore", []byte("*\n")); err != nil {
 			return err
 		}
@@ -115,8 +115,8 @@ func (s *Store) furnish() error {
 	if err := MakeDir(s.disk, s.Path(shardsDir)); err != nil {
 		return err
 	}
-	if !s.has(identityFile) {
-		if _, err := s.renew(); err != nil {
+	if !s.exists(identityFile) {
+		if _, err := s.newIdentity(); err != nil {
 			return err
 		}
 	}
@@ -129,7 +129,7 @@ func (s *Store) Dir() string { return s.dir }
 // Path is where the store keeps the file with this slash-separated name.
 func (s *Store) Path(name string) string { return filepath.Join(s.dir, filepath.FromSlash(name)) }
 
-// ReadFile reads one of the store's files. On Windows it waits out another process that is replacing it.
+// ReadFile reads one of the store's files. On Windows it waits while another process replaces it.
 func (s *Store) ReadFile(name string) ([]byte, error) { return robustio.ReadFile(s.Path(name)) }
 
 // WriteFile replaces one of the store's files, atomically and durably.
@@ -144,7 +144,7 @@ func (s *Store) AppendFile(name string, content []byte) error {
 
 // Remove deletes one of the store's files, if it is there.
 func (s *Store) Remove(name string) error {
-	if !s.has(name) {
+	if !s.exists(name) {
 		return nil
 	}
 	if err := s.disk.Remove(s.Path(name)); err != nil {
@@ -153,18 +153,18 @@ func (s *Store) Remove(name string) error {
 	return s.disk.SyncDir(filepath.Dir(s.Path(name)))
 }
 
-// Scratch starts a temporary file. The caller has the turn to sync.
+// Scratch starts a temporary file. The caller holds the "sync" lock.
 func (s *Store) Scratch() (*Temp, error) { return NewTemp(s.disk, s.Path(scratchDir), 0o666) }
 
-// SweepScratch removes what killed processes left. The caller has the turn to sync.
-func (s *Store) SweepScratch() {
+// ClearScratch removes the temporary files of killed processes. The caller holds the "sync" lock.
+func (s *Store) ClearScratch() {
 	entries, _ := os.ReadDir(s.Path(scratchDir))
 	for _, entry := range entries {
-		_ = s.disk.Remove(s.Path(scratchDir + "/" + entry.Name())) // the next sweep tries again
+		_ = s.disk.Remove(s.Path(scratchDir + "/" + entry.Name())) // the next sync tries again
 	}
 }
 
-func (s *Store) has(name string) bool {
+func (s *Store) exists(name string) bool {
 	_, err := os.Lstat(s.Path(name))
 	return err == nil
 }

@@ -13,26 +13,26 @@ import (
 	"precedent/model"
 )
 
-// Adopt takes in the shards of another client's store, verified as downloads are, and only reads
-// them. The next sync re-records whatever of them the bucket lacks.
+// Adopt copies the shards of another client's store into this one, and verifies them as it does downloads.
+// It does not change the source. The next sync re-records those of their events that the bucket lacks.
 func (r Replica) Adopt(ctx context.Context, shards []log.Shard) Report {
 	var report Report
-	err := r.exclusively(ctx, func() error {
-		p, err := Replica{Store: r.Store}.begin(ctx, syncing, "")
+	err := r.withSyncLock(ctx, func() error {
+		p, err := Replica{Store: r.Store}.startPass(ctx, syncing, "")
 		if err != nil {
 			return err
 		}
 		p.findTips()
 		for _, source := range shards {
-			j := &job{pass: p, install: source.Install}
+			s := &shardSync{store: r.Store, install: source.Install}
 			if log.Signed(source.Install) {
-				j.note("%s is signed, so it comes from the team's remote with its seals, not from here", source.Install)
+				s.result.note("%s is signed, so it comes from the team's remote with its seals, not from here", source.Install)
 			} else {
-				j.failure = j.adopt(source)
+				s.result.failure = s.adopt(source, p.clock)
 			}
-			p.jobs = append(p.jobs, j)
+			p.shards = append(p.shards, s)
 		}
-		p.tell(&report)
+		p.addTo(&report)
 		return nil
 	})
 	if err != nil {
@@ -41,8 +41,8 @@ func (r Replica) Adopt(ctx context.Context, shards []log.Shard) Report {
 	return report
 }
 
-func (j *job) adopt(source log.Shard) error {
-	if err := j.refresh(); err != nil {
+func (s *shardSync) adopt(source log.Shard, clock int64) error {
+	if err := s.reloadLocal(); err != nil {
 		return err
 	}
 	file, err := os.Open(source.Path)
@@ -50,22 +50,22 @@ func (j *job) adopt(source log.Shard) error {
 		return err
 	}
 	defer file.Close()
-	intake := j.Store.NewIntake(j.shard, log.Mark{}, j.clock)
+	intake := s.store.NewIntake(s.local, log.Mark{}, clock)
 	defer intake.Close()
-	end, fault := j.readSource(intake, file)
-	if fault != nil && rejection(fault) == nil {
+	end, fault := s.readSource(intake, file)
+	if fault != nil && objectFault(fault) == nil {
 		return fault
 	}
-	if added := end.Events - intake.Shared().Events; added > 0 {
-		if err := j.Store.UpdateOrphans([]model.InstallID{j.install}, nil); err != nil {
+	if added := end.Events - intake.Common().Events; added > 0 {
+		if err := s.store.UpdateOrphans([]model.InstallID{s.install}, nil); err != nil {
 			return err
 		}
 		if intake.Diverged() {
-			err = intake.Strand(end)
-			j.note("%d events of %s differ from those here; the next sync or `precedent rotate` records them again", added, j.install)
-		} else if err = intake.Land(end); err == nil {
-			j.shard.Size = end.Offset
-			j.arrival = Arrival{j.install, j.shard.Actor(end), added}
+			err = intake.SetAside(end)
+			s.result.note("%d events of %s differ from those here; the next sync or `precedent rotate` records them again", added, s.install)
+		} else if err = intake.Apply(end); err == nil {
+			s.local.Size = end.Offset
+			s.result.arrival = Arrival{s.install, s.local.Actor(end), added}
 		}
 	}
 	if err != nil || fault == nil {
@@ -75,8 +75,9 @@ func (j *job) adopt(source log.Shard) error {
 		"the events before it were adopted; restore that file and import again, or join the remote that it was pushed to")
 }
 
-// readSource returns the mark of the last sound event. It passes over a last line that was torn.
-func (j *job) readSource(intake *log.Intake, file *os.File) (end log.Mark, fault error) {
+// readSource feeds a shard's file to intake, and returns the mark of the last valid event. A last line that
+// was cut short is left out with a note. Any other invalid line is the fault.
+func (s *shardSync) readSource(intake *log.Intake, file *os.File) (end log.Mark, fault error) {
 	torn := false
 	for line, err := range log.Scan(model.DecodeText(file)) {
 		if fault != nil {
@@ -88,18 +89,18 @@ func (j *job) readSource(intake *log.Intake, file *os.File) (end log.Mark, fault
 			err = intake.Add(line)
 		}
 		if err != nil {
-			fault, torn = fmt.Errorf("event %d: %w", end.Events+1, err), cutShort(line)
+			fault, torn = fmt.Errorf("event %d: %w", end.Events+1, err), isCutShort(line)
 			continue
 		}
 		end = intake.At()
 	}
 	if torn {
-		j.note("the last line of %s was cut short as it was written, and is left out", file.Name())
+		s.result.note("the last line of %s was cut short as it was written, and is left out", file.Name())
 		return end, nil
 	}
 	return end, fault
 }
 
-func cutShort(line []byte) bool {
+func isCutShort(line []byte) bool {
 	return errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }

@@ -1,12 +1,16 @@
 package remote
 
 import (
+	"context"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"precedent/log"
+	"precedent/remote/listing"
+	"precedent/remote/seal"
 )
 
 // finding is a fault of one object in the bucket.
@@ -14,179 +18,179 @@ type finding struct {
 	seq   int
 	key   string
 	fault error
-	// mend is nil if this store does not have what that takes.
-	mend func() error
+	// repair is nil if this store lacks what a repair would need.
+	repair func(context.Context) error
 }
 
-// audit compares every object that the bucket has of a shard with the local copy.
+// audit compares every object that the bucket has of one shard with the local copy.
 type audit struct {
-	*job
-	index
-	runs      map[int][]run
-	kept      []receipt
-	keptSeals map[int][]seal
-	top       seal
-	// proven is the last position up to which the local copy is known to be the right one.
-	proven   int
-	findings []finding
+	store  *log.Store
+	key    ed25519.PrivateKey // nil unless the store can sign for the shard
+	orphan bool
+
+	local shardIndex
+	// receipts are the store's for this shard, and savedSeals the seals in them, by position.
+	receipts   []receipt
+	savedSeals map[int][]seal.Seal
+
+	remote   *remoteShard
+	segments map[int][]inspectedSegment
+	newest   seal.Seal
+
+	// provenUpTo is the last position up to which the local copy is known to be the right one.
+	provenUpTo int
+	findings   []finding
 }
 
-// audit downloads the whole shard. kept is the store's ledger for it.
-func (j *job) audit(kept []receipt) (*audit, error) {
-	local, err := j.indexShard()
+// audit downloads the bucket's whole copy of the shard, and finds its faults. It changes nothing.
+func (s *shardSync) audit(ctx context.Context, receipts []receipt, lines lineTrust) (*audit, error) {
+	local, err := indexShard(s.local, s.tip.Events, lines)
 	if err != nil {
 		return nil, err
 	}
-	a := &audit{job: j, index: local, runs: map[int][]run{}, kept: kept}
-	j.seals = map[int]verdict{}
-	if err := j.relist(0); err != nil {
+	a := &audit{store: s.store, key: s.key, orphan: s.role.orphan, local: local, receipts: receipts,
+		savedSeals: map[int][]seal.Seal{}, remote: s.remote, segments: map[int][]inspectedSegment{}}
+	for _, r := range receipts {
+		for _, saved := range r.Seals {
+			a.savedSeals[saved.Seq] = append(a.savedSeals[saved.Seq], saved)
+		}
+	}
+	a.remote.seals = nil
+	if err := a.remote.list(ctx, 0); err != nil {
 		return nil, err
 	}
-	runs, err := a.examineAll()
-	if err != nil {
+	if err := local.withMatcher(func(matcher *lineMatcher) error {
+		segments, err := a.remote.inspect(ctx, a.remote.listing.Segments, matcher)
+		for _, segment := range segments {
+			a.segments[segment.Seq] = append(a.segments[segment.Seq], segment)
+		}
+		return err
+	}); err != nil {
 		return nil, err
 	}
-	for _, r := range runs {
-		a.runs[r.seq] = append(a.runs[r.seq], r)
-	}
-	if err := j.readSeals(j.list.seals); err != nil {
+	if err := a.remote.readSeals(ctx, a.remote.listing.Seals); err != nil {
 		return nil, err
 	}
-	if a.top, err = j.newestSeal(j.list.seals); err != nil {
+	if a.newest, err = a.remote.newestSeal(ctx, 0); err != nil {
 		return nil, err
 	}
-	layout := a.layout()
-	for _, s := range layout {
-		a.checkSeal(s)
-		a.checkSegment(s)
-	}
-	a.checkBeyond(len(layout))
+	a.remote.kind.audit(a)
 	return a, nil
 }
 
-func (a *audit) examineAll() (runs []run, err error) {
-	if a.shard.Size == 0 { // it may have no file
-		return a.examine(a.list.segments, &matcher{})
-	}
-	err = withSection(a.shard.Path, 0, a.shard.Size, func(shard *io.SectionReader) (err error) {
-		runs, err = a.examine(a.list.segments, a.matcher(shard))
-		return err
-	})
-	return runs, err
+func (a *audit) add(seq int, key string, fault error, repair func(context.Context) error) {
+	a.findings = append(a.findings, finding{seq, key, fault, repair})
 }
 
-func (a *audit) find(seq int, key string, fault error, mend func() error) {
-	a.findings = append(a.findings, finding{seq, key, fault, mend})
+// removal returns the repair that takes an object out of the bucket.
+func (a *audit) removal(key string) func(context.Context) error {
+	return func(ctx context.Context) error { return a.remote.client.moveAside(ctx, a.store, key) }
 }
 
-func (a *audit) checkSegment(s span) {
-	key := segmentKey(a.install, s.seq, s.count)
-	restore := func() error {
-		return withSection(a.shard.Path, a.marks[s.total-s.count].Offset, a.marks[s.total].Offset, func(content *io.SectionReader) error {
-			return a.restore(key, content, slices.ContainsFunc(a.runs[s.seq], func(r run) bool { return r.Key == key }))
-		})
-	}
-	// A sound segment gives way only to a copy that is known to be right.
-	disputed := s.seq > a.proven && slices.ContainsFunc(a.runs[s.seq], func(r run) bool {
-		return r.fault == nil && !a.holds(s.total, r.last)
-	})
-	if disputed {
-		a.checkRuns(s.seq)
+// checkSegment checks that the position of a span holds exactly one segment, with the span's events.
+func (a *audit) checkSegment(span seal.Span) {
+	there := a.segments[span.Seq]
+	// A valid segment is replaced only if the local copy is known to be right.
+	if span.Seq > a.provenUpTo && slices.ContainsFunc(there, func(s inspectedSegment) bool {
+		return s.fault == nil && !a.local.holds(span.Total, s.last)
+	}) {
+		a.reportInvalidSegments(span.Seq)
 		return
 	}
-	fault := errMissing
-	for _, r := range a.runs[s.seq] {
-		switch {
-		case r.Key != key:
-			a.find(s.seq, r.Key, errRival, func() error { return a.evict(r) })
-		case r.fault != nil:
-			fault = r.fault
-		case a.holds(s.total, r.last):
-			fault = nil
-		default:
+	key, fault, exists := listing.SegmentKey(a.remote.install, span.Seq, span.Count), errMissing, false
+	for _, segment := range there {
+		if segment.Key != key {
+			a.add(span.Seq, segment.Key, errRival, func(ctx context.Context) error { return a.removeRival(ctx, segment) })
+		} else if fault, exists = segment.fault, true; fault == nil && !a.local.holds(span.Total, segment.last) {
 			fault = errDiffers
 		}
 	}
 	if fault != nil {
-		a.find(s.seq, key, fault, restore)
+		from, end := a.local.marks[span.Total-span.Count], a.local.marks[span.Total]
+		a.add(span.Seq, key, fault, func(ctx context.Context) error {
+			return withSection(a.local.shard.Path, from.Offset, end.Offset, func(content *io.SectionReader) error {
+				return a.remote.client.restore(ctx, a.store, Upload{key, content}, exists)
+			})
+		})
 	}
 }
 
-// checkSeal lets an old seal be missing unless this store can put it back: the newest vouches for all.
-func (a *audit) checkSeal(s span) {
-	if !a.signed() {
+// checkSeal checks the seal at the position of a span. A missing seal is a finding only if this store
+// can put it back, because the newest seal is enough to prove the shard.
+func (a *audit) checkSeal(span seal.Span) {
+	key := listing.SealKey(a.remote.install, span.Seq)
+	fits := func(s seal.Seal) bool { return s.Span() == span && a.local.holds(s.Total, s.Last) }
+	there, exists := a.remote.seals[span.Seq]
+	if exists && (fits(there.Seal) || errors.Is(there.fault, seal.ErrNewer) || there.fault == nil && span.Seq > a.provenUpTo) {
 		return
-	}
-	key := sealKey(a.install, s.seq)
-	fits := func(c seal) bool { return (span{c.Seq, c.Count, c.Total}) == s && a.holds(c.Total, c.Last) }
-	there, listed := a.seals[s.seq]
-	if listed && (fits(there.seal) || errors.Is(there.fault, errNewerSeal) || there.fault == nil && s.seq > a.proven) {
-		return
-	}
-	right, known := a.keptSeal(s.seq, fits)
-	if !known && a.key != nil {
-		right, known = newSeal(a.key, s.seq, s.count, a.marks[s.total]), true
 	}
 	fault := there.fault
-	if !listed {
-		fault = errors.New("the seal is missing")
+	if !exists {
+		fault = errSealMissing
 	} else if fault == nil {
 		fault = errors.New("the seal is of a copy of the shard that lost a fork")
 	}
-	if known {
-		a.find(s.seq, key, fault, func() error { return a.restore(key, right.content(), listed) })
-	} else if listed {
-		a.find(s.seq, key, fault, func() error { return a.withdraw(a.list.seals.at(s.seq)[0]) })
+	restore := func(right seal.Seal) func(context.Context) error {
+		return func(ctx context.Context) error {
+			return a.remote.client.restore(ctx, a.store, sealUpload(right), exists)
+		}
+	}
+	saved := a.savedSeals[span.Seq]
+	if i := slices.IndexFunc(saved, func(s seal.Seal) bool { return fits(s) && s.Verify(a.remote.install, span.Seq) == nil }); i >= 0 {
+		a.add(span.Seq, key, fault, restore(saved[i]))
+	} else if a.key != nil {
+		a.add(span.Seq, key, fault, restore(seal.New(a.key, span.Seq, span.Count, a.local.marks[span.Total])))
+	} else if exists {
+		a.add(span.Seq, key, fault, a.removal(key))
 	}
 }
 
-// checkBeyond looks at the positions that the local copy does not reach. Past the newest true seal
-// nothing is the writer's, and a store that holds all that is may clear it away.
-func (a *audit) checkBeyond(reached int) {
-	clears := a.signed() && reached >= a.top.Seq && reached == a.proven && (reached > 0 || a.key != nil)
-	for _, e := range a.list.seals.after(reached) {
-		if errors.Is(a.seals[e.seq].fault, errNewerSeal) {
-			clears = false
+// removeAfter makes every object after position seq a finding, which a repair removes.
+func (a *audit) removeAfter(seq int) {
+	for _, e := range a.remote.listing.Segments.After(seq) {
+		a.add(e.Seq, e.Key, errUnsealed, a.removal(e.Key))
+	}
+	for _, e := range a.remote.listing.Seals.After(seq) {
+		a.add(e.Seq, e.Key, a.remote.seals[e.Seq].fault, a.removal(e.Key))
+	}
+}
+
+// reportAfter makes every invalid object after position seq a finding, which this store cannot repair.
+func (a *audit) reportAfter(seq int) {
+	segments := a.remote.listing.Segments.After(seq)
+	for i, e := range segments {
+		if i == 0 || segments[i-1].Seq != e.Seq {
+			a.reportInvalidSegments(e.Seq)
 		}
 	}
-	rest := a.list.segments.after(reached)
-	for i, e := range rest {
-		if clears {
-			a.find(e.seq, e.Key, errUnsealed, func() error { return a.withdraw(e) })
-		} else if i == 0 || rest[i-1].seq != e.seq {
-			a.checkRuns(e.seq)
-		}
-	}
-	for _, e := range a.list.seals.after(reached) {
-		if fault := a.seals[e.seq].fault; clears {
-			a.find(e.seq, e.Key, fault, func() error { return a.withdraw(e) })
-		} else if fault != nil {
-			a.find(e.seq, e.Key, fault, nil)
+	for _, e := range a.remote.listing.Seals.After(seq) {
+		if fault := a.remote.seals[e.Seq].fault; fault != nil {
+			a.add(e.Seq, e.Key, fault, nil)
 		}
 	}
 }
 
-func (a *audit) checkRuns(seq int) {
-	for _, r := range a.runs[seq] {
-		if r.fault != nil {
-			a.find(seq, r.Key, r.fault, nil)
+func (a *audit) reportInvalidSegments(seq int) {
+	for _, segment := range a.segments[seq] {
+		if segment.fault != nil {
+			a.add(seq, segment.Key, segment.fault, nil)
 		}
 	}
 }
 
-// evict takes a segment that lost its position out of the bucket. No rotate will follow an unsigned
-// writer's fork, so the events of such a segment become this store's stranded ones.
-func (a *audit) evict(r run) error {
-	if _, held := a.place[r.last]; !a.signed() && r.fault == nil && !held {
-		d := a.stream(r.entry)
+// removeRival takes a segment that lost its position out of the bucket. If its writer will never record
+// those events again, this store first keeps them as stranded.
+func (a *audit) removeRival(ctx context.Context, rival inspectedSegment) error {
+	if _, held := a.local.numberOf[rival.last]; a.remote.kind.repairDecidesForks() && rival.fault == nil && !held {
+		d := a.remote.client.stream(ctx, rival.Entry)
 		err := d.err
 		if err == nil {
-			_, err = a.Store.SetAside(a.install, log.Forked, d.content)
+			_, err = a.store.SetAside(a.remote.install, log.Forked, d.content)
 		}
 		d.release() // Windows removes no file that is open
 		if err != nil {
-			return fmt.Errorf("cannot keep %s: %w", r.Key, err)
+			return fmt.Errorf("cannot keep %s: %w", rival.Key, err)
 		}
 	}
-	return a.withdraw(r.entry)
+	return a.remote.client.moveAside(ctx, a.store, rival.Key)
 }

@@ -1,6 +1,14 @@
-// Package remote owns the segment protocol: how shards go to a bucket and come from it, how each
-// download is verified before it lands, and how forks and damage are found and mended.
-// docs/format.md describes the protocol. The back ends are in the folders below.
+// Package remote copies shards between a store and a bucket. It verifies every download before it
+// enters the log, and it finds and repairs forks and damage. docs/format.md describes the protocol.
+//
+// A sync makes a pass over all shards (pass.go), and takes three steps for each (shard.go):
+//
+//  1. look.go reads the bucket and compares it with the local shard. It changes neither.
+//  2. decide.go turns that comparison into a plan. It is a pure function.
+//  3. act.go carries the plan out.
+//
+// kind.go says how signed and unsigned shards differ. Check and Repair also compare every object in the
+// bucket with the log (audit.go). The back ends are in the folders below.
 package remote
 
 import (
@@ -10,7 +18,7 @@ import (
 	"iter"
 )
 
-// The answers of a Bucket that are not failures.
+// A Bucket returns these errors in its normal work. They do not mean that it is broken.
 var (
 	ErrNotFound = errors.New("no such object")
 	ErrExists   = errors.New("the object exists already")
@@ -26,8 +34,8 @@ type Object struct {
 
 // Bucket is a team's own part of an object store. Keys are slash-separated and relative to it.
 // A Bucket is safe for concurrent use, does its own retries, and gives up within seconds on a server
-// that does not answer. What it is not allowed to do fails with fs.ErrPermission.
-// Package remotetest holds every back end to this contract.
+// that does not answer. A request that it has no permission for fails with fs.ErrPermission.
+// Package remotetest tests every back end against this contract.
 type Bucket interface {
 	// List yields the objects below dir, which ends in a slash, whose keys sort after dir+after. They come in
 	// any order, possibly more than once. A dir with nothing in it is empty; a missing bucket is an error.
@@ -38,10 +46,33 @@ type Bucket interface {
 	// error, never in io.EOF.
 	Get(ctx context.Context, key string) (io.ReadCloser, error)
 	// Create writes a new object, whole or not at all, and returns its tag. It fails with ErrExists if
-	// the key is taken, which may be by its own first try. Some servers cannot tell, and overwrite.
+	// the key is taken. That also happens when it repeats a request whose reply was lost. Some servers
+	// do not check the key, and overwrite.
 	Create(ctx context.Context, key string, content *io.SectionReader) (tag string, err error)
 	// Replace writes an object, whole or not at all, whether or not the key is taken.
 	Replace(ctx context.Context, key string, content *io.SectionReader) error
 	// Delete removes an object, if there is one.
 	Delete(ctx context.Context, key string) error
+}
+
+// SnapshotBucket is a Bucket that learns its whole content in one request, as git does. It answers
+// reads from what it learnt last, together with its own writes. Each pass of a sync starts with Refresh.
+type SnapshotBucket interface {
+	Bucket
+	// Refresh asks the server what it holds now.
+	Refresh(ctx context.Context) error
+}
+
+// Upload is an object that is to be written.
+type Upload struct {
+	Key     string
+	Content *io.SectionReader
+}
+
+// AtomicBucket is a Bucket that can create several objects of one writer in one step. A push then
+// sends a seal and its segment together.
+type AtomicBucket interface {
+	Bucket
+	// CreateAll is Create for all of the objects or for none. It returns their tags in the same order.
+	CreateAll(ctx context.Context, uploads []Upload) (tags []string, err error)
 }

@@ -6,141 +6,151 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/remote/listing"
+	"precedent/remote/seal"
 )
 
 // Health is what Check found, by subject.
 type Health struct {
 	// Shards are the local ones that fail their hashes or chains.
 	Shards []Problem
-	// Seals are the signed shards whose newest event no kept seal vouches for.
+	// Seals are the signed shards for whose newest event the store has saved no seal.
 	Seals []Problem
 	// Stranded are the files set aside that hold decisions which the log lacks.
 	Stranded []Problem
-	// Bucket is how the remote is unsound, or at odds with the log.
+	// Bucket are the objects that are damaged or missing, or that differ from the log.
 	Bucket []Problem
 	// The counts of what was verified.
 	Events, SignedShards, Segments int
 }
 
-// auditsAtOnce bounds memory, since an audit holds a mark for each event of its shard.
-func auditsAtOnce() int { return max(8, runtime.GOMAXPROCS(0)) }
+// parallelAudits limits memory, since an audit holds a mark for each event of its shard.
+func parallelAudits() int { return max(8, runtime.GOMAXPROCS(0)) }
 
 // Check verifies the log, and every object in the bucket against it. It changes neither.
-// replay runs meanwhile, and must fail if any line of the log fails its hash or its chain.
-// Only if it does are the lines verified a second time, to find all the damage.
+//
+// replay runs at the same time, and must fail if any line of the log fails its hash or its chain. Check
+// therefore trusts the local lines at first. Only if replay fails does it verify them too, to find all the damage.
 func (r Replica) Check(ctx context.Context, replay func() error) (Health, error) {
 	replayed := make(chan error)
 	go func() { replayed <- replay() }()
-	health, err := r.check(ctx, true)
+	health, err := r.check(ctx, trustLines)
 	if <-replayed != nil && err == nil {
-		return r.check(ctx, false)
+		return r.check(ctx, verifyLines)
 	}
 	return health, err
 }
 
-func (r Replica) check(ctx context.Context, replayed bool) (health Health, err error) {
-	err = r.exclusively(ctx, func() error {
-		p, err := r.begin(ctx, checking, "")
-		if err != nil && r.Bucket != nil {
+func (r Replica) check(ctx context.Context, lines lineTrust) (health Health, err error) {
+	err = r.withSyncLock(ctx, func() error {
+		p, err := r.startPass(ctx, checking, "")
+		if err != nil && r.Bucket != nil { // the local shards can still be checked
 			health.Bucket = append(health.Bucket, ProblemOf("", err))
 			r.Bucket = nil
-			p, err = r.begin(ctx, checking, "")
+			p, err = r.startPass(ctx, checking, "")
 		}
 		if err != nil {
 			return err
 		}
-		p.replayed = replayed
-		ledger, err := readLedger(r.Store)
+		receipts, err := readReceipts(r.Store)
 		if err != nil {
 			return err
 		}
+		var audited map[model.InstallID]log.Mark
 		if r.Bucket != nil {
-			p.checkBucket(ledger, &health)
+			audited = p.checkBucket(ctx, receipts, lines, &health)
 		}
-		p.checkShards(ledger, &health)
+		p.verifyShards(audited, lines)
+		p.reportShards(receipts, &health)
 		health.Stranded, err = p.checkStranded()
 		return err
 	})
 	return health, err
 }
 
-// verifyShards reads every local shard, but for what an audit or a replay verifies. A damaged one's tip is the last good mark.
-func (p *pass) verifyShards() {
-	p.each(p.jobs, runtime.GOMAXPROCS(0), func(j *job) (err error) {
-		if p.replayed && j.audited.Events == 0 {
-			for mark := range j.shard.Claims() { // Tip meets any error again
-				j.audited = mark
+// verifyShards reads each local shard to its end, starting where an audit has got to. A damaged shard
+// gets a failure, and its tip is then the last good mark.
+func (p *pass) verifyShards(audited map[model.InstallID]log.Mark, lines lineTrust) {
+	inParallel(p.shards, runtime.GOMAXPROCS(0), func(s *shardSync) error {
+		from := audited[s.install]
+		if lines == trustLines && from.Events == 0 {
+			for mark := range s.local.UnverifiedMarks() { // findTip meets any error again
+				from = mark
 			}
 		}
-		j.shard, j.tip, err = p.Store.Tip(j.shard, j.audited)
-		return err
+		return s.findTip(from)
 	})
 }
 
-func (p *pass) checkShards(ledger map[model.InstallID][]receipt, health *Health) {
-	p.verifyShards()
-	for _, j := range p.jobs {
-		health.Events += j.tip.Events
-		if j.failure != nil {
-			health.Shards = append(health.Shards, ProblemOf(j.install, j.failure))
-		} else if j.signed() && j.tip.Events > 0 && !p.id.Owns(j.install) {
+// reportShards adds the results of verifyShards to health, and checks that a saved seal proves each
+// teammate's signed shard.
+func (p *pass) reportShards(receipts map[model.InstallID][]receipt, health *Health) {
+	for _, s := range p.shards {
+		health.Events += s.tip.Events
+		if s.result.failure != nil {
+			health.Shards = append(health.Shards, ProblemOf(s.install, s.result.failure))
+		} else if log.Signed(s.install) && s.tip.Events > 0 && !s.role.owned {
 			health.SignedShards++
-			if !slices.ContainsFunc(ledger[j.install], j.sealsTip) {
-				health.Seals = append(health.Seals, ProblemOf(j.install, model.WithHint(
-					fmt.Errorf("this store keeps no seal for the newest event of %s", j.install),
+			provesTip := func(saved seal.Seal) bool { return saved.EndsAt(s.tip) && saved.Verify(s.install, saved.Seq) == nil }
+			if !slices.ContainsFunc(receipts[s.install], func(r receipt) bool { return slices.ContainsFunc(r.Seals, provesTip) }) {
+				health.Seals = append(health.Seals, ProblemOf(s.install, model.WithHint(
+					fmt.Errorf("this store keeps no seal for the newest event of %s", s.install),
 					"run `precedent doctor --repair`, which verifies the shard against the remote's seals and keeps them")))
 			}
 		}
 	}
 }
 
-func (j *job) sealsTip(r receipt) bool {
-	return slices.ContainsFunc(r.Seals, func(s seal) bool { return s.endsAt(j.tip) && s.verify(j.install, s.Seq) == nil })
-}
-
-// checkBucket goes through the motions of a sync, and then audits each shard.
-func (p *pass) checkBucket(ledger map[model.InstallID][]receipt, health *Health) {
+// checkBucket finds what a sync would report, and then audits each shard. It returns how far the audits
+// have read the local shards.
+func (p *pass) checkBucket(ctx context.Context, receipts map[model.InstallID][]receipt, lines lineTrust, health *Health) map[model.InstallID]log.Mark {
+	var mutex sync.Mutex
+	audited := map[model.InstallID]log.Mark{}
 	p.findTips()
-	p.each(p.jobs, auditsAtOnce(), func(j *job) error {
-		shard := j.shard
-		err := j.reconcile()
-		if j.shard = shard; err != nil { // nothing has really landed
+	inParallel(p.shards, parallelAudits(), func(s *shardSync) error {
+		local := s.local
+		err := s.sync(ctx, p.clock)
+		if s.local = local; err != nil { // a check pulls nothing, so the shard has not grown
 			return err
 		}
-		a, err := j.audit(ledger[j.install])
+		a, err := s.audit(ctx, receipts[s.install], lines)
 		if err != nil {
 			return err
 		}
-		j.audited = a.marks[len(a.marks)-1]
-		for _, f := range a.findings {
-			vague := segmentPattern(j.install, f.seq)
-			j.problems = slices.DeleteFunc(j.problems, func(p Problem) bool { return p.Key == f.key || p.Key == vague })
-			j.flaw(f.key, f.fault)
+		for _, f := range a.findings { // a finding replaces what the sync said of the same object
+			pattern := listing.SegmentPattern(s.install, f.seq)
+			s.result.problems = slices.DeleteFunc(s.result.problems, func(p Problem) bool { return p.Key == f.key || p.Key == pattern })
+			s.result.problems = append(s.result.problems, objectProblem(s.install, f.key, f.fault))
 		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		audited[s.install] = a.local.marks[a.local.events()]
 		return nil
 	})
-	for _, j := range p.jobs {
-		if j.failure == nil {
-			health.Segments += len(j.list.segments)
-		} else if errors.As(j.failure, new(*log.DamageError)) { // that is for checkShards to tell
-			j.failure, j.problems = nil, nil
+	for _, s := range p.shards {
+		if s.result.failure == nil {
+			health.Segments += len(s.remote.listing.Segments)
+		} else if errors.As(s.result.failure, new(*log.DamageError)) { // reportShards reports local damage
+			s.result = shardResult{}
 		}
 	}
 	var report Report
-	p.tell(&report)
+	p.addTo(&report)
 	health.Bucket = report.Problems
-	for _, j := range p.jobs {
-		j.failure = nil
+	for _, s := range p.shards {
+		s.result = shardResult{}
 	}
+	return audited
 }
 
 func (p *pass) checkStranded() ([]Problem, error) {
 	var problems []Problem
-	for _, file := range p.stranded {
-		missing, err := p.Store.Missing([]log.Aside{file})
+	for _, file := range p.strandedFiles {
+		missing, err := p.store.CountMissing(file)
 		if err != nil {
 			return nil, err
 		} else if missing > 0 {

@@ -11,48 +11,50 @@ import (
 	"precedent/model"
 )
 
-// What a store remembers of its remote. These files only save time, and each is checked
-// against the shards and the bucket before it is believed.
+// The state files hold what a store remembers of its remote. They only save time: what they say is
+// checked against the shards and the bucket before it is used.
 const (
 	cursorsFile = "sync/cursors.json"
 	pushedFile  = "sync/pushed.json"
 	tipsFile    = "sync/tips.json"
 )
 
-// worthRemembering is how many bytes of a shard take longer to read again than to note.
+// worthRemembering is the number of bytes of a shard above which saving a mark is quicker than reading them again.
 const worthRemembering = 64 << 10
 
 // cursor is the last position at which a shard and the bucket were seen to agree.
 type cursor struct {
 	Seq  int      `json:"seq"`
 	Mark log.Mark `json:"mark"`
-	// Stamp is that of the listing's last few positions up to Seq.
-	Stamp string `json:"stamp"`
-	// There is how many events the bucket's keys count.
-	There int `json:"there"`
-	// Met says that this remote has held some of the shard, whether or not it still does.
-	Met bool `json:"met"`
-	// Ahead is where the local shard ended, if that was far past Mark, so that it is not read again.
-	Ahead log.Mark `json:"ahead,omitzero"`
+	// Fingerprint is that of the listing's last positions up to Seq. See shardSync.firstRechecked.
+	Fingerprint string `json:"stamp"`
+	// BucketEvents is how many events the bucket holds, going by the counts in its keys.
+	BucketEvents int `json:"there"`
+	// SeenInBucket says that this remote has held some of the shard, whether or not it still does.
+	SeenInBucket bool `json:"met"`
+	// LocalTip is where the local shard ended, if that was far past Mark. It saves reading that part again.
+	LocalTip log.Mark `json:"ahead,omitzero"`
 }
 
 type cursors map[model.InstallID]cursor
 
-// A cache is a line of JSON, and then its checksum: a count that had rotted would be signed into the next seal.
+// checksum returns the second line of a state file, whose first is JSON. Without it, a damaged count
+// that still parses would be signed into the next seal.
 func checksum(line []byte) []byte { return fmt.Appendf(nil, "%08x", crc32.ChecksumIEEE(line)) }
 
-// recall reads a cache, which is empty if it is missing or damaged. The first version wrote no checksum.
-func recall[T any](store *log.Store, name string) T {
+// loadState reads a state file. It returns the zero value if the file is missing or damaged.
+func loadState[T any](store *log.Store, name string) T {
 	var value, empty T
 	content, err := store.ReadFile(name)
-	line, sum, summed := bytes.Cut(content, []byte{'\n'})
-	if err != nil || summed && !bytes.Equal(sum, checksum(line)) || json.Unmarshal(line, &value) != nil {
+	line, sum, _ := bytes.Cut(content, []byte{'\n'})
+	if err != nil || !bytes.Equal(sum, checksum(line)) || json.Unmarshal(line, &value) != nil {
 		return empty
 	}
 	return value
 }
 
-func remember[T any](store *log.Store, name string, value T) error {
+// saveState writes a state file, unless it has this content already.
+func saveState[T any](store *log.Store, name string, value T) error {
 	line, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -71,17 +73,17 @@ func Forget(store *log.Store) error {
 
 // EventsInBucket says how many events of each install the bucket held at the last sync.
 func EventsInBucket(store *log.Store) map[model.InstallID]int {
-	there := map[model.InstallID]int{}
-	for install, c := range recall[cursors](store, cursorsFile) {
-		if c.There > 0 {
-			there[install] = c.There
+	events := map[model.InstallID]int{}
+	for install, c := range loadState[cursors](store, cursorsFile) {
+		if c.BucketEvents > 0 {
+			events[install] = c.BucketEvents
 		}
 	}
-	return there
+	return events
 }
 
-// Unpushed is how many of the events that are this store's to push the bucket is not known to hold:
-// its own, and those of its former and imported installs.
+// Unpushed counts the events that this store is responsible for and that the bucket is not known to hold.
+// They are those of its current install, and of its former and imported ones.
 func Unpushed(store *log.Store) (int, error) {
 	id, err := store.Identity()
 	if err != nil {
@@ -93,14 +95,14 @@ func Unpushed(store *log.Store) (int, error) {
 	}
 	pushed := map[model.InstallID]log.Mark{}
 	if len(orphans) > 0 {
-		known := recall[cursors](store, cursorsFile)
+		known := loadState[cursors](store, cursorsFile)
 		for _, install := range orphans {
 			pushed[install] = known[install].Mark
 		}
 	}
-	pushed[id.Install] = recall[log.Mark](store, pushedFile)
+	pushed[id.Install] = loadState[log.Mark](store, pushedFile)
 
-	tips := recall[map[model.InstallID]log.Mark](store, tipsFile)
+	tips := loadState[map[model.InstallID]log.Mark](store, tipsFile)
 	found, events, read := map[model.InstallID]log.Mark{}, 0, int64(0)
 	for install, mark := range pushed {
 		shard, err := store.Shard(install)
@@ -118,7 +120,7 @@ func Unpushed(store *log.Store) (int, error) {
 		found[install], events, read = tip, events+tip.Events-mark.Events, read+tip.Offset-from.Offset
 	}
 	if read > worthRemembering {
-		_ = remember(store, tipsFile, found) // a store that cannot be written counts again next time
+		_ = saveState(store, tipsFile, found) // a store that cannot be written counts again next time
 	}
 	return events, nil
 }

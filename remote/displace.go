@@ -1,49 +1,56 @@
 package remote
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+
+	"precedent/log"
+	"precedent/remote/listing"
 )
 
-// These are the only steps that overwrite or remove an object, and each copies it aside first.
+// Only the functions in this file overwrite or remove an object, and they first copy it to the bucket's
+// aside folder. The copy passes through a scratch file of the store.
 
-// restore writes an object that is missing or, if taken, wrong.
-func (p *pass) restore(key string, content *io.SectionReader, taken bool) (err error) {
-	if !taken {
-		if _, err = p.Bucket.Create(p.ctx, key, content); errors.Is(err, ErrExists) {
+// restore writes an object that is missing or, if exists, replaces one that is wrong.
+func (c *client) restore(ctx context.Context, store *log.Store, right Upload, exists bool) (err error) {
+	if !exists {
+		if _, err = c.create(ctx, right); errors.Is(err, ErrExists) {
 			return nil // somebody else was quicker, and the next look checks what they wrote
 		}
-	} else if err = p.copyAside(key); err == nil {
-		err = p.Bucket.Replace(p.ctx, key, content)
+	} else if err = c.copyAside(ctx, store, right.Key); err == nil {
+		err = c.replace(ctx, right.Key, right.Content)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot restore %s: %w", key, err)
+		return fmt.Errorf("cannot restore %s: %w", right.Key, err)
 	}
 	return nil
 }
 
-func (p *pass) withdraw(object entry) error {
-	err := p.copyAside(object.Key)
+// moveAside takes an object out of its place.
+func (c *client) moveAside(ctx context.Context, store *log.Store, key string) error {
+	err := c.copyAside(ctx, store, key)
 	if err == nil {
-		err = p.Bucket.Delete(p.ctx, object.Key)
+		err = c.delete(ctx, key)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot move %s aside: %w", object.Key, err)
+		return fmt.Errorf("cannot move %s aside: %w", key, err)
 	}
 	return nil
 }
 
-func (p *pass) copyAside(key string) error {
-	body, err := p.Bucket.Get(p.ctx, key)
+// copyAside names the copy after its content, so that repeating it adds nothing.
+func (c *client) copyAside(ctx context.Context, store *log.Store, key string) error {
+	body, err := c.get(ctx, key)
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer body.Close()
-	temp, err := p.Store.Scratch()
+	temp, err := store.Scratch()
 	if err != nil {
 		return err
 	}
@@ -54,6 +61,6 @@ func (p *pass) copyAside(key string) error {
 		return err
 	}
 	return withSection(temp.Path(), 0, size, func(content *io.SectionReader) error {
-		return p.Bucket.Replace(p.ctx, fmt.Sprintf("%s%s.%x", asideDir, key, sum.Sum(nil)[:8]), content)
+		return c.replace(ctx, fmt.Sprintf("%s%s.%x", listing.AsideDir, key, sum.Sum(nil)[:8]), content)
 	})
 }

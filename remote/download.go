@@ -7,10 +7,12 @@ import (
 	"io"
 	"iter"
 	"sync"
+
+	"precedent/remote/listing"
 )
 
-// Small objects cost time in round trips, so many are fetched ahead, into memory. Large ones cost
-// time in bytes, so they are streamed, with the shards side by side.
+// For a small object most of the time goes into the round trip, so many are fetched ahead into memory.
+// A large one is streamed when its turn comes.
 const (
 	parallelShards   = 32
 	parallelRequests = 128
@@ -22,16 +24,16 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // download is an object's content, or why there is none.
 type download struct {
-	entry
+	listing.Entry
 	content io.Reader
 	err     error
 	release func()
 }
 
-// downloads yields the objects in order. Each is good until the next is yielded.
-func (p *pass) downloads(objects entries) iter.Seq[download] {
+// downloads yields the objects in order. The content of each is valid until the next is yielded.
+func (c *client) downloads(ctx context.Context, objects listing.Entries) iter.Seq[download] {
 	return func(yield func(download) bool) {
-		ctx, cancel := context.WithCancel(p.ctx)
+		ctx, cancel := context.WithCancel(ctx)
 		var fetching sync.WaitGroup
 		defer fetching.Wait()
 		defer cancel()
@@ -45,11 +47,11 @@ func (p *pass) downloads(objects entries) iter.Seq[download] {
 				}
 				arrival := make(chan download, 1)
 				queue, ahead = append(queue, arrival), ahead+coming.Size
-				fetching.Go(func() { arrival <- p.fetch(ctx, coming) })
+				fetching.Go(func() { arrival <- c.prefetch(ctx, coming) })
 			}
 			var d download
 			if len(queue) == 0 {
-				d = p.stream(object)
+				d = c.stream(ctx, object)
 			} else {
 				d = <-queue[0]
 				queue, ahead = queue[1:], ahead-object.Size
@@ -63,21 +65,23 @@ func (p *pass) downloads(objects entries) iter.Seq[download] {
 	}
 }
 
-func (p *pass) stream(object entry) download {
-	body, err := p.Bucket.Get(p.ctx, object.Key)
+// stream opens an object. The caller must release it.
+func (c *client) stream(ctx context.Context, object listing.Entry) download {
+	body, err := c.get(ctx, object.Key)
 	if err != nil {
 		return download{object, nil, err, func() {}}
 	}
 	return download{object, body, nil, func() { body.Close() }}
 }
 
-func (p *pass) fetch(ctx context.Context, object entry) download {
-	p.requests <- struct{}{}
-	defer func() { <-p.requests }()
+// prefetch reads a small object into memory. The caller must release it.
+func (c *client) prefetch(ctx context.Context, object listing.Entry) download {
+	c.prefetching <- struct{}{}
+	defer func() { <-c.prefetching }()
 	buffer := buffers.Get().(*bytes.Buffer)
 	buffer.Reset()
 	buffer.Grow(int(object.Size) + bytes.MinRead)
-	body, err := p.Bucket.Get(ctx, object.Key)
+	body, err := c.get(ctx, object.Key)
 	if err == nil {
 		_, err = buffer.ReadFrom(io.LimitReader(body, smallObject+1))
 		body.Close()

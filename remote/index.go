@@ -4,79 +4,93 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"iter"
 
 	"precedent/log"
 	"precedent/model"
 )
 
-// index is a local shard, from its start.
-type index struct {
-	// marks[n] is the place after the shard's n-th event, and place is the reverse.
-	marks []log.Mark
-	place map[model.Hash]int
+// lineTrust says whether the hashes and the chain of a local shard must be verified as it is read.
+type lineTrust bool
+
+const (
+	verifyLines lineTrust = false
+	// trustLines is for a caller that has the same lines verified elsewhere.
+	trustLines lineTrust = true
+)
+
+// shardIndex finds the events of a local shard by number and by hash.
+type shardIndex struct {
+	shard log.Shard
+	// marks[n] is the mark after the n-th event, and numberOf gives that n for the event's hash.
+	marks    []log.Mark
+	numberOf map[model.Hash]int
 }
 
-// walk verifies the shard from its start, unless a replay does that meanwhile.
-func (j *job) walk() iter.Seq2[log.Mark, error] {
-	if j.replayed {
-		return j.shard.Claims()
+// indexShard reads a whole shard. expectedEvents only sizes the index, and may be wrong.
+func indexShard(shard log.Shard, expectedEvents int, lines lineTrust) (shardIndex, error) {
+	size := 1 + max(0, min(expectedEvents, int(shard.Size>>7))) // no event is shorter than 128 bytes
+	x := shardIndex{shard, make([]log.Mark, 1, size), make(map[model.Hash]int, size)}
+	x.numberOf[""] = 0
+	marks := shard.Marks(log.Mark{})
+	if lines == trustLines {
+		marks = shard.UnverifiedMarks()
 	}
-	return j.shard.Marks(log.Mark{})
-}
-
-func (j *job) indexShard() (index, error) {
-	expected := max(0, min(j.tip.Events, int(j.shard.Size>>7))) // it may come from a damaged cache
-	x := index{make([]log.Mark, 1, expected+1), make(map[model.Hash]int, expected+1)}
-	x.place[""] = 0
-	for mark, err := range j.walk() {
+	for mark, err := range marks {
 		if err != nil {
-			return index{}, err
+			return shardIndex{}, err
 		}
-		x.marks, x.place[mark.Hash] = append(x.marks, mark), mark.Events
+		x.marks, x.numberOf[mark.Hash] = append(x.marks, mark), mark.Events
 	}
 	return x, nil
 }
 
-// holds reports whether the shard's total-th event has this hash.
-func (x index) holds(total int, last model.Hash) bool {
-	n, ok := x.place[last]
-	return ok && n == total
+func (x shardIndex) events() int { return len(x.marks) - 1 }
+
+// holds reports whether the shard's n-th event has this hash.
+func (x shardIndex) holds(n int, hash model.Hash) bool {
+	found, ok := x.numberOf[hash]
+	return ok && found == n
 }
 
-// matcher reads an indexed shard alongside downloads. A line that equals a verified one byte for
-// byte need not be hashed and decoded again. The zero matcher matches nothing.
-type matcher struct {
-	index
-	shard  *io.SectionReader
+// lineMatcher reads a local shard side by side with downloaded segments. A downloaded line that equals
+// the next local one byte for byte need not be hashed and decoded. The zero lineMatcher matches nothing.
+type lineMatcher struct {
+	index  shardIndex
+	file   *io.SectionReader
 	reader *bufio.Reader
-	passed int // events
+	// passed is the number of local events before the reader's place.
+	passed int
 }
 
-func (x index) matcher(shard *io.SectionReader) *matcher {
-	return &matcher{index: x, shard: shard, reader: bufio.NewReaderSize(shard, int(min(shard.Size(), 256<<10)))}
+func (x shardIndex) withMatcher(use func(*lineMatcher) error) error {
+	if x.shard.Size == 0 { // it may have no file
+		return use(&lineMatcher{})
+	}
+	return withSection(x.shard.Path, 0, x.shard.Size, func(file *io.SectionReader) error {
+		return use(&lineMatcher{index: x, file: file, reader: bufio.NewReaderSize(file, int(min(file.Size(), 256<<10)))})
+	})
 }
 
-// match passes the shard's next event if line is that, and returns its parent and its hash.
-func (m *matcher) match(line []byte) (parent, hash model.Hash, ok bool) {
-	if m.passed+1 >= len(m.marks) {
+// match moves past the next local event if it equals line, and returns that event's parent and hash.
+func (m *lineMatcher) match(line []byte) (parent, hash model.Hash, ok bool) {
+	if m.passed >= m.index.events() {
 		return "", "", false
 	}
-	from, to := m.marks[m.passed], m.marks[m.passed+1]
+	from, to := m.index.marks[m.passed], m.index.marks[m.passed+1]
 	ours, err := m.reader.Peek(int(to.Offset - from.Offset))
 	if err != nil || !bytes.Equal(ours[:len(ours)-1], line) {
 		return "", "", false
 	}
-	_, _ = m.reader.Discard(len(ours)) // they are in the buffer
+	_, _ = m.reader.Discard(len(ours)) // cannot fail, since Peek has buffered them
 	m.passed++
 	return from.Hash, to.Hash, true
 }
 
-// seek goes on from after an event, if the shard has it.
-func (m *matcher) seek(hash model.Hash) {
-	if n, held := m.place[hash]; held {
-		offset := m.marks[n].Offset
+// seekAfter moves to just after the event with this hash, if the local shard has it.
+func (m *lineMatcher) seekAfter(hash model.Hash) {
+	if n, held := m.index.numberOf[hash]; held {
+		offset := m.index.marks[n].Offset
 		m.passed = n
-		m.reader.Reset(io.NewSectionReader(m.shard, offset, m.shard.Size()-offset))
+		m.reader.Reset(io.NewSectionReader(m.file, offset, m.file.Size()-offset))
 	}
 }

@@ -13,136 +13,119 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/remote/listing"
 )
 
+// mode is the purpose of a pass.
 type mode int
 
 const (
 	syncing   mode = iota
-	checking       // changes nothing
-	repairing      // also gives way to the bucket where no seal says who is right
+	checking       // reports what a sync would find, and changes nothing
+	repairing      // a sync in which the bucket's copy of an unsigned shard wins over the local one
 )
 
 // pass goes once over every shard that the store or the bucket has.
 type pass struct {
-	Replica
-	ctx  context.Context
-	mode mode
-	// replayed says that the hashes and chains of the local shards are being verified elsewhere.
-	replayed bool
-	// leaving is the install that a rotate has just given up.
-	leaving     model.InstallID
-	id          log.Identity
-	cannotWrite error
-	orphans     map[model.InstallID]bool
-	clock       int64 // the highest in the store
-	stranded    []log.Aside
-	jobs        []*job
-	listings    int
-	strangers   []Problem
-	requests    chan struct{}
-	done, total atomic.Int64
+	store *log.Store
+	mode  mode
+	// shards has the store's own shard first.
+	shards []*shardSync
+	// clock is the highest Lamport clock in the store.
+	clock int64
+	// strandedFiles are those that the store had when the pass started.
+	strandedFiles []log.Aside
+	// listings is how many requests it takes to list the shards one by one, where that is needed.
+	listings int
+	// badFolders are the problems of folders in the bucket whose names are not install ids.
+	badFolders []Problem
 }
 
-func (p *pass) mayWrite() bool { return p.cannotWrite == nil }
-
-// begin finds the shards on both sides.
-func (r Replica) begin(ctx context.Context, m mode, leaving model.InstallID) (*pass, error) {
-	p := &pass{Replica: r, ctx: ctx, mode: m, leaving: leaving,
-		orphans: map[model.InstallID]bool{}, requests: make(chan struct{}, parallelRequests)}
-	if p.Progress == nil {
-		p.Progress = func(string, int64, int64) {}
-	}
-	orphans, err := r.Store.Orphans()
+// startPass finds the shards in the store and in the bucket, and prepares a shardSync for each.
+func (r Replica) startPass(ctx context.Context, m mode, rotatedFrom model.InstallID) (*pass, error) {
+	p, client, progress := &pass{store: r.Store, mode: m}, newClient(r.Bucket), &progress{report: r.Progress}
+	me, err := readSelf(r.Store, rotatedFrom)
 	if err != nil {
 		return nil, err
 	}
-	for _, install := range orphans {
-		p.orphans[install] = true
-	}
-	if p.id, err = r.Store.Identity(); err != nil {
+	if p.strandedFiles, err = r.Store.Stranded(); err != nil {
 		return nil, err
 	}
-	if p.stranded, err = r.Store.Stranded(); err != nil {
-		return nil, err
-	}
-	_, p.cannotWrite = r.Store.Writer()
-	known := recall[cursors](r.Store, cursorsFile)
-	listings := map[model.InstallID]*listing{}
-	if r.Bucket != nil {
-		if listings, err = survey(ctx, r.Bucket, known); err != nil {
+	known := loadState[cursors](r.Store, cursorsFile)
+	var listed map[model.InstallID]*listing.Shard
+	if client != nil {
+		if listed, err = survey(ctx, client, known); err != nil {
 			return nil, err
 		}
 	}
-	return p, p.assign(listings, known)
-}
-
-// assign makes a job for each shard, the store's own first.
-func (p *pass) assign(listings map[model.InstallID]*listing, known cursors) error {
-	snapshot, err := p.Store.Snapshot()
+	snapshot, err := r.Store.Snapshot()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	shards := map[model.InstallID]log.Shard{}
+	local := map[model.InstallID]log.Shard{}
 	for _, shard := range snapshot {
-		shards[shard.Install] = shard
+		local[shard.Install] = shard
 	}
-	installs := slices.Concat(slices.Collect(maps.Keys(listings)), slices.Collect(maps.Keys(shards)), slices.Collect(maps.Keys(p.orphans)))
+	installs := slices.Concat(slices.Collect(maps.Keys(listed)), slices.Collect(maps.Keys(local)), me.orphans)
 	slices.Sort(installs)
-	installs = slices.DeleteFunc(slices.Compact(installs), func(install model.InstallID) bool { return install == p.id.Install })
-	for _, install := range slices.Insert(installs, 0, p.id.Install) {
-		list, inBucket := listings[install]
-		if !inBucket {
-			list = &listing{}
-		} else if list == nil {
-			p.listings += len(dirsOf(install))
+	installs = slices.DeleteFunc(slices.Compact(installs), func(install model.InstallID) bool { return install == me.identity.Install })
+
+	for _, install := range slices.Insert(installs, 0, me.identity.Install) {
+		remote := &remoteShard{client: client, install: install, kind: kindOf(install), listing: &listing.Shard{}}
+		if list, inBucket := listed[install]; inBucket {
+			if remote.listing = list; list == nil {
+				p.listings += len(remote.kind.folders())
+			}
 		}
-		j := &job{pass: p, install: install, list: list, cursor: known[install], shard: shards[install], seals: map[int]verdict{}}
 		if !log.ValidInstall(install) {
-			err = p.refuse(j)
-		} else if p.jobs = append(p.jobs, j); j.shard.Path == "" {
-			j.shard, err = p.Store.Shard(install)
-			j.shard.Size = 0 // as it was at the snapshot
+			if err := p.reportBadFolder(ctx, remote); err != nil {
+				return nil, err
+			}
+			continue
 		}
-		if err != nil {
-			return err
+		s := &shardSync{store: r.Store, mode: m, progress: progress, install: install, remote: remote, local: local[install], cursor: known[install]}
+		if s.local.Path == "" {
+			if s.local, err = r.Store.Shard(install); err != nil {
+				return nil, err
+			}
+			s.local.Size = 0 // the file did not exist at the snapshot
 		}
-		if p.mayWrite() && p.id.Owns(install) {
-			j.key, _ = p.Store.Key(install) // without a former key, the store is like any other reader
-		}
+		s.role, s.key = me.roleFor(r.Store, install)
+		p.shards = append(p.shards, s)
 	}
-	return nil
+	return p, nil
 }
 
-// refuse reports segments in a folder whose name must not become a file's.
-func (p *pass) refuse(j *job) error {
-	if err := j.listWhole(); err != nil || len(j.list.segments) == 0 {
+// reportBadFolder reports segments in a folder whose name would not be safe as a file name.
+func (p *pass) reportBadFolder(ctx context.Context, remote *remoteShard) error {
+	if err := remote.listFromStart(ctx); err != nil || len(remote.listing.Segments) == 0 {
 		return err
 	}
-	p.strangers = append(p.strangers, flaw("", j.list.segments[0].Key, model.WithHint(
-		fmt.Errorf("%q is not an install id", j.install), "no client wrote that folder: remove it from the remote")))
+	p.badFolders = append(p.badFolders, objectProblem("", remote.listing.Segments[0].Key, model.WithHint(
+		fmt.Errorf("%q is not an install id", remote.install), "no client wrote that folder: remove it from the remote")))
 	return nil
 }
 
-// each does work on every job that has not failed. After a few failures it starts no more, so that a
-// server that has stopped answering is waited for only once. Damage and refusals are one shard's own.
-func (p *pass) each(jobs []*job, parallel int, work func(*job) error) {
-	const patience = 4
+// inParallel runs work on each shard that has not failed, at most limit at a time, and keeps an error
+// as that shard's failure. After a few failures it starts no more work, so that a dead server is not
+// waited for once per shard. Damage and denied access concern only one shard, and do not count.
+func inParallel(shards []*shardSync, limit int, work func(*shardSync) error) {
+	const maxFailures = 4
 	var group sync.WaitGroup
 	var failures atomic.Int32
 	var lastFailure atomic.Pointer[error]
-	slots := make(chan struct{}, parallel)
-	for _, j := range jobs {
-		if j.failure != nil {
+	slots := make(chan struct{}, limit)
+	for _, s := range shards {
+		if s.result.failure != nil {
 			continue
 		}
 		slots <- struct{}{}
 		group.Go(func() {
 			defer func() { <-slots }()
-			if failures.Load() >= patience {
-				j.failure = *lastFailure.Load()
-			} else if err := work(j); err != nil {
-				if j.failure = err; !errors.As(err, new(*log.DamageError)) && !errors.Is(err, fs.ErrPermission) {
+			if failures.Load() >= maxFailures {
+				s.result.failure = *lastFailure.Load()
+			} else if err := work(s); err != nil {
+				if s.result.failure = err; !errors.As(err, new(*log.DamageError)) && !errors.Is(err, fs.ErrPermission) {
 					lastFailure.Store(&err)
 					failures.Add(1)
 				}
@@ -152,84 +135,98 @@ func (p *pass) each(jobs []*job, parallel int, work func(*job) error) {
 	group.Wait()
 }
 
-// findTips reads each shard from its cursor on.
+// findTips finds where each local shard ends, reading only what follows its cursor.
 func (p *pass) findTips() {
-	p.each(p.jobs, parallelShards, func(j *job) (err error) {
-		j.shard, j.tip, err = p.Store.Tip(j.shard, cmp.Or(j.cursor.Ahead, j.cursor.Mark))
-		return err
-	})
+	inParallel(p.shards, parallelShards, func(s *shardSync) error { return s.findTip(cmp.Or(s.cursor.LocalTip, s.cursor.Mark)) })
 	p.raiseClock()
 }
 
-func (p *pass) run() {
+// syncShards syncs every shard. A shard that was refused because its clock is too far ahead is tried
+// again if the other shards have raised the store's clock meanwhile.
+func (p *pass) syncShards(ctx context.Context) {
 	p.findTips()
-	// A clock that was too far ahead may not be once other shards have landed.
-	for jobs := p.jobs; len(jobs) > 0; {
-		p.each(jobs, parallelShards, func(j *job) error {
-			if err := j.reconcile(); err != nil || p.mode == checking {
+	for shards := p.shards; len(shards) > 0; {
+		inParallel(shards, parallelShards, func(s *shardSync) error {
+			if err := s.sync(ctx, p.clock); err != nil {
 				return err
 			}
-			return j.reattach()
+			return s.reattach(ctx, p.strandedFiles, p.clock)
 		})
-		if !p.raiseClock() || p.mode == checking {
+		if !p.raiseClock() {
 			return
 		}
-		jobs = slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool {
-			return !slices.ContainsFunc(j.problems, func(p Problem) bool { return errors.Is(p.Err, log.ErrClock) })
+		shards = slices.DeleteFunc(slices.Clone(shards), func(s *shardSync) bool {
+			return !slices.ContainsFunc(s.result.problems, func(p Problem) bool { return errors.Is(p.Err, log.ErrClock) })
 		})
 	}
 }
 
+// raiseClock sets p.clock to the highest clock of any shard, and reports whether it rose.
 func (p *pass) raiseClock() bool {
 	before := p.clock
-	for _, j := range p.jobs {
-		p.clock = max(p.clock, j.tip.Clock)
+	for _, s := range p.shards {
+		p.clock = max(p.clock, s.tip.Clock)
 	}
 	return p.clock > before
 }
 
-// tell adds the pass to a report. Its problems replace those of the pass before.
-func (p *pass) tell(report *Report) {
-	report.Problems, report.Listings = p.strangers, p.listings
-	told := map[string]bool{}
-	for _, j := range p.jobs {
-		report.Pushed += j.pushed
-		if j.arrival.Events > 0 {
-			report.Arrived = append(report.Arrived, j.arrival)
+// addTo adds the results of the pass to a report. Its problems replace those of an earlier pass.
+// A failure that many shards share, such as a dead server, is reported once.
+func (p *pass) addTo(report *Report) {
+	report.Problems, report.Listings = p.badFolders, p.listings
+	reported := map[string]bool{}
+	for _, s := range p.shards {
+		result := s.result
+		report.Pushed += result.pushed
+		if result.arrival.Events > 0 {
+			report.Arrived = append(report.Arrived, result.arrival)
 		}
-		for _, note := range j.notes {
+		for _, note := range result.notes {
 			if !slices.Contains(report.Notes, note) {
 				report.Notes = append(report.Notes, note)
 			}
 		}
-		if j.failure != nil && !told[j.failure.Error()] {
-			told[j.failure.Error()] = true
-			report.Problems = append(report.Problems, ProblemOf(j.install, j.failure))
+		if result.failure != nil && !reported[result.failure.Error()] {
+			reported[result.failure.Error()] = true
+			report.Problems = append(report.Problems, ProblemOf(s.install, result.failure))
 		}
-		report.Problems = append(report.Problems, j.problems...)
+		report.Problems = append(report.Problems, result.problems...)
 	}
 }
 
-// save writes the ledger before the cursors, so that a crash between them loses no seal.
+// save writes what the pass has learnt to the store. The receipts go first: once a cursor has moved
+// past a seal, no later sync downloads that seal again.
 func (p *pass) save() error {
 	var receipts []receipt
 	known := cursors{}
-	for _, j := range p.jobs {
-		receipts = append(receipts, j.receipts...)
-		if j.cursor.Ahead = (log.Mark{}); j.tip.Offset-j.cursor.Mark.Offset > worthRemembering {
-			j.cursor.Ahead = j.tip
+	for _, s := range p.shards {
+		receipts = append(receipts, s.result.receipts...)
+		if s.cursor.LocalTip = (log.Mark{}); s.tip.Offset-s.cursor.Mark.Offset > worthRemembering {
+			s.cursor.LocalTip = s.tip
 		}
-		if j.cursor.Met || j.cursor.Ahead.Events > 0 {
-			known[j.install] = j.cursor
+		if s.cursor.SeenInBucket || s.cursor.LocalTip.Events > 0 {
+			known[s.install] = s.cursor
 		}
 	}
-	if err := keepReceipts(p.Store, receipts); err != nil {
+	if err := appendReceipts(p.store, receipts); err != nil {
 		return err
 	}
-	if own := p.jobs[0]; own.failure == nil || own.pushed > 0 {
-		if err := remember(p.Store, pushedFile, own.safe); err != nil {
+	if own := p.shards[0].result; own.failure == nil || own.pushed > 0 {
+		if err := saveState(p.store, pushedFile, own.shared); err != nil {
 			return err
 		}
 	}
-	return remember(p.Store, cursorsFile, known)
+	return saveState(p.store, cursorsFile, known)
+}
+
+// progress adds up the events that all shards of a pass pull, and passes them to Replica.Progress.
+type progress struct {
+	report           func(stage string, done, total int64)
+	pulled, expected atomic.Int64
+}
+
+func (p *progress) show(stage string, done, total int64) {
+	if p.report != nil {
+		p.report(stage, done, total)
+	}
 }

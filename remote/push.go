@@ -1,74 +1,98 @@
 package remote
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 
 	"precedent/log"
+	"precedent/remote/listing"
+	"precedent/remote/seal"
 )
 
 // segmentSize is the size at which a push starts a further segment.
 const segmentSize = 4 << 20
 
-// push sends the events after the newest seal, which ends at from.
-func (p *pull) push(from log.Mark) error {
-	if from.Events == p.tip.Events {
+// pushNew pushes the local events that follow a position, as segments of about segmentSize.
+func (s *shardSync) pushNew(ctx context.Context, after position) error {
+	seq, from := after.seq, after.end
+	if from.Events == s.tip.Events {
 		return nil
 	}
-	if err := p.Store.Flush(p.shard); err != nil {
+	if err := s.store.Flush(s.local); err != nil {
 		return err
 	}
-	for end, err := range p.shard.Marks(from) {
+	for end, err := range s.local.Marks(from) {
 		if err != nil {
 			return err
 		}
-		if end.Offset-from.Offset < segmentSize && end.Events < p.tip.Events {
+		if end.Offset-from.Offset < segmentSize && end.Events < s.tip.Events {
 			continue
 		}
-		if err := p.claim(p.top.Seq+1, from, end); err != nil {
+		seq++
+		sealed := seal.New(s.key, seq, end.Events-from.Events, end)
+		if err := s.pushSegment(ctx, sealed, from, end, sealUpload(sealed)); err != nil {
 			return err
 		}
-		if err := p.sendSegment(from, end); err != nil {
-			return err
-		}
-		p.Progress("pushing", end.Offset, p.tip.Offset)
+		s.progress.show("pushing", end.Offset, s.tip.Offset)
 		from = end
 	}
 	return nil
 }
 
-// claim writes the seal of a position, which becomes the newest.
-func (p *pull) claim(seq int, from, end log.Mark) error {
-	s, key := newSeal(p.key, seq, end.Events-from.Events, end), sealKey(p.install, seq)
-	tag, err := p.Bucket.Create(p.ctx, key, s.content())
+// pushPending pushes the segment of a seal that is in the bucket already, with exactly that seal's events.
+func (s *shardSync) pushPending(ctx context.Context, pending pendingSegment) error {
+	from, err := s.local.Seek(s.cursor.Mark, pending.seal.Total-pending.seal.Count)
 	if err != nil {
-		return fmt.Errorf("cannot push %s: %w", key, err)
+		return err
 	}
-	p.list.add(Object{Key: key, Tag: tag}, seq, 0)
-	p.top, p.seals[seq] = s, verdict{seal: s}
-	return nil
+	return s.pushSegment(ctx, pending.seal, from, pending.end)
 }
 
-// sendSegment writes the segment of the newest seal.
-func (p *pull) sendSegment(from, end log.Mark) error {
-	key := segmentKey(p.install, p.top.Seq, p.top.Count)
-	var tag string
-	err := withSection(p.shard.Path, from.Offset, end.Offset, func(content *io.SectionReader) (err error) {
-		tag, err = p.Bucket.Create(p.ctx, key, content)
-		return err
+// pushSegment uploads the local events between two marks as the segment of a seal. The objects in
+// first, which are that seal or none, are written before it.
+func (s *shardSync) pushSegment(ctx context.Context, sealed seal.Seal, from, end log.Mark, first ...Upload) error {
+	err := withSection(s.local.Path, from.Offset, end.Offset, func(content *io.SectionReader) error {
+		return s.create(ctx, append(first, Upload{listing.SegmentKey(s.install, sealed.Seq, sealed.Count), content})...)
 	})
 	if err != nil {
-		return fmt.Errorf("cannot push %s: %w", key, err)
+		return err
 	}
-	p.list.add(Object{Key: key, Tag: tag}, p.top.Seq, p.top.Count)
-	p.pushed, p.safe = p.pushed+p.top.Count, end
-	if p.cursor.Seq == p.top.Seq-1 && p.cursor.Mark == from {
-		p.advance(p.top.Seq, end, receipt{Counts: []int{p.top.Count}, Seals: []seal{p.top}})
+	s.result.pushed, s.result.shared = s.result.pushed+sealed.Count, end
+	if s.cursor.Seq == sealed.Seq-1 && s.cursor.Mark == from {
+		s.moveCursor(sealed.Seq, end, receipt{Counts: []int{sealed.Count}, Seals: []seal.Seal{sealed}})
 	}
 	return nil
 }
 
+// reseal writes a seal for each of these segments, which are this store's own and have lost theirs.
+func (s *shardSync) reseal(ctx context.Context, segments []position) error {
+	for _, segment := range segments {
+		if err := s.create(ctx, sealUpload(seal.New(s.key, segment.seq, segment.count, segment.end))); err != nil {
+			return err
+		}
+		s.result.note("%s had lost its seal, which was written again", segment.key)
+	}
+	return nil
+}
+
+// create writes new objects of this shard in order, and adds those that it wrote to the listing.
+func (s *shardSync) create(ctx context.Context, uploads ...Upload) error {
+	tags, err := s.remote.client.create(ctx, uploads...)
+	for i, tag := range tags {
+		_, entry, _ := entryOf(Object{uploads[i].Key, uploads[i].Content.Size(), tag})
+		s.remote.listing.Add(entry)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot push %s: %w", uploads[len(tags)].Key, err)
+	}
+	return nil
+}
+
+func sealUpload(s seal.Seal) Upload { return Upload{listing.SealKey(s.Install, s.Seq), s.Content()} }
+
+// withSection calls use with the bytes of a file from one offset up to another.
 func withSection(path string, from, end int64, use func(*io.SectionReader) error) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -76,31 +100,4 @@ func withSection(path string, from, end int64, use func(*io.SectionReader) error
 	}
 	defer file.Close()
 	return use(io.NewSectionReader(file, from, end-from))
-}
-
-// finishPending pushes exactly the events that the newest seal, which ends at end, has claimed.
-func (p *pull) finishPending(end log.Mark) error {
-	from, err := p.shard.Seek(p.vouched.end, p.top.Total-p.top.Count)
-	if err != nil {
-		return err
-	}
-	return p.sendSegment(from, end)
-}
-
-// reseal writes the seals that the bucket has lost of segments that hold this store's own events.
-func (p *pull) reseal() (bool, error) {
-	before, ok := p.step(p.top.Seq)
-	next, more := p.step(p.top.Seq + 1)
-	if !ok || !more || next.end.Events > p.intake.Shared().Events || len(p.list.seals.after(p.top.Seq)) > 0 {
-		return false, nil
-	}
-	for more && next.end.Events <= p.intake.Shared().Events {
-		if err := p.claim(next.seq, before.end, next.end); err != nil {
-			return false, err
-		}
-		p.note("%s had lost its seal, which was written again", next.Key)
-		before = next
-		next, more = p.step(next.seq + 1)
-	}
-	return true, nil
 }

@@ -22,7 +22,7 @@ type Repairs struct {
 // Repair restores damaged shards from the bucket, and the bucket's damaged objects from the shards.
 // Whatever it displaces it sets aside. A Check afterwards tells what is left.
 func (r Replica) Repair(ctx context.Context) (repairs Repairs, err error) {
-	err = r.exclusively(ctx, func() error {
+	err = r.withSyncLock(ctx, func() error {
 		cuts, err := r.cutDamage(ctx)
 		if err != nil {
 			return err
@@ -32,10 +32,10 @@ func (r Replica) Repair(ctx context.Context) (repairs Repairs, err error) {
 			err = r.repairBucket(ctx, &repairs, &report)
 		}
 		for _, c := range cuts {
-			err = cmp.Or(err, r.account(c, &repairs))
+			err = cmp.Or(err, r.reportCut(c, &repairs))
 		}
 		if err == nil {
-			err = r.tidyStranded(&report)
+			err = r.clearStranded(&report)
 		}
 		repairs.Done = append(repairs.Done, report.Notes...)
 		if report.Rerecorded > 0 {
@@ -46,30 +46,31 @@ func (r Replica) Repair(ctx context.Context) (repairs Repairs, err error) {
 	return repairs, err
 }
 
-// cut is a shard that was ended at its last good mark.
+// cut is a damaged shard that was shortened to its last good mark.
 type cut struct {
 	damage *log.DamageError
 	good   log.Mark
-	// lastBad is the place in the shard of the last line that fails its hash, or else of the first that was cut.
+	// lastBad is the number of the last line that fails its hash, or else of the first line that was cut off.
 	lastBad int
 	file    log.Aside
 }
 
-// cutDamage cuts nothing unless the bucket, which is to restore it, can be reached.
+// cutDamage shortens each damaged shard, and sets the rest of it aside. If the store has a remote that
+// cannot be reached it cuts nothing, because the bucket is to restore those lines.
 func (r Replica) cutDamage(ctx context.Context) ([]cut, error) {
-	p, err := r.begin(ctx, repairing, "")
+	p, err := r.startPass(ctx, repairing, "")
 	if err != nil {
 		return nil, err
 	}
-	p.verifyShards()
+	p.verifyShards(nil, verifyLines)
 	var cuts []cut
-	for _, j := range p.jobs {
-		c := cut{good: j.tip}
-		if !errors.As(j.failure, &c.damage) {
+	for _, s := range p.shards {
+		c := cut{good: s.tip}
+		if !errors.As(s.result.failure, &c.damage) {
 			continue
 		}
 		err := r.Store.Locked(func() error {
-			shard, err := r.Store.Shard(j.install)
+			shard, err := r.Store.Shard(s.install)
 			if err == nil {
 				c.file, err = r.Store.Cut(shard, c.good.Offset, log.Damaged)
 			}
@@ -82,8 +83,8 @@ func (r Replica) cutDamage(ctx context.Context) ([]cut, error) {
 			return nil, err
 		}
 		if r.Bucket == nil {
-			if j.shard, err = r.Store.Shard(j.install); err == nil {
-				_, err = r.Store.Reattach(c.file, j.shard, c.good)
+			if s.local, err = r.Store.Shard(s.install); err == nil {
+				_, err = r.Store.Reattach(c.file, s.local, c.good)
 			}
 		}
 		if cuts = append(cuts, c); err != nil {
@@ -103,13 +104,13 @@ func lastBadLine(c cut) (int, error) {
 	return last, err
 }
 
-// account says whether a shard that was cut has come back whole.
-func (r Replica) account(c cut, repairs *Repairs) error {
+// reportCut adds to repairs whether a shard that was cut has got all of its lines back.
+func (r Replica) reportCut(c cut, repairs *Repairs) error {
 	shard, err := r.Store.Shard(c.file.Install)
 	if err != nil {
 		return err
 	}
-	_, tip, err := r.Store.Tip(shard, c.good)
+	_, tip, err := r.Store.FindEnd(shard, c.good)
 	if tip.Events >= c.lastBad {
 		repairs.Done = append(repairs.Done, fmt.Sprintf("restored %s from line %d on", c.damage.Path, c.damage.Line))
 	} else {
@@ -120,32 +121,33 @@ func (r Replica) account(c cut, repairs *Repairs) error {
 	return err
 }
 
-// repairBucket syncs, so that the local copies are as full as can be, mends the bucket from them, and syncs again.
+// repairBucket syncs, so that the local shards are as complete as they can be. It then repairs the bucket
+// from them, and syncs again.
 func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Report) error {
-	if err := r.Store.Remove(cursorsFile); err != nil { // take nothing on trust
+	if err := r.Store.Remove(cursorsFile); err != nil { // so that every segment is verified again
 		return err
 	}
 	if err := r.sync(ctx, repairing, "", report); err != nil {
 		return err
 	}
-	p, err := r.begin(ctx, repairing, "")
+	p, err := r.startPass(ctx, repairing, "")
 	if err != nil {
 		return err
 	}
-	ledger, err := readLedger(r.Store)
+	receipts, err := readReceipts(r.Store)
 	if err != nil {
 		return err
 	}
 	var mutex sync.Mutex
-	p.each(p.jobs, auditsAtOnce(), func(j *job) error {
-		a, err := j.audit(ledger[j.install])
+	inParallel(p.shards, parallelAudits(), func(s *shardSync) error {
+		a, err := s.audit(ctx, receipts[s.install], verifyLines)
 		if err != nil {
 			return err
 		}
 		for _, f := range a.findings {
-			if f.mend == nil {
+			if f.repair == nil {
 				continue
-			} else if err := f.mend(); err != nil {
+			} else if err := f.repair(ctx); err != nil {
 				return err
 			}
 			mutex.Lock()
@@ -155,16 +157,17 @@ func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Rep
 		return nil
 	})
 	slices.Sort(repairs.Done)
-	for _, j := range p.jobs {
-		if j.failure != nil {
-			return j.failure
+	for _, s := range p.shards {
+		if s.result.failure != nil {
+			return s.result.failure
 		}
 	}
 	return r.sync(ctx, syncing, "", report)
 }
 
-// tidyStranded files away what is in the log again, and re-records what is left of the store's own.
-func (r Replica) tidyStranded(report *Report) error {
+// clearStranded moves away the stranded files whose events are all in the log again. With no remote to wait
+// for, it also re-records the store's own stranded events.
+func (r Replica) clearStranded(report *Report) error {
 	files, err := r.Store.Stranded()
 	if err != nil {
 		return err
@@ -175,7 +178,7 @@ func (r Replica) tidyStranded(report *Report) error {
 	}
 	var ready []log.Aside
 	for _, file := range files {
-		missing, err := r.Store.Missing([]log.Aside{file})
+		missing, err := r.Store.CountMissing(file)
 		if err != nil {
 			return err
 		} else if missing == 0 || r.Bucket == nil && id.Owns(file.Install) {
@@ -187,20 +190,24 @@ func (r Replica) tidyStranded(report *Report) error {
 	return err
 }
 
-// reattach puts back the sound events that a repair cut off with a damaged line, once that is restored.
-func (j *job) reattach() error {
-	for _, file := range j.pass.stranded {
-		for file.Install == j.install && file.Reason == log.Damaged {
-			if n, err := j.Store.Reattach(file, j.shard, j.tip); err != nil {
+// reattach puts back the valid events that a repair cut off together with a damaged line, once the bucket
+// has restored that line.
+//
+// For example, line 2 of 4 is damaged and line 4 was never pushed. The repair cuts off lines 2 to 4, the
+// sync pulls lines 2 and 3, and reattach appends line 4 and syncs again to push it.
+func (s *shardSync) reattach(ctx context.Context, stranded []log.Aside, clock int64) error {
+	for _, file := range stranded {
+		for file.Install == s.install && file.Reason == log.Damaged {
+			if n, err := s.store.Reattach(file, s.local, s.tip); err != nil {
 				return err
 			} else if n == 0 {
 				break
 			}
-			j.list = nil
-			if err := j.refresh(); err != nil {
+			s.remote.listing = nil
+			if err := s.reloadLocal(); err != nil {
 				return err
 			}
-			if err := j.reconcile(); err != nil {
+			if err := s.sync(ctx, clock); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/remote/seal"
 )
 
 // Fix names the command that mends a Problem.
@@ -32,12 +33,12 @@ type Arrival struct {
 	Events  int
 }
 
-// Report is what a sync did. Notes tell of things that need nothing done.
+// Report is what a sync did. Notes are for information, and need no action.
 type Report struct {
 	Pushed     int
 	Arrived    []Arrival
 	Rerecorded int
-	// Listings is how many requests it takes to ask after each writer, in a bucket too large to list whole.
+	// Listings is how many requests it takes to list the writers one by one, in a bucket too large to list whole.
 	Listings int
 	Notes    []string
 	Problems []Problem
@@ -45,11 +46,11 @@ type Report struct {
 
 const repairHint = "run `precedent doctor --repair` on a machine that holds these decisions, such as their writer's"
 
-// flaw is a fault in an object of the bucket.
-func flaw(install model.InstallID, key string, cause error) Problem {
+// objectProblem describes a fault of one object in the bucket.
+func objectProblem(install model.InstallID, key string, cause error) Problem {
 	err := fmt.Errorf("%s: %w", key, cause)
 	switch {
-	case errors.Is(cause, errNewerSeal):
+	case errors.Is(cause, seal.ErrNewer):
 		return Problem{install, key, model.WithHint(err, "upgrade precedent"), ""}
 	case errors.Is(cause, log.ErrClock):
 		return Problem{install, key, model.WithHint(err,
@@ -78,9 +79,10 @@ var (
 	errForked = model.WithHint(
 		errors.New("another copy of this store has pushed different decisions as the same install: it was copied, or restored from a backup"),
 		"run `precedent rotate`: it records this copy's decisions again under a fresh identity, and nothing is lost")
-	errMissing  = errors.New("the segment is missing")
-	errRival    = errors.New("another segment claims the same position")
-	errUnsealed = errors.New("no seal vouches for the segment, so it may not be its writer's")
-	errMismatch = errors.New("the segment is not the one that its writer sealed")
-	errDiffers  = errors.New("the segment holds other events than this store has at that position")
+	errSealMissing = errors.New("the seal is missing")
+	errMissing     = errors.New("the segment is missing")
+	errRival       = errors.New("another segment claims the same position")
+	errUnsealed    = errors.New("no seal vouches for the segment, so it may not be its writer's")
+	errMismatch    = errors.New("the segment is not the one that its writer sealed")
+	errDiffers     = errors.New("the segment holds other events than this store has at that position")
 )

@@ -3,6 +3,7 @@ package remote_test
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"iter"
 	"os"
@@ -83,7 +84,8 @@ func TestCachesCostOnlyTime(t *testing.T) {
 	_, _, writer, holder := team(t, true)
 	writer.Write("e")
 	Must(t, os.RemoveAll(writer.Store.Path("sync")))
-	Must(t, holder.Store.WriteFile("sync/cursors.json", []byte(`{"`+writer.Install()+`":{"seq":9,"mark":{"events":3,"offset":7}}}`)))
+	wrong := []byte(`{"` + writer.Install() + `":{"seq":9,"mark":{"events":3,"offset":7}}}`)
+	Must(t, holder.Store.WriteFile("sync/cursors.json", fmt.Appendf(nil, "%s\n%08x", wrong, crc32.ChecksumIEEE(wrong))))
 	if report := writer.Push(); report.Pushed != 1 {
 		t.Errorf("%+v", report)
 	}

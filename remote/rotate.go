@@ -15,22 +15,22 @@ type Rotation struct {
 	Rerecorded int
 }
 
-// Rotate gives the store a fresh install, and records again under it every stranded decision, its own
-// unpushed ones among them. It asks the bucket which those are. If that fails it goes by the last sync,
+// Rotate gives the store a fresh install, and re-records under it every stranded decision, including the
+// store's own unpushed ones. It asks the bucket which those are. If that fails it goes by the last sync,
 // which at worst records a decision twice.
 func (r Replica) Rotate(ctx context.Context) (Rotation, error) {
 	var rotation Rotation
-	err := r.exclusively(ctx, func() error {
-		old, _ := r.Store.Identity() // a lost identity is among the things that this mends
-		pushed := recall[log.Mark](r.Store, pushedFile)
-		if _, err := r.Store.Renew(); err != nil {
+	err := r.withSyncLock(ctx, func() error {
+		old, _ := r.Store.Identity() // a rotation also repairs a lost identity
+		pushed := loadState[log.Mark](r.Store, pushedFile)
+		if _, err := r.Store.NewIdentity(); err != nil {
 			return err
 		}
 		var report Report
 		if r.Bucket != nil {
-			_ = r.sync(ctx, syncing, old.Install, &report) // the next sync tells of whatever is in its way
+			_ = r.sync(ctx, syncing, old.Install, &report) // the next sync reports any problem
 		}
-		rest, err := r.rehomeRest(old.Install, pushed)
+		rest, err := r.rerecordRest(old.Install, pushed)
 		if err != nil {
 			return err
 		}
@@ -41,9 +41,9 @@ func (r Replica) Rotate(ctx context.Context) (Rotation, error) {
 	return rotation, err
 }
 
-// rehomeRest re-records what a sync did not: other writers' stranded events, and those of the old
+// rerecordRest re-records what a sync did not: other writers' stranded events, and those of the old
 // install if the bucket could not say where they start.
-func (r Replica) rehomeRest(old model.InstallID, pushed log.Mark) (int, error) {
+func (r Replica) rerecordRest(old model.InstallID, pushed log.Mark) (int, error) {
 	orphans, err := r.Store.Orphans()
 	if err != nil {
 		return 0, err
@@ -57,7 +57,7 @@ func (r Replica) rehomeRest(old model.InstallID, pushed log.Mark) (int, error) {
 		if !shard.Holds(pushed) {
 			pushed = log.Mark{}
 		}
-		if _, _, err = r.Store.Tip(shard, pushed); err == nil {
+		if _, _, err = r.Store.FindEnd(shard, pushed); err == nil {
 			tails = append(tails, log.Tail{Install: old, From: pushed})
 		} else if !errors.As(err, new(*log.DamageError)) { // a damaged shard stays an orphan until it is repaired
 			return 0, err
@@ -70,27 +70,31 @@ func (r Replica) rehomeRest(old model.InstallID, pushed log.Mark) (int, error) {
 	return r.Store.Rerecord(tails, files)
 }
 
-// rehome re-records the stranded events that are this store's to carry: its own and those that it imported.
-func (p *pass) rehome() (int, error) {
-	if !p.mayWrite() {
+// rerecordStranded re-records the stranded events that this store is responsible for: its own, and those
+// that it imported. It returns how many there were.
+func (p *pass) rerecordStranded() (int, error) {
+	if p.shards[0].role.cannotWrite != nil {
 		return 0, nil
 	}
 	var tails []log.Tail
-	var settled []model.InstallID
-	carried := map[model.InstallID]bool{}
-	for _, j := range p.jobs {
-		carried[j.install] = j.failure == nil && (p.id.Owns(j.install) || j.orphan())
-		if j.stranded && j.failure == nil {
-			tails, settled = append(tails, log.Tail{Install: j.install, From: j.safe}), append(settled, j.install)
+	var finished []model.InstallID
+	responsible := map[model.InstallID]bool{}
+	for _, s := range p.shards {
+		if s.result.failure != nil {
+			continue
+		}
+		responsible[s.install] = s.role.owned || s.role.orphan
+		if s.result.stranded {
+			tails, finished = append(tails, log.Tail{Install: s.install, From: s.result.shared}), append(finished, s.install)
 		}
 	}
-	files, err := p.Store.Stranded()
+	files, err := p.store.Stranded()
 	if err != nil {
 		return 0, err
 	}
-	rerecorded, err := p.Store.Rerecord(tails, slices.DeleteFunc(files, func(file log.Aside) bool { return !carried[file.Install] }))
+	rerecorded, err := p.store.Rerecord(tails, slices.DeleteFunc(files, func(file log.Aside) bool { return !responsible[file.Install] }))
 	if err != nil {
 		return 0, err
 	}
-	return rerecorded, p.Store.UpdateOrphans(nil, settled)
+	return rerecorded, p.store.UpdateOrphans(nil, finished)
 }

@@ -6,10 +6,12 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/remote/listing"
 )
 
-// rejection returns what is wrong with an object, or nil if err is no fault of the object's.
-func rejection(err error) error {
+// objectFault returns what is wrong with an object, given an error from reading it. It returns nil
+// if the object is not to blame, as when the network fails.
+func objectFault(err error) error {
 	var rejected *log.RejectedError
 	if errors.As(err, &rejected) {
 		return err
@@ -23,7 +25,7 @@ func reject(format string, args ...any) error {
 	return &log.RejectedError{Err: fmt.Errorf(format, args...)}
 }
 
-// eachEvent hands over a segment's lines, and checks that they are as many as its key says.
+// eachEvent passes a segment's lines to accept, and checks that they are as many as its key says.
 func (d download) eachEvent(accept func(line []byte) error) error {
 	if d.err != nil {
 		return d.err
@@ -34,31 +36,33 @@ func (d download) eachEvent(accept func(line []byte) error) error {
 			return reject("line %d: %w", n, err)
 		} else if err != nil {
 			return err
-		} else if n > d.count {
-			return reject("the segment holds more than the %d events that its key counts", d.count)
+		} else if n > d.Count {
+			return reject("the segment holds more than the %d events that its key counts", d.Count)
 		}
-		if err := accept(line); rejection(err) != nil {
+		if err := accept(line); objectFault(err) != nil {
 			return fmt.Errorf("line %d: %w", n, err)
 		} else if err != nil {
 			return err
 		}
 	}
-	if n < d.count {
-		return reject("the segment is cut short: it holds %d of %d events", n, d.count)
+	if n < d.Count {
+		return reject("the segment is cut short: it holds %d of %d events", n, d.Count)
 	}
 	return nil
 }
 
-// run is a segment as it is on its own: a chain from after one hash to another, unless it has a fault.
-type run struct {
-	entry
+// inspectedSegment is the result of verifying a segment on its own, without the segments before it.
+type inspectedSegment struct {
+	listing.Entry
+	// parent is the hash that its first event follows, and last is the hash of its last event.
 	parent, last model.Hash
-	fault        error
+	// fault is nil if the segment is valid.
+	fault error
 }
 
-// examine fails only if it could not look.
-func (d download) examine(install model.InstallID, local *matcher) (run, error) {
-	r := run{entry: d.entry}
+// inspect verifies the segment's events, whatever the first one follows. It fails only if it cannot read them.
+func (d download) inspect(install model.InstallID, local *lineMatcher) (inspectedSegment, error) {
+	r := inspectedSegment{Entry: d.Entry}
 	follower := log.Follower{Install: install}
 	first := true
 	err := d.eachEvent(func(line []byte) error {
@@ -78,23 +82,11 @@ func (d download) examine(install model.InstallID, local *matcher) (run, error) 
 		if err != nil {
 			return &log.RejectedError{Err: err}
 		}
-		local.seek(follower.At.Hash)
+		local.seekAfter(follower.At.Hash)
 		return nil
 	})
-	if r.last, r.fault = follower.At.Hash, rejection(err); r.fault != nil {
+	if r.last, r.fault = follower.At.Hash, objectFault(err); r.fault != nil {
 		err = nil
 	}
 	return r, err
-}
-
-func (j *job) examine(segments entries, local *matcher) ([]run, error) {
-	runs := make([]run, 0, len(segments))
-	for d := range j.downloads(segments) {
-		r, err := d.examine(j.install, local)
-		if err != nil {
-			return nil, err
-		}
-		runs = append(runs, r)
-	}
-	return runs, nil
 }
