@@ -30,6 +30,8 @@ linters:
       rules:
         model-is-the-base:
           files: ["**/model/*.go", "!$test"]
+          list-mode: lax
+          allow: [precedent/model/]
           deny:
             - { pkg: precedent/, desc: model imports no other package of the program }
             - { pkg: os, desc: model does no I/O }
@@ -62,6 +64,20 @@ linters:
             - { pkg: precedent/ui, desc: imports run one way }
             - { pkg: charm.land, desc: Charm appears only under ui }
             - { pkg: github.com/charmbracelet, desc: Charm appears only under ui }
+        internal-serves-every-layer:
+          files: ["**/internal/**", "!$test"]
+          list-mode: lax
+          allow: [precedent/internal/, precedent/model]
+          deny:
+            - { pkg: precedent/, desc: internal rests on model alone }
+        only-internal-runs-git:
+          files: ["**/model/**", "**/graph/**", "**/app/**", "**/remote/**", "!**/app/autosync/**", "!**/remote/s3/**", "!**/remote/remotetest/**", "!$test"]
+          deny:
+            - { pkg: os/exec, desc: git is run through internal/git }
+        front-ends-run-no-git:
+          files: ["**/ui/**", "!$test"]
+          deny:
+            - { pkg: precedent/internal/git, desc: front ends go through app }
         only-graph-has-pebble:
           files: ["$all", "!**/graph/**"]
           deny:

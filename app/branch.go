@@ -3,13 +3,13 @@ package app
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ErrNoBranch means that an element has fewer than two heads.
@@ -63,8 +63,7 @@ func (r *reading) findBranch(element string, me log.Identity, maxChain int) (Bra
 	if open := r.branched(append([]model.ElementID{id}, r.Family(id)...)); len(open) > 0 {
 		return r.branch(open[0].ID, me, maxChain), nil
 	}
-	return Branch{}, model.WithHint(fmt.Errorf("%s has %w", r.ref(id), ErrNoBranch),
-		"someone may have settled it already; `precedent conflicts` lists those that are open")
+	return Branch{}, model.Refuse(codes.NoOpenBranch, "%s has %w", r.ref(id), ErrNoBranch).About(model.Details{Element: id})
 }
 
 func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Branch {

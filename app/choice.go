@@ -2,13 +2,13 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Outcomes gives what a choice makes of each of the branch's Values.
@@ -66,14 +66,14 @@ func (r *reading) choice(b *Branch, res Resolution) (Choice, error) {
 	}
 	switch {
 	case res.Take != "" && res.KeepAll:
-		return c, model.WithHint(errors.New("a resolution cannot both take one side and keep all"), "use one of --take and --keep-all")
+		return c, model.Refuse(codes.TwoChoices, "a resolution cannot both take one side and keep all")
 	case res.Take == "" && !res.KeepAll && len(c.Picks) == 0:
-		return c, model.WithHint(errors.New("the resolution does not say which way"), "use --take with one of "+b.listHeads()+", or --keep-all")
+		return c, model.Refuse(codes.ChoiceRequired, "the resolution does not say which way").About(model.Details{Candidates: b.listHeads()})
 	case res.Take == "":
 		return c, nil
 	}
 	if c.Take = b.headCalled(res.Take); c.Take == "" {
-		return c, model.WithHint(fmt.Errorf("%.40q does not name one of the heads of %s", res.Take, b.ElementRef), "take one of "+b.listHeads())
+		return c, model.Refuse(codes.NoSuchHead, "%.40q does not name one of the heads of %s", res.Take, b.ElementRef).About(model.Details{Candidates: b.listHeads()})
 	}
 	return c, nil
 }
@@ -88,12 +88,12 @@ func (b *Branch) headCalled(start model.DecisionID) model.DecisionID {
 	return named[0]
 }
 
-func (b *Branch) listHeads() string {
+func (b *Branch) listHeads() []string {
 	var heads []string
 	for i, head := range cut(b.Heads, Page{Limit: 5}) {
 		heads = append(heads, fmt.Sprintf("%s (%.60q)", head, b.Titles[i]))
 	}
-	return strings.Join(heads, ", ")
+	return heads
 }
 
 // pick adds a key=value to picks. The key is a property, or the label of a link.
@@ -116,7 +116,7 @@ func (r *reading) pick(b *Branch, assignment string, picks map[model.ValueKey]st
 	case "", "no", "false", "no link":
 		value = ""
 	default:
-		return model.WithHint(fmt.Errorf("%s is a link, and cannot be %.40q", links[0].FullLabel(), value), "keep it with =yes, or retire it with =no")
+		return model.Refuse(codes.BadInput, "%s is a link, and cannot be %.40q", links[0].FullLabel(), value).Advise("keep it with =yes, or retire it with =no")
 	}
 	for _, link := range links {
 		picks[link.ValueKey] = value
@@ -147,10 +147,10 @@ func (r *reading) linksCalled(b *Branch, label string) ([]Slot, error) {
 	}
 	switch {
 	case slices.ContainsFunc(named, func(link Slot) bool { return link.Target.ID != named[0].Target.ID }):
-		return nil, model.WithHint(fmt.Errorf("several links are called %q", label), "say which: "+listLinks(named))
+		return nil, model.Refuse(codes.AmbiguousName, "several links are called %q", label).About(model.Details{Candidates: listLinks(named)})
 	case len(named) == 0 && len(ofKind) > 0:
-		return nil, model.WithHint(fmt.Errorf("%s has no link %.60q", b.ElementRef, label),
-			"name one such as "+listLinks(ofKind)+"; a new link is a decision of its own")
+		return nil, model.Refuse(codes.NoSuchLink, "%s has no link %.60q", b.ElementRef, label).
+			Advise("name one such as " + strings.Join(listLinks(ofKind), ", ") + "; a new link is a decision of its own")
 	}
 	return named, nil
 }
@@ -164,10 +164,10 @@ func (s Slot) answersTo(label string) bool {
 	return slices.Contains([]string{model.Norm(s.Target.Name), model.Norm(s.Target.String()), string(s.Target.ID)}, target[1:])
 }
 
-func listLinks(links []Slot) string {
+func listLinks(links []Slot) []string {
 	var labels []string
 	for _, link := range cut(links, Page{Limit: 5}) {
 		labels = append(labels, link.FullLabel())
 	}
-	return strings.Join(labels, ", ")
+	return labels
 }

@@ -36,7 +36,7 @@ func newDesk(t *testing.T, actor string) *desk {
 // sure is for steps that only set a test up.
 func sure[T any](value T, err error) T {
 	if err != nil {
-		panic(fmt.Sprintf("%v (%s)", err, model.Hint(err)))
+		panic(fmt.Sprintf("%v (%s)", err, model.RefusalOf(err).Advice))
 	}
 	return value
 }
@@ -52,7 +52,7 @@ func refused(t *testing.T, err error, causes ...string) {
 	t.Helper()
 	for _, cause := range causes {
 		if err == nil || !strings.Contains(err.Error(), cause) || model.Hint(err) == "" {
-			t.Errorf("got %v with hint %q, want a refusal that says %q", err, model.Hint(err), cause)
+			t.Errorf("got %v with advice %q, want a refusal that says %q", err, model.RefusalOf(err).Advice, cause)
 		}
 	}
 }

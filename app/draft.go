@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // A draft is an Entry that someone has typed and not yet recorded. It is kept in the store's
@@ -84,7 +85,7 @@ func readRationale(path string) (string, error) {
 	defer file.Close()
 	content, err := io.ReadAll(model.DecodeText(file))
 	if err == nil && !utf8.Valid(content) {
-		err = model.WithHint(errors.New("the editor saved text that is not UTF-8"), "correct the characters shown as \uFFFD, or save it as UTF-8")
+		err = model.Refuse(codes.BadFile, "the editor saved text that is not UTF-8").Advise("correct the characters shown as \uFFFD, or save it as UTF-8")
 	}
 	why := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(string(content), "\uFFFD"))
 	return strings.TrimRight(why, " \t\n"), err

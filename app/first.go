@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Write is a change that may be a project's first, and so may have to make its store.
@@ -53,7 +54,7 @@ func (w Write[T]) rehearse(o Options) (result T, err error) {
 func scratchStore(o Options) (a *App, remove func(), err error) {
 	dir, err := os.MkdirTemp("", "precedent-dry-run-")
 	if err != nil {
-		return nil, func() {}, model.WithHint(err, "a dry run with no store needs the temporary folder: name one in TMPDIR")
+		return nil, func() {}, model.Refuse(codes.NoTempFolder, "%w", err).Advise("a dry run with no store needs the temporary folder: name one in TMPDIR")
 	}
 	a, err = Init(dir, o)
 	return a, func() { _ = os.RemoveAll(dir) }, err

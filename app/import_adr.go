@@ -3,12 +3,12 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"precedent/app/adr"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ADRChange says what an import did with one record.
@@ -67,7 +67,7 @@ func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImp
 		return ADRImport{}, err
 	}
 	if len(folder.Records)+len(folder.Skipped) == 0 {
-		return ADRImport{}, model.WithHint(fmt.Errorf("%s holds no Markdown files", dir), "name the folder that holds the records, such as docs/adr")
+		return ADRImport{}, model.Refuse(codes.BadInput, "%s holds no Markdown files", dir).Advise("name the folder that holds the records, such as docs/adr")
 	}
 	home, err := a.adrHomeOf(dir, folder.Checkout)
 	if err != nil {

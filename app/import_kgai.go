@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 )
 
@@ -21,8 +21,8 @@ func (a *App) ImportKgai(dir string) (Adoption, error) {
 	}
 	shards := kgaiShards(dir)
 	if len(shards) == 0 {
-		return Adoption{}, model.WithHint(fmt.Errorf("found no kgai shards in %s", dir),
-			"name the store, which `kg status` shows as its root and which holds log/*.ndjson")
+		return Adoption{}, model.Refuse(codes.BadInput, "found no kgai shards in %s", dir).
+			Advise("name the store, which `kg status` shows as its root and which holds log/*.ndjson")
 	}
 	report := remote.Replica{Store: a.store}.Adopt(context.Background(), shards)
 	adoption := Adoption{Notes: report.Notes}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // readJSON reads a file that a person may have edited. It leaves into as it is if there is
@@ -30,11 +30,11 @@ func readJSON[T any](path string, into *T) error {
 		err = json.Unmarshal(content, into, json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true))
 	}
 	if field, ok := errors.AsType[*json.SemanticError](err); ok {
-		return model.WithHint(fmt.Errorf("%s has the wrong kind of value at %q", path, cmp.Or(field.JSONPointer, "/")),
-			`correct the file to the form {"key": "text"}, or delete it`)
+		return model.Refuse(codes.BadFile, "%s has the wrong kind of value at %q", path, cmp.Or(field.JSONPointer, "/")).
+			Advise(`correct the file to the form {"key": "text"}, or delete it`)
 	}
 	if err != nil {
-		return model.WithHint(fmt.Errorf("%s is not valid JSON: %w", path, err), "correct the file, or delete it")
+		return model.Refuse(codes.BadFile, "%s is not valid JSON: %w", path, err).About(model.Details{Path: path})
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Merge makes one element part of another. Where both have a value, that of into stays.
@@ -18,7 +19,7 @@ func (a *App) Merge(element, into, why string, o WriteOptions) (Receipt, error) 
 			return model.Draft{}, err
 		}
 		if from[0] == to[0] {
-			return model.Draft{}, model.WithHint(fmt.Errorf("%q and %q are one element already", element, into), "name two different elements")
+			return model.Draft{}, model.Refuse(codes.SameElement, "%q and %q are one element already", element, into)
 		}
 		draft := model.Draft{Title: fmt.Sprintf("Merge %s into %s", w.ref(from[0]), w.ref(to[0]))}
 		dropped = nil

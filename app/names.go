@@ -8,6 +8,7 @@ import (
 
 	"precedent/graph"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ErrNotFound means that a name or an id is of nothing in the graph.
@@ -60,15 +61,11 @@ func (r *reading) exactly(text string) (model.ElementID, error) {
 }
 
 func (r *reading) noSuchElement(text string) error {
-	hint := "name it as kind:name; `precedent search` finds names"
-	if near := r.suggestions(model.ParseName(text)); len(near) > 0 {
-		var names []string
-		for _, e := range near {
-			names = append(names, e.String())
-		}
-		hint = "did you mean " + strings.Join(names, " or ") + "?"
+	var near []string
+	for _, e := range r.suggestions(model.ParseName(text)) {
+		near = append(near, e.String())
 	}
-	return model.WithHint(notFound{"element", text}, hint)
+	return model.Refuse(codes.NoSuchElement, "%w", notFound{"element", text}).About(model.Details{Candidates: near})
 }
 
 // family finds an element, follows its renames and merges, and lists it and what it formerly was.
@@ -96,13 +93,13 @@ func (r *reading) decision(text string) (graph.Decision, error) {
 	}
 	switch len(found) {
 	case 0:
-		return graph.Decision{}, model.WithHint(notFound{"decision", text}, "give its id or the start of it; `precedent log` lists them")
+		return graph.Decision{}, model.Refuse(codes.NoSuchDecision, "%w", notFound{"decision", text})
 	case 1:
 		d, _ := r.Decision(found[0])
 		return d, nil
 	}
-	return graph.Decision{}, model.WithHint(fmt.Errorf("several decisions have an id that starts with %q", text),
-		fmt.Sprintf("give more of it, as in %s or %s", found[0], found[1]))
+	return graph.Decision{}, model.Refuse(codes.AmbiguousName, "several decisions have an id that starts with %q", text).
+		Advise(fmt.Sprintf("give more of it, as in %s or %s", found[0], found[1]))
 }
 
 // Lookup says what a name resolves to. A name that is not there is no error.

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // places turns the paths of a query into places in the project.
@@ -61,7 +61,7 @@ func placesOf(path, here, top string) ([]model.Place, error) {
 			inside, err = filepath.Rel(top, realPath(full))
 		}
 		if err != nil || !filepath.IsLocal(inside) {
-			return nil, model.WithHint(fmt.Errorf("%s is outside the project in %s", path, top), "run this inside the project that holds the file")
+			return nil, model.Refuse(codes.OutsideProject, "%s is outside the project in %s", path, top).About(model.Details{Path: path})
 		}
 		place := model.NewPlace(filepath.ToSlash(inside))
 		info, err := os.Stat(full)
@@ -106,8 +106,7 @@ func gitList(ctx context.Context, dir string, args ...string) ([]string, error) 
 	out, err := cmd.Output()
 	if err != nil {
 		cause, _, _ := strings.Cut(complaint.String(), "\n")
-		return nil, model.WithHint(fmt.Errorf("git cannot list the changed files: %s", cmp.Or(cause, err.Error())),
-			"run this in a git checkout that has the revision and its history, or name the files with --paths")
+		return nil, model.Refuse(codes.CannotListChanges, "git cannot list the changed files: %s", cmp.Or(cause, err.Error()))
 	}
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), nil
 }

@@ -2,25 +2,16 @@ package app
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
 	"precedent/model"
 )
 
-// NeedReason refuses a blank rationale.
-func NeedReason(why string) error {
-	if strings.TrimSpace(why) == "" {
-		return model.WithHint(errors.New("this decision needs a reason"), "say why, with --why")
-	}
-	return nil
-}
-
 // reconsider records a decision that is worked out from the graph. It needs a reason, and may
 // repeat an earlier one. Only what the user typed is checked for secrets: the rest is in the log already.
 func (a *App) reconsider(why string, typed []string, o WriteOptions, build func(*writing) (model.Draft, error)) (Receipt, error) {
-	if err := NeedReason(why); err != nil {
+	if err := model.CheckReason(why); err != nil {
 		return Receipt{}, err
 	}
 	if err := model.CheckSecrets(why + "\n" + strings.Join(typed, "\n")); err != nil && !o.AllowSecret {

@@ -1,13 +1,11 @@
 package app
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Record records one decision on one element.
@@ -80,7 +78,7 @@ func (e *Entry) draft() (model.Draft, error) {
 	for i, link := range slices.Concat(e.Unlink, e.Link) {
 		kind, to, ok := strings.Cut(link, ":")
 		if !ok {
-			return d, model.WithHint(fmt.Errorf("the link %.60q has no target", link), "write it as KIND:ELEMENT, as in DEPENDS_ON:datastore:Redis")
+			return d, model.Refuse(codes.BadInput, "the link %.60q has no target", link).Advise("write it as KIND:ELEMENT, as in DEPENDS_ON:datastore:Redis")
 		}
 		m := model.DraftMutation{Op: model.AddLink, From: e.On, Link: kind, To: to}
 		if i < len(e.Unlink) {
@@ -89,16 +87,18 @@ func (e *Entry) draft() (model.Draft, error) {
 		d.Mutations = append(d.Mutations, m)
 	}
 	if len(d.Mutations) > 0 && strings.TrimSpace(e.On) == "" {
-		return d, model.WithHint(errors.New("the changes are on no element"), "name it, as in --on service:Cart")
+		return d, model.Refuse(codes.ElementRequired, "the changes are on no element")
 	}
 	return d, nil
 }
 
 func splitAssignment(text string) (key, value string, err error) {
 	key, value, ok := strings.Cut(text, "=")
-	if !ok {
-		return "", "", cmp.Or(model.CheckSecrets(text),
-			model.WithHint(fmt.Errorf("%.60q has no value", text), "write it as key=value, or as key= to unset it"))
+	if ok {
+		return strings.TrimSpace(key), value, nil
 	}
-	return strings.TrimSpace(key), value, nil
+	if what := model.FindSecret(text); what != "" { // which the next message would quote
+		return "", "", model.Refuse(codes.Secret, "the decision holds what looks like %s, in place of a key=value", what).Advise("take it out")
+	}
+	return "", "", model.Refuse(codes.BadInput, "%.60q has no value", text).Advise("write it as key=value, or as key= to unset it")
 }

@@ -140,10 +140,10 @@ func TestABareNameMustBeUnique(t *testing.T) {
 	_, readErr := d.History("cart", nowadays, app.Page{})
 	for _, err := range []error{writeErr, readErr} {
 		refused(t, err, "several elements")
-		expect(t, "hint", model.Hint(err), "say which: feature:Cart, service:Cart")
+		expect(t, "candidates", model.RefusalOf(err).Candidates, []string{"feature:Cart", "service:Cart"})
 	}
 	_, err := d.History("service:Crat", nowadays, app.Page{})
-	expect(t, "hint", model.Hint(err), "did you mean feature:Cart or service:Cart?")
+	expect(t, "candidates", model.RefusalOf(err).Candidates, []string{"feature:Cart", "service:Cart"})
 }
 
 func TestANoteOnANewElementIsStillANote(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 )
 
@@ -55,7 +56,7 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 	}
 	if at.folder != "" {
 		if err := os.MkdirAll(at.folder, 0o777); err != nil {
-			return model.WithHint(fmt.Errorf("cannot make the remote folder: %w", err), "name a folder that you can write to")
+			return model.Refuse(codes.BadRemoteURL, "cannot make the remote folder: %w", err).Advise("name a folder that you can write to")
 		}
 	}
 	if at.url == current {
@@ -93,8 +94,7 @@ func (a *App) checkSameTeam(ctx context.Context, at address) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		why = fmt.Errorf("it would receive this store's history, and cannot be checked: %w", err)
 	}
-	return model.WithHint(fmt.Errorf("%w: %w", ErrOtherTeam, why),
-		"if that is what you mean, repeat with --yes; for another team, use another store")
+	return model.Refuse(codes.OtherTeam, "%w: %w", ErrOtherTeam, why).LiftedBy(model.Confirm)
 }
 
 // UnsetRemote leaves the store on its own. Nothing in the remote changes.

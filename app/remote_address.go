@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 	"precedent/remote/dir"
 	"precedent/remote/s3"
@@ -36,16 +36,15 @@ func parseAddress(text string) (address, error) {
 			u.Host, u.Path = "", "//"+u.Host+u.Path // a share, as Windows writes it
 		}
 		if err != nil || u.User != nil || u.Host != "" && u.Host != "localhost" || u.Path == "" || u.RawQuery != "" || u.Fragment != "" {
-			return address{}, model.WithHint(errors.New("the remote's URL does not name a folder on this machine"),
-				"use file:///folder, with three slashes, or just the folder's path")
+			return address{}, model.Refuse(codes.BadRemoteURL, "the remote's URL does not name a folder on this machine").
+				Advise("use file:///folder, with three slashes, or just the folder's path")
 		}
 		if drive := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(drive) != "" {
 			u.Path = drive
 		}
 		return address{url: text, folder: filepath.FromSlash(u.Path)}, nil
 	case text == "" || found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`):
-		return address{}, model.WithHint(errors.New("a remote is an S3 bucket or a folder, and this is neither"),
-			"use s3://bucket/prefix, file:///folder or a folder's path")
+		return address{}, model.Refuse(codes.BadRemoteURL, "a remote is an S3 bucket or a folder, and this is neither")
 	}
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(text), "~/"); ok {
 		home, err := os.UserHomeDir()

@@ -8,13 +8,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // settled finds an element that has no open branch, which a new name would hide from its writers.
 func (w *writing) settled(element string) ([]model.ElementID, error) {
 	family, err := w.family(element)
 	if open := w.branched(family); len(open) > 0 {
-		return nil, model.WithHint(fmt.Errorf("%s has an open branch", open[0]), fmt.Sprintf("settle it first: `precedent resolve %s`", open[0].ID))
+		return nil, model.Refuse(codes.OpenBranch, "%s has an open branch", open[0]).About(model.Details{Element: open[0].ID})
 	}
 	return family, err
 }
@@ -29,7 +30,7 @@ func (a *App) Rename(element, to, why string, o WriteOptions) (Receipt, error) {
 		old := w.ref(family[0])
 		name := model.ParseName(norm.NFC.String(to))
 		if name.Name == "" {
-			return model.Draft{}, model.WithHint(fmt.Errorf("%q has no name in it", to), "give the new name alone, or as kind:name")
+			return model.Draft{}, model.Refuse(codes.BadInput, "%q has no name in it", to).Advise("give the new name alone, or as kind:name")
 		}
 		name.Kind = cmp.Or(name.Kind, old.Kind)
 		target := w.called(name.String())
@@ -41,7 +42,7 @@ func (a *App) Rename(element, to, why string, o WriteOptions) (Receipt, error) {
 		case target == nil:
 			draft.Mutations = []model.DraftMutation{{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name}}
 		case target.ID == old.ID:
-			return draft, model.WithHint(fmt.Errorf("%s is already called that", old), "names that differ only in case or spacing are the same name")
+			return draft, model.Refuse(codes.SameElement, "%s is already called that", old).Advise("names that differ only in case or spacing are the same name")
 		case slices.Contains(family, target.ID): // back to a former name
 			for k, last := range w.Current([]model.ElementID{target.ID}) {
 				if k.Forwards() && last.Value != "" {
@@ -49,7 +50,7 @@ func (a *App) Rename(element, to, why string, o WriteOptions) (Receipt, error) {
 				}
 			}
 		default:
-			return draft, model.WithHint(fmt.Errorf("the name %s is taken", name), "if they are one thing, use `precedent merge`")
+			return draft, model.Refuse(codes.NameTaken, "the name %s is taken", name).About(model.Details{Element: target.ID})
 		}
 		draft.Mutations = append(draft.Mutations, setting(old.ID, model.ValueKey{Key: model.RenamedTo, To: name.ID()}, model.Linked))
 		return draft, nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ErrHeadsMoved means that a resolution named heads that are no longer the heads.
@@ -66,17 +67,15 @@ func movedFrom(b *Branch, settled error) error {
 	if settled != nil {
 		return fmt.Errorf("%w: %w", ErrHeadsMoved, settled)
 	}
-	return model.WithHint(fmt.Errorf("%w: those of %s are now %v", ErrHeadsMoved, b.ElementRef, b.Heads),
-		"look at the branch again, and settle it with those heads in view")
+	return model.Refuse(codes.HeadsMoved, "%w: those of %s are now %v", ErrHeadsMoved, b.ElementRef, b.Heads).About(model.Details{Element: b.ID})
 }
 
 func stillDisputed(value Slot) error {
-	example := value.Key + "=…"
+	facts := model.Details{Property: value.Key}
 	if value.IsLink() {
-		example = "'" + value.FullLabel() + "=no'"
+		facts = model.Details{Link: value.FullLabel()}
 	}
-	return model.WithHint(fmt.Errorf("the sides dispute %s, so not all of them can be kept", value.FullLabel()),
-		"take one side, or give the disputed values too, as in --set "+example)
+	return model.Refuse(codes.StillDisputed, "the sides dispute %s, so not all of them can be kept", value.FullLabel()).About(facts)
 }
 
 // undone lists what the sides had made of a value that the result does not keep.

@@ -1,11 +1,11 @@
 package app
 
 import (
-	"fmt"
 	"slices"
 
 	"precedent/graph"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Revert puts back the values that a decision still holds.
@@ -42,8 +42,7 @@ func (a *App) Revert(decision, why string, o WriteOptions) (Receipt, error) {
 func (w *writing) undoing(d *graph.Decision) ([]model.Write, error) {
 	disputed := w.Standing(d) == model.Disputed
 	if disputed && !w.me.Owns(w.Install(d.Serial)) { // the revert would extend the writer's side, and overwrite that
-		return nil, model.WithHint(fmt.Errorf("%q is disputed, on a teammate's side of an open branch", d.Title),
-			"settle the branch by taking another side: `precedent conflicts` shows how")
+		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", d.Title).About(model.Details{Decision: d.ID})
 	}
 	var undo []model.Write
 	for _, write := range w.Event(d.Serial).Decision.FinalWrites() {
@@ -54,8 +53,7 @@ func (w *writing) undoing(d *graph.Decision) ([]model.Write, error) {
 		}
 	}
 	if len(undo) == 0 {
-		return nil, model.WithHint(fmt.Errorf("%q holds no change that could be put back", d.Title),
-			fmt.Sprintf("`precedent show %s` says what became of its values", d.ID))
+		return nil, model.Refuse(codes.NothingToRevert, "%q holds no change that could be put back", d.Title).About(model.Details{Decision: d.ID})
 	}
 	return undo, nil
 }
@@ -76,8 +74,7 @@ func (w *writing) renamedBack(given, old model.ElementID) (model.DraftMutation, 
 		return model.DraftMutation{}, err
 	}
 	if family[0] != given {
-		return model.DraftMutation{}, model.WithHint(fmt.Errorf("%s has since become %s", w.ref(given), w.ref(family[0])),
-			"revert that decision first, or use `precedent rename`")
+		return model.DraftMutation{}, model.Refuse(codes.RenamedSince, "%s has since become %s", w.ref(given), w.ref(family[0])).About(model.Details{Element: family[0]})
 	}
 	return setting(given, model.ValueKey{Key: model.RenamedTo, To: old}, model.Linked), nil
 }

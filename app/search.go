@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"precedent/graph"
 	"precedent/graph/words"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 const defaultHits = 20
@@ -33,7 +33,7 @@ func (a *App) Search(query string, limit int) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	} else if strings.TrimSpace(query) == "" {
-		return Results{}, model.WithHint(errors.New("there is nothing to search for"), "give some words; `precedent log` lists every decision")
+		return Results{}, model.Refuse(codes.EmptyQuery, "there is nothing to search for")
 	}
 	return read(a, current, func(r *reading) (Results, error) {
 		request, err := r.request(q)

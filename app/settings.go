@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"os/user"
@@ -15,6 +13,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Scope is where a setting comes from.
@@ -95,12 +94,11 @@ func (s Settings) Set(scope Scope, name, value string) error {
 	case err != nil:
 		return err
 	case name == remoteKey.name:
-		return model.WithHint(errors.New("the remote is checked before it is changed, so it has a command of its own"),
-			"use `precedent remote URL` or `precedent remote --unset`")
+		return model.Refuse(codes.RemoteSetting, "the remote is checked before it is changed, so it has a command of its own")
 	case !utf8.ValidString(value):
-		return model.WithHint(errors.New("the value is not valid UTF-8"), "convert it to UTF-8 first")
+		return model.Refuse(codes.BadSetting, "the value is not valid UTF-8").Advise("convert it to UTF-8 first")
 	case name == autoSyncKey.name && value != "" && value != "on" && value != "off":
-		return model.WithHint(fmt.Errorf("autosync cannot be %q", value), "use on or off")
+		return model.Refuse(codes.BadSetting, "autosync cannot be %q", value).Advise("use on or off")
 	}
 	return s.set(scope, key, value)
 }
@@ -113,7 +111,7 @@ func findSetting(name string) (settingKey, error) {
 		}
 		names = append(names, key.name)
 	}
-	return settingKey{}, model.WithHint(fmt.Errorf("there is no setting %q", name), "the settings are "+strings.Join(names, ", "))
+	return settingKey{}, model.Refuse(codes.BadSetting, "there is no setting %q", name).Advise("the settings are " + strings.Join(names, ", "))
 }
 
 func (s Settings) get(key settingKey) (Setting, error) {
@@ -142,11 +140,11 @@ func (s Settings) get(key settingKey) (Setting, error) {
 func (s Settings) set(scope Scope, key settingKey, value string) error {
 	path, err := s.path(scope)
 	if err != nil {
-		return model.WithHint(err, "set PRECEDENT_HOME to a folder for your settings")
+		return model.Refuse(codes.BadSetting, "%w", err).Advise("set PRECEDENT_HOME to a folder for your settings")
 	}
 	if scope == UserScope {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return model.WithHint(err, "set PRECEDENT_HOME to a folder that you can write to")
+			return model.Refuse(codes.BadSetting, "%w", err).Advise("set PRECEDENT_HOME to a folder that you can write to")
 		}
 	} else {
 		store, err := log.Open(s.Dir)

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Spool holds output until the store has been left, so that a slow reader of it keeps nobody
@@ -29,7 +30,7 @@ func (s *Spool) Write(p []byte) (n int, err error) {
 		_, err = s.latest.WriteTo(s.file)
 	}
 	if err != nil {
-		return 0, model.WithHint(err, "a long answer needs room in the temporary folder: make some, or name another in TMPDIR")
+		return 0, model.Refuse(codes.NoTempFolder, "%w", err).Advise("a long answer needs room in the temporary folder: make some, or name another in TMPDIR")
 	}
 	return s.latest.Write(p)
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"precedent/graph"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 )
 
@@ -71,7 +73,9 @@ func arrivalsOf(from []remote.Arrival) (arrivals []Arrival, events int) {
 func problemsOf(from []remote.Problem) []Problem {
 	problems := []Problem{}
 	for _, p := range from {
-		problems = append(problems, Problem{p.Install, p.Key, p.Err.Error(), model.Hint(p.Err), p.Fix})
+		problem := ProblemOf(p.Err)
+		problem.Install, problem.Key, problem.Fix = p.Install, p.Key, p.Fix
+		problems = append(problems, problem)
 	}
 	return problems
 }
@@ -84,14 +88,28 @@ func addProblem(problems []Problem, err error) []Problem {
 	return append(problems, problemsOf([]remote.Problem{remote.ProblemOf("", err)})...)
 }
 
-// errorOf is the first problem, with its hint, and how many follow.
+// errorOf is the first problem, as a refusal, and how many follow.
 func errorOf(problems []Problem) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	err := errors.New(problems[0].Error)
 	if len(problems) > 1 {
-		err = fmt.Errorf("%w (and %d more)", err, len(problems)-1)
+		return fmt.Errorf("%w (and %d more)", problems[0].Refusal(), len(problems)-1)
 	}
-	return model.WithHint(err, problems[0].Hint)
+	return problems[0].Refusal()
+}
+
+// ProblemOf describes an error in a form that can be kept in a file.
+func ProblemOf(err error) Problem {
+	r := model.RefusalOf(err)
+	return Problem{Error: err.Error(), Code: r.Code, Hint: r.Advice, Details: &r.Details}
+}
+
+// Refusal turns a Problem back into an error, from which a front end words the fix.
+func (p Problem) Refusal() *model.Refusal {
+	r := model.Refuse(cmp.Or(p.Code, codes.Failed), "%s", p.Error).Advise(p.Hint)
+	if p.Details != nil {
+		r.Details = *p.Details
+	}
+	return r
 }

@@ -2,12 +2,12 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"precedent/graph"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ParseTime reads a date as people type it. A day, a month or a year means its end, UTC.
@@ -66,7 +66,7 @@ func (a *App) Diff(from, to time.Time) (Diff, error) { return a.DiffInParts(from
 func (a *App) DiffInParts(from, to time.Time) Parts[Diff] {
 	return inParts(a, to, func(r *reading, each func(Diff) error) error {
 		if !to.IsZero() && to.Before(from) {
-			return model.WithHint(fmt.Errorf("%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)), "give the earlier date first")
+			return model.Refuse(codes.BadDate, "%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)).Advise("give the earlier date first")
 		}
 		none := Diff{From: from.UTC(), To: cmp.Or(to, a.options.Now()).UTC().Truncate(time.Second), Added: []ElementRef{}, Changes: []Change{}}
 		return eachRun(r, r.roots(), graph.Light, func(r *reading, e *ElementRef) Diff { return r.diffOf(*e, from) }, func(run []Diff) error {

@@ -4,13 +4,14 @@ import (
 	"time"
 
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 )
 
 // Fix names a command that mends a Problem, so that a front end can offer it.
 type Fix = remote.Fix
 
-// The fixes. Other problems have only their hint.
+// The fixes. Other problems have none.
 const (
 	FixRotate = remote.FixRotate
 	FixRepair = remote.FixRepair
@@ -21,8 +22,11 @@ type Problem struct {
 	Install model.InstallID `json:"install_id,omitempty"`
 	Key     string          `json:"key,omitempty"`
 	Error   string          `json:"error"`
-	Hint    string          `json:"hint"`
-	Fix     Fix             `json:"fix,omitempty"`
+	Code    codes.Code      `json:"code"`
+	// Hint is the refusal's advice, if it has any. A front end replaces it with the fix in its own words.
+	Hint    string         `json:"hint"`
+	Details *model.Details `json:"details,omitempty"`
+	Fix     Fix            `json:"fix,omitempty"`
 }
 
 // Arrival is what one sync brought from one writer.

@@ -1,11 +1,12 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"time"
+
+	"precedent/model/codes"
 )
 
 // World is the graph that a batch is written on.
@@ -216,7 +217,7 @@ func (b *batch) place(item int, c *compiled) error {
 
 func (b *batch) write(c *compiled) error {
 	if b.writer.Clock == math.MaxInt64 {
-		return WithHint(errors.New("the log's clock has reached its end"), "run `precedent doctor` to find the shard with the absurd clock")
+		return Refuse(codes.ClockExhausted, "the log's clock has reached its end")
 	}
 	b.writer.Clock++
 	event := &Event{Decision: b.unusedVariant(c), Header: Header{

@@ -2,11 +2,12 @@ package model
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"precedent/model/codes"
 )
 
 // compiled is a draft with its names resolved. It still lacks its place among the heads.
@@ -51,7 +52,7 @@ func (b *batch) compileNames(d *Draft, follow bool) (*compiled, error) {
 		Title: strings.TrimSpace(d.Title), Rationale: d.Rationale, Author: cmp.Or(strings.TrimSpace(d.Author), b.writer.Actor),
 	}}
 	if c.Title == "" {
-		return nil, WithHint(errors.New("a decision needs a title"), "say in one line what was decided")
+		return nil, Refuse(codes.BadInput, "a decision needs a title").Advise("say in one line what was decided")
 	}
 	if err := cmp.Or(c.setDate(d.Date), c.setRefs(d.Refs)); err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func (b *batch) compileNames(d *Draft, follow bool) (*compiled, error) {
 			return nil, err
 		}
 		if _, upserted := c.spelled[id]; !upserted && b.element(id).Name.Name == "" && !b.element(id).exists {
-			return nil, WithHint(fmt.Errorf("supersedes_on names %q, and there is no such element", text), "check its spelling, or create it with upsert_element")
+			return nil, Refuse(codes.NoSuchElement, "supersedes_on names %q, and there is no such element", text).Advise("check its spelling, or create it with upsert_element")
 		}
 		c.settles = append(c.settles, id)
 	}
@@ -96,9 +97,9 @@ func (c *compiled) setDate(text string) error {
 	case err != nil:
 		return err
 	case span.From.After(c.date.Add(24 * time.Hour)): // somewhere it is already tomorrow
-		return WithHint(fmt.Errorf("the date %s is in the future", span.From.Format(time.DateOnly)), "check the year, or leave the date out for today")
+		return Refuse(codes.BadDate, "the date %s is in the future", span.From.Format(time.DateOnly)).Advise("check the year, or leave the date out for today")
 	case span.From.Year() < 1900:
-		return WithHint(fmt.Errorf("the date %s is before 1900", span.From.Format(time.DateOnly)), "write the year with four digits")
+		return Refuse(codes.BadDate, "the date %s is before 1900", span.From.Format(time.DateOnly)).Advise("write the year with four digits")
 	}
 	c.date, c.dated = span.From, true
 	return nil
@@ -110,7 +111,7 @@ func (c *compiled) setRefs(refs []Ref) error {
 		system := cmp.Or(strings.Join(strings.Fields(ref.System), "-"), "url")
 		url := strings.Join(strings.Fields(ref.URL), "%20")
 		if url == "" {
-			return WithHint(errors.New("a ref needs a url"), `write it as {"system":"pr","url":"https://…"}`)
+			return Refuse(codes.BadInput, "a ref needs a url").Advise(`write it as {"system":"pr","url":"https://…"}`)
 		}
 		items = append(items, strings.ReplaceAll(system, ":", "-")+":"+url)
 	}
@@ -157,10 +158,10 @@ func (m *DraftMutation) checkFields() error {
 		stray = upsert || set
 		fields = "from, link and to"
 	default:
-		return WithHint(fmt.Errorf("unknown op %.60q", m.Op), "the ops are upsert_element, set_prop, add_link and retire_link")
+		return Refuse(codes.BadInput, "unknown op %.60q", m.Op).Advise("the ops are upsert_element, set_prop, add_link and retire_link")
 	}
 	if stray {
-		return WithHint(fmt.Errorf("%s takes only %s", m.Op, fields), "move the other fields to a mutation of their own")
+		return Refuse(codes.BadInput, "%s takes only %s", m.Op, fields).Advise("move the other fields to a mutation of their own")
 	}
 	return nil
 }
@@ -168,7 +169,7 @@ func (m *DraftMutation) checkFields() error {
 func (b *batch) addUpsert(c *compiled, m *DraftMutation) error {
 	name := Name{cmp.Or(strings.TrimSpace(m.Kind), DefaultKind), strings.TrimSpace(m.Name)}
 	if strings.Contains(name.Kind, ":") {
-		return WithHint(fmt.Errorf("the kind %.60q holds a colon", name.Kind), "give the kind and the name in their own fields")
+		return Refuse(codes.BadInput, "the kind %.60q holds a colon", name.Kind).Advise("give the kind and the name in their own fields")
 	}
 	id, name, err := b.resolveName(c, "name", name)
 	if err != nil {
@@ -184,7 +185,7 @@ func (b *batch) addUpsert(c *compiled, m *DraftMutation) error {
 			return err
 		}
 		if _, twice := upsert.Props[key]; twice {
-			return WithHint(fmt.Errorf("the property %q is given twice", key), "keep one of them")
+			return Refuse(codes.BadInput, "the property %q is given twice", key).Advise("keep one of them")
 		}
 		upsert.Props[key] = strings.TrimSpace(string(value))
 	}

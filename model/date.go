@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"precedent/model/codes"
 )
 
 // Span is the stretch of time that a typed date covers, to the second, with both ends included.
@@ -23,8 +25,6 @@ func instant(t time.Time) Span {
 	t = t.UTC().Truncate(time.Second)
 	return Span{t, t}
 }
-
-const dateHint = `write it as 2026-03-04, 2026-03-04T15:00:00Z, "4 March 2026", 2026-03, yesterday, "3 weeks ago" or "last March"`
 
 // ParseDate reads a date as people type it. Days are UTC, and so is a time with no zone.
 func ParseDate(text string, now time.Time) (Span, error) {
@@ -44,15 +44,14 @@ func ParseDate(text string, now time.Time) (Span, error) {
 	monthFirst, monthErr := time.Parse("1/2/2006", numeric)
 	switch {
 	case dayErr == nil && monthErr == nil && !dayFirst.Equal(monthFirst):
-		return Span{}, WithHint(
-			fmt.Errorf("the date %q is ambiguous: it may be %s or %s", text, dayFirst.Format("2 January"), monthFirst.Format("2 January")),
-			fmt.Sprintf("write it as %s or %s", dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly)))
+		return Span{}, Refuse(codes.BadDate, "the date %q is ambiguous: it may be %s or %s", text, dayFirst.Format("2 January"), monthFirst.Format("2 January")).
+			Advise(fmt.Sprintf("write it as %s or %s", dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly)))
 	case dayErr == nil:
 		return DayOf(dayFirst), nil
 	case monthErr == nil:
 		return DayOf(monthFirst), nil
 	}
-	return Span{}, WithHint(fmt.Errorf("cannot read %.60q as a date", text), dateHint)
+	return Span{}, Refuse(codes.BadDate, "cannot read %.60q as a date", text)
 }
 
 func absoluteDate(words []string) (Span, bool) {

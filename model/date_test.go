@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 var tuesday = time.Date(2026, 3, 31, 15, 4, 5, 0, time.UTC)
@@ -40,7 +41,7 @@ func TestUnclearDatesAreErrors(t *testing.T) {
 		"2026-02-30": "cannot read", "03/04/26": "cannot read", "soon": "cannot read", "": "cannot read", "last": "cannot read",
 		"a 3 days ago": "cannot read", "week": "cannot read",
 	} {
-		if _, err := model.ParseDate(text, tuesday); err == nil || !strings.Contains(err.Error(), want) || model.Hint(err) == "" {
+		if _, err := model.ParseDate(text, tuesday); err == nil || !strings.Contains(err.Error(), want) || model.RefusalOf(err).Code == codes.Failed {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}

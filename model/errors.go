@@ -1,30 +1,30 @@
 package model
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+)
 
-type hinted struct {
-	error
-	hint string
-}
-
-func (h hinted) Unwrap() error { return h.error }
-
-// WithHint attaches what the user can do about err. A nil err stays nil.
+// WithHint attaches advice to err. A nil err stays nil. New code calls Refuse.
 func WithHint(err error, hint string) error {
 	if err == nil {
 		return nil
 	}
-	return hinted{err, hint}
+	return Refuse(CodeOf(err), "%w", err).Advise(hint)
 }
 
-// Hint returns the outermost fix attached to err, or "". An error type may also
-// supply its own with a Hint method.
+// Hint returns the advice of a refusal, or else its code. It is "" for any other error.
 func Hint(err error) string {
+	if r, ok := errors.AsType[*Refusal](err); ok {
+		return cmp.Or(r.Advice, string(r.Code))
+	}
+	return ownHint(err)
+}
+
+func ownHint(err error) string {
 	var h interface{ Hint() string }
 	if errors.As(err, &h) {
 		return h.Hint()
 	}
 	return ""
 }
-
-func (h hinted) Hint() string { return h.hint }

@@ -1,15 +1,16 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"precedent/model/codes"
 )
 
-var errNotUTF8 = WithHint(errors.New("the text is not valid UTF-8"), "convert it to UTF-8 first")
+var errNotUTF8 = Refuse(codes.BadInput, "the text is not valid UTF-8").Advise("convert it to UTF-8 first")
 
 // shortestMutation is less than any takes in a line.
 const shortestMutation = 64
@@ -38,11 +39,19 @@ func (b *batch) checkText(d *Draft) error {
 	return CheckSecrets(text)
 }
 
+// CheckReason refuses a rationale that is blank.
+func CheckReason(why string) error {
+	if strings.TrimSpace(why) == "" {
+		return Refuse(codes.ReasonRequired, "this decision needs a reason")
+	}
+	return nil
+}
+
 // CheckSecrets refuses text that seems to hold a credential.
 func CheckSecrets(text string) error {
 	if what := FindSecret(text); what != "" {
-		return WithHint(fmt.Errorf("the decision holds what looks like %s, and a shared log keeps a secret for ever", what),
-			"take it out, or use --allow-secret if it is not a real one")
+		return Refuse(codes.Secret, "the decision holds what looks like %s, and a shared log keeps a secret for ever", what).
+			LiftedBy(AllowSecret)
 	}
 	return nil
 }
@@ -55,10 +64,9 @@ func (b *batch) checkDate(c *compiled) error {
 	for w := range c.Writes() {
 		held := b.held(w)
 		if then := time.Unix(held.Date, 0).UTC(); held.Decision != "" && held.Value != w.Value && then.After(DayOf(c.date).To) {
-			return WithHint(
-				fmt.Errorf("the decision is dated %s, but would overwrite %s, which was decided on %s",
-					c.date.Format(time.DateOnly), b.describe(w), then.Format(time.DateOnly)),
-				"use --as-history to keep it as a note, or --override to let it win")
+			return Refuse(codes.BackDated, "the decision is dated %s, but would overwrite %s, which was decided on %s",
+				c.date.Format(time.DateOnly), b.describe(w), then.Format(time.DateOnly)).
+				About(Details{Element: w.Element, Decision: held.Decision}).LiftedBy(AsHistory, Override)
 		}
 	}
 	return nil
@@ -119,8 +127,7 @@ func (b *batch) checkRetires(c *compiled) error {
 	}
 	for _, w := range missing {
 		if !there[linkOf(w)] {
-			return WithHint(fmt.Errorf("cannot retire %s: it does not exist", b.describe(w)),
-				fmt.Sprintf("`precedent show %s` lists its links", w.Element))
+			return Refuse(codes.NoSuchLink, "cannot retire %s: it does not exist", b.describe(w)).About(Details{Element: w.Element})
 		}
 	}
 	return nil

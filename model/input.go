@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"precedent/model/codes"
 )
 
 // Limits of one batch.
@@ -19,12 +21,12 @@ const (
 	MaxBatchDecisions = 500_000
 )
 
-const inputHint = `send {"decision":{…}}, {"decisions":[…]}, a bare list, or one decision on each line; only "title" is required`
+const inputAdvice = `send {"decision":{…}}, {"decisions":[…]}, a bare list, or one decision on each line; only "title" is required`
 
 var (
-	errDecisionTooLarge = WithHint(errors.New("a decision may take at most 1 MiB"), "shorten it, and point to the long text with a ref")
-	errBatchTooLarge    = WithHint(fmt.Errorf("a batch may hold at most %d MiB and %d decisions", MaxBatchBytes>>20, MaxBatchDecisions),
-		"split it into several")
+	errDecisionTooLarge = Refuse(codes.TooLarge, "a decision may take at most 1 MiB").Advise("shorten it, and point to the long text with a ref")
+	errBatchTooLarge    = Refuse(codes.TooLarge, "a batch may hold at most %d MiB and %d decisions", MaxBatchBytes>>20, MaxBatchDecisions).
+				Advise("split it into several")
 )
 
 // ReadDrafts reads any number of JSON documents, each {"decision":D}, {"decisions":[D,…]},
@@ -40,7 +42,7 @@ func ReadDrafts(r io.Reader) ([]Draft, error) {
 		}
 	}
 	if len(in.drafts) == 0 {
-		return nil, WithHint(errors.New("the input holds no decision"), inputHint)
+		return nil, Refuse(codes.BadInput, "the input holds no decision").Advise(inputAdvice)
 	}
 	return in.drafts, nil
 }
@@ -185,30 +187,27 @@ func explainField(err error) error {
 }
 
 func unknownField(name string, valid []string) error {
-	return WithHint(fmt.Errorf("unknown field %.60q; the valid ones here are %s", name, strings.Join(valid, ", ")),
-		"correct the field's name or remove it")
+	return Refuse(codes.BadInput, "unknown field %.60q; the valid ones here are %s", name, strings.Join(valid, ", ")).
+		Advise("correct the field's name or remove it")
 }
 
-// explain adds the line at which reading stopped, and a hint where there is none.
+// explain adds the line at which reading stopped, and advice where there is none.
 func (in *draftReader) explain(err error) error {
 	for _, limit := range []error{errBatchTooLarge, errDecisionTooLarge} {
 		if errors.Is(err, limit) {
 			return limit
 		}
 	}
-	unread, hint := in.decoder.UnreadBuffer(), Hint(err)
+	unread, advice := in.decoder.UnreadBuffer(), cmp.Or(RefusalOf(err).Advice, inputAdvice)
 	var syntax *jsontext.SyntacticError
 	if errors.As(err, &syntax) {
 		unread = unread[min(max(int(syntax.ByteOffset-in.decoder.InputOffset()), 0), len(unread)):]
 		err = fmt.Errorf("the input is not valid JSON: %w", syntax.Err)
 		if strings.Contains(syntax.Err.Error(), "UTF-8") {
-			hint = "save the file as UTF-8"
+			advice = "save the file as UTF-8"
 		}
 	}
-	if hint == "" {
-		hint = inputHint
-	}
-	return WithHint(fmt.Errorf("line %d: %w", 1+in.lines-bytes.Count(unread, []byte("\n")), err), hint)
+	return Refuse(codes.BadInput, "line %d: %w", 1+in.lines-bytes.Count(unread, []byte("\n")), err).Advise(advice)
 }
 
 // UnmarshalJSON keeps a number as it was written.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 const (
@@ -60,8 +61,8 @@ func TestBadInputNamesTheCause(t *testing.T) {
 		`"just text"`:                               "expected a JSON object or list",
 	} {
 		_, err := model.ReadDrafts(strings.NewReader(input))
-		if err == nil || !strings.Contains(err.Error(), want) || model.Hint(err) == "" {
-			t.Errorf("%q gave %v with hint %q, want %q", input, err, model.Hint(err), want)
+		if err == nil || !strings.Contains(err.Error(), want) || model.RefusalOf(err).Code == codes.Failed {
+			t.Errorf("%q gave %v with advice %q, want %q", input, err, model.RefusalOf(err).Advice, want)
 		}
 	}
 }
@@ -103,8 +104,8 @@ func FuzzReadDrafts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		drafts, err := model.ReadDrafts(strings.NewReader(input))
 		if err != nil {
-			if model.Hint(err) == "" {
-				t.Fatalf("no hint with %v", err)
+			if model.RefusalOf(err).Code == codes.Failed {
+				t.Fatalf("no refusal in %v", err)
 			}
 			return
 		}

@@ -2,13 +2,13 @@ package model
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"precedent/model/codes"
 )
 
 // maxName bounds a kind, a name, a key and a link kind, which are parts of index keys.
@@ -24,7 +24,7 @@ func (b *batch) resolve(c *compiled, field, text string) (ElementID, Name, error
 		if e := b.element(id); e.exists || e.Name.Name != "" {
 			return id, e.Name, nil
 		}
-		return "", Name{}, WithHint(fmt.Errorf("there is no element %s", id), "name it as kind:name")
+		return "", Name{}, Refuse(codes.NoSuchElement, "there is no element %s", id).About(Details{Element: id})
 	}
 	name := ParseName(text)
 	if name.Kind == "" {
@@ -56,7 +56,7 @@ func OnlyName(bare string, names []Name) (Name, error) {
 	for _, name := range names {
 		all = append(all, name.String())
 	}
-	return Name{}, WithHint(fmt.Errorf("several elements are called %q", bare), "say which: "+strings.Join(sortedSet(all), ", "))
+	return Name{}, Refuse(codes.AmbiguousName, "several elements are called %q", bare).About(Details{Candidates: sortedSet(all)})
 }
 
 func (b *batch) resolveName(c *compiled, field string, name Name) (ElementID, Name, error) {
@@ -89,9 +89,9 @@ func (b *batch) encodedAsKnown(name Name) Name {
 func checkName(field, name string) error {
 	switch {
 	case name == "":
-		return WithHint(fmt.Errorf("%q is missing or empty", field), "an element is kind:name, and a link kind is a word such as DEPENDS_ON")
+		return Refuse(codes.BadInput, "%q is missing or empty", field).Advise("an element is kind:name, and a link kind is a word such as DEPENDS_ON")
 	case len(name) > maxName:
-		return WithHint(fmt.Errorf("%q is longer than %d bytes", field, maxName), "keep names short, and put the rest in the rationale")
+		return Refuse(codes.TooLarge, "%q is longer than %d bytes", field, maxName).Advise("keep names short, and put the rest in the rationale")
 	case !utf8.ValidString(name):
 		return errNotUTF8
 	}
@@ -110,10 +110,10 @@ func (b *batch) key(id ElementID, given string) (string, error) {
 func cleanKey(key string) (string, error) {
 	key = norm.NFC.String(strings.TrimSpace(key))
 	if key == "" {
-		return "", WithHint(errors.New("a property needs a key"), "name it, as in storage=postgres")
+		return "", Refuse(codes.BadInput, "a property needs a key").Advise("name it, as in storage=postgres")
 	}
 	if strings.ContainsAny(key, "=\r\n") {
-		return "", WithHint(fmt.Errorf("the key %.60q holds = or a line break", key), "leave those out of the key; a value may hold anything")
+		return "", Refuse(codes.BadInput, "the key %.60q holds = or a line break", key).Advise("leave those out of the key; a value may hold anything")
 	}
 	return key, checkName("key", key)
 }

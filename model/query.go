@@ -1,11 +1,12 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"precedent/model/codes"
 )
 
 // maxQuery bounds a query, in bytes.
@@ -26,7 +27,7 @@ type Query struct {
 func ParseQuery(text string, now time.Time) (Query, error) {
 	var q Query
 	if len(text) > maxQuery {
-		return q, WithHint(fmt.Errorf("a query may take at most %d bytes", maxQuery), "search for a few words")
+		return q, Refuse(codes.TooLarge, "a query may take at most %d bytes", maxQuery).Advise("search for a few words")
 	}
 	quoted := false
 	terms := strings.FieldsFunc(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), func(r rune) bool {
@@ -64,7 +65,7 @@ func (q *Query) filter(name, value string, now time.Time) error {
 	case "is":
 		standing := Standing(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(value)))
 		if !slices.Contains(Live[:], standing) && standing != Note && standing != Replaced {
-			return WithHint(fmt.Errorf("%.60q is not a standing", value), "use is:in_force, is:replaced, is:disputed, is:proposed or is:note")
+			return Refuse(codes.BadQuery, "%.60q is not a standing", value)
 		}
 		q.Is = append(q.Is, standing)
 	default:

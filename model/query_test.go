@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 func TestQueryLanguage(t *testing.T) {
@@ -19,7 +20,7 @@ func TestQueryLanguage(t *testing.T) {
 		t.Errorf("%v\n%s", err, diff)
 	}
 	for _, bad := range []string{"is:current", "since:03/04/2026"} {
-		if _, err := model.ParseQuery(bad, tuesday); model.Hint(err) == "" {
+		if _, err := model.ParseQuery(bad, tuesday); model.RefusalOf(err).Code == codes.Failed {
 			t.Errorf("%q gave %v", bad, err)
 		}
 	}

@@ -1,9 +1,10 @@
 package model
 
 import (
-	"fmt"
 	"iter"
 	"slices"
+
+	"precedent/model/codes"
 )
 
 // A decision's id is its content, so saying the same thing a second time needs other
@@ -89,9 +90,8 @@ func (b *batch) retryOf(item int, c *compiled) (*Event, error) {
 	for _, id := range replacedBy {
 		past, ok := b.past(id)
 		if ok && !b.policy.Override && (!slices.ContainsFunc(past.Installs, b.writer.Owns) || past.Event.Actor != b.writer.Actor) {
-			return nil, WithHint(
-				fmt.Errorf("this repeats %s word for word, which %s has replaced with %q (%s)", latest.Event.Decision.ID, past.Event.Actor, past.Event.Decision.Title, id),
-				"read that decision first; to go back all the same, give the new reason or use --override")
+			return nil, Refuse(codes.RepeatsReplaced, "this repeats %s word for word, which %s has replaced with %q (%s)", latest.Event.Decision.ID, past.Event.Actor, past.Event.Decision.Title, id).
+				About(Details{Decision: id}).LiftedBy(Override)
 		}
 	}
 	return nil, nil

@@ -1,8 +1,9 @@
 package model
 
 import (
-	"fmt"
 	"slices"
+
+	"precedent/model/codes"
 )
 
 // supersede puts the decision above the head of each element that it takes authority on.
@@ -29,8 +30,8 @@ func (b *batch) supersede(c *compiled) error {
 	// One list of superseded decisions serves all the elements, so the heads of two others could join sides here.
 	for _, e := range open {
 		if joined(e) > 1 {
-			return WithHint(fmt.Errorf("this would settle the branch on %s without saying so", e.Name),
-				"settle that branch first, or record one decision for each element")
+			return Refuse(codes.OpenBranch, "this would settle the branch on %s without saying so", e.Name).
+				Advise("settle that branch first, or record one decision for each element")
 		}
 	}
 	c.Supersedes = sortedSet(c.Supersedes)

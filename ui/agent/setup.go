@@ -3,13 +3,13 @@
 package agent
 
 import (
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Request says which client to set up.
@@ -80,7 +80,7 @@ func Setup(r Request) (Plan, error) {
 	for _, part := range parts {
 		e, err := p.prepare(part)
 		if err != nil && r.Write {
-			return Plan{}, model.WithHint(fmt.Errorf("nothing was written: %w", err), "correct the file, or run this without --write and paste the text in yourself")
+			return Plan{}, model.Refuse(codes.BadFile, "nothing was written: %w", err).Advise("correct the file, or run this without --write and paste the text in yourself")
 		} else if err != nil {
 			plan.Notes = append(plan.Notes, fmt.Sprintf("--write will refuse: %v.", err))
 		}
@@ -108,14 +108,14 @@ func choose(r Request, p project) ([]client, error) {
 				return []client{c}, nil
 			}
 		}
-		return nil, model.WithHint(fmt.Errorf("there is no client %q", r.Client), names)
+		return nil, model.Refuse(codes.BadInput, "there is no client %q", r.Client).Advise(names)
 	}
 	used := slices.DeleteFunc(clients(), func(c client) bool { return !slices.ContainsFunc(c.signs, p.has) })
 	switch {
 	case len(used) > 0:
 		return used, nil
 	case r.Write:
-		return nil, model.WithHint(errors.New("this project shows no sign of which client it uses"), names)
+		return nil, model.Refuse(codes.BadInput, "this project shows no sign of which client it uses").Advise(names)
 	}
 	return clients(), nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/agent"
 )
 
@@ -170,7 +171,7 @@ func TestAFileThatCannotBeMergedStopsEverything(t *testing.T) {
 	} {
 		dir := newProject(t, files{c[1]: c[2]})
 		_, err := agent.Setup(agent.Request{Client: c[0], Dir: dir, Write: true})
-		if err == nil || !strings.Contains(err.Error(), c[1]) || model.Hint(err) == "" || read(dir, c[1]) != c[2] || read(dir, "AGENTS.md") != "" {
+		if err == nil || !strings.Contains(err.Error(), c[1]) || model.RefusalOf(err).Code == codes.Failed || read(dir, c[1]) != c[2] || read(dir, "AGENTS.md") != "" {
 			t.Errorf("%q: %v", c[2], err)
 		}
 		if plan, err := agent.Setup(agent.Request{Client: c[0], Dir: dir}); err != nil || !strings.Contains(strings.Join(plan.Notes, ""), c[1]) {
@@ -248,7 +249,7 @@ func TestCodexPassesOnWhatASyncNeeds(t *testing.T) {
 func TestTheClientMustBeKnown(t *testing.T) {
 	for _, client := range []string{"", "emacs"} {
 		_, err := agent.Setup(agent.Request{Client: client, Dir: newProject(t, files{}), Write: true})
-		if !strings.Contains(model.Hint(err), "claude, cursor, vscode, codex") {
+		if !strings.Contains(model.RefusalOf(err).Advice, "claude, cursor, vscode, codex") {
 			t.Errorf("%q: %v", client, err)
 		}
 	}

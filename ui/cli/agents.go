@@ -9,6 +9,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/agent"
 	"precedent/ui/cli/view"
 	"precedent/ui/mcp"
@@ -27,7 +28,7 @@ background while it runs. An agent starts it: see agent setup.`,
 			c.document = true
 			if project != "" {
 				if err := os.Chdir(project); err != nil {
-					return model.WithHint(err, "check the folder that --project names")
+					return model.Refuse(codes.BadInput, "%w", err).Advise("check the folder that --project names")
 				}
 			}
 			dir, err := app.Locate(c.storeFlag)

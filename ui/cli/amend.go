@@ -11,7 +11,7 @@ import (
 func (c *cli) amendment(cmd *cobra.Command, write func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
 	var why string
 	var o app.WriteOptions
-	cmd.Args, cmd.PreRunE = takes, required("why")
+	cmd.Args, cmd.PreRunE = takes, needsReason
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		return use(c, func(a *app.App) (app.Receipt, error) { return write(a, args, why, o) }, view.Receipt)
 	}

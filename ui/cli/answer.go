@@ -2,9 +2,12 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
+	"precedent/app"
 	"precedent/model"
 	"precedent/ui/cli/view"
+	"precedent/ui/fix"
 )
 
 // forPeople reports whether the answer is text rather than JSON.
@@ -63,7 +66,22 @@ func envelopeOf(err error) envelope {
 	if err == nil {
 		return envelope{OK: true}
 	}
-	return envelope{Error: err.Error(), Hint: model.Hint(err)}
+	return envelope{Error: err.Error(), Code: model.CodeOf(err), Hint: fix.For(err).CLI}
+}
+
+// withFixes returns the problems with each one's hint worded for the command line.
+func withFixes(problems []app.Problem) []app.Problem {
+	worded := slices.Clone(problems)
+	for i, p := range worded {
+		worded[i] = withFix(p)
+	}
+	return worded
+}
+
+func withFix(p app.Problem) app.Problem {
+	refusal := p.Refusal()
+	p.Code, p.Hint, p.Details = refusal.Code, fix.For(refusal).CLI, nil
+	return p
 }
 
 // report says why a command failed. If that fails too, the exit code is all that is left.

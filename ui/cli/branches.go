@@ -2,12 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/cli/view"
 )
 
@@ -57,8 +57,8 @@ func (c *cli) checkBranches(list func(*app.App) (app.Branches, error)) error {
 		return err
 	}
 	if open.Count > 0 {
-		err = model.WithHint(fmt.Errorf("%s still open", view.Count(open.Count, "branch")),
-			"settle each with `precedent resolve ELEMENT`")
+		err = model.Refuse(codes.OpenBranch, "%s still open", view.Count(open.Count, "branch")).
+			Advise("settle each with `precedent resolve ELEMENT`")
 	}
 	return answerWith(c, open, view.Branches, err)
 }
@@ -93,10 +93,13 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 				return nil
 			}
 			if r.Take == "" && !r.KeepAll && len(r.Set) == 0 {
-				return model.WithHint(errors.New("resolve needs --take or --keep-all to settle a branch"),
-					"with no flags, `precedent resolve ELEMENT` shows the sides and the command for each")
+				return model.Refuse(codes.ChoiceRequired, "resolve needs --take or --keep-all to settle a branch").
+					Advise("with no flags, `precedent resolve ELEMENT` shows the sides and the command for each")
 			}
-			return model.WithHint(required("why")(cmd, args), `say why this is the outcome, with --why "…"`)
+			if err := needsReason(cmd, args); err != nil {
+				return model.RefusalOf(err).Advise(`say why this is the outcome, with --why "…"`)
+			}
+			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.Element = args[0]

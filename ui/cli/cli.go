@@ -15,6 +15,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Streams are a process's standard input, output and error.
@@ -150,7 +151,7 @@ func interruptibly(cmd *cobra.Command, work func(context.Context) error) error {
 	context.AfterFunc(ctx, stop)
 	err := work(ctx)
 	if err != nil && ctx.Err() != nil {
-		return model.WithHint(ErrInterrupted, "nothing is lost: run the command again to carry on")
+		return model.Refuse(codes.Interrupted, "%w", ErrInterrupted)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/cli/view"
 )
 
@@ -117,7 +118,7 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 		if value == "-" {
 			piped, err := io.ReadAll(io.LimitReader(model.DecodeText(c.In), maxSetting+1))
 			if err != nil || len(piped) > maxSetting {
-				return cmp.Or(err, model.WithHint(errors.New("the value is longer than 64 KiB"), "keep it to what an agent needs to know"))
+				return cmp.Or[error](err, model.Refuse(codes.TooLarge, "the value is longer than 64 KiB").Advise("keep it to what an agent needs to know"))
 			}
 			value = strings.TrimSpace(string(piped))
 		}

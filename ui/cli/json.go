@@ -5,13 +5,16 @@ import (
 	"io"
 
 	"github.com/segmentio/encoding/json"
+
+	"precedent/model/codes"
 )
 
 // envelope is the keys that any answer may have.
 type envelope struct {
-	OK    bool   `json:"ok"`
-	Error string `json:"error,omitempty"`
-	Hint  string `json:"hint,omitempty"`
+	OK    bool       `json:"ok"`
+	Error string     `json:"error,omitempty"`
+	Code  codes.Code `json:"code,omitempty"`
+	Hint  string     `json:"hint,omitempty"`
 	// Initialized is false, and Note says why, where an answer is empty because there is no store.
 	Initialized *bool  `json:"initialized,omitempty"`
 	Note        string `json:"note,omitempty"`

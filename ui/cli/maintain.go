@@ -42,9 +42,10 @@ local copies. Whatever it replaces is copied aside first.`,
 			if len(found.Problems) > 0 {
 				err = fmt.Errorf("the doctor found %s", view.Count(len(found.Problems), "problem"))
 				if !c.forPeople() { // the text gives each problem's fix beside it
-					err = model.WithHint(fmt.Errorf("%w: %s", err, found.Problems[0].Error), found.Problems[0].Hint)
+					err = fmt.Errorf("%w: %w", err, found.Problems[0].Refusal())
 				}
 			}
+			found.Problems = withFixes(found.Problems)
 			return answerWith(c, found, view.Diagnosis, err)
 		},
 	}

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/cli/view"
 )
 
@@ -47,8 +49,13 @@ dash goes last, after --.`,
 		Example: `  precedent record "Cache prices" --on service:Pricing --why "The ERP is slow" \
       --set ttl=1h --set paths=src/pricing --link DEPENDS_ON:datastore:Redis
   precedent record "Dead end: carts in cookies" --on Cart --why "4 KB at most"`,
-		Args:    takes,
-		PreRunE: required("on", "why"),
+		Args: takes,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if strings.TrimSpace(entry.On) == "" {
+				return model.Refuse(codes.ElementRequired, "record needs --on")
+			}
+			return needsReason(cmd, args)
+		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			entry.Title = args[0]
 			return writeTo(c, "recording", o, func(a *app.App, o app.WriteOptions) (app.Receipt, error) {
@@ -128,7 +135,7 @@ func (c *cli) readDrafts(path string) ([]model.Draft, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, model.WithHint(err, "check the path that --file names")
+		return nil, model.Refuse(codes.BadFile, "%w", err).Advise("check the path that --file names")
 	}
 	defer file.Close()
 	drafts, err := model.ReadDrafts(file)

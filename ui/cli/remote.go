@@ -8,6 +8,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/cli/view"
 )
 
@@ -32,7 +33,7 @@ func (c *cli) connect(cmd *cobra.Command, yes bool, attempt func(ctx context.Con
 		return err
 	}
 	if !c.confirm(err.Error(), "Use it all the same?") {
-		return model.WithHint(errors.New("the remote was not changed"), "to keep two teams apart, give each a store of its own with --store")
+		return model.Refuse(codes.OtherTeam, "the remote was not changed").Advise("to keep two teams apart, give each a store of its own with --store")
 	}
 	return try(true)
 }

@@ -21,6 +21,15 @@ func nameActor(a *app.App, actor string) error {
 	return a.Settings().Set(app.StoreScope, "actor", actor)
 }
 
+// statusOf is the store's status, with the fixes for the last sync's problems.
+func statusOf(a *app.App) (app.Status, error) {
+	status, err := a.Status()
+	if run := status.LastSync; run != nil {
+		run.Problems = withFixes(run.Problems)
+	}
+	return status, err
+}
+
 type initAnswer struct {
 	app.Status
 	Created bool `json:"created"`
@@ -45,7 +54,7 @@ running it again does no harm.`,
 			if err != nil {
 				return err
 			}
-			status, err := a.Status()
+			status, err := statusOf(a)
 			if err != nil {
 				return err
 			}
@@ -76,7 +85,7 @@ how the last sync went, with the fix if it failed. It does not ask the remote.`,
 		RunE: func(*cobra.Command, []string) error {
 			c.showsSync = true
 			return read(c, statusAnswer{Version: c.version}, func(a *app.App) (statusAnswer, error) {
-				status, err := a.Status()
+				status, err := statusOf(a)
 				return statusAnswer{status, c.version, status.Remote != ""}, err
 			}, func(p *view.Page, s statusAnswer) { view.Status(p, s.Status) })
 		},

@@ -73,6 +73,7 @@ background. Turn that off with: precedent config set autosync off`,
 }
 
 func syncAnswerOf(run app.SyncRun) syncAnswer {
+	run.Problems = withFixes(run.Problems)
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
 	return syncAnswer{run, []app.Branch{}, run.Pulled, syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
 }
@@ -108,6 +109,11 @@ kgai does not sign, so its installs are shown as unsigned.`,
 		RunE: func(*cobra.Command, []string) error {
 			return read(c, writersAnswer{[]app.Writer{}}, func(a *app.App) (writersAnswer, error) {
 				writers, err := a.Writers()
+				for i, w := range writers {
+					if w.HeldBack != nil {
+						writers[i].HeldBack = new(withFix(*w.HeldBack))
+					}
+				}
 				return writersAnswer{writers}, err
 			}, func(p *view.Page, w writersAnswer) { view.Writers(p, w.Writers) })
 		},

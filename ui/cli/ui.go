@@ -2,20 +2,20 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/tui"
 )
 
 // onScreen runs the terminal UI, if there is a terminal for it.
 func (c *cli) onScreen(cmd *cobra.Command, run func(context.Context) error) error {
 	if !isTerminal(c.In) || !isTerminal(c.Out) || c.jsonFlag {
-		return usage(cmd, model.WithHint(errors.New("the UI needs a terminal"),
-			"in a script, give a command such as `precedent status`; `precedent --help` lists them"))
+		return usage(cmd, model.Refuse(codes.Usage, "the UI needs a terminal").
+			Advise("in a script, give a command such as `precedent status`; `precedent --help` lists them"))
 	}
 	return run(cmd.Context()) // the UI has its own way with signals
 }

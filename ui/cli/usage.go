@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // UsageError means that a command was called wrongly, and did nothing.
@@ -17,14 +18,17 @@ type UsageError struct{ error }
 
 func (e UsageError) Unwrap() error { return e.error }
 
-// usage marks err as wrong usage. Unless it has a hint, it gets the command's first example.
+// usage marks err as wrong usage. Unless it has advice, it gets the command's first example.
 func usage(cmd *cobra.Command, err error) error {
-	if err = reworded(err); model.Hint(err) == "" {
-		example, _, _ := strings.Cut(strings.ReplaceAll(cmd.Example, "\\\n", ""), "\n")
-		err = model.WithHint(err, fmt.Sprintf("for example `%s`; see `%s --help`",
-			strings.Join(strings.Fields(example), " "), cmd.CommandPath()))
+	refusal := *model.RefusalOf(reworded(err))
+	if refusal.Code == codes.Failed {
+		refusal.Code = codes.Usage
 	}
-	return UsageError{err}
+	if refusal.Advice == "" {
+		example, _, _ := strings.Cut(strings.ReplaceAll(cmd.Example, "\\\n", ""), "\n")
+		refusal.Advice = fmt.Sprintf("for example `%s`; see `%s --help`", strings.Join(strings.Fields(example), " "), cmd.CommandPath())
+	}
+	return UsageError{&refusal}
 }
 
 // reworded says plainly what the flag libraries do not.
@@ -70,11 +74,11 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	hint := fmt.Sprintf("`%s --help` lists the commands", cmd.CommandPath())
+	advice := fmt.Sprintf("`%s --help` lists the commands", cmd.CommandPath())
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		hint = fmt.Sprintf("did you mean %s? %s", strings.Join(near, " or "), hint)
+		advice = fmt.Sprintf("did you mean %s? %s", strings.Join(near, " or "), advice)
 	}
-	return model.WithHint(fmt.Errorf("%s has no command %q", cmd.CommandPath(), args[0]), hint)
+	return model.Refuse(codes.Usage, "%s has no command %q", cmd.CommandPath(), args[0]).Advise(advice)
 }
 
 // needsSubcommand is the body of a command that only groups others.
@@ -86,14 +90,10 @@ func needsSubcommand(cmd *cobra.Command, _ []string) error {
 	return usage(cmd, fmt.Errorf("%s needs a command: %s", cmd.Name(), strings.Join(names, " or ")))
 }
 
-// required refuses a command whose named flags are missing or blank.
-func required(names ...string) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, _ []string) error {
-		for _, name := range names {
-			if strings.TrimSpace(cmd.Flag(name).Value.String()) == "" {
-				return fmt.Errorf("%s needs --%s", cmd.Name(), name)
-			}
-		}
-		return nil
+// needsReason refuses a command whose --why is missing or blank, before the store is opened.
+func needsReason(cmd *cobra.Command, _ []string) error {
+	if err := model.CheckReason(cmd.Flag("why").Value.String()); err != nil {
+		return model.Refuse(model.CodeOf(err), "%s needs --why", cmd.Name())
 	}
+	return nil
 }

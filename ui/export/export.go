@@ -5,14 +5,13 @@ package export
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Formats lists the values of Request.Format.
@@ -82,18 +81,18 @@ func Write(ctx context.Context, a *app.App, r Request, stdout io.Writer) (result
 func (r Request) check(a *app.App) error {
 	switch isDiagram := r.Format == "mermaid" || r.Format == "dot"; {
 	case r.Format != Canonical && !slices.Contains(Formats(), r.Format):
-		return model.WithHint(fmt.Errorf("there is no format %q", r.Format), "the formats are "+strings.Join(Formats(), ", "))
+		return model.Refuse(codes.BadInput, "there is no format %q", r.Format).Advise("the formats are " + strings.Join(Formats(), ", "))
 	case r.Element != "" && !isDiagram:
-		return model.WithHint(fmt.Errorf("%s is an export of everything, not of one element", r.Format), "use --format mermaid or dot with --element")
+		return model.Refuse(codes.BadInput, "%s is an export of everything, not of one element", r.Format).Advise("use --format mermaid or dot with --element")
 	case r.Depth != 0 && r.Element == "":
-		return model.WithHint(errors.New("a depth needs an element to count from"), "add --element")
+		return model.Refuse(codes.BadInput, "a depth needs an element to count from").Advise("add --element")
 	case r.Out == "" && r.Format == "md":
-		return model.WithHint(errors.New("md is a folder of pages"), "name the folder, as in --out docs/decisions")
+		return model.Refuse(codes.BadInput, "md is a folder of pages").Advise("name the folder, as in --out docs/decisions")
 	case r.Out == "":
 		return nil
 	}
 	if a.Contains(r.Out) {
-		return model.WithHint(fmt.Errorf("%s is inside the store", r.Out), "export to somewhere else")
+		return model.Refuse(codes.BadInput, "%s is inside the store", r.Out).Advise("export to somewhere else")
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // awkward is text that means something to one of the formats.
@@ -211,7 +212,7 @@ func TestWhatIsNotOursIsRefused(t *testing.T) {
 		{Format: "dot", Element: "service:Hb", Out: filepath.Join(out, indexPage)},
 	} {
 		var stdout bytes.Buffer
-		if _, err := Write(t.Context(), a, r, &stdout); model.Hint(err) == "" || stdout.Len() > 0 {
+		if _, err := Write(t.Context(), a, r, &stdout); model.RefusalOf(err).Code == codes.Failed || stdout.Len() > 0 {
 			t.Errorf("%+v: %v", r, err)
 		}
 	}

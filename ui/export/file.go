@@ -5,13 +5,13 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // writeFile replaces the file whole or not at all.
@@ -22,7 +22,7 @@ func writeFile(ctx context.Context, a *app.App, path string, produce func(io.Wri
 	old, err := os.Stat(path)
 	switch {
 	case err == nil && old.IsDir() || os.IsPathSeparator(path[len(path)-1]):
-		return model.WithHint(fmt.Errorf("%s is a folder", path), "give --out the name of a file")
+		return model.Refuse(codes.BadInput, "%s is a folder", path).Advise("give --out the name of a file")
 	case err != nil:
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err

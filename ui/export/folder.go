@@ -3,7 +3,6 @@ package export
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"io"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 	"slices"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ownMark starts every page. A file without it is never replaced or removed.
@@ -30,7 +30,7 @@ type folder struct {
 
 func openFolder(dir string, result *Result) (*folder, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, model.WithHint(err, "give --out a folder")
+		return nil, model.Refuse(codes.BadInput, "%w", err).Advise("give --out a folder")
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -80,7 +80,7 @@ func (f *folder) existing(name string) ([]byte, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err == nil && len(content) > 0 && !bytes.HasPrefix(content, []byte(ownMark)):
-		err = model.WithHint(fmt.Errorf("%s %w", filepath.Join(dir.Name(), file), errNotOurs), "move it away, or give --out a folder of its own")
+		err = model.Refuse(codes.BadInput, "%s %w", filepath.Join(dir.Name(), file), errNotOurs).Advise("move it away, or give --out a folder of its own")
 	}
 	return content, err
 }

@@ -3,15 +3,13 @@ package mcp
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"precedent/model"
+	"precedent/ui/fix"
 	"precedent/ui/text"
 )
 
@@ -29,12 +27,12 @@ func (box *toolbox) explainErrors(next sdk.MethodHandler) sdk.MethodHandler {
 		call, isCall := request.(*sdk.CallToolRequest)
 		if failed, ok := result.(*sdk.CallToolResult); ok && isCall && failed != nil && failed.GetError() != nil {
 			cause, input := failed.GetError(), box.inputs[call.Params.Name]
-			message, fix := cause.Error(), "the arguments are "+usage(input)
+			message, words := cause.Error(), "the arguments are "+usage(input)
 			if errors.As(cause, new(callError)) {
-				fix = box.inToolTerms(model.Hint(cause), input)
+				words = fix.For(cause).MCP
 			}
-			if message = shorten(box.inToolTerms(message, input), maxErrorText); fix != "" {
-				message += "\nFix: " + shorten(fix, maxErrorText)
+			if message = shorten(message, maxErrorText); words != "" {
+				message += "\nFix: " + shorten(words, maxErrorText)
 			}
 			failed.Content = []sdk.Content{&sdk.TextContent{Text: text.Inert(message)}}
 		}
@@ -65,26 +63,4 @@ func typeName(s *jsonschema.Schema) string {
 		return "object of " + typeName(s.AdditionalProperties) + "s"
 	}
 	return s.Type
-}
-
-var commandLineTerm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`precedent ([a-z-]+) ?([^`]*)`|(^| )--([a-z][a-z-]+)")
-})
-
-// inToolTerms rewrites the commands and flags in a message as tools and arguments. Those with no
-// counterpart here are the user's to use: lifting a guard is not an agent's decision.
-func (box *toolbox) inToolTerms(message string, input *jsonschema.Schema) string {
-	return commandLineTerm().ReplaceAllStringFunc(message, func(term string) string {
-		m := commandLineTerm().FindStringSubmatch(term)
-		command, argument := strings.Replace(m[1], "conflicts", "branches", 1), strings.ReplaceAll(m[4], "-", "_")
-		switch {
-		case box.inputs[command] != nil && m[2] != "":
-			return "the " + command + " tool (" + m[2] + ")"
-		case box.inputs[command] != nil:
-			return "the " + command + " tool"
-		case input.Properties[argument] != nil:
-			return m[3] + "`" + argument + "`"
-		}
-		return term + " (on the command line, for the user to run)"
-	})
 }

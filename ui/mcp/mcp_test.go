@@ -123,6 +123,17 @@ func TestAnErrorSaysHowToCorrectTheCall(t *testing.T) {
 	}
 }
 
+func TestAnErrorQuotesTheUsersTextUnchanged(t *testing.T) {
+	a := connect(t, newProject(t))
+	a.call("record", cartInRedis)
+	for _, name := range []string{"flag:git push --force", "doc:`precedent sync` at night"} {
+		result, text := a.try("show", `{"id":"`+name+`"}`)
+		if message, _, _ := strings.Cut(text, "\n"); !result.IsError || message != `there is no element "`+name+`"` {
+			t.Errorf("show %s: %s", name, text)
+		}
+	}
+}
+
 func TestResolveRefusesHeadsThatHaveMoved(t *testing.T) {
 	remote := t.TempDir()
 	a := connect(t, teammate(t, "Ann", remote).Dir())

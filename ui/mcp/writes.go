@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 func addWrites(box *toolbox) {
@@ -48,7 +48,7 @@ type recordInput struct {
 
 func (s *server) record(_ context.Context, a *app.App, in recordInput) (func(*bounds) *receipt, error) {
 	set, err := assignments(in.Set)
-	if err = cmp.Or(err, app.NeedReason(in.Why)); err != nil {
+	if err = cmp.Or(err, model.CheckReason(in.Why)); err != nil {
 		return nil, err
 	}
 	written, err := a.Record(
@@ -63,7 +63,7 @@ func (s *server) record(_ context.Context, a *app.App, in recordInput) (func(*bo
 func assignments(values map[string]string) (all []string, err error) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if strings.Contains(key, "=") {
-			return nil, model.WithHint(fmt.Errorf("the key %.60q holds =", key), `give keys and values apart, as in {"storage":"postgres"}`)
+			return nil, model.Refuse(codes.BadInput, "the key %.60q holds =", key).Advise(`give keys and values apart, as in {"storage":"postgres"}`)
 		}
 		all = append(all, key+"="+values[key])
 	}
@@ -83,7 +83,7 @@ type resolveInput struct {
 
 func (s *server) resolve(_ context.Context, a *app.App, in resolveInput) (func(*bounds) *receipt, error) {
 	if len(in.Heads) == 0 {
-		return nil, model.WithHint(errors.New("heads is empty"), "call branches, and pass all the heads that it lists for this element")
+		return nil, model.Refuse(codes.BadInput, "heads is empty").Advise("call branches, and pass all the heads that it lists for this element")
 	}
 	set, err := assignments(in.Set)
 	if err != nil {
@@ -93,7 +93,7 @@ func (s *server) resolve(_ context.Context, a *app.App, in resolveInput) (func(*
 		app.Resolution{Element: in.Element, Heads: in.Heads, Choice: app.Choice{Take: in.Take}, KeepAll: in.KeepAll, Set: set, Title: in.Title, Why: in.Why},
 		app.WriteOptions{DryRun: in.DryRun})
 	if errors.Is(err, app.ErrHeadsMoved) {
-		err = model.WithHint(err, "call branches again, show the user the sides as they are now, and pass all their heads")
+		err = model.Refuse(codes.HeadsMoved, "%w", err) // also where the branch has been settled meanwhile
 	}
 	if err != nil {
 		return nil, err

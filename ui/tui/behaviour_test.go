@@ -38,7 +38,7 @@ func TestKeepAllSettlesCompatibleSidesAndNoOthers(t *testing.T) {
 
 func TestARationaleIsRequired(t *testing.T) {
 	_, ada, _ := twoSides(t)
-	openStore(t, ada.App, 80, 24).press("4<enter>tr <ctrl+s><enter>").shows("Settle service:Cart", "not Recorded").press("<ctrl+s>").shows("a rationale is required")
+	openStore(t, ada.App, 80, 24).press("4<enter>tr <ctrl+s><enter>").shows("Settle service:Cart", "not Recorded").press("<ctrl+s>").shows("this decision needs a reason")
 }
 
 func TestAHeadThatLandsDuringTheFormIsShownAndNotSuperseded(t *testing.T) {

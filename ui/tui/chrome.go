@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"precedent/model"
+	"precedent/ui/fix"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
@@ -19,7 +19,7 @@ func (f *frame) cover() []draw.Line {
 		return []draw.Line{draw.Bold.Text("The terminal is too small"), draw.Dim.Textf("It is %dx%d, and Precedent needs %dx%d.", t.width, t.height, minWidth, minHeight)}
 	case f.gone != nil:
 		return []draw.Line{draw.Bold.Text("The store has been moved or deleted"), draw.Plain.Text(f.env.App.Dir()), nil,
-			draw.Dim.Text("Put it back, or " + model.Hint(f.gone) + ". You will then be where you were, with all that you typed."), nil, hint(keys.For(keys.Abort), "quit")}
+			draw.Dim.Text("Put it back, or " + fix.For(f.gone).UI + ". You will then be where you were, with all that you typed."), nil, hint(keys.For(keys.Abort), "quit")}
 	}
 	return nil
 }

@@ -1,12 +1,12 @@
 package branches
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
@@ -45,11 +45,11 @@ func (r *resolution) Obstacle() error {
 	back := keys.For(keys.Back)
 	switch {
 	case r.page.Settled():
-		return model.WithHint(errors.New("someone else has settled this branch"),
-			"what you typed is kept; "+back+" and then "+keys.For(keys.New)+" takes it to a new decision")
+		return model.Refuse(codes.NoOpenBranch, "someone else has settled this branch").
+			Advise("what you typed is kept; " + back + " and then " + keys.For(keys.New) + " takes it to a new decision")
 	case !slices.Equal(r.page.branch.Heads, r.seen.Heads):
-		return model.WithHint(errors.New("the branch has changed while you were writing: a new head arrived"),
-			"what you typed is kept; "+back+" goes back to the sides, and "+keys.For(keys.Resolve)+" returns here")
+		return model.Refuse(codes.HeadsMoved, "the branch has changed while you were writing: a new head arrived").
+			Advise("what you typed is kept; " + back + " goes back to the sides, and " + keys.For(keys.Resolve) + " returns here")
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package form
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/tui/view"
 )
 
@@ -35,7 +35,7 @@ func (e *editing) Run() (err error) {
 		cmd := exec.CommandContext(context.WithoutCancel(e.env.Ctx), words[0], append(words[1:], path)...) // it is left to save its work
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = e.stdin, e.stdout, e.stdout
 		if err := cmd.Run(); err != nil {
-			return model.WithHint(fmt.Errorf("the editor %q failed: %w", editor, err), "set VISUAL or EDITOR to the command of your editor")
+			return model.Refuse(codes.EditorFailed, "the editor %q failed: %w", editor, err)
 		}
 		return nil
 	})

@@ -60,6 +60,8 @@ type Form struct {
 	opened     bool
 	restored   bool
 	err        error
+	// policy is that of the last preview.
+	policy model.Policy
 }
 
 // New returns a form, which fills itself from its draft if there is one.
@@ -141,7 +143,7 @@ func (*Form) Scopes() []keys.Scope { return []keys.Scope{keys.Form, keys.Typing}
 
 // Offers implements view.View.
 func (f *Form) Offers(action keys.Action) bool {
-	return action != keys.Insist || f.refusal() != nil
+	return action != keys.Insist || f.lifted() != f.policy
 }
 
 // Load implements view.View.
@@ -192,7 +194,7 @@ func (f *Form) Do(action keys.Action) {
 	case keys.Preview:
 		f.preview(model.Policy{})
 	case keys.Insist:
-		f.preview(f.refusal().liftedBy)
+		f.preview(f.lifted())
 	case keys.Editor:
 		f.openEditor()
 	case keys.Discard:
@@ -254,6 +256,16 @@ func (f *Form) moveTo(focus int) {
 	f.completion.close()
 }
 
+// lifted is the policy of the last preview, with the guard that refused it lifted too, if the user may lift it.
+func (f *Form) lifted() model.Policy {
+	policy := f.policy
+	if refusal, ok := errors.AsType[*model.Refusal](f.err); ok {
+		policy.Override = policy.Override || slices.Contains(refusal.Lifts, model.Override)
+		policy.AllowSecret = policy.AllowSecret || slices.Contains(refusal.Lifts, model.AllowSecret)
+	}
+	return policy
+}
+
 func (f *Form) obstacle() error {
 	if f.spec.Subject == nil {
 		return nil
@@ -264,16 +276,17 @@ func (f *Form) obstacle() error {
 func (f *Form) preview(policy model.Policy) {
 	entry := f.entry()
 	missing := slices.IndexFunc(f.rows, func(r *row) bool { return r.field.required && strings.TrimSpace(r.input.Value()) == "" })
+	noReason := model.CheckReason(entry.Why)
 	switch {
 	case f.obstacle() != nil:
 	case missing >= 0:
 		f.err = errors.New(f.rows[missing].field.label + " is still empty")
 		f.moveTo(missing)
-	case entry.Why == "":
-		f.err = model.WithHint(errors.New("a rationale is required"), "say why, for whoever asks in a year")
+	case noReason != nil:
+		f.err = noReason
 		f.moveTo(len(f.rows))
 	default:
-		f.err = nil
+		f.err, f.policy = nil, policy
 		f.env.Push(newPreview(f, entry, policy))
 	}
 }

@@ -49,7 +49,7 @@ func (p *preview) Offers(action keys.Action) bool { return !action.Moves() || p.
 
 func (p *preview) Load() {
 	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func() (app.Receipt, error) {
-		return try(p.form.spec, p.entry, p.policy)
+		return p.form.spec.Write(p.entry, app.WriteOptions{Policy: p.policy, DryRun: true})
 	})
 }
 

@@ -1,7 +1,6 @@
 package form
 
 import (
-	"errors"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -10,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 )
@@ -60,7 +60,7 @@ func (r *rationale) set(text string) {
 
 func (r *rationale) update(msg tea.Msg) error {
 	if tooLong(r.text) {
-		return model.WithHint(errors.New("the rationale is too long to edit here"), keys.For(keys.Editor)+" opens it in your editor")
+		return model.Refuse(codes.TooLarge, "the rationale is too long to edit here").Advise(keys.For(keys.Editor) + " opens it in your editor")
 	}
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		pasted := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)

@@ -2,11 +2,11 @@ package form
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -44,8 +44,8 @@ func (s *elementSubject) Load(entry app.Entry) {
 
 func (s *elementSubject) Obstacle() error {
 	if open := s.query.Value.element.Branches; s.renames && len(open) > 0 {
-		return model.WithHint(fmt.Errorf("%s has an open branch", open[0]),
-			"settle it first: "+keys.For(keys.Back)+" goes back, and "+keys.For(keys.OpenBranch)+" opens it")
+		return model.Refuse(codes.OpenBranch, "%s has an open branch", open[0]).
+			Advise("settle it first: " + keys.For(keys.Back) + " goes back, and " + keys.For(keys.OpenBranch) + " opens it")
 	}
 	return nil
 }

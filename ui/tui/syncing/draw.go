@@ -45,7 +45,7 @@ func (t *Tab) remoteLines(width int) []draw.Line {
 	label := func(text string) draw.Line { return draw.Dim.Text(text).Fit(8) }
 	lines := append(draw.Labelled(label("url"), url, width), label("state").Join(health), label("digest").Join(t.digestLine()))
 	for _, p := range problems {
-		lines = append(append(lines, nil), view.ProblemLines(p.Error, p.Hint, width)...)
+		lines = append(append(lines, nil), view.ErrorLines(p.Refusal(), width)...)
 		if action := fixAction(p.Fix); action != keys.None {
 			lines = append(lines, draw.Space(2).Add(draw.Accent|draw.Bold, "Press "+keys.For(action)+" to "+string(p.Fix)+"."))
 		}

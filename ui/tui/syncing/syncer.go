@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"precedent/app"
-	"precedent/model"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -176,7 +175,7 @@ func arrivals(run app.SyncRun) string {
 func (s *Syncer) problems() []app.Problem {
 	for _, err := range []error{s.state.Err, s.failed} {
 		if err != nil {
-			return []app.Problem{{Error: err.Error(), Hint: model.Hint(err)}}
+			return []app.Problem{app.ProblemOf(err)}
 		}
 	}
 	if last := s.state.Value.LastSync; last != nil && s.state.Value.Remote != "" {

@@ -49,7 +49,7 @@ func (t *Tab) wantsDigest() bool { return t.events() <= quickDigest || t.events(
 func (t *Tab) problems() []app.Problem {
 	problems := slices.Clone(t.syncer.problems())
 	for _, w := range t.shown {
-		if w.HeldBack != nil && !slices.Contains(problems, *w.HeldBack) {
+		if w.HeldBack != nil && !slices.ContainsFunc(problems, func(p app.Problem) bool { return p.Install == w.Install && p.Error == w.HeldBack.Error }) {
 			problems = append(problems, *w.HeldBack)
 		}
 	}

@@ -3,7 +3,7 @@ package view
 import (
 	"slices"
 
-	"precedent/model"
+	"precedent/ui/fix"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 )
@@ -128,14 +128,9 @@ func (d *Doc) Draw(c draw.Canvas, focused bool) {
 
 // ErrorLines is an error and its fix.
 func ErrorLines(err error, width int) []draw.Line {
-	return ProblemLines(err.Error(), model.Hint(err), width)
-}
-
-// ProblemLines is what went wrong and, if known, what to do about it.
-func ProblemLines(problem, hint string, width int) []draw.Line {
-	lines := draw.Head(draw.Labelled((draw.Bad|draw.Bold).Text("✗ "), draw.Bad.Text(problem), width), 6, width)
-	if hint != "" {
-		lines = append(lines, draw.Labelled(draw.Good.Text("→ "), draw.Plain.Text(hint), width)...)
+	lines := draw.Head(draw.Labelled((draw.Bad|draw.Bold).Text("✗ "), draw.Bad.Text(err.Error()), width), 6, width)
+	if words := fix.For(err).UI; words != "" {
+		lines = append(lines, draw.Labelled(draw.Good.Text("→ "), draw.Plain.Text(words), width)...)
 	}
 	return lines
 }

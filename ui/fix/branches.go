@@ -1,0 +1,64 @@
+package fix
+
+import (
+	"cmp"
+	"strings"
+
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/ui/tui/keys"
+)
+
+func init() {
+	branchesTab := "the Branches tab (" + keys.For(keys.ShowBranches) + ")"
+	takeOrKeep := keys.For(keys.TakeSide) + " takes a side, and " + keys.For(keys.KeepAll) + " keeps all"
+	add(table{
+		codes.OpenBranch: func(f model.Details) Words {
+			return Words{
+				CLI: "settle it first: `precedent resolve " + element(f) + "`",
+				MCP: "show the user its sides, from the branches tool, and settle it first with the resolve tool (" + element(f) + ")",
+				UI:  "settle it first, in " + branchesTab,
+			}
+		},
+		codes.NoOpenBranch: fixed(Words{
+			CLI: "someone may have settled it already; `precedent conflicts` lists those that are open",
+			MCP: "someone may have settled it already; the branches tool lists those that are open",
+			UI:  "someone may have settled it already; " + branchesTab + " lists those that are open",
+		}),
+		codes.HeadsMoved: fixed(Words{
+			CLI: "look at the branch again, and settle it with those heads in view",
+			MCP: "call branches again, show the user the sides as they are now, and pass all their heads",
+			UI:  "look at the branch again, and settle it with those heads in view",
+		}),
+		codes.ChoiceRequired: func(f model.Details) Words {
+			heads := strings.Join(f.Candidates, ", ")
+			return Words{
+				CLI: "use --take with one of " + heads + ", or --keep-all",
+				MCP: "use `take` with one of " + heads + ", or `keep_all`",
+				UI:  takeOrKeep,
+			}
+		},
+		codes.TwoChoices: fixed(Words{
+			CLI: "use one of --take and --keep-all",
+			MCP: "use one of `take` and `keep_all`",
+			UI:  takeOrKeep,
+		}),
+		codes.NoSuchHead: func(f model.Details) Words { return everywhere("take one of " + strings.Join(f.Candidates, ", ")) },
+		codes.StillDisputed: func(f model.Details) Words {
+			example := f.Property + "=…"
+			if f.Link != "" {
+				example = "'" + f.Link + "=no'"
+			}
+			return Words{
+				CLI: "take one side, or give the disputed values too, as in --set " + example,
+				MCP: "take one side, or give the disputed values too, in `set`, under the key " + cmp.Or(f.Link, f.Property),
+				UI:  "take one side, or pick each disputed value with " + keys.For(keys.TakeValue),
+			}
+		},
+		codes.TeammatesSide: fixed(Words{
+			CLI: "settle the branch by taking another side: `precedent conflicts` shows how",
+			MCP: "the user can settle the branch by taking another side: the branches tool shows them",
+			UI:  "settle the branch by taking another side, in " + branchesTab,
+		}),
+	})
+}

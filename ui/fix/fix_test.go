@@ -1,0 +1,89 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+const top = "../.."
+
+// eachString visits the string literals in the source files under a folder, apart from tests and imports.
+func eachString(t *testing.T, folder string, visit func(file, text string)) {
+	t.Helper()
+	err := filepath.WalkDir(filepath.Join(top, folder), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		ast.Inspect(file, func(n ast.Node) bool {
+			if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+				text, _ := strconv.Unquote(literal.Value) // the parser has checked it
+				visit(filepath.ToSlash(path), text)
+			}
+			_, isImport := n.(*ast.ImportSpec)
+			return !isImport
+		})
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func declaredCodes(t *testing.T) (all []codes.Code) {
+	t.Helper()
+	eachString(t, "model/codes", func(_, text string) { all = append(all, codes.Code(text)) })
+	return all
+}
+
+var commandLineTerm = regexp.MustCompile("(^|[ (`])--[a-z]|`precedent[ `]")
+
+func TestEveryCodeHasAFixInEachFrontEnd(t *testing.T) {
+	seen := map[codes.Code]bool{}
+	for _, code := range declaredCodes(t) {
+		if seen[code] || !regexp.MustCompile(`^[a-z0-9]+(_[a-z0-9]+)*$`).MatchString(string(code)) {
+			t.Errorf("%q is declared twice, or is not in snake_case", code)
+		}
+		seen[code] = true
+		words := For(model.Refuse(code, "refused"))
+		if code != codes.Failed && (words.CLI == "" || words.MCP == "" || words.UI == "") {
+			t.Errorf("%s lacks a fix: %+v", code, words)
+		}
+		if commandLineTerm.MatchString(words.MCP) && !strings.Contains(words.MCP, forTheUser) {
+			t.Errorf("%s tells an agent to use the command line: %s", code, words.MCP)
+		}
+	}
+	for code := range entries {
+		if !seen[code] {
+			t.Errorf("%s has a fix, but is not declared", code)
+		}
+	}
+}
+
+func TestTheFixComesFromTheAdviceOrElseFromTheFacts(t *testing.T) {
+	missing := model.Refuse(codes.NoSuchElement, "no such element").About(model.Details{Candidates: []string{"a:B", "a:C"}})
+	for want, err := range map[string]error{
+		"did you mean a:B or a:C?": fmt.Errorf("decision 2: %w", missing),
+		"look again":               missing.Advise("look again"),
+		"":                         errors.New("not a refusal"),
+	} {
+		if got := For(err); got != everywhere(want) {
+			t.Errorf("%v: got %+v, want %q", err, got, want)
+		}
+	}
+}
