@@ -19,9 +19,9 @@ func (r *Reader) Fork(id model.ElementID) *model.Fork {
 	s := r.Summary(id)
 	heads := make([]model.Node, len(s.Heads))
 	for i, head := range s.Heads {
-		heads[i] = r.narrowed(id, head)
+		heads[i] = r.restrictTo(id, head)
 	}
-	return model.NewFork(heads, r.lineage(id), s.tangled)
+	return model.NewFork(heads, r.lineage(id), s.outOfOrder)
 }
 
 // Branch returns nil for an element with fewer than two heads.
@@ -78,12 +78,12 @@ func (r *Reader) continueSide(b *Branch, id model.ElementID, side int, to model.
 	}
 }
 
-// longestSettlement bounds, in decisions, the walk down the sides of a branch that is already
-// settled. Past it the resolution itself is taken as the reason for the values that it wrote.
-const longestSettlement = 4096
+// longestResolutionWalk bounds, in decisions, the walk down the sides of a branch that is already
+// resolved. Past it the resolution itself is taken as the reason for the values that it wrote.
+const longestResolutionWalk = 4096
 
-// settlements looks up the sides that decisions joined on a family.
-func (r *Reader) settlements(family []model.ElementID) func(model.DecisionID) *model.Fork {
+// resolvedBranches looks up the sides that decisions joined on a family.
+func (r *Reader) resolvedBranches(family []model.ElementID) func(model.DecisionID) *model.Fork {
 	var known map[model.DecisionID]*model.Fork
 	return func(id model.DecisionID) *model.Fork {
 		fork, ok := known[id]
@@ -96,14 +96,14 @@ func (r *Reader) settlements(family []model.ElementID) func(model.DecisionID) *m
 				continue
 			}
 			steps, lineage := 0, r.lineage(member)
-			fork = model.Joined(r.narrowed(member, d.Node).Supersedes, func(id model.DecisionID) (model.Node, bool) {
+			fork = model.Joined(r.restrictTo(member, d.Node).Supersedes, func(id model.DecisionID) (model.Node, bool) {
 				steps++
-				if steps > longestSettlement {
+				if steps > longestResolutionWalk {
 					return model.Node{}, false
 				}
 				return lineage(id)
-			}, r.Summary(member).tangled)
-			if steps > longestSettlement {
+			}, r.Summary(member).outOfOrder)
+			if steps > longestResolutionWalk {
 				fork = nil
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -29,7 +30,7 @@ type Digests struct {
 type canonical struct {
 	out          io.Writer
 	sum, state   hash.Hash
-	text, states row
+	text, states jsonText
 	empty        bool
 	err          error
 }
@@ -37,7 +38,7 @@ type canonical struct {
 // WriteCanonical writes the canonical export, a JSON object, and returns the digests in it.
 func (r *Reader) WriteCanonical(out io.Writer) (Digests, error) {
 	c := &canonical{out: out, sum: sha256.New(), state: sha256.New()}
-	c.differ(`{"ok":true`, `{"ok":false`)
+	c.flush(`{"ok":true`, `{"ok":false`)
 	c.list("elements", func() {
 		for e := range r.Elements() {
 			c.element(r, e)
@@ -53,28 +54,33 @@ func (r *Reader) WriteCanonical(out io.Writer) (Digests, error) {
 		}
 	})
 	c.list("decisions", func() {
-		for d := range r.decisions(key(tableDecision)) {
+		for d := range r.decisions(storage.Key(tableDecision)) {
 			c.decision(d)
 		}
 	})
 	c.list("shapes", func() {
-		for d := range r.decisions(key(tableDecision)) {
+		for d := range r.decisions(storage.Key(tableDecision)) {
 			for _, shape := range d.Shapes {
 				c.text = strconv.AppendBool(c.item().raw(`{"authority":`), shape.Authority)
 				c.text = c.text.raw(`,"decision":"`).raw(string(d.ID)).raw(`","element":"`).raw(string(shape.Element)).raw(`"}`)
 			}
 		}
 	})
-	c.differ("", "}")
+	c.flush("", "}")
 	var d Digests
 	d.Digest = model.HashPrefix + hex.EncodeToString(c.sum.Sum(nil))
 	c.state.Write([]byte(d.Digest))
 	d.StateDigest = model.HashPrefix + hex.EncodeToString(c.state.Sum(nil))
-	c.differ(`,"digest":"`+d.Digest+`","state_digest":"`+d.StateDigest+"\"}\n", "")
+	c.flush(`,"digest":"`+d.Digest+`","state_digest":"`+d.StateDigest+"\"}\n", "")
 	return d, c.err
 }
 
-func (r row) quoted(s string) row { return json.AppendEscape(r, s, json.EscapeHTML) }
+// jsonText builds the text of the export.
+type jsonText []byte
+
+func (t jsonText) raw(s string) jsonText    { return append(t, s...) }
+func (t jsonText) byte(b byte) jsonText     { return append(t, b) }
+func (t jsonText) quoted(s string) jsonText { return json.AppendEscape(t, s, json.EscapeHTML) }
 
 var (
 	flatKey   = strings.NewReplacer("\r", " ", "\n", " ", "=", "-")
@@ -124,16 +130,16 @@ func (c *canonical) list(name string, items func()) {
 	c.empty = true
 	items()
 	if c.empty {
-		c.differ("[]", "null")
+		c.flush("[]", "null")
 	} else {
 		c.text = c.text.byte(']')
 	}
 }
 
 // item starts the next item of a list.
-func (c *canonical) item() row {
+func (c *canonical) item() jsonText {
 	if len(c.text) > 128<<10 {
-		c.differ("", "")
+		c.flush("", "")
 	}
 	if c.empty {
 		c.empty = false
@@ -142,8 +148,8 @@ func (c *canonical) item() row {
 	return c.text.byte(',')
 }
 
-// differ sends the text so far both ways, and then something different each way.
-func (c *canonical) differ(written, hashed string) {
+// flush writes and hashes the text so far. Then it writes only written, and hashes only hashed.
+func (c *canonical) flush(written, hashed string) {
 	c.sum.Write(c.text)
 	c.sum.Write([]byte(hashed))
 	c.state.Write(c.states)

@@ -2,9 +2,14 @@ package graph
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"log/slog"
 	"slices"
+	"time"
 
+	"precedent/graph/search"
+	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
 )
@@ -19,19 +24,19 @@ func (o *opened) checkCurrent() error {
 	for _, shard := range shards {
 		o.shards[shard.Install] = shard
 	}
-	if len(shards) != len(o.meta.cursors) || slices.ContainsFunc(o.meta.cursors, o.moved) {
+	if len(shards) != len(o.meta.cursors) || slices.ContainsFunc(o.meta.cursors, o.shardChanged) {
 		return errBehind
 	}
 	return nil
 }
 
-func (o *opened) moved(c Cursor) bool {
+func (o *opened) shardChanged(c Cursor) bool {
 	shard, ok := o.shards[c.Install]
 	return !ok || shard.Size != c.size || shard.ModTime.UnixNano() != c.modified
 }
 
-// catchUp makes sure that what was read of the log is still there, and applies the rest.
-func (o *opened) catchUp() error {
+// catchUp checks that the lines already read are still in the log, and applies the new ones.
+func (o *opened) catchUp(ctx context.Context) error {
 	switch err := o.checkCurrent(); {
 	case err == nil && len(o.shards) > 0: // an empty store goes on, since a new projection needs its meta row
 		return nil
@@ -41,65 +46,114 @@ func (o *opened) catchUp() error {
 	known := map[model.InstallID]bool{}
 	for _, c := range o.meta.cursors {
 		known[c.Install] = true
-		if !o.moved(c) {
+		if !o.shardChanged(c) {
 			continue
 		}
-		if err := o.checkPast(c); err != nil {
+		if err := o.checkReadPart(c); err != nil {
 			return err
 		}
 	}
 	for install := range o.shards {
 		if !known[install] {
-			if err := o.mend(install); err != nil {
+			if err := o.repairLastLine(install); err != nil {
 				return err
 			}
 			o.meta.cursors = append(o.meta.cursors, Cursor{Install: install})
 		}
 	}
 	slices.SortFunc(o.meta.cursors[len(known):], func(a, b Cursor) int { return cmp.Compare(a.Install, b.Install) })
-	return o.apply()
+	return o.apply(ctx)
 }
 
-// apply reads the shards from the cursors on.
-func (o *opened) apply() error {
-	u := &update{meta: o.meta, shards: o.shards, unindexed: o.unindexed, progress: func(int64, int64) {}}
-	if o.meta.unread(o.shards) < o.bulkBytes {
-		u.sink = newBatchSink(o.db)
+// apply adds the events that come after the cursors.
+func (o *opened) apply(ctx context.Context) error {
+	u := &update{ctx: ctx, meta: o.meta, shards: o.shards, unindexed: o.unindexed, progress: func(int64, int64) {}}
+	start, before, unread := time.Now(), o.meta.Events, o.meta.unread(o.shards)
+	if unread < o.bulkBytes {
+		u.sink = storage.NewBatchSink(o.db)
 	} else {
-		tables, err := newTableSink(o.db, o.dir)
+		tables, err := storage.NewTableSink(o.db, o.dir, storage.Key(tableMeta), search.TablePostings)
 		if err != nil {
 			return err
 		}
 		u.sink, u.progress = tables, o.progress
 	}
-	defer u.sink.discard()
-	return u.run()
+	defer u.sink.Discard()
+	err := u.run()
+	slog.Debug("catching up with the log", "events", o.meta.Events-before, "bytes", unread, "took", time.Since(start), "error", err)
+	return err
 }
 
-func (o *opened) mend(install model.InstallID) (err error) {
+func (o *opened) repairLastLine(install model.InstallID) (err error) {
 	o.shards[install], err = o.store.Mend(o.shards[install])
 	return err
 }
 
-var errAtOdds = cacheFailed(errors.New("it is at odds with the log"))
+var errLogChanged = storage.Failed(errors.New("it does not match the log"))
 
-// checkPast makes sure that a shard which has changed still starts with what was read of it.
-// If it has grown, the last line read must be in its place. If it has not, something else
-// happened to it, and all of it is verified.
-func (o *opened) checkPast(c Cursor) error {
+// checkReadPart checks that a changed shard still starts with the lines already read. If it has grown, it is
+// enough that the last of those is in its place. If it has changed without growing, all of it is verified.
+func (o *opened) checkReadPart(c Cursor) error {
 	if _, ok := o.shards[c.Install]; !ok {
-		return errAtOdds
+		return errLogChanged
 	}
 	grew := o.shards[c.Install].Size > c.size
-	if err := o.mend(c.Install); err != nil {
+	if err := o.repairLastLine(c.Install); err != nil {
 		return err
 	}
 	shard := o.shards[c.Install]
 	if !shard.Holds(log.Mark{Events: c.Events, Offset: c.size, Hash: c.Last}) {
-		return errAtOdds
+		return errLogChanged
 	} else if grew {
 		return nil
 	}
 	_, err := shard.End(log.Mark{})
 	return err
+}
+
+// Counts is the size of the graph.
+type Counts struct{ Events, Elements, Decisions, Branches int }
+
+// Cursor is how far the projection has read one shard.
+type Cursor struct {
+	Install model.InstallID
+	Events  int
+	Last    model.Hash
+	// Newest is the shard's last event, if it has any.
+	Newest model.Serial
+
+	size, modified int64
+}
+
+// meta is the projection's totals and cursors. It is committed together with the rows that it describes.
+type meta struct {
+	Counts
+	cursors []Cursor // in the order first seen, which is how events refer to their shards
+	clock   int64
+	applied int   // events in the graph, duplicate events included
+	words   int64 // in all of those
+}
+
+func (m *meta) encode() storage.Row {
+	r := storage.Row{}.Uint(layoutVersion).Int(m.clock).Int(m.words)
+	for _, n := range []int{m.Events, m.Elements, m.Decisions, m.Branches, m.applied, len(m.cursors)} {
+		r = r.Uint(uint64(n))
+	}
+	for _, c := range m.cursors {
+		r = r.Text(string(c.Install)).Uint(uint64(c.Events)).Text(string(c.Last)).Serial(c.Newest).Int(c.size).Int(c.modified)
+	}
+	return r
+}
+
+// decodeMeta reports false for no row, or one of another layout.
+func decodeMeta(f storage.Fields) (*meta, bool) {
+	if len(f) == 0 || f.Uint() != layoutVersion {
+		return nil, false
+	}
+	m := &meta{clock: f.Int(), words: f.Int(), Counts: Counts{f.Count(), f.Count(), f.Count(), f.Count()}, applied: f.Count()}
+	m.cursors = make([]Cursor, f.Count())
+	for i := range m.cursors {
+		m.cursors[i] = Cursor{model.InstallID(f.Text()), f.Count(), model.Hash(f.Text()), f.Serial(), f.Int(), f.Int()}
+	}
+	return m, true
 }

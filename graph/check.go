@@ -10,6 +10,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
+	"precedent/graph/search"
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -23,14 +27,14 @@ func (p *Projection) Check(ctx context.Context) error {
 	}
 	defer done()
 	return AgainIfRebuilt(func() error {
-		return p.pinned(func(o *opened) error {
+		return p.pinned(ctx, func(o *opened) error {
 			var inUse, replayed string
 			var replayErr error
 			var replay sync.WaitGroup
-			replay.Go(func() { replayed, replayErr = o.replayedFingerprint() })
-			err := o.read(func(r *Reader) error {
+			replay.Go(func() { replayed, replayErr = o.replayedFingerprint(ctx) })
+			err := o.read(ctx, func(r *Reader) error {
 				inUse = r.fingerprint()
-				r.readTheRest()
+				r.readOtherTables()
 				return nil
 			})
 			replay.Wait()
@@ -42,27 +46,27 @@ func (p *Projection) Check(ctx context.Context) error {
 	})
 }
 
-func (o *opened) replayedFingerprint() (fingerprint string, err error) {
+func (o *opened) replayedFingerprint(ctx context.Context) (fingerprint string, err error) {
 	const smallLog = 4 << 20
 	fresh := *o.Projection
-	fresh.dir, fresh.bulkBytes, fresh.unindexed = inMemory, smallLog, true
+	fresh.dir, fresh.bulkBytes, fresh.unindexed = storage.InMemory, smallLog, true
 	if new(meta).unread(o.shards) >= smallLog {
 		fresh.dir = o.dir + ".check"
-		err = fresh.discard()
+		err = storage.Failed(robustio.RemoveAll(fresh.dir))
 		defer func() { _ = os.RemoveAll(fresh.dir) }() // or else by the next check
 	}
 	if err == nil {
-		fingerprint, err = o.replayInto(&fresh)
+		fingerprint, err = o.replayInto(ctx, &fresh)
 	}
-	if failure := new(cacheError); errors.As(err, failure) { // the projection in use is not to blame
-		err = model.WithHint(fmt.Errorf("cannot replay the log in %s: %w", fresh.dir, failure.error), "check the disk's free space")
+	if failure := new(storage.Error); errors.As(err, failure) { // the projection in use is not to blame
+		err = model.WithHint(fmt.Errorf("cannot replay the log in %s: %w", fresh.dir, failure.Cause), "check the disk's free space")
 	}
 	return fingerprint, err
 }
 
 // replayInto reads the shards as far as o has, whatever has been added since.
-func (o *opened) replayInto(empty *Projection) (fingerprint string, err error) {
-	replayed, err := empty.open(writing)
+func (o *opened) replayInto(ctx context.Context, empty *Projection) (fingerprint string, err error) {
+	replayed, err := empty.open(ctx, storage.Writing)
 	if err != nil {
 		return "", err
 	}
@@ -71,10 +75,10 @@ func (o *opened) replayInto(empty *Projection) (fingerprint string, err error) {
 	for _, c := range o.meta.cursors {
 		replayed.meta.cursors = append(replayed.meta.cursors, Cursor{Install: c.Install})
 	}
-	if err := replayed.apply(); err != nil {
+	if err := replayed.apply(ctx); err != nil {
 		return "", err
 	}
-	err = replayed.read(func(r *Reader) error {
+	err = replayed.read(ctx, func(r *Reader) error {
 		fingerprint = r.fingerprint()
 		return nil
 	})
@@ -87,7 +91,7 @@ var fingerprintSeed = maphash.MakeSeed()
 // fingerprint covers the graph and what is derived from it, but nothing that depends on the order of arrival.
 func (r *Reader) fingerprint() (all string) {
 	for sums := range Runs(r, comparedTables, Heavy, func(r *Reader, table *byte) []byte {
-		sum := new(maphash.Hash) // which takes everything that is written to it
+		sum := new(maphash.Hash) // writing to it never fails
 		sum.SetSeed(fingerprintSeed)
 		if *table == tableElement {
 			r.sumDerived(sum)
@@ -114,22 +118,22 @@ func (r *Reader) sumDerived(sum *maphash.Hash) {
 		}
 	}
 	for s := range setCount {
-		fmt.Fprintln(sum, r.members(s).GetCardinality())
+		fmt.Fprintln(sum, r.loadSet(s).GetCardinality())
 	}
 }
 
 // sumRows leaves out serials and places in the log.
 func (r *Reader) sumRows(sum *maphash.Hash, table byte) {
-	for k, value := range r.scan(key(table)) {
+	for k, value := range r.rows.Scan(storage.Key(table)) {
 		_, _ = sum.Write(k)
 		if table == tableValue || table == tableTouch {
-			_, _ = sum.Write(value.take(model.DecisionBytes))
+			_, _ = sum.Write(value.Take(model.DecisionBytes))
 		}
 		if table == tableValue || table == tableTouch || table == tableDecision {
-			value.serial()
+			value.Serial()
 		}
 		if table == tableTouch {
-			value.int()
+			value.Int()
 			value = value[:1] // its flags
 		}
 		_, _ = sum.Write(value)
@@ -139,11 +143,11 @@ func (r *Reader) sumRows(sum *maphash.Hash, table byte) {
 // comparedTables has the largest first, so that the cores finish together.
 var comparedTables = []byte{tableDecision, tableTouch, tableValue, tableElement, tableBranch, tableKind, tablePaths}
 
-// readTheRest has Pebble verify the checksums of the blocks that a fingerprint does not read.
-func (r *Reader) readTheRest() {
-	for table := byte(tableMeta); table <= tablePostings; table++ {
+// readOtherTables reads the tables that a fingerprint leaves out, so that Pebble verifies their checksums.
+func (r *Reader) readOtherTables() {
+	for table := byte(tableMeta); table <= search.TablePostings; table++ {
 		if !slices.Contains(comparedTables, table) {
-			for range r.scan(key(table)) { //nolint:revive // reading is the work
+			for range r.rows.Scan(storage.Key(table)) { //nolint:revive // reading is the work
 			}
 		}
 	}

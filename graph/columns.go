@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
-	"math"
 	"slices"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -19,26 +19,26 @@ type column struct {
 }
 
 var (
-	places = column{tablePlaces, 16, 2 << 10}
-	sizes  = column{tableSizes, 2, 16 << 10}
-	stamps = column{tableStamps, len(stamp{}), 8 << 10}
+	places   = column{tablePlaces, 16, 2 << 10}
+	sizes    = column{tableSizes, 2, 16 << 10}
+	dateKeys = column{tableDateKeys, len(dateKey{}), 8 << 10}
 )
 
 func (c column) perPage() int { return c.pageSize / c.width }
 
-func (c column) key(page int) row { return key(c.table).fixed(uint32(page)) }
+func (c column) key(page int) storage.Row { return storage.Key(c.table).Fixed(uint32(page)) }
 
-// record returns one event's record, or zeros after a failure.
-func (r *Reader) record(c column, s model.Serial) []byte {
+// columnRecord returns one event's record in a column, or zeros after a failure.
+func (r *Reader) columnRecord(c column, s model.Serial) []byte {
 	number, at := int(s)/c.perPage(), int(s)%c.perPage()*c.width
 	id := pageID{c.table, number}
 	page, ok := r.pages[id]
 	if !ok {
-		page = r.get(c.key(number))
+		page = r.rows.Get(c.key(number))
 		r.pages[id] = page
 	}
 	if len(page) <= at {
-		r.fail(cacheFailed(errMissingRow))
+		r.rows.Fail(storage.Failed(errMissingRow))
 		return make([]byte, c.width)
 	}
 	return page[at : at+c.width]
@@ -49,13 +49,13 @@ type pageID struct {
 	number int
 }
 
-// records yields every event's record, each valid until the next.
-func (r *Reader) records(c column) iter.Seq2[model.Serial, []byte] {
+// columnRecords yields every event's record in a column, each valid until the next.
+func (r *Reader) columnRecords(c column) iter.Seq2[model.Serial, []byte] {
 	return func(yield func(model.Serial, []byte) bool) {
 		var s model.Serial
-		for _, page := range r.scan(key(c.table)) {
+		for _, page := range r.rows.Scan(storage.Key(c.table)) {
 			for ; len(page) > 0; s++ {
-				if !yield(s, page.take(c.width)) {
+				if !yield(s, page.Take(c.width)) {
 					return
 				}
 			}
@@ -63,11 +63,11 @@ func (r *Reader) records(c column) iter.Seq2[model.Serial, []byte] {
 	}
 }
 
-// extend appends records to a column that holds have of them.
-func (r *Reader) extend(out rowWriter, c column, have int, runs [][]byte) {
+// extendColumn appends runs of records to a column. have is how many records it holds already.
+func (r *Reader) extendColumn(out storage.Writer, c column, have int, runs [][]byte) {
 	number, page := have/c.perPage(), make([]byte, 0, c.pageSize)
 	if have%c.perPage() > 0 {
-		page = append(page, r.get(c.key(number))...)
+		page = append(page, r.rows.Get(c.key(number))...)
 	}
 	for _, run := range runs {
 		for len(run) > 0 {
@@ -75,14 +75,14 @@ func (r *Reader) extend(out rowWriter, c column, have int, runs [][]byte) {
 			page = append(page, run[:n]...)
 			run = run[n:]
 			if len(page) == c.pageSize {
-				out.set(c.key(number), page)
+				out.Set(c.key(number), page)
 				number++
 				page = page[:0]
 			}
 		}
 	}
 	if len(page) > 0 && len(runs) > 0 {
-		out.set(c.key(number), page)
+		out.Set(c.key(number), page)
 	}
 }
 
@@ -93,85 +93,76 @@ type place struct {
 	length int
 }
 
-func (p place) appendTo(r row) row {
-	return binary.BigEndian.AppendUint64(r.fixed(uint32(p.shard)).fixed(uint32(p.length)), uint64(p.offset))
+func (p place) appendTo(r storage.Row) storage.Row {
+	return binary.BigEndian.AppendUint64(r.Fixed(uint32(p.shard)).Fixed(uint32(p.length)), uint64(p.offset))
 }
 
 func (r *Reader) place(s model.Serial) place {
-	if at, ok := r.seen[s]; ok {
+	if at, ok := r.knownPlaces[s]; ok {
 		return at
 	}
-	return decodePlace(r.record(places, s))
+	return decodePlace(r.columnRecord(places, s))
 }
+
+// appendCompact is appendTo in as few bytes as it needs, for rows that are not of fixed width.
+func (p place) appendCompact(r storage.Row) storage.Row {
+	return r.Uint(uint64(p.shard)).Int(p.offset).Uint(uint64(p.length))
+}
+
+func decodeCompactPlace(f *storage.Fields) place { return place{f.Count(), f.Int(), f.Count()} }
 
 func decodePlace(b []byte) place {
 	return place{int(binary.BigEndian.Uint32(b)), int64(binary.BigEndian.Uint64(b[8:])), int(binary.BigEndian.Uint32(b[4:]))}
 }
 
-// size is an event's length in words, and in its top bit whether it is a note.
-// It is zero for an event that is not applied.
-type size uint16
+// dateKey sorts events by date, then clock, then hash, which is the same on every replica. It has five bytes
+// of date, five of clock and six of hash, and is all zeros for an event that is not applied.
+type dateKey [16]byte
 
-const noteBit size = 1 << 15
+// dateOffset is added to a date in seconds, so that every date from the year 1 on is positive.
+const dateOffset = 1 << 36
 
-func newSize(words int, note bool) size {
-	s := size(min(max(words, 1), math.MaxInt16))
-	if note {
-		s |= noteBit
-	}
-	return s
-}
-
-func decodeSize(b []byte) size { return size(binary.BigEndian.Uint16(b)) }
-func (s size) words() int      { return int(s &^ noteBit) }
-func (s size) isNote() bool    { return s&noteBit != 0 }
-
-// stamp orders events by date, then clock, then hash, the same on every replica. It compares
-// as bytes, and is all zeros for an event that is not applied.
-type stamp [16]byte
-
-// stampEpoch is before the year 1, so that every date is positive.
-const stampEpoch = 1 << 36
-
-func newStamp(date int64, order model.Order) (s stamp) {
-	binary.BigEndian.PutUint64(s[:], uint64(date+stampEpoch)<<24)
+func newDateKey(date int64, order model.Order) (s dateKey) {
+	binary.BigEndian.PutUint64(s[:], uint64(date+dateOffset)<<24)
 	binary.BigEndian.PutUint64(s[5:], uint64(min(order.Lamport(), 1<<40-1))<<24)
 	copy(s[10:], order[8:])
 	return s
 }
 
-func (s stamp) date() int64 { return int64(binary.BigEndian.Uint64(s[:])>>24) - stampEpoch }
+func (s dateKey) date() int64 { return int64(binary.BigEndian.Uint64(s[:])>>24) - dateOffset }
 
-func (s stamp) compare(o stamp) int { return bytes.Compare(s[:], o[:]) }
+func (r *Reader) dateKey(s model.Serial) dateKey { return dateKey(r.columnRecord(dateKeys, s)) }
 
-// span is the earliest and the latest date on one page of stamps. With these, the ends of the
-// timeline are found without reading its middle.
-type span struct{ from, to int64 }
+func (s dateKey) compare(o dateKey) int { return bytes.Compare(s[:], o[:]) }
 
-func (r *Reader) spans() (all []span) {
-	for stored := r.get(key(tableSpans).byte(0)); len(stored) > 0; {
-		from := stored.int()
-		all = append(all, span{from, from + stored.int()})
+// dateSpan is the earliest and the latest date on one page of dateKeys. With these, the ends of the timeline
+// are found without reading its middle.
+type dateSpan struct{ from, to int64 }
+
+func (r *Reader) spans() (all []dateSpan) {
+	for stored := r.rows.Get(storage.Key(tableSpans).Byte(0)); len(stored) > 0; {
+		from := stored.Int()
+		all = append(all, dateSpan{from, from + stored.Int()})
 	}
 	return all
 }
 
-// extendSpans covers new stamps, where there were have before.
-func (r *Reader) extendSpans(out rowWriter, have int, runs [][]byte) {
+// extendSpans updates the spans for runs of new dateKeys. have is how many there were before.
+func (r *Reader) extendSpans(out storage.Writer, have int, runs [][]byte) {
 	spans := r.spans()
 	for _, run := range runs {
-		for record := range slices.Chunk(run, stamps.width) {
-			date, page := stamp(record).date(), have/stamps.perPage()
+		for record := range slices.Chunk(run, dateKeys.width) {
+			date, page := dateKey(record).date(), have/dateKeys.perPage()
 			have++
 			if page == len(spans) {
-				spans = append(spans, span{date, date})
+				spans = append(spans, dateSpan{date, date})
 			}
-			spans[page] = span{min(spans[page].from, date), max(spans[page].to, date)}
+			spans[page] = dateSpan{min(spans[page].from, date), max(spans[page].to, date)}
 		}
 	}
-	var stored row
+	var stored storage.Row
 	for _, s := range spans {
-		stored = stored.int(s.from).int(s.to - s.from)
+		stored = stored.Int(s.from).Int(s.to - s.from)
 	}
-	out.set(key(tableSpans).byte(0), stored)
+	out.Set(storage.Key(tableSpans).Byte(0), stored)
 }

@@ -35,7 +35,7 @@ func TestVictim(t *testing.T) {
 	fmt.Println("ready")
 	for i := range 6 {
 		p.bulkBytes = int64(i%2) << 20
-		if hash, err := appendSome(p, 3); err == nil {
+		if hash, err := appendSome(t.Context(), p, 3); err == nil {
 			fmt.Println(hash)
 		}
 		if i%3 == 2 {

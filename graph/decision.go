@@ -8,16 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
-// Decision is a decision over all the events that carry its id. The first gives its record and
-// its authority on each element, and their shapes and supersessions add up.
+// Decision combines all the events that carry one decision id. The first event gives the title, and the first
+// that touches an element gives the authority there. Shapes and superseded decisions are those of all the
+// events.
 type Decision struct {
 	model.Node
 	Title  string
 	Shapes []Shape // by element
-	Events []Carrier
+	Events []DatedEvent
 }
 
 // Shape is an element that a decision touches.
@@ -26,8 +28,8 @@ type Shape struct {
 	Authority bool
 }
 
-// Carrier is one event that carries a decision.
-type Carrier struct {
+// DatedEvent is one of the events that carry a decision.
+type DatedEvent struct {
 	Serial model.Serial
 	Date   int64
 }
@@ -48,13 +50,13 @@ func (d *Decision) shape(id model.ElementID) (at int, found bool) {
 
 // Decision finds a decision by its id.
 func (r *Reader) Decision(id model.DecisionID) (Decision, bool) {
-	if d, ok := r.wides.kept[id]; ok {
+	if d, ok := r.wideDecisions.kept[id]; ok {
 		return d, true
 	}
 	if id.Valid() {
-		for d := range r.decisions(key(tableDecision).decision(id)) {
+		for d := range r.decisions(storage.Key(tableDecision).Decision(id)) {
 			if size := len(d.Shapes) + len(d.Supersedes) + len(d.Events); size > wide {
-				r.wides.keep(d.ID, *d, size*idBytes)
+				r.wideDecisions.keep(d.ID, *d, size*idBytes)
 			}
 			return *d, true
 		}
@@ -69,7 +71,7 @@ func (r *Reader) DecisionsFrom(prefix string) iter.Seq[*Decision] {
 		if len(digits) > 2*model.DecisionBytes || strings.Trim(digits, "0123456789abcdef") != "" {
 			return
 		}
-		for d := range r.decisions(key(tableDecision).hex(digits[:len(digits)&^1])) {
+		for d := range r.decisions(storage.Key(tableDecision).Hex(digits[:len(digits)&^1])) {
 			if strings.HasPrefix(string(d.ID), model.DecisionPrefix+digits) && !yield(d) {
 				return
 			}
@@ -78,27 +80,27 @@ func (r *Reader) DecisionsFrom(prefix string) iter.Seq[*Decision] {
 }
 
 // decisions yields those whose keys start with prefix, each valid until the next.
-func (r *Reader) decisions(prefix row) iter.Seq[*Decision] {
+func (r *Reader) decisions(prefix storage.Row) iter.Seq[*Decision] {
 	return func(yield func(*Decision) bool) {
 		var d Decision
 		var whole, id []byte
-		for rest, value := range r.scan(prefix) {
-			carrier := Carrier{value.serial(), value.int()}
-			if carrier.Date > r.until {
+		for rest, value := range r.rows.Scan(prefix) {
+			event := DatedEvent{value.Serial(), value.Int()}
+			if event.Date > r.until {
 				continue
 			}
 			whole = append(append(whole[:0], prefix[1:]...), rest...)
 			if id != nil && bytes.HasPrefix(whole, id) {
-				d.add(carrier, value)
+				d.add(event, value)
 				continue
 			}
 			if id != nil && !yield(&d) {
 				return
 			}
-			k := fields(whole)
+			k := storage.Fields(whole)
 			id = append(id[:0], whole[:model.DecisionBytes]...)
-			d = Decision{Node: model.Node{ID: k.decision(), Order: k.order(), Serial: carrier.Serial}, Shapes: d.Shapes[:0], Events: d.Events[:0]}
-			d.add(carrier, value)
+			d = Decision{Node: model.Node{ID: k.Decision(), Order: k.Order(), Serial: event.Serial}, Shapes: d.Shapes[:0], Events: d.Events[:0]}
+			d.add(event, value)
 		}
 		if id != nil {
 			yield(&d)
@@ -106,21 +108,21 @@ func (r *Reader) decisions(prefix row) iter.Seq[*Decision] {
 	}
 }
 
-func (d *Decision) add(carrier Carrier, record fields) {
+func (d *Decision) add(event DatedEvent, record storage.Fields) {
 	first := len(d.Events) == 0
-	d.Events = append(d.Events, carrier)
+	d.Events = append(d.Events, event)
 	if first {
-		d.Title = record.text()
-		d.Supersedes = record.decisions()
+		d.Title = record.Text()
+		d.Supersedes = record.Decisions()
 	} else {
-		record.bytes()
-		d.Supersedes = append(d.Supersedes, record.decisions()...)
+		record.Bytes()
+		d.Supersedes = append(d.Supersedes, record.Decisions()...)
 	}
 	slices.Sort(d.Supersedes)
 	d.Supersedes = slices.Compact(d.Supersedes)
-	for range record.count() {
-		shape := Shape{Element: record.element()}
-		record.flags(&shape.Authority)
+	for range record.Count() {
+		shape := Shape{Element: record.Element()}
+		record.Flags(&shape.Authority)
 		if at, found := d.shape(shape.Element); !found {
 			d.Shapes = slices.Insert(d.Shapes, at, shape)
 		}
@@ -129,15 +131,15 @@ func (d *Decision) add(carrier Carrier, record fields) {
 
 // Superseders lists the events that supersede a decision.
 func (r *Reader) Superseders(id model.DecisionID) (serials []model.Serial) {
-	for serial := range r.scan(key(tableSuperseded).decision(id)) {
+	for serial := range r.rows.Scan(storage.Key(tableSuperseded).Decision(id)) {
 		serials = append(serials, model.Serial(binary.BigEndian.Uint32(serial)))
 	}
 	return serials
 }
 
-// first is the serial and order of a decision's first event, given those of any.
-func (r *Reader) first(id model.DecisionID, serial model.Serial, order model.Order) (model.Serial, model.Order) {
-	if r.members(shadowed).Contains(uint32(serial)) {
+// firstEvent takes the serial and order of any event of a decision, and returns those of its first event.
+func (r *Reader) firstEvent(id model.DecisionID, serial model.Serial, order model.Order) (model.Serial, model.Order) {
+	if r.loadSet(laterDuplicates).Contains(uint32(serial)) {
 		if d, ok := r.Decision(id); ok {
 			return d.Serial, d.Order
 		}

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
-// Element is who an element is.
+// Element is the identity of an element: its id, its name, and what it has become.
 type Element struct {
 	ID model.ElementID
 	// Name is its first spelling. It is empty if no decision here has upserted it.
@@ -16,14 +17,14 @@ type Element struct {
 	// Forward is the element that it was renamed to or merged into.
 	Forward model.ElementID
 
-	since       int64 // the earliest date of its decisions
-	first       model.Order
+	since       int64       // the earliest date of its decisions
+	first       model.Order // of its first decision
 	named       model.Order // of the decision that spelled it
 	namedOn     int64
 	forwardedAt model.Order
 	// forwards is set if it has ever been renamed or merged.
 	forwards bool
-	summary  fields // the rest of its row
+	summary  storage.Fields // the rest of its row
 }
 
 // Summary is what an element's decisions add up to.
@@ -31,35 +32,35 @@ type Summary struct {
 	Heads     []model.Node // newest first
 	Decisions int
 
-	tangled bool // see model.Heads
+	outOfOrder bool // see model.Heads
 }
 
-func (e *Element) encode(s *Summary) row {
-	r := row{}.text(e.Kind).text(e.Name.Name).text(string(e.Forward)).int(e.since).int(e.namedOn).flags(e.forwards)
-	r = r.order(e.first).order(e.named).order(e.forwardedAt)
-	r = r.uint(uint64(s.Decisions)).flags(s.tangled).uint(uint64(len(s.Heads)))
+func (e *Element) encode(s *Summary) storage.Row {
+	r := storage.Row{}.Text(e.Kind).Text(e.Name.Name).Text(string(e.Forward)).Int(e.since).Int(e.namedOn).Flags(e.forwards)
+	r = r.Order(e.first).Order(e.named).Order(e.forwardedAt)
+	r = r.Uint(uint64(s.Decisions)).Flags(s.outOfOrder).Uint(uint64(len(s.Heads)))
 	for _, head := range s.Heads {
-		r = r.decision(head.ID).order(head.Order).serial(head.Serial).supersedes(head.Supersedes)
+		r = appendSupersedes(r.Decision(head.ID).Order(head.Order).Serial(head.Serial), head.Supersedes)
 	}
 	return r
 }
 
-func decodeElement(id model.ElementID, f fields) *Element {
-	e := &Element{ID: id, Name: model.Name{Kind: f.text(), Name: f.text()}, Forward: model.ElementID(f.text()), since: f.int(), namedOn: f.int()}
-	f.flags(&e.forwards)
-	e.first = f.order()
-	e.named = f.order()
-	e.forwardedAt = f.order()
+func decodeElement(id model.ElementID, f storage.Fields) *Element {
+	e := &Element{ID: id, Name: model.Name{Kind: f.Text(), Name: f.Text()}, Forward: model.ElementID(f.Text()), since: f.Int(), namedOn: f.Int()}
+	f.Flags(&e.forwards)
+	e.first = f.Order()
+	e.named = f.Order()
+	e.forwardedAt = f.Order()
 	e.summary = f
 	return e
 }
 
-func (r *Reader) decodeSummary(f fields) *Summary {
-	s := &Summary{Decisions: f.count()}
-	f.flags(&s.tangled)
-	s.Heads = make([]model.Node, f.count())
+func (r *Reader) decodeSummary(f storage.Fields) *Summary {
+	s := &Summary{Decisions: f.Count()}
+	f.Flags(&s.outOfOrder)
+	s.Heads = make([]model.Node, f.Count())
 	for i := range s.Heads {
-		s.Heads[i] = model.Node{ID: f.decision(), Order: f.order(), Serial: f.serial()}
+		s.Heads[i] = model.Node{ID: f.Decision(), Order: f.Order(), Serial: f.Serial()}
 		s.Heads[i].Supersedes = r.supersedes(&f, s.Heads[i].ID)
 	}
 	return s
@@ -67,7 +68,7 @@ func (r *Reader) decodeSummary(f fields) *Summary {
 
 func (r *Reader) storedElement(id model.ElementID) *Element {
 	if id.Valid() {
-		if stored := r.get(key(tableElement).element(id)); stored != nil {
+		if stored := r.rows.Get(storage.Key(tableElement).Element(id)); stored != nil {
 			return decodeElement(id, stored)
 		}
 	}
@@ -78,18 +79,18 @@ func (r *Reader) storedElement(id model.ElementID) *Element {
 func (r *Reader) Element(id model.ElementID) *Element {
 	e, ok := r.elements[id]
 	if !ok {
-		id = detached(id)
-		e = r.dated(r.storedElement(id))
+		id = cloneID(id)
+		e = r.elementAsOf(r.storedElement(id))
 		r.elements[id] = e
 	}
 	return e
 }
 
-// detached copies an id that may lie in an event's line, all of which it would otherwise keep in memory.
-func detached(id model.ElementID) model.ElementID { return model.ElementID(strings.Clone(string(id))) }
+// cloneID copies an id. An id may point into an event's line, and would keep that whole line in memory.
+func cloneID(id model.ElementID) model.ElementID { return model.ElementID(strings.Clone(string(id))) }
 
-// dated is a stored element as it was at the reader's date.
-func (r *Reader) dated(e *Element) *Element {
+// elementAsOf returns a stored element as it was at the reader's date, or nil if it did not exist yet.
+func (r *Reader) elementAsOf(e *Element) *Element {
 	if e == nil || e.since > r.until {
 		return nil
 	}
@@ -106,8 +107,8 @@ func (r *Reader) dated(e *Element) *Element {
 // Elements yields every element, in the order of their ids.
 func (r *Reader) Elements() iter.Seq[*Element] {
 	return func(yield func(*Element) bool) {
-		for id, stored := range r.scan(key(tableElement)) {
-			e := r.dated(decodeElement(id.element(), slices.Clone(stored)))
+		for id, stored := range r.rows.Scan(storage.Key(tableElement)) {
+			e := r.elementAsOf(decodeElement(id.Element(), slices.Clone(stored)))
 			r.Forget()
 			if e == nil {
 				continue
@@ -132,16 +133,16 @@ func (r *Reader) Summary(id model.ElementID) *Summary {
 	} else if e != nil {
 		r.summarise(e, s, r.Touches(id))
 	}
-	r.summaries[detached(id)] = s
+	r.summaries[cloneID(id)] = s
 	return s
 }
 
-// summarise adds touches, in any order, to what is known of an element. The heads so far
-// stand in for all the decisions below them.
+// summarise adds touches, in any order, to what e and s say of an element. The earlier decisions are not
+// needed again: only the heads so far, and the new decisions, can be the new heads.
 func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 	earlier := func(o, than model.Order) bool { return than == model.Order{} || o.Compare(than) < 0 }
 	nodes := s.Heads
-	naming, respelt := model.Serial(0), false
+	naming, nameChanged := model.Serial(0), false
 	for t := range touches {
 		s.Decisions++
 		if earlier(t.order, e.first) {
@@ -150,17 +151,17 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 		if t.named && earlier(t.order, e.named) {
 			e.named = t.order
 			e.namedOn = t.Date
-			naming, respelt = t.serial, true
+			naming, nameChanged = t.serial, true
 		}
 		e.since = min(e.since, t.since)
 		if t.Authority {
 			nodes = append(nodes, t.Node)
 		}
 	}
-	heads, tangled := model.Heads(nodes)
+	heads, outOfOrder := model.Heads(nodes)
 	s.Heads = heads
-	s.tangled = s.tangled || tangled
-	if respelt {
+	s.outOfOrder = s.outOfOrder || outOfOrder
+	if nameChanged {
 		e.Name = r.spelling(e.ID, e.named, naming)
 	}
 }
@@ -168,8 +169,8 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 // Branched yields the elements that have two or more heads now, in the order of their ids.
 func (r *Reader) Branched() iter.Seq[model.ElementID] {
 	return func(yield func(model.ElementID) bool) {
-		for id := range r.scan(key(tableBranch)) {
-			if !yield(id.element()) {
+		for id := range r.rows.Scan(storage.Key(tableBranch)) {
+			if !yield(id.Element()) {
 				return
 			}
 		}

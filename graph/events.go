@@ -11,21 +11,21 @@ import (
 // Event reads an event from its shard, and verifies it. The caller must not change it.
 func (r *Reader) Event(s model.Serial) *model.Event { return r.eventAt(r.place(s)) }
 
-// Brief is Event for a caller that needs no parents, mutations, shapes or targets. It stays
-// cheap where it is asked for each element of many wide decisions, which would not all fit in memory.
+// Brief is Event without the parents, mutations, shapes and targets. Use it to show a decision for each of
+// many elements: it remembers wide decisions, which would not all fit in memory whole.
 func (r *Reader) Brief(s model.Serial) *model.Event { return r.briefAt(r.place(s)) }
 
 func (r *Reader) briefAt(at place) *model.Event {
 	if brief := r.briefs.kept[at]; brief != nil {
 		return brief
 	}
-	r.spare = r.line(at, r.spare)
-	if r.err != nil {
+	r.lineBuffer = r.readLine(at, r.lineBuffer)
+	if r.Err() != nil {
 		return &model.Event{}
 	}
-	brief, err := model.DecodeBrief(r.spare)
+	brief, err := model.DecodeBrief(r.lineBuffer)
 	if err != nil {
-		return r.damaged(at, err)
+		return r.failAtLine(at, err)
 	}
 	if d := &brief.Decision; at.length > wideLine {
 		r.briefs.keep(at, brief, len(d.Rationale)+len(d.Summary)+idBytes*len(d.Supersedes))
@@ -33,8 +33,9 @@ func (r *Reader) briefAt(at place) *model.Event {
 	return brief
 }
 
-func (r *Reader) damaged(at place, cause error) *model.Event {
-	r.fail(r.shards[r.meta.cursors[at.shard].Install].Damage(at.offset, cause))
+// failAtLine stops the reader because a line of the log is damaged, and returns an empty event.
+func (r *Reader) failAtLine(at place, cause error) *model.Event {
+	r.rows.Fail(r.shards[r.meta.cursors[at.shard].Install].Damage(at.offset, cause))
 	return &model.Event{}
 }
 
@@ -43,42 +44,42 @@ func (r *Reader) eventAt(at place) *model.Event {
 		return event
 	}
 	event := &model.Event{}
-	r.decode(at, event, nil)
+	r.decodeEvent(at, event, nil)
 	if len(event.Decision.Mutations) > wide {
 		r.events.keep(at, event, 3*at.length)
 	}
 	return event
 }
 
-// eventsInPassing yields events that are each good only until the next, which takes no new memory.
-func (r *Reader) eventsInPassing(serials []model.Serial) iter.Seq2[model.Serial, *model.Event] {
+// eventsReusingMemory yields events without allocating. Each is valid only until the next.
+func (r *Reader) eventsReusingMemory(serials []model.Serial) iter.Seq2[model.Serial, *model.Event] {
 	return func(yield func(model.Serial, *model.Event) bool) {
 		var event model.Event
 		var line []byte
 		for _, serial := range serials {
 			at := r.place(serial)
-			line = r.decode(at, &event, line)
-			if r.err != nil || !yield(serial, &event) {
+			line = r.decodeEvent(at, &event, line)
+			if r.Err() != nil || !yield(serial, &event) {
 				return
 			}
 		}
 	}
 }
 
-// decode fills event, whose strings point into the line that it returns.
-func (r *Reader) decode(at place, event *model.Event, buffer []byte) []byte {
-	line := r.line(at, buffer)
-	if r.err == nil {
+// decodeEvent fills event from its line, and returns the line, which the event's strings point into.
+func (r *Reader) decodeEvent(at place, event *model.Event, buffer []byte) []byte {
+	line := r.readLine(at, buffer)
+	if r.Err() == nil {
 		if err := event.Decode(line); err != nil {
-			*event = *r.damaged(at, err)
+			*event = *r.failAtLine(at, err)
 		}
 	}
 	return line
 }
 
-// line reads into buffer, if that has the room.
-func (r *Reader) line(at place, buffer []byte) []byte {
-	if r.err != nil {
+// readLine reads a line of the log, into buffer if that is large enough.
+func (r *Reader) readLine(at place, buffer []byte) []byte {
+	if r.rows.Stopped() {
 		return nil
 	}
 	file := r.files[at.shard]
@@ -91,20 +92,20 @@ func (r *Reader) line(at place, buffer []byte) []byte {
 		}
 		var err error
 		if file, err = os.Open(r.shards[r.meta.cursors[at.shard].Install].Path); err != nil {
-			r.fail(err)
+			r.rows.Fail(err)
 			return nil
 		}
 		r.files[at.shard] = file
 	}
 	line := slices.Grow(buffer[:0], at.length)[:at.length]
 	_, err := file.ReadAt(line, at.offset)
-	r.fail(err)
+	r.rows.Fail(err)
 	return line
 }
 
 // Install is the writer of an event.
 func (r *Reader) Install(s model.Serial) model.InstallID {
-	if at := r.place(s); r.err == nil {
+	if at := r.place(s); r.Err() == nil {
 		return r.meta.cursors[at.shard].Install
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -19,7 +20,7 @@ type forward struct {
 // latestForward picks an element's latest rename or merge that has not been taken back, by the writes that count.
 func (r *Reader) latestForward(id model.ElementID, counts func(to model.ElementID, at model.Order) bool) (latest forward) {
 	for _, kind := range []string{model.MergedInto, model.RenamedTo} {
-		for link, history := range r.histories([]model.ElementID{id}, row{linkValue}.sorted(kind)) {
+		for link, history := range r.histories([]model.ElementID{id}, storage.Row{storage.LinkValue}.Sorted(kind)) {
 			for w := range history {
 				if !counts(link.To, w.Order) {
 					continue
@@ -78,8 +79,8 @@ func (r *Reader) Family(id model.ElementID) []model.ElementID {
 func (r *Reader) gather(id model.ElementID, counts func(*Element) bool) []model.ElementID {
 	family := []model.ElementID{id}
 	for i := 0; i < len(family); i++ {
-		for from := range r.scan(key(tableForward).element(family[i])) {
-			if e := r.Element(from.element()); e != nil && e.Forward == family[i] && e.ID != id && counts(e) {
+		for from := range r.rows.Scan(storage.Key(tableForward).Element(family[i])) {
+			if e := r.Element(from.Element()); e != nil && e.Forward == family[i] && e.ID != id && counts(e) {
 				family = append(family, e.ID)
 			}
 		}
@@ -108,9 +109,9 @@ func (r *Reader) rootsBefore(family []model.ElementID, before model.Order) func(
 
 // holders is model.Holders for a family. A write of another value reverses nothing on an element
 // that its own had not yet been merged with: it only ends the history of its own.
-func (r *Reader) holders(family []model.ElementID, history History, settled func(model.DecisionID) *model.Fork) History {
+func (r *Reader) holders(family []model.ElementID, history History, resolved func(model.DecisionID) *model.Fork) History {
 	if len(family) == 1 {
-		return model.Holders(history, settled)
+		return model.Holders(history, resolved)
 	}
 	return model.Holders(func(yield func(model.Written) bool) {
 		var held model.Written // the earliest so far of the current value
@@ -135,5 +136,5 @@ func (r *Reader) holders(family []model.ElementID, history History, settled func
 				return
 			}
 		}
-	}, settled)
+	}, resolved)
 }

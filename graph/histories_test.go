@@ -58,7 +58,7 @@ func randomContent(t *rapid.T) (d model.Decision, written []model.ElementID) {
 	return d, written
 }
 
-// randomHistory returns the shards of a few writers. It has twins, rings, supersessions of what
+// randomHistory returns the shards of a few writers. It has duplicate events, rings, supersessions of what
 // never arrives, wide ones, old events without targets, and events that do not apply. If it is
 // odd, shapes and targets, which no id covers, also leave out elements that a decision changes.
 func randomHistory(t *rapid.T, odd bool) (shards [][]*model.Event) {
@@ -70,7 +70,7 @@ func randomHistory(t *rapid.T, odd bool) (shards [][]*model.Event) {
 		}
 	}
 	shards = make([][]*model.Event, rapid.IntRange(1, 4).Draw(t, "writers"))
-	tangle := chance(t, 3)
+	outOfOrder := chance(t, 3)
 	clock := int64(1)
 	for i, d := range contents {
 		d.Targets = slices.Clone(written[i])
@@ -86,7 +86,7 @@ func randomHistory(t *rapid.T, odd bool) (shards [][]*model.Event) {
 			d.Targets, d.ProvenanceOnly = nil, false
 		}
 		for j := range contents {
-			if (j < i || tangle) && chance(t, 2+max(i-j, j-i)/2) {
+			if (j < i || outOfOrder) && chance(t, 2+max(i-j, j-i)/2) {
 				d.Supersedes = append(d.Supersedes, contents[j].ID)
 			}
 		}

@@ -8,45 +8,47 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"precedent/graph/search"
+	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
 )
 
-// stretch is some lines of one shard, and what reading them gave.
-type stretch struct {
+// eventBlock is some whole lines of one shard, and what was found by reading them.
+type eventBlock struct {
 	log.Block
 	shard  int
 	first  model.Serial
 	parent model.Hash
 
-	places, sizes, stamps row
-	ids                   []model.DecisionID
-	applied               int
-	words, clock          int64
+	places, sizes, dateKeys storage.Row
+	ids                     []model.DecisionID
+	applied                 int
+	words, clock            int64
 }
 
 // readEvents reads, verifies and writes the new events of every shard, on all writers at once.
 func (u *update) readEvents() error {
-	writers := u.sink.writers()
+	writers := u.sink.Writers()
 	u.listIDs = u.meta.unread(u.shards) < int64(u.meta.Events)*64
-	todo, spare := make(chan *stretch, len(writers)), make(chan []byte, 2*len(writers)+2)
-	group, ctx := errgroup.WithContext(context.Background())
+	todo, spare := make(chan *eventBlock, len(writers)), make(chan []byte, 2*len(writers)+2)
+	group, ctx := errgroup.WithContext(u.ctx)
 	facts := make([]*factWriter, len(writers))
 	for i, out := range writers {
 		facts[i] = u.newFactWriter(out)
 		group.Go(func() error {
-			for r := range todo {
-				if err := r.read(facts[i], u.shards[u.meta.cursors[r.shard].Install], u.listIDs); err != nil {
+			for b := range todo {
+				if err := b.read(facts[i], u.shards[u.meta.cursors[b.shard].Install], u.listIDs); err != nil {
 					return err
 				}
-				spare <- r.Lines
-				r.Lines = nil
+				spare <- b.Lines
+				b.Lines = nil
 			}
 			facts[i].flush()
 			return nil
 		})
 	}
-	stretches, err := u.deal(ctx, todo, func() []byte {
+	blocks, err := u.cutIntoBlocks(ctx, todo, func() []byte {
 		select {
 		case buffer := <-spare:
 			return buffer
@@ -58,16 +60,17 @@ func (u *update) readEvents() error {
 	if workErr := group.Wait(); workErr != nil || err != nil {
 		return cmp.Or(workErr, err)
 	}
-	u.touched = facts[0].touched
+	u.changes = facts[0].changes
 	for _, w := range facts[1:] {
-		u.touched.include(w.touched)
+		u.changes.include(w.changes)
 	}
-	return u.collect(stretches, writers[0])
+	return u.writeColumns(blocks, writers[0])
 }
 
-// deal cuts the shards into stretches and moves the cursors past them. Each starts from the
-// hash that the line before it claims, which that line's own stretch verifies.
-func (u *update) deal(ctx context.Context, todo chan<- *stretch, take func() []byte) (stretches []*stretch, err error) {
+// cutIntoBlocks sends the unread lines of the shards to todo in blocks, and moves the cursors past them.
+// Blocks are verified in parallel: each starts from the hash that the line before it claims to have, and the
+// block that holds that line checks the claim.
+func (u *update) cutIntoBlocks(ctx context.Context, todo chan<- *eventBlock, take func() []byte) (blocks []*eventBlock, err error) {
 	done, total := int64(0), u.meta.unread(u.shards)
 	for i := range u.meta.cursors {
 		c := &u.meta.cursors[i]
@@ -80,7 +83,7 @@ func (u *update) deal(ctx context.Context, todo chan<- *stretch, take func() []b
 			if err != nil {
 				return nil, err
 			}
-			r := &stretch{Block: block, shard: i, first: model.Serial(u.meta.Events), parent: c.Last}
+			b := &eventBlock{Block: block, shard: i, first: model.Serial(u.meta.Events), parent: c.Last}
 			lines := bytes.Count(block.Lines, []byte("\n"))
 			u.meta.Events += lines
 			c.Events += lines
@@ -90,22 +93,22 @@ func (u *update) deal(ctx context.Context, todo chan<- *stretch, take func() []b
 			c.Newest = model.Serial(u.meta.Events - 1)
 			done += int64(len(block.Lines))
 			select {
-			case todo <- r:
-				stretches = append(stretches, r)
+			case todo <- b:
+				blocks = append(blocks, b)
 			case <-ctx.Done():
 				return nil, ctx.Err()
 			}
 			u.progress(done, total)
 		}
 	}
-	return stretches, nil
+	return blocks, nil
 }
 
-func (r *stretch) read(facts *factWriter, shard log.Shard, listIDs bool) error {
-	chain := model.Chain{Install: shard.Install, Last: r.parent}
-	serial, offset := r.first, r.Offset
+func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) error {
+	chain := model.Chain{Install: shard.Install, Last: b.parent}
+	serial, offset := b.first, b.Offset
 	var event model.Event
-	for line := range bytes.Lines(r.Lines) {
+	for line := range bytes.Lines(b.Lines) {
 		line = line[:len(line)-1]
 		err := event.Decode(line)
 		if err == nil {
@@ -114,43 +117,43 @@ func (r *stretch) read(facts *factWriter, shard log.Shard, listIDs bool) error {
 		if err != nil {
 			return shard.Damage(offset, err)
 		}
-		at := place{r.shard, offset, len(line)}
-		var size size
-		var stamp stamp
+		at := place{b.shard, offset, len(line)}
+		var size search.Size
+		var date dateKey
 		if event.Applies() {
-			size, stamp = facts.write(&event, serial, at)
-			r.applied++
-			r.words += int64(size.words())
+			size, date = facts.write(&event, serial, at)
+			b.applied++
+			b.words += int64(size.Words())
 			if listIDs {
-				r.ids = append(r.ids, model.DecisionID([]byte(event.Decision.ID)))
+				b.ids = append(b.ids, model.DecisionID([]byte(event.Decision.ID)))
 			}
 		}
-		r.places = at.appendTo(r.places)
-		r.sizes = binary.BigEndian.AppendUint16(r.sizes, uint16(size))
-		r.stamps = append(r.stamps, stamp[:]...)
-		r.clock = max(r.clock, event.Lamport)
+		b.places = at.appendTo(b.places)
+		b.sizes = binary.BigEndian.AppendUint16(b.sizes, uint16(size))
+		b.dateKeys = append(b.dateKeys, date[:]...)
+		b.clock = max(b.clock, event.Lamport)
 		serial++
 		offset += int64(len(line)) + 1
 	}
 	return nil
 }
 
-// collect adds up the stretches and writes their columns.
-func (u *update) collect(stretches []*stretch, out rowWriter) error {
+// writeColumns adds the blocks to the totals, and appends their records to the columns.
+func (u *update) writeColumns(blocks []*eventBlock, out storage.Writer) error {
 	records := map[column][][]byte{}
-	for _, r := range stretches {
-		u.meta.applied += r.applied
-		u.meta.words += r.words
-		u.meta.clock = max(u.meta.clock, r.clock)
-		u.ids = append(u.ids, r.ids...)
-		records[places] = append(records[places], r.places)
-		records[sizes] = append(records[sizes], r.sizes)
-		records[stamps] = append(records[stamps], r.stamps)
+	for _, b := range blocks {
+		u.meta.applied += b.applied
+		u.meta.words += b.words
+		u.meta.clock = max(u.meta.clock, b.clock)
+		u.ids = append(u.ids, b.ids...)
+		records[places] = append(records[places], b.places)
+		records[sizes] = append(records[sizes], b.sizes)
+		records[dateKeys] = append(records[dateKeys], b.dateKeys)
 	}
 	reader := u.reader()
 	for c, pieces := range records {
-		reader.extend(out, c, int(u.firstNew), pieces)
+		reader.extendColumn(out, c, int(u.firstNew), pieces)
 	}
-	reader.extendSpans(out, int(u.firstNew), records[stamps])
+	reader.extendSpans(out, int(u.firstNew), records[dateKeys])
 	return reader.close()
 }

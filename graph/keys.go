@@ -7,6 +7,7 @@ const layoutVersion = 5
 // A key starts with the byte of its table. The tables that one stage of a catch-up writes
 // are neighbours, so that the files of a rebuild never overlap and need no compaction.
 // ~order is an event's order inverted, which puts the newest first.
+// Package search has the tables M, f, g and w.
 const (
 	// The state of the projection itself.
 	tableMeta   = '#' //                              → meta
@@ -17,7 +18,6 @@ const (
 	tableElement = 'E' // element                     → Element
 	tableKind    = 'K' // kind, name, element         → listing
 	tableName    = 'L' // name, element               → nothing
-	tableNamed   = 'M' // word, element               → words in the name
 
 	// Derived from the values of an element and those that it formerly was.
 	tableInLink   = 'N' // to, link kind, from        → whether it exists now, and from is a former name
@@ -27,23 +27,14 @@ const (
 	// Facts: what events say. They are only ever added.
 	tablePlaces     = 'a' // page                     → where each event is in the log
 	tableSizes      = 'b' // page                     → each event's length in words
-	tableStamps     = 'c' // page                     → each event's date and order
+	tableDateKeys   = 'c' // page                     → each event's date and order
 	tableDecision   = 'd' // decision, order          → record
-	tableSpans      = 'e' //                          → the span of dates on each page of stamps
-	tableWord       = 'f' // word                     → nothing
-	tableSpelling   = 'g' // length, word             → nothing
-	tableWideName   = 'm' // element, order              → kind and name, as a wide decision spells them
+	tableSpans      = 'e' //                          → the span of dates on each page of dateKeys
+	tableWideName   = 'm' // element, order           → kind and name, as a wide decision spells them
 	tableNote       = 'n' // element, ~order          → Touch, again, for notes alone
 	tableForward    = 'r' // to, from                 → nothing, for each rename or merge
 	tableSuperseded = 's' // decision, serial         → nothing
 	tableTouch      = 't' // element, ~order          → Touch
 	tableVocabulary = 'u' // value type, key          → nothing
 	tableValue      = 'v' // element, value, ~order, ~position → model.Written
-	tablePostings   = 'w' // word, serial>>16         → postings, in any order
-)
-
-// The two types of value in a key.
-const (
-	propValue = 1
-	linkValue = 2
 )

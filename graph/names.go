@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"iter"
 
-	"precedent/graph/words"
+	"precedent/graph/search"
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -16,65 +17,63 @@ type Listed struct {
 	// Former is set if it has been renamed or merged into another.
 	Former bool
 
-	id, name fields
+	id, name storage.Fields
 }
 
 // Element is its id.
-func (l Listed) Element() model.ElementID { return l.id.element() }
+func (l Listed) Element() model.ElementID { return l.id.Element() }
 
 // Name is the element's first spelling.
-func (l Listed) Name() model.Name { return model.Name{Kind: l.name.text(), Name: l.name.text()} }
+func (l Listed) Name() model.Name { return model.Name{Kind: l.name.Text(), Name: l.name.Text()} }
 
-// relist writes the rows by which an element is found, in place of those for what it was.
-func relist(out rowWriter, was, is *Element) {
+// updateListings writes the rows by which an element is found by kind and name, and deletes those that no
+// longer apply.
+func updateListings(out storage.Writer, was, is *Element) {
 	if was != nil && was.Name == is.Name && was.since == is.since && was.forwards == is.forwards {
 		return
 	}
 	rows := listings(is)
 	for k := range listings(was) {
 		if _, kept := rows[k]; !kept {
-			out.delete([]byte(k))
+			out.Delete([]byte(k))
 		}
 	}
 	for k, value := range rows {
-		out.set([]byte(k), value)
+		out.Set([]byte(k), value)
 	}
 }
 
-func listings(e *Element) map[string]row {
+func listings(e *Element) map[string]storage.Row {
 	if e == nil || e.Name.Name == "" {
 		return nil
 	}
 	name := model.Norm(e.Name.Name)
-	rows := map[string]row{
-		string(key(tableKind).sorted(model.Norm(e.Kind)).sorted(name).element(e.ID)): row{}.int(e.since).flags(e.forwards).text(e.Kind).text(e.Name.Name),
-		string(key(tableName).sorted(name).element(e.ID)):                            nil,
+	rows := map[string]storage.Row{
+		string(storage.Key(tableKind).Sorted(model.Norm(e.Kind)).Sorted(name).Element(e.ID)): storage.Row{}.Int(e.since).Flags(e.forwards).Text(e.Kind).Text(e.Name.Name),
+		string(storage.Key(tableName).Sorted(name).Element(e.ID)):                            nil,
 	}
-	length := row{}.uint(uint64(max(len(words.Wholes(e.Name.Name)), 1)))
-	new(words.Cutter).Cut(e.Name.Name, func(w words.Word) {
-		rows[string(key(tableNamed).sorted(string(w.Text)).element(e.ID))] = length
-	})
+	search.NameRows(e.ID, e.Name.Name, func(key, value storage.Row) { rows[string(key)] = value })
 	return rows
 }
 
 // List yields the elements of one kind, or of all for "".
 func (r *Reader) List(kind string) iter.Seq[Listed] {
 	return func(yield func(Listed) bool) {
-		l, prefix := Listed{Group: model.Norm(kind)}, key(tableKind)
+		l, prefix := Listed{Group: model.Norm(kind)}, storage.Key(tableKind)
 		if kind != "" {
-			prefix = prefix.sorted(l.Group)
+			prefix = prefix.Sorted(l.Group)
 		}
-		var group row
-		for k, value := range r.scan(prefix) {
-			if value.int() > r.until {
+		var group storage.Row
+		for k, value := range r.rows.Scan(prefix) {
+			if value.Int() > r.until {
 				continue
 			}
-			value.flags(&l.Former)
+			value.Flags(&l.Former)
 			l.id = k[len(k)-model.ElementBytes:]
 			l.name = value
 			if kind == "" && (group == nil || !bytes.HasPrefix(k, group)) {
-				l.Group = k.sorted()
-				group = group[:0].sorted(l.Group)
+				l.Group = k.Sorted()
+				group = group[:0].Sorted(l.Group)
 			}
 			l.Former = l.Former && r.Root(l.Element()) != l.Element()
 			if !yield(l) {
@@ -87,8 +86,8 @@ func (r *Reader) List(kind string) iter.Seq[Listed] {
 // Named lists the elements of any kind that have this name.
 func (r *Reader) Named(name string) (found []*Element) {
 	for _, encoded := range model.Encodings(name) {
-		for id := range r.scan(key(tableName).sorted(model.Norm(encoded))) {
-			if e := r.Element(id.element()); e != nil {
+		for id := range r.rows.Scan(storage.Key(tableName).Sorted(model.Norm(encoded))) {
+			if e := r.Element(id.Element()); e != nil {
 				found = append(found, e)
 			}
 		}

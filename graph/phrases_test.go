@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"precedent/graph/search"
 	"precedent/model"
 )
 
@@ -43,21 +44,21 @@ func countedIn(r *Reader, found Found) counted {
 func phrase(text string) Request { return Request{Query: model.Query{Phrases: []string{text}}} }
 
 func TestAPhraseIsFoundAmongManyThatOnlyHaveItsWords(t *testing.T) {
-	p, holders := phrased(t, phraseChecks+300, func(i int) bool { return i < 3 })
+	p, holders := phrased(t, search.PhraseChecks+300, func(i int) bool { return i < 3 })
 	must(t, p.Read(t.Context(), func(r *Reader) error {
 		same(t, "the search", countedIn(r, r.Search(phrase("redis cache"), 10)), counted{holders, 3, false})
 		same(t, "the timeline after its first", countedIn(r, r.Timeline(phrase("redis cache"), 1, 10)), counted{holders[1:], 3, false})
 		same(t, "a phrase that nobody wrote", countedIn(r, r.Search(phrase("cache redis"), 10)), counted{})
 		same(t, "a phrase of no words", countedIn(r, r.Search(phrase("!"), 10)), counted{})
-		same(t, "the total of one word", r.Search(phrase("redis"), 10).Total, phraseChecks+300)
+		same(t, "the total of one word", r.Search(phrase("redis"), 10).Total, search.PhraseChecks+300)
 		return nil
 	}))
 }
 
 func TestAPhraseCountsOnlyTheDecisionsThatHoldIt(t *testing.T) {
-	p, holders := phrased(t, phraseChecks+300, func(i int) bool { return i%100 == 50 })
+	p, holders := phrased(t, search.PhraseChecks+300, func(i int) bool { return i%100 == 50 })
 	must(t, p.Read(t.Context(), func(r *Reader) error {
-		q, read := phrase("redis cache"), phraseChecks/100
+		q, read := phrase("redis cache"), search.PhraseChecks/100
 		same(t, "a first page", countedIn(r, r.Timeline(q, 0, 5)), counted{holders[:5], read, true})
 		same(t, "the page that ends with the last one read", countedIn(r, r.Timeline(q, read-5, 5)), counted{holders[read-5 : read], len(holders), false})
 		same(t, "all of them", countedIn(r, r.Timeline(q, 0, 0)), counted{holders, len(holders), false})

@@ -11,8 +11,8 @@ import (
 )
 
 // appendSome writes a few events of the store's own, each with a value and a title of its own.
-func appendSome(p *Projection, count int) (last model.Hash, err error) {
-	err = p.Append(context.Background(), func(r *Reader) (lines []byte, err error) {
+func appendSome(ctx context.Context, p *Projection, count int) (last model.Hash, err error) {
+	err = p.Append(ctx, func(r *Reader) (lines []byte, err error) {
 		install, err := p.store.Writer()
 		shard := r.Shard(install)
 		last = shard.Last
@@ -34,7 +34,7 @@ func TestAReaderKeepsItsGraphWhileWritersGoOn(t *testing.T) {
 	write := func(times int) {
 		for i := range times {
 			p.bulkBytes = int64(i%4) << 20
-			_, err := appendSome(p, 2)
+			_, err := appendSome(t.Context(), p, 2)
 			must(t, err)
 		}
 	}

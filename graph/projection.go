@@ -1,6 +1,7 @@
-// Package graph owns the projection: the graph and its search index in Pebble, derived from
-// the log and disposable. It catches up whenever it is opened, rebuilds itself when it is
-// missing, damaged or at odds with the log, and is the same in whatever order events arrive.
+// Package graph owns the projection: everything that is derived from the log. The projection catches
+// up whenever it is opened, rebuilds itself when it is missing, damaged or does not match the log, and
+// is the same in whatever order events arrive. Its rows are kept by graph/storage, and its search
+// index is graph/search.
 package graph
 
 import (
@@ -8,11 +9,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
+	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
 )
@@ -28,7 +32,7 @@ type Projection struct {
 	unindexed bool
 }
 
-// New returns the projection of a store. progress hears, in bytes, about a large catch-up.
+// New returns the projection of a store. progress is called during a large catch-up, with bytes of the log.
 func New(store *log.Store, progress func(done, total int64)) *Projection {
 	return &Projection{store: store, dir: filepath.Join(store.Dir(), "graph"), progress: progress, bulkBytes: 512 << 10}
 }
@@ -39,8 +43,11 @@ var ErrRebuilt = model.WithHint(errors.New("the index was damaged and has been r
 // errBehind means that a reader must let the projection catch up first.
 var errBehind = errors.New("the projection is behind the log")
 
-// Read runs fn on the graph as it is now. It holds up no other reader or writer, however long it
-// takes, but a rebuild waits for it. If the projection proves damaged, it is rebuilt and fn runs again.
+// Read runs fn on the graph as it is now. It does not block other readers or writers, but a rebuild waits for
+// it. If the projection turns out to be damaged, it is rebuilt and fn runs again.
+//
+// When ctx ends, the Reader stops and Read returns the context's error. A catch-up stops too, and leaves the
+// projection as it was. Only a large one that has begun to change an existing projection runs to its end.
 func (p *Projection) Read(ctx context.Context, fn func(*Reader) error) error {
 	return AgainIfRebuilt(func() error { return p.ReadOnce(ctx, fn) })
 }
@@ -56,31 +63,33 @@ func AgainIfRebuilt(work func() error) error {
 
 // ReadOnce is Read for a function that cannot run twice.
 func (p *Projection) ReadOnce(ctx context.Context, fn func(*Reader) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return p.pinned(func(o *opened) error { return o.read(fn) })
+	return p.pinned(ctx, func(o *opened) error { return o.read(ctx, fn) })
 }
 
-// pinned runs fn on the projection, caught up, with no lock held but a pin.
-func (p *Projection) pinned(fn func(*opened) error) error {
-	o, err := p.pin(false)
-	if errors.Is(err, errBehind) || errors.As(err, new(cacheError)) {
-		o, err = p.pin(true)
+// pinned runs fn on the projection after catching up. It holds no lock meanwhile, only a pin, which keeps
+// writers from removing the files that it reads.
+func (p *Projection) pinned(ctx context.Context, fn func(*opened) error) error {
+	o, err := p.pin(ctx, false)
+	if errors.Is(err, errBehind) || errors.As(err, new(storage.Error)) {
+		o, err = p.pin(ctx, true)
 	}
 	if err != nil {
-		return p.explain(err)
+		return p.asRefusal(err)
 	}
 	err = fn(o)
 	o.close()
-	if curable(err) {
-		return cmp.Or(p.exclusively(true, idle), ErrRebuilt)
+	if storage.RebuildMayHelp(err) {
+		return cmp.Or(p.exclusively(ctx, true, doNothing), ErrRebuilt)
 	}
 	return err
 }
 
-// pin opens the projection to read. It ends in errBehind unless that is current, or it may update it.
-func (p *Projection) pin(update bool) (*opened, error) {
+// pin opens the projection for reading. If the projection is behind the log, it catches up first when update
+// is set, and returns errBehind otherwise.
+func (p *Projection) pin(ctx context.Context, update bool) (*opened, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	lock := p.store.RLock
 	if update {
 		lock = p.store.Lock
@@ -91,15 +100,15 @@ func (p *Projection) pin(update bool) (*opened, error) {
 	}
 	defer unlock()
 	if update {
-		if err := p.updated(false, idle); err != nil {
+		if err := p.withCaughtUp(ctx, false, doNothing); err != nil {
 			return nil, err
 		}
 	}
-	o, err := p.open(reading)
+	o, err := p.open(ctx, storage.Reading)
 	if err != nil {
 		return nil, err
 	}
-	if err = o.checkCurrent(); err == nil || update && errors.Is(err, errBehind) { // a stray touch of a shard can wait
+	if err = o.checkCurrent(); err == nil || update && errors.Is(err, errBehind) { // a shard that changed just after the catch-up can wait for the next read
 		o.unpin, err = p.store.Pin()
 	}
 	if err != nil {
@@ -108,30 +117,28 @@ func (p *Projection) pin(update bool) (*opened, error) {
 	return o, err
 }
 
-// Append gives plan the graph, with no other writer or reader at work, and appends the lines
-// that it returns to this install's shard. They are durable exactly if there is no error.
+// Append calls plan with the graph, while no other writer is at work, and appends the lines that plan returns
+// to this install's shard. The lines are on disk if and only if it returns nil. Once they are in the log, the
+// end of ctx no longer stops it.
 func (p *Projection) Append(ctx context.Context, plan func(*Reader) ([]byte, error)) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	appended := false
-	err := p.exclusively(false, func(o *opened) error {
+	err := p.exclusively(ctx, false, func(o *opened) error {
 		if appended { // and the projection has been rebuilt since
 			return nil
 		}
 		var lines []byte
-		err := o.read(func(r *Reader) (err error) {
+		err := o.read(ctx, func(r *Reader) (err error) {
 			lines, err = plan(r)
 			return err
 		})
-		if err != nil || len(lines) == 0 {
+		if err = cmp.Or(err, ctx.Err()); err != nil || len(lines) == 0 {
 			return err
 		}
 		if err := p.store.Append(lines); err != nil {
 			return err
 		}
 		appended = true
-		return o.catchUp()
+		return o.catchUp(context.WithoutCancel(ctx))
 	})
 	if appended {
 		return nil // if the projection could not follow, the next command catches up or says why
@@ -139,113 +146,135 @@ func (p *Projection) Append(ctx context.Context, plan func(*Reader) ([]byte, err
 	return err
 }
 
-// Rebuild throws the projection away and makes it again from the log.
+// Rebuild makes the projection again from the log. If ctx ends first, the old one stays in use.
 func (p *Projection) Rebuild(ctx context.Context) error {
+	return p.exclusively(ctx, true, doNothing)
+}
+
+func doNothing(*opened) error { return nil }
+
+func (p *Projection) exclusively(ctx context.Context, rebuild bool, fn func(*opened) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return p.exclusively(true, idle)
+	return p.asRefusal(p.store.Locked(func() error { return p.withCaughtUp(ctx, rebuild, fn) }))
 }
 
-func idle(*opened) error { return nil }
-
-func (p *Projection) exclusively(rebuild bool, fn func(*opened) error) error {
-	return p.explain(p.store.Locked(func() error { return p.updated(rebuild, fn) }))
-}
-
-// updated runs fn on the projection, caught up, and once more on a rebuilt one if that fails it.
-// The caller holds the store's lock.
-func (p *Projection) updated(rebuild bool, fn func(*opened) error) (err error) {
+// withCaughtUp catches up and runs fn. If that finds the projection damaged, or if rebuild is set,
+// it rebuilds the projection and runs fn on the new one. The caller holds the store's lock.
+func (p *Projection) withCaughtUp(ctx context.Context, rebuild bool, fn func(*opened) error) (err error) {
 	attempt := func() error {
-		mode := writing
+		mode := storage.Writing
 		if p.store.Pinned() {
-			mode = writingBesideReaders
+			mode = storage.WritingBesideReaders
 		}
-		o, err := p.open(mode)
+		o, err := p.open(ctx, mode)
 		if err != nil {
 			return err
 		}
 		defer o.close()
-		if err := o.catchUp(); err != nil {
+		if err := o.catchUp(ctx); err != nil {
 			return err
 		}
 		return fn(o)
 	}
 	if !rebuild {
-		if err = attempt(); !curable(err) {
+		if err = attempt(); !storage.RebuildMayHelp(err) {
 			return err
 		}
 	}
+	return p.rebuild(ctx, err, attempt)
+}
+
+// rebuild moves the projection's folder aside and calls build, which makes a new one. cause is the
+// damage that was found, if any. If ctx ends first, the old folder is put back, so a cancelled
+// rebuild changes nothing. The folder is moved in one step, so a crash cannot leave half of it in use.
+func (p *Projection) rebuild(ctx context.Context, cause error, build func() error) error {
 	if err := p.store.AwaitReaders(); err != nil {
 		return err
 	}
-	if err := p.discard(); err != nil {
+	start, old := time.Now(), p.dir+".old"
+	if err := replaceFolder(old, p.dir); err != nil {
 		return err
 	}
-	return attempt()
+	if cause != nil { // a damaged projection is not worth its room on the disk
+		if err := robustio.RemoveAll(old); err != nil {
+			return storage.Failed(err)
+		}
+	}
+	err := build()
+	slog.Debug("rebuilding the projection", "cause", cause, "took", time.Since(start), "error", err)
+	if stopped := ctx.Err(); stopped != nil && errors.Is(err, stopped) {
+		return cmp.Or(replaceFolder(p.dir, old), err)
+	}
+	return cmp.Or(err, storage.Failed(robustio.RemoveAll(old)))
 }
 
-func (p *Projection) explain(err error) error {
-	if errors.As(err, new(cacheError)) {
+// asRefusal turns a failure of the storage into an error that tells the user what to do.
+func (p *Projection) asRefusal(err error) error {
+	if errors.As(err, new(storage.Error)) {
 		return model.WithHint(fmt.Errorf("cannot build the index in %s: %w", p.dir, err),
 			"check the disk's free space and the folder's permissions; no decision is lost, since the index is made from the log")
 	}
 	return err
 }
 
-// discard moves the folder away first, so that a crash cannot leave half of it in use.
-func (p *Projection) discard() error {
-	old := p.dir + ".old"
-	if err := robustio.RemoveAll(old); err != nil {
-		return cacheFailed(err)
+// replaceFolder removes the folder to, and moves the folder from to its place if there is one.
+func replaceFolder(to, from string) error {
+	if err := robustio.RemoveAll(to); err != nil {
+		return storage.Failed(err)
 	}
-	if err := robustio.Rename(p.dir, old); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return cacheFailed(err)
+	if err := robustio.Rename(from, to); !errors.Is(err, os.ErrNotExist) {
+		return storage.Failed(err)
 	}
-	return cacheFailed(robustio.RemoveAll(old))
+	return nil
 }
 
 // opened is the projection while Pebble has it open.
 type opened struct {
 	*Projection
-	db     *database
+	db     *storage.DB
 	meta   *meta
 	shards map[model.InstallID]log.Shard
 	unpin  func()
 }
 
-func (p *Projection) open(mode access) (o *opened, err error) {
+func (p *Projection) open(ctx context.Context, mode storage.Mode) (o *opened, err error) {
+	start := time.Now()
+	defer func() {
+		slog.Debug("opening the projection", "folder", p.dir, "to_write", mode != storage.Reading, "took", time.Since(start), "error", err)
+	}()
 	_, statErr := os.Stat(p.dir)
 	o = &opened{Projection: p, meta: &meta{}}
-	if o.db, err = openDatabase(p.dir, mode); err != nil || statErr != nil { // only a new folder may lack a meta row
+	if o.db, err = storage.Open(p.dir, mode); err != nil || statErr != nil { // only a new folder may lack a meta row
 		return o, err
 	}
-	if err = o.loadMeta(); err != nil {
+	if err = o.loadMeta(ctx); err != nil {
 		o.close()
 	}
 	return o, err
 }
 
-// close has nothing to report: every commit has been flushed, and a failed compaction loses nothing.
+// close ignores errors: every commit has been flushed, and a failed compaction loses nothing.
 func (o *opened) close() {
-	_ = o.db.await(o.db.Close)
+	_ = o.db.Close()
 	if o.unpin != nil {
 		o.unpin()
 	}
 }
 
-func (o *opened) loadMeta() error {
-	r := newReader(o.db, nil, nil)
-	m, ok := decodeMeta(r.get(key(tableMeta)))
+func (o *opened) loadMeta(ctx context.Context) error {
+	r := newReader(o.db.NewReader(ctx), nil, nil)
+	m, ok := decodeMeta(r.rows.Get(storage.Key(tableMeta)))
 	if err := r.close(); err != nil || !ok {
-		return cmp.Or(err, cacheFailed(errors.New("it is unfinished, or of another layout")))
+		return cmp.Or(err, storage.Failed(errors.New("it is unfinished, or of another layout")))
 	}
 	o.meta = m
 	return nil
 }
 
-func (o *opened) read(fn func(*Reader) error) error {
-	r := newReader(o.db, o.meta, o.shards)
+func (o *opened) read(ctx context.Context, fn func(*Reader) error) error {
+	r := newReader(o.db.NewReader(ctx), o.meta, o.shards)
 	err := fn(r)
 	return cmp.Or(r.close(), err)
 }

@@ -10,8 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cockroachdb/pebble/v2"
-
+	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
 )
@@ -67,11 +66,13 @@ func rewrite(t *testing.T, pattern string, change func([]byte) []byte) {
 	}
 }
 
-func editRows(t *testing.T, p *Projection, edit func(*pebble.Batch) error) {
-	db, err := openDatabase(p.dir, writing)
+func editRows(t *testing.T, p *Projection, edit func(*storage.Reader, storage.Writer)) {
+	db, err := storage.Open(p.dir, storage.Writing)
 	must(t, err)
-	batch := db.NewBatch()
-	must(t, errors.Join(edit(batch), db.commit(batch), db.Close()))
+	rows, sink := db.NewReader(t.Context()), storage.NewBatchSink(db)
+	must(t, sink.Finish(func(out storage.Writer) { edit(rows, out) }))
+	sink.Discard()
+	must(t, errors.Join(rows.Close(), db.Close()))
 }
 
 func TestADamagedProjectionRebuildsItself(t *testing.T) {
@@ -95,10 +96,12 @@ func TestADamagedProjectionRebuildsItself(t *testing.T) {
 			rewrite(t, p.dir+"/*", func([]byte) []byte { return []byte("garbage") })
 		},
 		"a load that never finished": func(t *testing.T, p *Projection) {
-			editRows(t, p, func(b *pebble.Batch) error { return b.Delete(key(tableMeta), nil) })
+			editRows(t, p, func(_ *storage.Reader, out storage.Writer) { out.Delete(storage.Key(tableMeta)) })
 		},
 		"another layout": func(t *testing.T, p *Projection) {
-			editRows(t, p, func(b *pebble.Batch) error { return b.Set(key(tableMeta), row{}.uint(layoutVersion+1), nil) })
+			editRows(t, p, func(_ *storage.Reader, out storage.Writer) {
+				out.Set(storage.Key(tableMeta), storage.Row{}.Uint(layoutVersion+1))
+			})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -159,7 +162,11 @@ func TestCheckNoticesAWrongRow(t *testing.T) {
 	for _, table := range []byte{tableElement, tableKind, tableStanding, tableDecision, tableTouch, tableValue} {
 		p := loaded(t, chain("word", 5))
 		must(t, p.Check(t.Context()))
-		editRows(t, p, func(b *pebble.Batch) error { return b.DeleteRange(key(table), after(key(table)), nil) })
+		editRows(t, p, func(rows *storage.Reader, out storage.Writer) {
+			for rest := range rows.Scan(storage.Key(table)) {
+				out.Delete(append(storage.Key(table), rest...))
+			}
+		})
 		if err := p.Check(t.Context()); model.Hint(err) != "run `precedent rebuild`" {
 			t.Errorf("without table %c: got %v", table, err)
 		}

@@ -4,12 +4,18 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"precedent/graph/storage"
 )
 
-// Effort is how much work one item of Runs may be, given as the fewest that are worth a run.
+// Effort says how costly one item of Runs is. Its value is the fewest items that are worth giving to a
+// goroutine.
 type Effort int
 
-// The efforts: about one event's worth, or any number of them.
+// A Light item reads about one event, and a Heavy one may read any number.
 const (
 	Light Effort = 16
 	Heavy Effort = 1
@@ -20,18 +26,20 @@ const longestRun = 128
 // workers is how many cores one read uses. Each takes memory of its own.
 func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
-// another returns a reader of the same graph for another goroutine, which must close it.
-func (r *Reader) another() *Reader { return newReader(r.db, r.meta, r.shards).reader(r.until) }
+// forGoroutine returns a reader of the same graph for another goroutine, which must close it.
+func (r *Reader) forGoroutine() *Reader {
+	return newReader(r.rows.ForGoroutine(), r.meta, r.shards).reader(r.until)
+}
 
-// Runs yields what work makes of each item, in order, a run at a time, and at least one run
-// unless the reader fails. Where there are enough items it works a little ahead on other cores,
-// each with a reader of its own.
+// Runs calls work on each item and yields the results in order, in slices called runs. It yields at least one
+// run, unless the reader fails. With enough items, other goroutines work a few runs ahead, each with its own
+// reader.
 func Runs[I, O any](r *Reader, items []I, effort Effort, work func(*Reader, *I) O) iter.Seq[[]O] {
 	workers := workers()
 	length := min(max(len(items)/(16*workers), int(effort)), longestRun)
 	do := func(r *Reader, start int) []O {
 		made := make([]O, min(length, len(items)-start))
-		for i := range made {
+		for i := 0; i < len(made) && !r.rows.Stopped(); i++ {
 			made[i] = work(r, &items[start+i])
 			r.Forget()
 		}
@@ -43,26 +51,26 @@ func Runs[I, O any](r *Reader, items []I, effort Effort, work func(*Reader, *I) 
 	}
 	return func(yield func([]O) bool) {
 		if len(items) <= length {
-			if made := do(r, 0); r.err == nil {
+			if made := do(r, 0); r.Err() == nil {
 				yield(made)
 			}
 			return
 		}
-		// Whoever takes a run first queues a place for its result, so the places are in order.
-		places, stop := make(chan chan result, max(4*workers, 32/length)), make(chan struct{})
+		// A worker that takes a run also queues a channel for its result, so the results are read in order.
+		replies, stop := make(chan chan result, max(4*workers, 32/length)), make(chan struct{})
 		var taking sync.Mutex
 		next := 0
-		take := func() (start int, place chan result) {
+		take := func() (start int, reply chan result) {
 			taking.Lock()
 			defer taking.Unlock()
 			if next >= len(items) {
 				return 0, nil
 			}
-			start, place = next, make(chan result, 1)
+			start, reply = next, make(chan result, 1)
 			next += length
 			select {
-			case places <- place:
-				return start, place
+			case replies <- reply:
+				return start, reply
 			case <-stop:
 				return 0, nil
 			}
@@ -72,20 +80,38 @@ func Runs[I, O any](r *Reader, items []I, effort Effort, work func(*Reader, *I) 
 		defer close(stop)
 		for range workers {
 			all.Go(func() {
-				own := r.another()
+				own := r.forGoroutine()
 				defer own.close() //nolint:errcheck // every failure has been sent
-				for start, place := take(); place != nil; start, place = take() {
+				for start, reply := take(); reply != nil; start, reply = take() {
 					made := do(own, start)
-					place <- result{made, own.err}
+					reply <- result{made, own.Err()}
 				}
 			})
 		}
 		for start := 0; start < len(items); start += length {
-			done := <-<-places
-			r.fail(done.err)
-			if r.err != nil || !yield(done.made) {
+			done := <-<-replies
+			r.rows.Fail(done.err)
+			if r.Err() != nil || !yield(done.made) {
 				return
 			}
 		}
 	}
+}
+
+// onEachWriter calls work on each item, with one goroutine for each writer of the sink. Unlike Runs it has no
+// results to keep in order, so one very large element does not make the other goroutines wait.
+func onEachWriter[T any](u *update, items []T, work func(*Reader, storage.Writer, T)) error {
+	var workers errgroup.Group
+	var next atomic.Int64
+	for _, out := range u.sink.Writers() {
+		workers.Go(func() error {
+			r := u.reader()
+			for i := next.Add(1) - 1; i < int64(len(items)) && !r.rows.Stopped(); i = next.Add(1) - 1 {
+				work(r, out, items[i])
+				r.Forget()
+			}
+			return r.close()
+		})
+	}
+	return workers.Wait()
 }

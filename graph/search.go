@@ -1,32 +1,27 @@
 package graph
 
 import (
-	"cmp"
-	"math"
 	"slices"
-	"strings"
 	"sync"
 
+	"precedent/graph/search"
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
-// Match is a decision that answers a query.
-type Match struct {
-	Serial   model.Serial
-	Score    float32
-	Standing model.Standing
+// Request is a query whose element: filters have been resolved.
+type Request struct {
+	model.Query
+	On []model.ElementID
 }
 
-// ElementMatch is an element whose name answers a query.
-type ElementMatch struct {
-	ID    model.ElementID
-	Score float32
-}
+// Match is a decision that answers a query.
+type Match = search.Match
 
 // Found is the first answers to a query.
 type Found struct {
 	Decisions []Match
-	Elements  []ElementMatch
+	Elements  []search.ElementMatch
 	Total     int // of decisions
 	// AtLeast is set where more may match than were counted.
 	AtLeast bool
@@ -35,86 +30,60 @@ type Found struct {
 
 // Search ranks decisions, and elements by their names. It needs words or a phrase to find any.
 func (r *Reader) Search(q Request, limit int) (found Found) {
-	s := &scorer{}
-	var terms []term
-	var weighing sync.WaitGroup
-	other := r.another()
-	weighing.Go(func() {
-		terms = other.terms(&q.Query, isFiller)
-		for i := range terms {
-			w := other.weigh(&terms[i])
-			s.terms = append(s.terms, w)
-			s.whole += int(cover(w.rarity))
-		}
-	})
-	s.selection = r.selectBy(&q)
-	weighing.Wait()
-	r.fail(other.close())
+	scorer := search.Scorer{NewerFirst: func(a, b model.Serial) int { return r.dateKey(b).compare(r.dateKey(a)) }}
+	var lookUp sync.WaitGroup
+	other := r.forGoroutine()
+	lookUp.Go(func() { scorer.Terms = other.index().LookUp(&q.Query) })
+	scorer.Selection = r.selectBy(&q)
+	lookUp.Wait()
+	r.rows.Fail(other.close())
 
 	if len(q.Phrases) == 0 {
-		found.Decisions, found.Total = s.best(limit)
+		found.Decisions, found.Total = scorer.Best(limit, workers())
 	} else {
-		s.keepHolders(terms...) // fillers are no terms, so a phrase of them may be held by a decision that scores nothing
-		found = s.withPhrases(q.Phrases, limit, func(n int) []Match {
-			first, _ := s.best(n)
+		scorer.KeepScored() // a decision may contain a phrase such as "of the", and still match no term
+		found = r.withPhrases(scorer.Selection, q.Phrases, limit, func(n int) []Match {
+			first, _ := scorer.Best(n, workers())
 			return first
 		})
 	}
 	if len(q.Phrases)+len(q.Authors)+len(q.Is)+len(q.On) == 0 && q.Since.IsZero() && q.Until.IsZero() {
-		found.Elements = s.searchNames(q.Kinds, limit)
+		found.Elements = r.bestRoots(scorer.RankNames(), q.Kinds, limit)
 	}
-	for _, t := range terms {
-		found.Words = append(found.Words, t.bestFirst()...)
-	}
+	found.Words = scorer.Words()
 	return found
 }
 
-// searchNames scores a name that is just the query above any decision, and a longer one lower.
-func (s *scorer) searchNames(kinds []string, limit int) []ElementMatch {
-	type named struct {
-		score                 float32
-		terms, words, covered int
-		lastTerm              int
-	}
-	found := map[elementKey]*named{}
-	for i, t := range s.terms {
-		visit := func(prefix row, quality int) {
-			for k, value := range s.scan(prefix) {
-				id := elementKey(k[len(k)-model.ElementBytes:])
-				if found[id] == nil {
-					found[id] = &named{words: value.count(), lastTerm: -1}
-				}
-				if n := found[id]; n.lastTerm != i {
-					n.lastTerm = i
-					n.terms++
-					n.covered += int(cover(t.rarity))
-					n.score += float32(min(t.rarity, 10) * (saturation + 1) * float32(exactMatch+quality) / (2 * exactMatch))
-				}
+func (r *Reader) index() *search.Index {
+	return search.NewIndex(r.rows, search.Totals{Events: r.meta.Events, Applied: r.meta.applied, Words: r.meta.words})
+}
+
+// withPhrases finds the first n of a selection that contain the phrases. See search.PhraseSearch.
+func (r *Reader) withPhrases(s *search.Selection, phrases []string, n int, rank func(n int) []Match) (found Found) {
+	check := func(wanted search.Phrases, serials []model.Serial) (failed []model.Serial) {
+		missing := func(r *Reader, some *[]model.Serial) []model.Serial {
+			return wanted.Missing(r.eventsReusingMemory(*some))
+		}
+		for run := range Runs(r, slices.Collect(slices.Chunk(serials, longestRun)), Heavy, missing) {
+			for _, some := range run {
+				failed = append(failed, some...)
 			}
 		}
-		for _, word := range t.bestFirst() {
-			if t.matches[word] > prefixMatch {
-				visit(key(tableNamed).sorted(word), t.matches[word])
-			}
-		}
-		visit(key(tableNamed).raw(t.word), prefixMatch)
+		return failed
 	}
-	all := make([]ElementMatch, 0, len(found))
-	for id, n := range found {
-		share := float32(math.Sqrt(float64(min(n.terms, n.words)) / float64(n.words)))
-		all = append(all, ElementMatch{id.id(), float32(n.score*share) * float32(n.covered) / float32(s.whole)})
-	}
-	slices.SortFunc(all, func(a, b ElementMatch) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
-		}
-		return strings.Compare(string(a.ID), string(b.ID))
-	})
-	var best []ElementMatch
+	finder := search.PhraseSearch{Selection: s, Rank: rank, Check: check}
+	found.Decisions, found.Total, found.AtLeast = finder.First(phrases, n)
+	return found
+}
+
+// bestRoots replaces each ranked element by its root, and returns the first limit of those, once
+// each. If kinds is not empty, it keeps only elements of those kinds.
+func (r *Reader) bestRoots(all []search.ElementMatch, kinds []string, limit int) []search.ElementMatch {
+	var best []search.ElementMatch
 	for _, m := range all {
-		m.ID = s.Root(m.ID)
-		e := s.Element(m.ID)
-		if e == nil || slices.ContainsFunc(best, func(o ElementMatch) bool { return o.ID == m.ID }) ||
+		m.ID = r.Root(m.ID)
+		e := r.Element(m.ID)
+		if e == nil || slices.ContainsFunc(best, func(o search.ElementMatch) bool { return o.ID == m.ID }) ||
 			len(kinds) > 0 && !slices.ContainsFunc(kinds, func(kind string) bool { return model.Norm(kind) == model.Norm(e.Kind) }) {
 			continue
 		}
@@ -124,4 +93,59 @@ func (s *scorer) searchNames(kinds []string, limit int) []ElementMatch {
 		}
 	}
 	return best
+}
+
+// selectBy returns the decisions that pass the filters of a query, each with its standing.
+func (r *Reader) selectBy(q *Request) *search.Selection {
+	column := make([]byte, 0, sizes.width*r.meta.Events)
+	for _, page := range r.rows.Scan(storage.Key(tableSizes)) {
+		column = append(column, page...)
+	}
+	s := r.index().NewSelection(column)
+	if len(q.On) > 0 {
+		r.markOn(s, q.On)
+	} else {
+		r.markAll(s)
+	}
+	s.Filter(&q.Query)
+	if !q.Since.IsZero() || !q.Until.IsZero() {
+		for serial, record := range r.columnRecords(dateKeys) {
+			if date := dateKey(record).date(); date < q.Since.Unix() || !q.Until.IsZero() && date > q.Until.Unix() {
+				s.Marks[serial] = search.LeftOut
+			}
+		}
+	}
+	return s
+}
+
+// markAll selects every decision, with its best standing on any element. Later marks overwrite
+// earlier ones, so the standings are marked from the worst to the best.
+func (r *Reader) markAll(s *search.Selection) {
+	s.MarkApplied()
+	mark := func(which set, m search.Mark) {
+		buffer := make([]uint32, 1024)
+		it := r.loadSet(which).ManyIterator()
+		for n := it.NextMany(buffer); n > 0; n = it.NextMany(buffer) {
+			for _, serial := range buffer[:n] {
+				s.Marks[serial] = m
+			}
+		}
+	}
+	mark(duplicatedWithAuthority, search.MarkOf(model.Replaced))
+	for i, standing := range slices.Backward(model.Live[:]) {
+		mark(set(i), search.MarkOf(standing))
+	}
+	mark(laterDuplicates, search.LeftOut)
+}
+
+// markOn selects the decisions on some elements, each with its best standing there.
+func (r *Reader) markOn(s *search.Selection, elements []model.ElementID) {
+	for _, id := range elements {
+		family := r.Family(id)
+		for _, member := range family {
+			for t := range r.Touches(member) {
+				s.Marks[t.Serial] = search.MarkOf(model.Better(s.Standing(t.Serial), r.StandingOn(family[0], t.Serial, t.Authority)))
+			}
+		}
+	}
 }

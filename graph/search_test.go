@@ -5,12 +5,13 @@ import (
 	"os"
 	"testing"
 
+	"precedent/graph/search"
 	"precedent/model"
 )
 
 func TestSearchRanksAcrossChunksOfSerials(t *testing.T) {
-	const events = chunkSize + 100
-	titles := map[int]string{7: "rare pair", chunkSize - 1: "rare", chunkSize: "rare", events - 1: "rare pair pair"}
+	const events = search.ChunkSize + 100
+	titles := map[int]string{7: "rare pair", search.ChunkSize - 1: "rare", search.ChunkSize: "rare", events - 1: "rare pair pair"}
 	p := newProjection(t, t.TempDir())
 	var lines []byte
 	var last model.Hash
@@ -31,8 +32,8 @@ func TestSearchRanksAcrossChunksOfSerials(t *testing.T) {
 			same(t, "the best for "+text, got, want)
 			same(t, "the total for "+text, found.Total, total)
 		}
-		ranked("rare pair", 10, 4, events-1, 7, chunkSize, chunkSize-1)
-		ranked("common rare", 3, events, chunkSize, chunkSize-1, 7)
+		ranked("rare pair", 10, 4, events-1, 7, search.ChunkSize, search.ChunkSize-1)
+		ranked("common rare", 3, events, search.ChunkSize, search.ChunkSize-1, 7)
 		ranked("common", 2, events, events-2, events-3) // nearly all tie, and the newest of those win
 		return nil
 	}))

@@ -3,6 +3,7 @@ package graph
 import (
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -11,17 +12,17 @@ type set byte
 
 // Sets 0 to 2 hold the decisions with each of the standings in model.Live, on any element.
 const (
-	twinned       set = set(len(model.Live)) + iota // events whose decision id another event carries too
-	shadowed                                        // those of them that are not the first
-	decidingTwins                                   // the first of each decision that, by any of its events, has authority somewhere
+	duplicatedEvents        set = set(len(model.Live)) + iota // events whose decision id another event carries too
+	laterDuplicates                                           // those of them that are not the first event of their decision
+	duplicatedWithAuthority                                   // those that are the first, if any event of the decision has authority somewhere
 	setCount
 )
 
-// members loads a set, which takes well under a millisecond at a million decisions.
-func (r *Reader) members(s set) *roaring.Bitmap {
+// loadSet returns a set. Reading it takes well under a millisecond at a million decisions, and is done once.
+func (r *Reader) loadSet(s set) *roaring.Bitmap {
 	if r.sets[s] == nil {
 		r.sets[s] = roaring.New()
-		for _, chunk := range r.scan(key(tableBitmap).byte(byte(s))) {
+		for _, chunk := range r.rows.Scan(storage.Key(tableBitmap).Byte(byte(s))) {
 			r.sets[s].Or(r.decodeBitmap(chunk))
 		}
 	}
@@ -29,13 +30,13 @@ func (r *Reader) members(s set) *roaring.Bitmap {
 }
 
 // storeSet writes the chunks in which a set differs from what it was.
-func storeSet(out rowWriter, s set, was, is *roaring.Bitmap) {
+func storeSet(out storage.Writer, s set, was, is *roaring.Bitmap) {
 	for changed := roaring.Xor(was, is).Iterator(); changed.HasNext(); {
 		start := uint64(changed.Next() >> 16 << 16)
 		chunk := roaring.New()
 		chunk.AddRange(start, start+1<<16)
 		chunk.And(is)
-		out.set(key(tableBitmap).byte(byte(s)).fixed(uint32(start)), encodeBitmap(chunk))
+		out.Set(storage.Key(tableBitmap).Byte(byte(s)).Fixed(uint32(start)), encodeBitmap(chunk))
 		changed.AdvanceIfNeeded(uint32(start + 1<<16))
 	}
 }
@@ -47,6 +48,6 @@ func encodeBitmap(b *roaring.Bitmap) []byte {
 
 func (r *Reader) decodeBitmap(encoded []byte) *roaring.Bitmap {
 	b := roaring.New()
-	r.fail(cacheFailed(b.UnmarshalBinary(encoded)))
+	r.rows.Fail(storage.Failed(b.UnmarshalBinary(encoded)))
 	return b
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -15,13 +16,13 @@ type standings struct {
 	links int // that it has to other elements
 }
 
-func (s *standings) encode() row {
-	r := row{}.uint(uint64(s.links))
+func (s *standings) encode() storage.Row {
+	r := storage.Row{}.Uint(uint64(s.links))
 	for i := range s.live {
 		if s.live[i].IsEmpty() {
-			r = r.text("")
+			r = r.Text("")
 		} else {
-			r = r.text(string(encodeBitmap(&s.live[i])))
+			r = r.Text(string(encodeBitmap(&s.live[i])))
 		}
 	}
 	return r
@@ -29,10 +30,10 @@ func (s *standings) encode() row {
 
 func (r *Reader) storedStandings(root model.ElementID) *standings {
 	s := &standings{}
-	if stored := r.get(key(tableStanding).element(root)); stored != nil {
-		s.links = stored.count()
+	if stored := r.rows.Get(storage.Key(tableStanding).Element(root)); stored != nil {
+		s.links = stored.Count()
 		for i := range s.live {
-			if encoded := stored.bytes(); len(encoded) > 0 {
+			if encoded := stored.Bytes(); len(encoded) > 0 {
 				s.live[i] = *r.decodeBitmap(encoded)
 			}
 		}
@@ -59,7 +60,7 @@ type assessment struct {
 }
 
 func (a *assessment) note(id model.DecisionID, serial model.Serial, order model.Order, change func(*model.Facts)) {
-	serial, order = a.first(id, serial, order)
+	serial, order = a.firstEvent(id, serial, order)
 	facts := a.facts[serial]
 	facts.Order = order
 	change(&facts)
@@ -68,7 +69,7 @@ func (a *assessment) note(id model.DecisionID, serial model.Serial, order model.
 
 // noteWrite passes over a decision that has no authority on the family: it is a note there, whatever it writes.
 func (a *assessment) noteWrite(family []model.ElementID, w model.Written, change func(*model.Facts)) {
-	if !w.Authority || a.members(twinned).Contains(uint32(w.Serial)) {
+	if !w.Authority || a.loadSet(duplicatedEvents).Contains(uint32(w.Serial)) {
 		if d, _ := a.Decision(w.Decision); !slices.ContainsFunc(family, d.HasAuthority) {
 			return
 		}
@@ -79,10 +80,10 @@ func (a *assessment) noteWrite(family []model.ElementID, w model.Written, change
 // assess works out a family's standings, and shows visit the last write to each value on the way.
 func (r *Reader) assess(family []model.ElementID, visit func(model.ValueKey, model.Written)) *standings {
 	a := &assessment{Reader: r, facts: map[model.Serial]model.Facts{}}
-	s, settled := &standings{}, r.settlements(family)
+	s, resolved := &standings{}, r.resolvedBranches(family)
 	for k, history := range r.histories(family, allValues) {
 		last := true
-		for w := range r.holders(family, history, settled) {
+		for w := range r.holders(family, history, resolved) {
 			if last {
 				visit(k, w)
 				last = false
@@ -114,7 +115,7 @@ func (r *Reader) assess(family []model.ElementID, visit func(model.ValueKey, mod
 }
 
 func (a *assessment) setStatus(family []model.ElementID, w model.Written) {
-	_, order := a.first(w.Decision, w.Serial, w.Order)
+	_, order := a.firstEvent(w.Decision, w.Serial, w.Order)
 	a.status = model.Status{Value: w.Value, SetAt: order, Created: true}
 	for _, member := range family {
 		if e := a.Element(member); e != nil && e.first.Compare(order) < 0 {

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"time"
 
+	"precedent/graph/search"
 	"precedent/model"
 )
 
-type stamped struct {
-	stamp
+type timelineEntry struct {
+	dateKey
 	serial model.Serial
 }
 
@@ -19,59 +20,59 @@ type stamped struct {
 // first. A limit of 0 means all of them.
 func (r *Reader) Timeline(q Request, offset, limit int) Found {
 	s := r.selectBy(&q)
-	for _, t := range r.terms(&model.Query{Text: q.Text}, func(string) bool { return false }) {
-		if !t.optional {
-			s.keepHolders(t)
-		}
-	}
-	total := s.count()
+	s.KeepWithAllWords(q.Text)
+	total := s.Count()
 	end := total
 	if limit > 0 {
 		end = min(offset+limit, total)
 	}
 	if len(q.Phrases) > 0 {
-		found := s.withPhrases(q.Phrases, end, func(n int) []Match { return s.between(0, n, s.count()) })
+		found := r.withPhrases(s, q.Phrases, end, func(n int) []Match { return r.timelinePage(s, 0, n, s.Count()) })
 		found.Decisions = found.Decisions[min(offset, len(found.Decisions)):]
 		return found
 	}
-	return Found{Decisions: s.between(offset, end, total), Total: total}
+	return Found{Decisions: r.timelinePage(s, offset, end, total), Total: total}
 }
 
-// between picks out some places in the selection's timeline, counting from the nearer end.
-func (s *selection) between(start, end, total int) (page []Match) {
+// timelinePage returns the decisions from position start up to end in a selection of total decisions, newest
+// first. It counts from whichever end of the timeline is nearer, and reads the pages of dateKeys from that end
+// on, until no further page can hold one of the wanted decisions.
+//
+// For example, to find the newest 20 it starts with the page whose span ends last. Once it has 20 from March
+// or later, it stops at the first page whose span ends in February.
+func (r *Reader) timelinePage(s *search.Selection, start, end, total int) (page []Match) {
 	if start >= end {
 		return nil
 	}
-	first := leaders[stamped]{n: end, compare: func(a, b stamped) int { return b.compare(a.stamp) }}
+	first := search.TopN[timelineEntry]{N: end, Compare: func(a, b timelineEntry) int { return b.compare(a.dateKey) }}
 	fromOldest := total-start < end
 	if fromOldest {
-		first = leaders[stamped]{n: total - start, compare: func(a, b stamped) int { return a.compare(b.stamp) }}
+		first = search.TopN[timelineEntry]{N: total - start, Compare: func(a, b timelineEntry) int { return a.compare(b.dateKey) }}
 	}
-	// Pages are read by how near that end they reach, until none can beat what has been found.
-	spans := s.spans()
-	reach := func(number int) int64 { return -spans[number].to }
-	beaten := func(number int) bool { return spans[number].to < first.items[first.n-1].date() }
+	spans := r.spans()
+	distance := func(number int) int64 { return -spans[number].to }
+	beyond := func(number int, cutoff int64) bool { return spans[number].to < cutoff }
 	if fromOldest {
-		reach = func(number int) int64 { return spans[number].from }
-		beaten = func(number int) bool { return spans[number].from > first.items[first.n-1].date() }
+		distance = func(number int) int64 { return spans[number].from }
+		beyond = func(number int, cutoff int64) bool { return spans[number].from > cutoff }
 	}
 	numbers := make([]int, len(spans))
 	for i := range numbers {
 		numbers[i] = i
 	}
-	slices.SortFunc(numbers, func(a, b int) int { return cmp.Compare(reach(a), reach(b)) })
+	slices.SortFunc(numbers, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
 	for _, number := range numbers {
-		if first.full && beaten(number) {
+		if cutoff, known := first.Cutoff(); known && beyond(number, cutoff.date()) || r.Err() != nil {
 			break
 		}
-		for serial := number * stamps.perPage(); serial < min((number+1)*stamps.perPage(), len(s.marks)); serial++ {
-			if s.marks[serial] != leftOut {
-				first.offer(stamped{stamp(s.record(stamps, model.Serial(serial))), model.Serial(serial)})
+		for serial := number * dateKeys.perPage(); serial < min((number+1)*dateKeys.perPage(), len(s.Marks)); serial++ {
+			if s.Marks[serial] != search.LeftOut {
+				first.Offer(timelineEntry{r.dateKey(model.Serial(serial)), model.Serial(serial)})
 			}
 		}
 	}
-	found := first.sorted()
-	if s.err != nil {
+	found := first.Sorted()
+	if r.Err() != nil {
 		return nil
 	}
 	found = found[len(found)-(end-start):]
@@ -79,7 +80,7 @@ func (s *selection) between(start, end, total int) (page []Match) {
 		slices.Reverse(found)
 	}
 	for _, f := range found {
-		page = append(page, Match{Serial: f.serial, Standing: markedStandings[s.marks[f.serial]]})
+		page = append(page, Match{Serial: f.serial, Standing: s.Standing(f.serial)})
 	}
 	return page
 }
@@ -87,14 +88,14 @@ func (s *selection) between(start, end, total int) (page []Match) {
 // Replay lists the first event of every decision, in the order of the replay, and gives the standing of each.
 func (r *Reader) Replay() (serials []model.Serial, standing func(model.Serial) model.Standing) {
 	type ordered struct {
-		clock  uint64 // the five bytes that a stamp has of it, and the start of the hash
-		hash   uint32 // the end of the stamp
+		clock  uint64 // the five bytes that a dateKey has of it, and the start of the hash
+		hash   uint32 // the end of the dateKey
 		serial model.Serial
 	}
-	marks := r.selectBy(&Request{}).marks
+	selected := r.selectBy(&Request{})
 	all := make([]ordered, 0, r.meta.Decisions)
-	for serial, record := range r.records(stamps) {
-		if marks[serial] != leftOut {
+	for serial, record := range r.columnRecords(dateKeys) {
+		if selected.Marks[serial] != search.LeftOut {
 			all = append(all, ordered{binary.BigEndian.Uint64(record[5:]), binary.BigEndian.Uint32(record[12:]), serial})
 		}
 	}
@@ -103,20 +104,20 @@ func (r *Reader) Replay() (serials []model.Serial, standing func(model.Serial) m
 	for i, event := range all {
 		serials[i] = event.serial
 	}
-	return serials, func(s model.Serial) model.Standing { return markedStandings[marks[s]] }
+	return serials, selected.Standing
 }
 
 // Activity visits the UTC days that have decisions, oldest first, with how many.
 func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
 	const daySeconds = 24 * 60 * 60
-	counts, twins := map[int64]int{}, r.members(shadowed)
+	counts, duplicates := map[int64]int{}, r.loadSet(laterDuplicates)
 	var day int64
 	run := 0
-	for serial, record := range r.records(stamps) {
-		if stamp(record) == (stamp{}) || !twins.IsEmpty() && twins.Contains(uint32(serial)) {
+	for serial, record := range r.columnRecords(dateKeys) {
+		if dateKey(record) == (dateKey{}) || !duplicates.IsEmpty() && duplicates.Contains(uint32(serial)) {
 			continue
 		}
-		if date := stamp(record).date(); date < day || date >= day+daySeconds {
+		if date := dateKey(record).date(); date < day || date >= day+daySeconds {
 			counts[day] += run
 			day = date - (date%daySeconds+daySeconds)%daySeconds
 			run = 0
@@ -131,8 +132,8 @@ func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
 	}
 }
 
-// Latest lists up to limit of the last events of some shards, given how many of each, newest
-// first. It leaves out what is not applied and what repeats a decision.
+// Latest returns up to limit of the last events of some shards, newest first. wanted says how many to consider
+// from each shard. It leaves out duplicate events and those that are not applied.
 func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Serial {
 	quota := min(limit, max(10*limit/max(len(wanted), 1), 2)) // of each shard, so that many cost no more than a few
 	left := make([]int, len(r.meta.cursors))
@@ -149,8 +150,8 @@ func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Seria
 		}
 		return next
 	}
-	latest := leaders[stamped]{n: limit, compare: func(a, b stamped) int { return b.compare(a.stamp) }}
-	for serial := below(r.meta.Events); serial >= 0 && r.err == nil; serial-- {
+	latest := search.TopN[timelineEntry]{N: limit, Compare: func(a, b timelineEntry) int { return b.compare(a.dateKey) }}
+	for serial := below(r.meta.Events); serial >= 0 && r.Err() == nil; serial-- {
 		s := model.Serial(serial)
 		shard := r.place(s).shard
 		if left[shard] == 0 {
@@ -160,12 +161,12 @@ func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Seria
 		if left[shard] == 0 {
 			serial = below(serial) + 1
 		}
-		if when := stamp(r.record(stamps, s)); when != (stamp{}) && !r.members(shadowed).Contains(uint32(s)) {
-			latest.offer(stamped{when, s})
+		if when := r.dateKey(s); when != (dateKey{}) && !r.loadSet(laterDuplicates).Contains(uint32(s)) {
+			latest.Offer(timelineEntry{when, s})
 		}
 	}
 	var serials []model.Serial
-	for _, event := range latest.sorted() {
+	for _, event := range latest.Sorted() {
 		serials = append(serials, event.serial)
 	}
 	return serials

@@ -3,6 +3,7 @@ package graph
 import (
 	"iter"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -13,18 +14,18 @@ type Touch struct {
 	Authority bool
 	Note      bool // it has authority on no element at all
 
-	// These are of the first of its events that touches the element.
+	// These describe the first of the decision's events that touches the element.
 	order  model.Order
 	serial model.Serial
 	at     place
 	named  bool  // it spells the element's name
-	since  int64 // the earliest date among all that do
+	since  int64 // the earliest date of any of its events that touch the element
 }
 
-func (r *Reader) decodeTouch(order model.Order, value fields) Touch {
-	t := Touch{Node: model.Node{Order: order, ID: value.decision(), Serial: value.serial()}, Date: value.int()}
-	value.flags(&t.Authority, &t.Note, &t.named)
-	t.at = value.place()
+func (r *Reader) decodeTouch(order model.Order, value storage.Fields) Touch {
+	t := Touch{Node: model.Node{Order: order, ID: value.Decision(), Serial: value.Serial()}, Date: value.Int()}
+	value.Flags(&t.Authority, &t.Note, &t.named)
+	t.at = decodeCompactPlace(&value)
 	t.Supersedes = r.supersedes(&value, t.ID)
 	t.order = order
 	t.serial = t.Serial
@@ -38,16 +39,17 @@ func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.touches(
 // Notes yields those of an element's decisions that have authority on nothing.
 func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] { return r.touches(tableNote, id, nil) }
 
-// touches starts at from, an inverted order, or else at the newest.
-func (r *Reader) touches(table byte, id model.ElementID, from row) iter.Seq[Touch] {
+// touches yields an element's rows in the table of touches or of notes, newest first. from is an order encoded
+// with NewestFirst, or nil to start at the newest.
+func (r *Reader) touches(table byte, id model.ElementID, from storage.Row) iter.Seq[Touch] {
 	return func(yield func(Touch) bool) {
-		twins := r.members(twinned)
-		for order, value := range r.scanFrom(key(table).element(id), from) {
-			t := r.decodeTouch(order.newestFirst(), value)
+		duplicated := r.loadSet(duplicatedEvents)
+		for order, value := range r.rows.ScanFrom(storage.Key(table).Element(id), from) {
+			t := r.decodeTouch(order.NewestFirst(), value)
 			if t.Date > r.until {
 				continue
 			}
-			if twins.Contains(uint32(t.Serial)) && (!r.asFirstTwin(id, &t) || table == tableNote && !t.Note) {
+			if duplicated.Contains(uint32(t.Serial)) && (!r.combineDuplicates(id, &t) || table == tableNote && !t.Note) {
 				continue
 			}
 			if !yield(t) {
@@ -57,27 +59,29 @@ func (r *Reader) touches(table byte, id model.ElementID, from row) iter.Seq[Touc
 	}
 }
 
-// asFirstTwin makes t speak for all the events of its decision, if it is the first to touch the element.
-func (r *Reader) asFirstTwin(element model.ElementID, t *Touch) bool {
-	for order, value := range r.scan(key(tableDecision).decision(t.ID)) {
-		value.serial()
-		twin, date := order.order(), value.int()
-		if date > r.until || r.get(key(tableTouch).element(element).newestFirst(twin)) == nil {
+// combineDuplicates handles a touch whose decision has duplicate events. If t is the first of them on the
+// element, it fills t in from the whole decision and returns true. Otherwise it returns false, and t is
+// skipped.
+func (r *Reader) combineDuplicates(element model.ElementID, t *Touch) bool {
+	for order, value := range r.rows.Scan(storage.Key(tableDecision).Decision(t.ID)) {
+		value.Serial()
+		other, date := order.Order(), value.Int()
+		if date > r.until || r.rows.Get(storage.Key(tableTouch).Element(element).NewestFirst(other)) == nil {
 			continue
 		}
-		if twin.Compare(t.Order) < 0 {
+		if other.Compare(t.Order) < 0 {
 			return false
 		}
 		t.since = min(t.since, date)
 	}
-	d, _ := r.Decision(t.ID)
+	d, found := r.Decision(t.ID)
 	t.Node = d.Node
 	t.Authority = d.HasAuthority(element)
 	t.Note = d.isNote()
-	return true
+	return found
 }
 
-// EventOf is Brief for a touch, which mostly knows where its line is.
+// EventOf is Brief for a touch. It is faster, because a touch usually knows where its line is.
 func (r *Reader) EventOf(t *Touch) *model.Event {
 	if t.serial != t.Serial {
 		return r.Brief(t.Serial)
@@ -85,12 +89,12 @@ func (r *Reader) EventOf(t *Touch) *model.Event {
 	return r.briefAt(t.at)
 }
 
-// lineage looks decisions up among those with authority on an element. A walk that goes on
-// for long is going down the element's history, so that is then read ahead in runs, which
-// costs a tenth as much for each decision.
+// lineage returns a function that finds a decision among those with authority on an element. After 16 lookups
+// it assumes that the caller is walking down the element's history, and reads 128 decisions ahead at a time,
+// which costs a tenth as much for each.
 func (r *Reader) lineage(element model.ElementID) model.Lineage {
-	const singly, run = 16, 128
-	const listed = 2048 // about as many of a branch's decisions as anyone goes on to read
+	const singleLookups, run = 16, 128
+	const listed = 2048 // how many places to remember: about as many of a branch's decisions as are ever shown
 	var ahead map[model.DecisionID]model.Node
 	misses := 0
 	return func(id model.DecisionID) (model.Node, bool) {
@@ -102,20 +106,20 @@ func (r *Reader) lineage(element model.ElementID) model.Lineage {
 			return model.Node{}, false
 		}
 		misses++
-		if misses > singly {
+		if misses > singleLookups {
 			ahead = make(map[model.DecisionID]model.Node, run)
-			for t := range r.touches(tableTouch, element, row{}.newestFirst(d.Order)) {
+			for t := range r.touches(tableTouch, element, storage.Row{}.NewestFirst(d.Order)) {
 				if t.Authority {
-					ahead[t.ID] = r.narrowed(element, t.Node)
+					ahead[t.ID] = r.restrictTo(element, t.Node)
 				}
-				if len(r.seen) < listed {
-					r.seen[t.serial] = t.at
+				if len(r.knownPlaces) < listed {
+					r.knownPlaces[t.serial] = t.at
 				}
 				if len(ahead) == run {
 					break
 				}
 			}
 		}
-		return r.narrowed(element, d.Node), true
+		return r.restrictTo(element, d.Node), true
 	}
 }

@@ -1,19 +1,19 @@
 package graph
 
 import (
-	"sync/atomic"
+	"context"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"golang.org/x/sync/errgroup"
 
+	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
 )
 
-// update is one catch-up: it writes the facts of the events that are new, and then derives
-// anew what depends on them.
+// update is one catch-up. It writes the facts of the new events, and then derives again what depends on them.
 type update struct {
-	sink      sink
+	ctx       context.Context
+	sink      storage.Sink
 	meta      *meta
 	shards    map[model.InstallID]log.Shard
 	progress  func(done, total int64)
@@ -21,12 +21,13 @@ type update struct {
 
 	// firstNew is the serial of the first new event.
 	firstNew model.Serial
-	touched  touched
-	// ids lists the new decisions if listIDs, which is false for so many that reading all is quicker.
+	changes  elementChanges
+	// ids lists the decisions that may have duplicate events. If listIDs is set, these are all the new
+	// ones. It is not set when so many are new that a scan of every id is quicker.
 	listIDs bool
 	ids     []model.DecisionID
-	// rehomed lists elements that may have gained or lost the elements that they formerly were.
-	rehomed []model.ElementID
+	// changedFamilies lists elements whose families may have gained or lost members.
+	changedFamilies []model.ElementID
 	// gained and lost are the decisions whose standing on some element has changed.
 	gained, lost [len(model.Live)][]uint32
 	// sets are the global sets as this update has changed them, and stored as they were.
@@ -35,19 +36,23 @@ type update struct {
 
 func (u *update) run() error {
 	u.firstNew = model.Serial(u.meta.Events)
-	for _, stage := range []func() error{u.readEvents, u.deriveTwins, u.deriveElements, u.deriveFamilies, u.deriveLiveSets} {
+	for _, stage := range []func() error{u.readEvents, u.deriveDuplicates, u.deriveElements, u.deriveFamilies, u.deriveLiveSets} {
 		if err := stage(); err != nil {
 			return err
 		}
-		if err := u.sink.publish(); err != nil {
+		if err := u.sink.Publish(u.ctx); err != nil {
 			return err
 		}
+		if u.firstNew > 0 && u.sink.Unfinished() {
+			// To stop now would lose the projection that was there before, and cost a rebuild.
+			u.ctx = context.WithoutCancel(u.ctx)
+		}
 	}
-	return u.sink.finish(func(out rowWriter) {
+	return u.sink.Finish(func(out storage.Writer) {
 		for s := range setCount {
 			storeSet(out, s, u.stored[s], u.sets[s])
 		}
-		out.set(key(tableMeta), u.meta.encode())
+		out.Set(storage.Key(tableMeta), u.meta.encode())
 	})
 }
 
@@ -63,24 +68,59 @@ func (m *meta) unread(shards map[model.InstallID]log.Shard) (bytes int64) {
 }
 
 func (u *update) reader() *Reader {
-	r := newReader(u.sink.source(), u.meta, u.shards)
+	r := newReader(u.sink.NewReader(u.ctx), u.meta, u.shards)
 	r.sets = u.sets
 	return r
 }
 
-// inParallel runs work on every writer, handing out the items in order.
-func inParallel[T any](u *update, items []T, work func(*Reader, rowWriter, T)) error {
-	var workers errgroup.Group
-	var next atomic.Int64
-	for _, out := range u.sink.writers() {
-		workers.Go(func() error {
-			r := u.reader()
-			for i := next.Add(1) - 1; i < int64(len(items)) && r.err == nil; i = next.Add(1) - 1 {
-				work(r, out, items[i])
-				r.Forget()
-			}
-			return r.close()
-		})
+type elementKey [model.ElementBytes]byte
+
+func (k elementKey) id() model.ElementID {
+	f := storage.Fields(k[:])
+	return f.Element()
+}
+
+// elementChange is what a catch-up has added to one element.
+type elementChange struct {
+	orders  []model.Order // of its new events
+	readAll bool          // orders is not kept, and the element's whole history must be read
+	// forwards is set if a new event renames or merges the element, or takes that back.
+	forwards bool
+	// decides is set if a new event has authority on the element or writes to it.
+	decides bool
+	// former is set, once the element has been derived, if it has been renamed or merged into another.
+	former bool
+}
+
+type elementChanges map[elementKey]*elementChange
+
+func (all elementChanges) of(k elementKey) *elementChange {
+	t := all[k]
+	if t == nil {
+		t = &elementChange{}
+		all[k] = t
 	}
-	return workers.Wait()
+	return t
+}
+
+const mostListedTouches = 256
+
+func (t *elementChange) add(orders ...model.Order) {
+	t.readAll = t.readAll || len(t.orders)+len(orders) > mostListedTouches
+	if t.readAll {
+		t.orders = nil
+	} else {
+		t.orders = append(t.orders, orders...)
+	}
+}
+
+// include adds the changes that another writer of the same catch-up has noted.
+func (all elementChanges) include(other elementChanges) {
+	for k, t := range other {
+		sum := all.of(k)
+		sum.readAll = sum.readAll || t.readAll
+		sum.forwards = sum.forwards || t.forwards
+		sum.decides = sum.decides || t.decides
+		sum.add(t.orders...)
+	}
 }

@@ -5,8 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/cockroachdb/pebble/v2"
-
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -15,9 +14,9 @@ type History = iter.Seq[model.Written]
 
 // The prefixes that select among an element's values.
 var (
-	allValues = row(nil)
-	allProps  = row{propValue}
-	allLinks  = row{linkValue}
+	allValues = storage.Row(nil)
+	allProps  = storage.Row{storage.PropValue}
+	allLinks  = storage.Row{storage.LinkValue}
 )
 
 // A value row's key is the table and an element, the value's own key, and then this many bytes.
@@ -30,23 +29,23 @@ const (
 type valueCursor struct {
 	r        *Reader
 	elements []model.ElementID
-	its      []*pebble.Iterator // one for each
-	value    []byte             // the key of the value being read
-	seek     row
+	its      []*storage.Iterator // one for each
+	value    []byte              // the key of the value being read
+	seek     storage.Row
 }
 
 // histories yields each value that starts with prefix, in order, and its history across the
 // elements. A history can be read once, and only before the next value is asked for.
-func (r *Reader) histories(elements []model.ElementID, prefix row) iter.Seq2[model.ValueKey, History] {
+func (r *Reader) histories(elements []model.ElementID, prefix storage.Row) iter.Seq2[model.ValueKey, History] {
 	return func(yield func(model.ValueKey, History) bool) {
 		c := &valueCursor{r: r, elements: elements}
 		for _, id := range elements {
-			start := append(key(tableValue).element(id), prefix...)
-			it := r.borrow(start)
+			start := append(storage.Key(tableValue).Element(id), prefix...)
+			it := r.rows.Borrow(start)
 			if it == nil {
 				return
 			}
-			defer r.giveBack(it)
+			defer r.rows.GiveBack(it)
 			it.SeekGE(start)
 			c.its = append(c.its, it)
 		}
@@ -54,7 +53,7 @@ func (r *Reader) histories(elements []model.ElementID, prefix row) iter.Seq2[mod
 		for it := c.least(); it != nil; it = c.least() {
 			k := it.Key()
 			c.value = append(c.value[:0], k[valueStart:len(k)-valueSuffix]...)
-			if value := fields(c.value); !yield(value.valueKey(), history) {
+			if value := storage.Fields(c.value); !yield(value.ValueKey(), history) {
 				return
 			}
 			c.skip()
@@ -63,7 +62,10 @@ func (r *Reader) histories(elements []model.ElementID, prefix row) iter.Seq2[mod
 }
 
 // least is the iterator at the next row that the reader's date lets it see.
-func (c *valueCursor) least() (least *pebble.Iterator) {
+func (c *valueCursor) least() (least *storage.Iterator) {
+	if !c.r.rows.Step() {
+		return nil
+	}
 	for _, it := range c.its {
 		for c.r.until != forever && it.Valid() && writtenOn(it.Value()) > c.r.until {
 			it.Next()
@@ -75,24 +77,24 @@ func (c *valueCursor) least() (least *pebble.Iterator) {
 	return least
 }
 
-func writtenOn(value fields) int64 {
-	value.take(model.DecisionBytes)
-	value.serial()
-	return value.int()
+func writtenOn(value storage.Fields) int64 {
+	value.Take(model.DecisionBytes)
+	value.Serial()
+	return value.Int()
 }
 
-func (c *valueCursor) at(it *pebble.Iterator) bool {
+func (c *valueCursor) at(it *storage.Iterator) bool {
 	return it != nil && it.Valid() && bytes.HasPrefix(it.Key()[valueStart:], c.value)
 }
 
 func (c *valueCursor) history(yield func(model.Written) bool) {
 	var last model.Order
 	for it := c.least(); c.at(it); it = c.least() {
-		k, value := fields(it.Key()[len(it.Key())-valueSuffix:]), fields(it.Value())
-		if order := k.newestFirst(); order != last { // of a decision's own writes, only the last counts
+		k, value := storage.Fields(it.Key()[len(it.Key())-valueSuffix:]), storage.Fields(it.Value())
+		if order := k.NewestFirst(); order != last { // of a decision's own writes, only the last counts
 			last = order
-			w := model.Written{Order: order, Decision: value.decision(), Serial: value.serial(), Date: value.int()}
-			value.flags(&w.Joins, &w.Authority)
+			w := model.Written{Order: order, Decision: value.Decision(), Serial: value.Serial(), Date: value.Int()}
+			value.Flags(&w.Joins, &w.Authority)
 			w.Value = string(value)
 			w.Element = c.elements[slices.Index(c.its, it)]
 			if !yield(w) {
@@ -112,7 +114,7 @@ func (c *valueCursor) skip() {
 				continue
 			}
 			c.seek = append(append(c.seek[:0], it.Key()[:valueStart]...), c.value...)
-			it.SeekGE(after(c.seek))
+			it.SeekGE(storage.After(c.seek))
 		}
 	}
 }
@@ -127,7 +129,7 @@ func newest(history History) (last model.Written) {
 // Writes is the history of one value across some elements.
 func (r *Reader) Writes(elements []model.ElementID, k model.ValueKey) History {
 	return func(yield func(model.Written) bool) {
-		for _, history := range r.histories(elements, row{}.valueKey(k)) {
+		for _, history := range r.histories(elements, storage.Row{}.ValueKey(k)) {
 			history(yield)
 		}
 	}
@@ -143,7 +145,7 @@ func (r *Reader) Current(family []model.ElementID) iter.Seq2[model.ValueKey, mod
 	return r.current(family, allValues)
 }
 
-func (r *Reader) current(family []model.ElementID, prefix row) iter.Seq2[model.ValueKey, model.Written] {
+func (r *Reader) current(family []model.ElementID, prefix storage.Row) iter.Seq2[model.ValueKey, model.Written] {
 	return func(yield func(model.ValueKey, model.Written) bool) {
 		for k, history := range r.histories(family, prefix) {
 			if !yield(k, newest(history)) {
@@ -156,10 +158,10 @@ func (r *Reader) current(family []model.ElementID, prefix row) iter.Seq2[model.V
 // Reasons yields each value that a family has, with the earliest write that still holds it.
 func (r *Reader) Reasons(family []model.ElementID) iter.Seq2[model.ValueKey, model.Written] {
 	return func(yield func(model.ValueKey, model.Written) bool) {
-		settled := r.settlements(family)
+		resolved := r.resolvedBranches(family)
 		for k, history := range r.histories(family, allValues) {
 			var reason model.Written
-			for reason = range r.holders(family, history, settled) {
+			for reason = range r.holders(family, history, resolved) {
 				if reason.Value == "" {
 					break
 				}
@@ -173,7 +175,7 @@ func (r *Reader) Reasons(family []model.ElementID) iter.Seq2[model.ValueKey, mod
 
 // Holds reports whether a decision's write to a value of a family still holds.
 func (r *Reader) Holds(family []model.ElementID, k model.ValueKey, id model.DecisionID) bool {
-	for w := range r.holders(family, r.Writes(family, k), r.settlements(family)) {
+	for w := range r.holders(family, r.Writes(family, k), r.resolvedBranches(family)) {
 		if w.Decision == id {
 			return true
 		}
@@ -192,10 +194,10 @@ func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 	return func(yield func(InLink) bool) {
 		seen := map[InLink]bool{}
 		for _, to := range family {
-			for k, value := range r.scan(key(tableInLink).element(to)) {
-				link := InLink{Kind: k.sorted(), From: k.element()}
+			for k, value := range r.rows.Scan(storage.Key(tableInLink).Element(to)) {
+				link := InLink{Kind: k.Sorted(), From: k.Element()}
 				var exists, former bool
-				value.flags(&exists, &former)
+				value.Flags(&exists, &former)
 				if exists && former {
 					link.From = r.Root(link.From)
 				}
@@ -219,9 +221,9 @@ func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 
 // Paths visits the paths property of each root that has one.
 func (r *Reader) Paths(visit func(paths string, element func() model.ElementID)) {
-	var id fields
+	var id storage.Fields
 	element := func() model.ElementID { return elementKey(id).id() }
-	for k, paths := range r.scan(key(tablePaths)) {
+	for k, paths := range r.rows.Scan(storage.Key(tablePaths)) {
 		id = k
 		visit(string(paths), element)
 	}
@@ -231,7 +233,7 @@ func (r *Reader) Paths(visit func(paths string, element func() model.ElementID))
 // built on, rather than one from another side, or from an element that was merged in since.
 func (r *Reader) Before(d *Decision, w model.Write) model.Written {
 	lineage := r.lineage(w.Element)
-	ancestry := model.NewAncestry(r.narrowed(w.Element, d.Node), lineage)
+	ancestry := model.NewAncestry(r.restrictTo(w.Element, d.Node), lineage)
 	family := r.Family(w.Element)
 	rootThen := r.rootsBefore(family, d.Order)
 	for earlier := range r.Writes(family, w.Key) {

@@ -3,6 +3,7 @@ package graph
 import (
 	"strings"
 
+	"precedent/graph/storage"
 	"precedent/model"
 )
 
@@ -10,13 +11,13 @@ import (
 // for each of them must then not cost the whole decision again. So its list of superseded
 // decisions is stored once, its names are stored by element, and a reader remembers what it has read of it.
 
-// wide is the most elements, or superseded decisions, that a decision has before it is treated so.
+// wide is the most elements, or superseded decisions, that a decision has before it counts as wide.
 const wide = 32
 
-// wideLine is the same for a line that has not been decoded, in bytes.
+// wideLine is the length in bytes from which a line that has not been decoded counts as wide.
 const wideLine = 16 << 10
 
-// memo remembers costly things up to a total size, and then starts afresh.
+// memo remembers values that are costly to read. When their total size passes a limit, it forgets them all.
 type memo[K comparable, V any] struct {
 	kept map[K]V
 	size int
@@ -34,49 +35,52 @@ func (m *memo[K, V]) keep(k K, v V, bytes int) {
 // idBytes is about what an id takes in memory.
 const idBytes = 64
 
-// supersedes writes a list that is repeated for each element, or only its length if it is wide.
-func (r row) supersedes(ids []model.DecisionID) row {
+// appendSupersedes appends the ids that a decision supersedes, to a row that is repeated for each of its
+// elements. For a wide list it appends only the length, and Reader.supersedes reads the ids from the
+// decision's own row.
+func appendSupersedes(r storage.Row, ids []model.DecisionID) storage.Row {
 	if len(ids) > wide {
-		return r.uint(uint64(len(ids)))
+		return r.Uint(uint64(len(ids)))
 	}
-	return r.decisions(ids)
+	return r.Decisions(ids)
 }
 
-func (r *Reader) supersedes(f *fields, by model.DecisionID) []model.DecisionID {
-	if ahead := *f; ahead.count() > wide {
+func (r *Reader) supersedes(f *storage.Fields, by model.DecisionID) []model.DecisionID {
+	if ahead := *f; ahead.Count() > wide {
 		*f = ahead
 		d, _ := r.Decision(by)
 		return d.Supersedes
 	}
-	return f.decisions()
+	return f.Decisions()
 }
 
 // writeSpellings stores the first name that a decision gives to each element.
-func writeSpellings(out rowWriter, d *model.Decision, order model.Order) {
+func writeSpellings(out storage.Writer, d *model.Decision, order model.Order) {
 	done := map[model.ElementID]bool{}
 	for i := range d.Mutations {
 		if m := &d.Mutations[i]; m.Op == model.UpsertElement && !done[m.Element] {
 			done[m.Element] = true
-			out.set(key(tableWideName).element(m.Element).order(order), row{}.text(m.Kind).text(m.Name))
+			out.Set(storage.Key(tableWideName).Element(m.Element).Order(order), storage.Row{}.Text(m.Kind).Text(m.Name))
 		}
 	}
 }
 
 // spelling is the name that an event gives to an element.
 func (r *Reader) spelling(id model.ElementID, order model.Order, serial model.Serial) model.Name {
-	if stored := r.get(key(tableWideName).element(id).order(order)); stored != nil {
-		return model.Name{Kind: stored.text(), Name: stored.text()}
+	if stored := r.rows.Get(storage.Key(tableWideName).Element(id).Order(order)); stored != nil {
+		return model.Name{Kind: stored.Text(), Name: stored.Text()}
 	}
 	name, _ := r.Event(serial).Decision.NameOf(id)
 	return model.Name{Kind: strings.Clone(name.Kind), Name: strings.Clone(name.Name)} // or they would keep the whole line
 }
 
-// narrowed cuts what a wide decision supersedes down to the decisions with authority on one element.
-func (r *Reader) narrowed(element model.ElementID, node model.Node) model.Node {
+// restrictTo returns node with only those superseded decisions that have authority on element. It does so only
+// for a wide decision, since a short list is cheap to walk whole.
+func (r *Reader) restrictTo(element model.ElementID, node model.Node) model.Node {
 	if len(node.Supersedes) <= wide {
 		return node
 	}
-	below, known := r.below.kept[node.ID]
+	below, known := r.supersededByElement.kept[node.ID]
 	if !known {
 		below = map[model.ElementID][]model.DecisionID{}
 		size := 0
@@ -89,7 +93,7 @@ func (r *Reader) narrowed(element model.ElementID, node model.Node) model.Node {
 				}
 			}
 		}
-		r.below.keep(node.ID, below, size)
+		r.supersededByElement.keep(node.ID, below, size)
 	}
 	node.Supersedes = below[element]
 	return node

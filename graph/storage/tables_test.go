@@ -1,10 +1,12 @@
-package graph
+package storage
 
 import (
 	"errors"
 	"os"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // A disk may be full for a moment. The rows that were spilled after that lie beyond a hole.
@@ -16,21 +18,29 @@ func TestASpillThatFailedIsReportedAndNotRead(t *testing.T) {
 
 func spillPastAHole(t *testing.T, size int) {
 	dir := t.TempDir()
-	db, err := openDatabase(dir, writing)
+	db, err := Open(dir, Writing)
 	must(t, err)
 	defer func() { must(t, db.Close()) }()
-	s, err := newTableSink(db, dir)
+	sink, err := NewTableSink(db, dir, Key('#'), 'w')
 	must(t, err)
-	defer s.discard()
-	d := s.dealers[len(s.dealers)-1]
-	d.set([]byte("w0"), nil)
+	s := sink.(*tableSink)
+	defer s.Discard()
+	d := s.partitioners[len(s.partitioners)-1]
+	d.Set([]byte("w0"), nil)
 	closed, err := os.Create(dir + "/closed")
 	must(t, errors.Join(err, closed.Close()))
 	for _, file := range []*os.File{closed, d.file} {
 		d.file = file
-		d.set([]byte("w0 long"), []byte(strings.Repeat("\xff", size)))
+		d.Set([]byte("w0 long"), []byte(strings.Repeat("\xff", size)))
 	}
-	if err := s.publish(); !errors.Is(err, os.ErrClosed) {
+	if err := s.Publish(t.Context()); !errors.Is(err, os.ErrClosed) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func must(t rapid.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -1,4 +1,4 @@
-package graph
+package storage
 
 import (
 	"bytes"
@@ -12,13 +12,14 @@ import (
 // sorter holds the rows of one table.
 type sorter struct {
 	rows []byte
-	// index has a row's offset in the low bits of each entry, and above it the bytes of its key
-	// that are being sorted on. Plain numbers sort several times faster than keys.
+	// index has one number for each row. Its low bytes are the row's offset in rows, and its high
+	// bytes are the part of the row's key that is being sorted on.
 	index      []uint64
 	offsets    uint64 // the mask of those low bits
 	prefetched byte   // keeps the compiler from dropping the reads ahead
 }
 
+// load reads the rows of some partitions and sorts them.
 func (s *sorter) load(group []*partition) error {
 	s.rows = s.rows[:0]
 	s.index = s.index[:0]
@@ -32,32 +33,37 @@ func (s *sorter) load(group []*partition) error {
 		}
 		s.rows = append(s.rows, p.buffer...)
 	}
-	for f := fields(s.rows); len(f) > 0; {
+	for f := Fields(s.rows); len(f) > 0; {
 		s.index = append(s.index, uint64(len(s.rows)-len(f)))
-		f.bytes()
-		f.take(1)
-		f.bytes()
+		f.Bytes()
+		f.Take(1)
+		f.Bytes()
 	}
 	s.offsets = 1<<((bits.Len(uint(len(s.rows)))+7)&^7) - 1
 	s.sort(s.index, 0)
 	return nil
 }
 
-func (s *sorter) row(entry uint64) fields { return s.rows[entry&s.offsets:] }
+func (s *sorter) row(entry uint64) Fields { return s.rows[entry&s.offsets:] }
 
 func (s *sorter) key(entry uint64) []byte {
 	f := s.row(entry)
-	return f.bytes()
+	return f.Bytes()
 }
 
-// sort orders entries whose keys agree up to depth: by the next bytes in which they differ, and then each tie in the same way.
+// sort orders entries whose keys are equal in their first depth bytes. It skips the further bytes that all the
+// keys share, copies the next few into the entries, and sorts those as plain numbers. Entries that tie are
+// sorted again in the same way, further into the key.
+//
+// For example, with room for two bytes, the keys "tcart", "tbus" and "tcab" share "t", and are sorted by "ca",
+// "bu" and "ca". That puts "tbus" first. The other two tie, and are sorted by "rt" and "b".
 func (s *sorter) sort(entries []uint64, depth int) {
 	const few = 8
 	if len(entries) > few {
 		depth = s.sharedLength(entries, depth)
 	}
 	if len(entries) <= few || len(s.key(entries[0])) <= depth {
-		slices.SortFunc(entries, func(a, b uint64) int { return bytes.Compare(s.key(a), s.key(b)) })
+		s.sortByKeys(entries)
 		return
 	}
 	for i, entry := range entries {
@@ -77,7 +83,12 @@ func (s *sorter) sort(entries []uint64, depth int) {
 	}
 }
 
-// sharedLength is how far all the keys agree, given that they do up to depth. Zeros follow a key that ends.
+func (s *sorter) sortByKeys(entries []uint64) {
+	slices.SortFunc(entries, func(a, b uint64) int { return bytes.Compare(s.key(a), s.key(b)) })
+}
+
+// sharedLength returns the length of the prefix that all the keys share. The caller knows that it is at least
+// depth.
 func (s *sorter) sharedLength(entries []uint64, depth int) int {
 	first := s.key(entries[0])
 	shared := len(first)
@@ -94,7 +105,7 @@ func (s *sorter) sharedLength(entries []uint64, depth int) int {
 	return shared
 }
 
-// each visits the keys in order, once each.
+// each visits the keys in order, once each. The values that were merged into one key are joined.
 func (s *sorter) each(visit func(op pebble.InternalKeyKind, key, value []byte) error) error {
 	var merged []byte
 	for i, fetched := 0, 0; i < len(s.index); {
@@ -107,15 +118,15 @@ func (s *sorter) each(visit func(op pebble.InternalKeyKind, key, value []byte) e
 			}
 		}
 		f := s.row(s.index[i])
-		key, op, value := f.bytes(), pebble.InternalKeyKind(f.take(1)[0]), f.bytes()
+		key, op, value := f.Bytes(), pebble.InternalKeyKind(f.Take(1)[0]), f.Bytes()
 		for i++; i < len(s.index); i++ {
 			f = s.row(s.index[i])
-			if !bytes.Equal(f.bytes(), key) {
+			if !bytes.Equal(f.Bytes(), key) {
 				break
 			}
-			f.take(1) // the same op
+			f.Take(1) // the same op
 			if op == pebble.InternalKeyKindMerge {
-				merged = append(append(merged[:0], value...), f.bytes()...)
+				merged = append(append(merged[:0], value...), f.Bytes()...)
 				value = merged
 			}
 		}

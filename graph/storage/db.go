@@ -1,22 +1,22 @@
-package graph
+// Package storage keeps the rows of the projection in Pebble, and is the only package that imports it. It
+// encodes keys and values, reads rows by prefix, and writes them through a Sink. It does not know what the
+// rows mean. The first byte of a key names its table, and must be ASCII.
+package storage
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-// database is Pebble, set up for being opened by one short command after another.
-type database struct {
-	*pebble.DB
+// DB is an open Pebble database, set up to be opened and closed by one short command after another.
+type DB struct {
+	pebble  *pebble.DB
 	options *pebble.Options
 	failed  chan error // what went wrong in the background
 	// dead is closed, with fatal set, once Pebble has given up.
@@ -25,46 +25,29 @@ type database struct {
 	dying sync.Once
 }
 
-// cacheError is a failure of the projection rather than of the log. Rebuilding may cure it.
-type cacheError struct{ error }
+// InMemory is given to Open in place of a folder, for a database that is never saved.
+const InMemory = ""
 
-func (e cacheError) Unwrap() error { return e.error }
+// Mode says what a database is opened for.
+type Mode int
 
-// curable reports whether a rebuild may help. It cannot with a full disk, and would only throw away what still reads.
-func curable(err error) bool {
-	return errors.As(err, new(cacheError)) && !slices.ContainsFunc(
-		[]error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG, syscall.EMFILE, syscall.EROFS},
-		func(cause error) bool { return errors.Is(err, cause) })
-}
-
-func cacheFailed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return cacheError{err}
-}
-
-// inMemory stands for the folder of a database that has none.
-const inMemory = ""
-
-// access is what a database is opened for.
-type access int
-
+// The modes.
 const (
-	reading access = iota
-	writing
-	// writingBesideReaders leaves the tables that it replaces in place, for the next writer to remove.
-	writingBesideReaders
+	Reading Mode = iota
+	Writing
+	// WritingBesideReaders leaves the tables that it replaces in place, for the next writer to remove.
+	WritingBesideReaders
 )
 
-func openDatabase(dir string, mode access) (*database, error) {
-	db := &database{failed: make(chan error, 1), dead: make(chan struct{})}
+// Open opens the database in dir. A mode that writes creates it if it is missing.
+func Open(dir string, mode Mode) (*DB, error) {
+	db := &DB{failed: make(chan error, 1), dead: make(chan struct{})}
 	db.options = &pebble.Options{
-		ReadOnly:           mode == reading,
-		FS:                 sharedFS{vfs.Default, mode == writingBesideReaders},
+		ReadOnly:           mode == Reading,
+		FS:                 sharedFS{vfs.Default, mode == WritingBesideReaders},
 		FormatMajorVersion: pebble.FormatVirtualSSTables,
-		Logger:             db,
-		Merger:             &pebble.Merger{Name: "precedent.postings", Merge: mergePostings},
+		Logger:             logger{db},
+		Merger:             &pebble.Merger{Name: "precedent.postings", Merge: newConcatenation},
 		EventListener: &pebble.EventListener{
 			BackgroundError: db.report,
 			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read that met it returns the error
@@ -78,7 +61,7 @@ func openDatabase(dir string, mode access) (*database, error) {
 		L0CompactionThreshold: 8,
 		L0StopWritesThreshold: 1000,
 	}
-	if dir == inMemory {
+	if dir == InMemory {
 		db.options.FS = vfs.NewMem()
 	}
 	db.options.TargetFileSizes[0] = 1 << 20
@@ -87,25 +70,31 @@ func openDatabase(dir string, mode access) (*database, error) {
 	db.options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionNone })
 	db.options.EnsureDefaults()
 	return db, db.await(func() (err error) {
-		db.DB, err = pebble.Open(dir, db.options)
+		db.pebble, err = pebble.Open(dir, db.options)
 		return err
 	})
 }
 
-func (db *database) report(err error) {
+func (db *DB) report(err error) {
 	select {
 	case db.failed <- err:
 	default:
 	}
 }
 
+// Close closes the database. Every commit is already on disk.
+func (db *DB) Close() error { return db.await(db.pebble.Close) }
+
+// logger receives Pebble's messages.
+type logger struct{ *DB }
+
 // Infof and Errorf keep Pebble quiet.
-func (db *database) Infof(string, ...any)  {}
-func (db *database) Errorf(string, ...any) {}
+func (logger) Infof(string, ...any)  {}
+func (logger) Errorf(string, ...any) {}
 
 // Fatalf is how Pebble gives up, as on a disk that fills under its manifest. It must not return,
 // and would otherwise end the process. So its goroutine stops here, and await reports the cause.
-func (db *database) Fatalf(format string, args ...any) {
+func (db logger) Fatalf(format string, args ...any) {
 	db.dying.Do(func() {
 		db.fatal = fmt.Errorf(format, args...)
 		for _, arg := range args {
@@ -118,25 +107,26 @@ func (db *database) Fatalf(format string, args ...any) {
 	select {}
 }
 
-// await makes a call that writes, or waits for what does, and so may never return.
-func (db *database) await(call func() error) error {
+// await runs a call into Pebble that may write. If Pebble gives up, that call never returns (see Fatalf), so
+// it runs on its own goroutine, and await returns the cause instead.
+func (db *DB) await(call func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- call() }()
 	select {
 	case err := <-done:
-		return cacheFailed(err)
+		return Failed(err)
 	case <-db.dead:
-		return cacheFailed(db.fatal)
+		return Failed(db.fatal)
 	}
 }
 
 // commit applies a batch and makes it durable, all or nothing.
-func (db *database) commit(batch *pebble.Batch) error {
+func (db *DB) commit(batch *pebble.Batch) error {
 	return db.await(func() error {
 		if err := batch.Commit(pebble.NoSync); err != nil {
 			return err
 		}
-		flushed, err := db.AsyncFlush()
+		flushed, err := db.pebble.AsyncFlush()
 		if err != nil {
 			return err
 		}
@@ -149,10 +139,11 @@ func (db *database) commit(batch *pebble.Batch) error {
 	})
 }
 
-// settle waits for the compactions that a large load set off, so that it leaves none to the next command.
-func (db *database) settle() error {
+// awaitCompactions waits for the compactions that a large load started, so that the next command has none to
+// do.
+func (db *DB) awaitCompactions() error {
 	return db.await(func() error {
-		for db.Metrics().Compact.NumInProgress > 0 {
+		for db.pebble.Metrics().Compact.NumInProgress > 0 {
 			select {
 			case err := <-db.failed:
 				return err
@@ -180,19 +171,19 @@ func (fs sharedFS) Remove(path string) error {
 	return fs.FS.Remove(path)
 }
 
-// gathered merges postings. Their order does not matter, so both directions append.
-type gathered []byte
+// concatenation is how Pebble combines the values that were merged into one key: it joins them, in any order.
+type concatenation []byte
 
-func mergePostings(_, value []byte) (pebble.ValueMerger, error) {
-	g := gathered(append([]byte(nil), value...))
-	return &g, nil
+func newConcatenation(_, value []byte) (pebble.ValueMerger, error) {
+	c := concatenation(append([]byte(nil), value...))
+	return &c, nil
 }
 
-func (g *gathered) MergeNewer(value []byte) error {
-	*g = append(*g, value...)
+func (c *concatenation) MergeNewer(value []byte) error {
+	*c = append(*c, value...)
 	return nil
 }
 
-func (g *gathered) MergeOlder(value []byte) error { return g.MergeNewer(value) }
+func (c *concatenation) MergeOlder(value []byte) error { return c.MergeNewer(value) }
 
-func (g *gathered) Finish(bool) ([]byte, io.Closer, error) { return *g, nil, nil }
+func (c *concatenation) Finish(bool) ([]byte, io.Closer, error) { return *c, nil, nil }

@@ -1,4 +1,4 @@
-package graph
+package search
 
 import (
 	"maps"
@@ -8,11 +8,12 @@ import (
 
 	"github.com/kljensen/snowball/english"
 
+	"precedent/graph/storage"
 	"precedent/graph/words"
 	"precedent/model"
 )
 
-// How well an indexed word answers a word of the query, in tenths.
+// How well an indexed word matches a word of the query, in tenths.
 const (
 	exactMatch  = 10
 	formMatch   = 8
@@ -20,20 +21,20 @@ const (
 	prefixMatch = 3
 )
 
-// term is one word of a query, and the indexed words that answer it. The index holds words
-// as they were written, so all of this is worked out from its dictionary when someone asks.
+// term is one word of a query, with the indexed words that match it and the quality of each match. Words are
+// indexed as they were written, so other forms, typos and prefixes are looked up at search time.
 type term struct {
 	word    string
 	matches map[string]int
-	// optional is set for a part of a camelCase word, which a list of matches does not insist on.
+	// optional is set for a part of a camelCase word, which KeepWithAllWords does not require.
 	optional bool
 }
 
 // maxTerms bounds the words of a query that are looked up.
 const maxTerms = 32
 
-// terms looks up the words of a query, but for those to skip, unless that would be all of them.
-func (r *Reader) terms(q *model.Query, skip func(string) bool) []term {
+// terms looks up the words of a query. It leaves out those for which skip is true, unless none would be left.
+func (x *Index) terms(q *model.Query, skip func(string) bool) []term {
 	var all []term
 	add := func(text string, exact bool) {
 		new(words.Cutter).Cut(text, func(w words.Word) {
@@ -51,12 +52,12 @@ func (r *Reader) terms(q *model.Query, skip func(string) bool) []term {
 	}
 	add(strings.Join(q.Phrases, " "), true)
 	add(q.Text, false)
-	if telling := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return skip(t.word) }); len(telling) > 0 {
-		all = telling
+	if kept := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return skip(t.word) }); len(kept) > 0 {
+		all = kept
 	}
 	for i := range all {
 		if all[i].matches == nil {
-			all[i].matches = r.expand(all[i].word)
+			all[i].matches = x.expand(all[i].word)
 		}
 	}
 	// A camelCase word that is not written as one anywhere is looked for by its parts.
@@ -77,20 +78,22 @@ func isFiller(word string) bool {
 	return english.IsStopWord(word) || slices.Contains([]string{"could", "would", "us", "rather", "instead", "didn", "doesn", "isn"}, word)
 }
 
-func (r *Reader) expand(word string) map[string]int {
+// expand returns the indexed words that match a word of the query: itself, its other forms, and longer words
+// that start with it. If neither it nor another form is indexed, it is taken as a typo.
+func (x *Index) expand(word string) map[string]int {
 	matches := map[string]int{}
-	r.addForms(matches, word, formMatch)
-	for range r.scan(key(tablePostings).sorted(word)) {
+	x.addForms(matches, word, formMatch)
+	for range x.rows.Scan(storage.Key(TablePostings).Sorted(word)) {
 		matches[word] = exactMatch
 		break
 	}
 	if len(matches) == 0 {
-		for _, meant := range r.respell(word) {
-			r.addForms(matches, meant, typoMatch)
+		for _, meant := range x.respell(word) {
+			x.addForms(matches, meant, typoMatch)
 		}
 	}
 	if utf8.RuneCountInString(word) > 1 {
-		for rest := range r.scan(key(tableWord).raw(word)) {
+		for rest := range x.rows.Scan(storage.Key(tableWord).Raw(word)) {
 			longer := word + string(rest)
 			matches[longer] = max(matches[longer], prefixMatch)
 		}
@@ -99,8 +102,8 @@ func (r *Reader) expand(word string) map[string]int {
 }
 
 // addForms adds the indexed words that have the same English stem.
-func (r *Reader) addForms(matches map[string]int, word string, quality int) {
-	if spellable(word) == 0 {
+func (x *Index) addForms(matches map[string]int, word string, quality int) {
+	if spellingLength(word) == 0 {
 		return
 	}
 	stem := english.Stem(word, true)
@@ -111,19 +114,19 @@ func (r *Reader) addForms(matches map[string]int, word string, quality int) {
 	if !strings.HasPrefix(word, start) {
 		matches[word] = quality
 	}
-	for rest := range r.scan(key(tableWord).raw(start)) {
+	for rest := range x.rows.Scan(storage.Key(tableWord).Raw(start)) {
 		if form := start + string(rest); len(rest) < 12 && english.Stem(form, true) == stem {
 			matches[form] = max(matches[form], quality)
 		}
 	}
 }
 
-// respell lists the indexed words that are the fewest slips away from one that is not indexed.
-func (r *Reader) respell(word string) (nearest []string) {
-	typed, length := model.Spell(word), spellable(word)
+// respell returns the indexed words that are the fewest typing mistakes away from word.
+func (x *Index) respell(word string) (nearest []string) {
+	typed, length := model.Spell(word), spellingLength(word)
 	fewest := typed.Slack()
 	for n := length - typed.Slack(); length > 3 && n <= length+typed.Slack(); n++ {
-		for candidate := range r.scan(key(tableSpelling).byte(byte(n))) {
+		for candidate := range x.rows.Scan(storage.Key(tableSpelling).Byte(byte(n))) {
 			if !typed.MayBe(candidate) {
 				continue
 			}

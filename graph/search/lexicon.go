@@ -1,4 +1,4 @@
-package graph
+package search
 
 import (
 	"bytes"
@@ -7,15 +7,15 @@ import (
 	"slices"
 )
 
-// lexicon numbers terms. A rebuild asks it about every word of every decision, and spends that
-// time waiting for memory: so short terms, which are most, are kept where one read finds them.
+// lexicon gives each term a number. A rebuild asks it about every word of every decision. Short terms, which
+// are most, are stored inside the slots of a hash table, so that one read of memory finds them.
 type lexicon struct {
 	terms []string
-	// short is a hash table that is never more than half full. A term whose slot is taken has the next.
-	short []numbered
+	// short is a hash table that is never more than half full. If a slot is taken, the next one is tried.
+	short []lexiconSlot
 	long  map[string]uint32
-	// met hears of each term when it is first numbered.
-	met        func(term string)
+	// onNewTerm is called when a term gets its number.
+	onNewTerm  func(term string)
 	prefetched uint32 // keeps the compiler from dropping the reads ahead
 }
 
@@ -27,18 +27,19 @@ type shortTerm struct {
 
 const longestShortTerm = 12
 
-// numbered is a shortTerm with its number, in 16 bytes.
-type numbered struct {
+// lexiconSlot is a shortTerm with its number, in 16 bytes.
+type lexiconSlot struct {
 	start  uint64
 	end    uint32
 	number uint32
 }
 
-func newLexicon(met func(string)) *lexicon {
-	return &lexicon{short: make([]numbered, 1<<8), long: map[string]uint32{}, met: met}
+func newLexicon(onNewTerm func(string)) *lexicon {
+	return &lexicon{short: make([]lexiconSlot, 1<<8), long: map[string]uint32{}, onNewTerm: onNewTerm}
 }
 
-// shorten reads past the term's end, within its capacity, which costs far less than a copy.
+// shorten packs a term into a shortTerm, if it fits. It reads 12 bytes of the slice's capacity and masks off
+// those past the term's end, which is much faster than a copy.
 func shorten(term []byte) (shortTerm, bool) {
 	n := len(term)
 	if n == 0 || n > longestShortTerm || term[n-1] == 0 {
@@ -58,34 +59,34 @@ func (t shortTerm) String() string {
 	return string(bytes.TrimRight(text[:], "\x00"))
 }
 
-// home is the first slot in which a term may be.
-func (l *lexicon) home(t shortTerm) int {
+// firstSlot is where the search for a term starts.
+func (l *lexicon) firstSlot(t shortTerm) int {
 	high, low := bits.Mul64(t.start^0x9e3779b97f4a7c15, uint64(t.end)^0xd6e8feb86659fd93)
 	return int(high^low) & (len(l.short) - 1)
 }
 
-// slot is where a term is, or the empty one where it belongs.
-func (l *lexicon) slot(t shortTerm) *numbered {
-	for at := l.home(t); ; at = (at + 1) & (len(l.short) - 1) {
-		if slot := &l.short[at]; slot.start == t.start && slot.end == t.end || *slot == (numbered{}) {
+// slot returns the slot that holds a term, or else the empty one where it belongs.
+func (l *lexicon) slot(t shortTerm) *lexiconSlot {
+	for at := l.firstSlot(t); ; at = (at + 1) & (len(l.short) - 1) {
+		if slot := &l.short[at]; slot.start == t.start && slot.end == t.end || *slot == (lexiconSlot{}) {
 			return slot
 		}
 	}
 }
 
-// expect starts fetching what numberShort will need, so that the processor waits for many terms at once.
-func (l *lexicon) expect(t shortTerm) { l.prefetched += l.short[l.home(t)].number }
+// prefetch reads the slot of a term early, so that the processor waits for the slots of many terms at once.
+func (l *lexicon) prefetch(t shortTerm) { l.prefetched += l.short[l.firstSlot(t)].number }
 
 func (l *lexicon) numberShort(t shortTerm) uint32 {
 	slot := l.slot(t)
-	if *slot != (numbered{}) {
+	if *slot != (lexiconSlot{}) {
 		return slot.number
 	}
-	*slot = numbered{t.start, t.end, l.add(t.String())}
+	*slot = lexiconSlot{t.start, t.end, l.add(t.String())}
 	if known := l.short; len(l.terms) > len(known)/2 {
-		l.short = make([]numbered, 2*len(known))
+		l.short = make([]lexiconSlot, 2*len(known))
 		for _, n := range known {
-			if n != (numbered{}) {
+			if n != (lexiconSlot{}) {
 				*l.slot(shortTerm{n.start, n.end}) = n
 			}
 		}
@@ -104,11 +105,11 @@ func (l *lexicon) numberLong(term []byte) uint32 {
 
 func (l *lexicon) add(term string) uint32 {
 	l.terms = append(l.terms, term)
-	l.met(term)
+	l.onNewTerm(term)
 	return uint32(len(l.terms) - 1)
 }
 
-func (l *lexicon) forget() {
+func (l *lexicon) reset() {
 	l.terms = l.terms[:0]
 	clear(l.short)
 	clear(l.long)

@@ -1,0 +1,73 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"precedent/graph/storage"
+	"precedent/graph/words"
+	"precedent/model"
+)
+
+// ElementMatch is an element whose name answers a query.
+type ElementMatch struct {
+	ID    model.ElementID
+	Score float32
+}
+
+// NameRows visits the rows by which an element is found from the words of its name.
+func NameRows(id model.ElementID, name string, visit func(key, value storage.Row)) {
+	length := storage.Row{}.Uint(uint64(max(len(words.Wholes(name)), 1)))
+	new(words.Cutter).Cut(name, func(w words.Word) {
+		visit(storage.Key(tableNamed).Sorted(string(w.Text)).Element(id), length)
+	})
+}
+
+// RankNames returns the elements whose names match the terms, best first. A name that is exactly the query
+// scores above any decision, and each further word in the name lowers its score.
+func (s *Scorer) RankNames() []ElementMatch {
+	type named struct {
+		score                 float32
+		terms, words, covered int
+		lastTerm              int
+	}
+	type elementKey [model.ElementBytes]byte
+	found := map[elementKey]*named{}
+	for i, t := range s.terms {
+		visit := func(prefix storage.Row, quality int) {
+			for k, value := range s.index.rows.Scan(prefix) {
+				id := elementKey(k[len(k)-model.ElementBytes:])
+				if found[id] == nil {
+					found[id] = &named{words: value.Count(), lastTerm: -1}
+				}
+				if n := found[id]; n.lastTerm != i {
+					n.lastTerm = i
+					n.terms++
+					n.covered += int(coverage(t.rarity))
+					n.score += float32(min(t.rarity, 10) * (saturation + 1) * float32(exactMatch+quality) / (2 * exactMatch))
+				}
+			}
+		}
+		for _, word := range t.bestFirst() {
+			if t.matches[word] > prefixMatch {
+				visit(storage.Key(tableNamed).Sorted(word), t.matches[word])
+			}
+		}
+		visit(storage.Key(tableNamed).Raw(t.word), prefixMatch)
+	}
+	all := make([]ElementMatch, 0, len(found))
+	for id, n := range found {
+		share := float32(math.Sqrt(float64(min(n.terms, n.words)) / float64(n.words)))
+		encoded := storage.Fields(id[:])
+		all = append(all, ElementMatch{encoded.Element(), float32(n.score*share) * float32(n.covered) / float32(s.fullCoverage)})
+	}
+	slices.SortFunc(all, func(a, b ElementMatch) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		return strings.Compare(string(a.ID), string(b.ID))
+	})
+	return all
+}

@@ -1,0 +1,264 @@
+package search
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"precedent/model"
+)
+
+// The constants of BM25.
+const (
+	saturation = 1.2
+	lengthBias = 0.6
+)
+
+// standingWeight ranks decisions in force above replaced ones, however often those repeat a word.
+var standingWeight = map[model.Standing]float32{model.Disputed: 1, model.InForce: 1, model.Proposed: 0.9, model.Note: 0.9, model.Replaced: 0.45}
+
+// Match is a decision that answers a query.
+type Match struct {
+	Serial   model.Serial
+	Score    float32
+	Standing model.Standing
+}
+
+// Terms is the words of a query, each with its postings and its rarity.
+type Terms struct {
+	terms        []weighedTerm
+	fullCoverage int // the sum of the coverage of all the terms
+}
+
+// LookUp reads what is needed to score a query. It leaves out words such as "the" and "would".
+func (x *Index) LookUp(q *model.Query) (all Terms) {
+	for _, t := range x.terms(q, isFiller) {
+		w := x.weigh(t)
+		all.terms = append(all.terms, w)
+		all.fullCoverage += int(coverage(w.rarity))
+	}
+	return all
+}
+
+// Words lists the indexed words that match the terms, for highlighting.
+func (all Terms) Words() (matched []string) {
+	for _, t := range all.terms {
+		matched = append(matched, t.bestFirst()...)
+	}
+	return matched
+}
+
+// Scorer ranks the decisions of a selection. A score is the BM25 sum over the terms, times the weight
+// of the decision's standing, times the share of the query that it covers. For example, a replaced
+// decision with one of two equally rare terms gets its BM25 sum × 0.45 × 0.5.
+//
+// It works on one chunk of serials at a time, so that its sums stay in the processor's cache.
+type Scorer struct {
+	*Selection
+	Terms
+	// NewerFirst orders events that have the same score. It must be the same on every replica.
+	NewerFirst func(a, b model.Serial) int
+}
+
+// KeepScored leaves out of the selection the decisions that match none of the terms.
+func (s *Scorer) KeepScored() {
+	terms := make([]term, len(s.terms))
+	for i, t := range s.terms {
+		terms[i] = t.term
+	}
+	s.keepWithAnyTerm(terms...)
+}
+
+type weighedTerm struct {
+	term
+	rarity float32
+	chunks [][]postingList
+}
+
+// postingList is one chunk of one of the words that answer a term.
+type postingList struct {
+	postings []byte
+	quality  int
+}
+
+// ChunkSize is how many serials share one row of postings.
+const ChunkSize = 1 << 16
+
+// chunkSet is a set of the serials in one chunk.
+type chunkSet [ChunkSize / 64]uint64
+
+func (set *chunkSet) add(serial uint16) { set[serial/64] |= 1 << (serial % 64) }
+
+// drain yields the members and empties the set.
+func (set *chunkSet) drain(yield func(uint16) bool) {
+	for i, word := range set {
+		for set[i] = 0; word != 0; word &= word - 1 {
+			if !yield(uint16(i*64 + bits.TrailingZeros64(word))) {
+				return
+			}
+		}
+	}
+}
+
+// coverage is how much a term counts towards matching the whole query. A rare term counts more.
+func coverage(rarity float32) uint16 { return 1 + uint16(16*rarity) }
+
+// weigh reads the postings of a term and works out its rarity. Longer words that only start with the term do
+// not count towards that, unless there are no others.
+func (x *Index) weigh(t term) weighedTerm {
+	// A term that no decision has keeps the rarity 1, since it may still start the name of an element.
+	w := weighedTerm{t, 1, make([][]postingList, x.totals.Events/ChunkSize+1)}
+	for word, quality := range t.matches {
+		for base, list := range x.postings(word) {
+			w.chunks[base/ChunkSize] = append(w.chunks[base/ChunkSize], postingList{slices.Clone(list), quality})
+		}
+	}
+	common := w.countEvents(prefixMatch + 1)
+	if common == 0 {
+		common = w.countEvents(prefixMatch)
+	}
+	if common > 0 {
+		w.rarity = float32(math.Log(1 + (float64(x.totals.Applied-common)+0.5)/(float64(common)+0.5)))
+	}
+	return w
+}
+
+// countEvents counts the events that have a match for the term of at least this quality.
+func (t *weighedTerm) countEvents(quality int) (n int) {
+	for _, lists := range t.chunks {
+		var held chunkSet
+		for _, list := range lists {
+			for p := list.postings; list.quality >= quality && len(p) >= postingSize; p = p[postingSize:] {
+				held.add(binary.BigEndian.Uint16(p))
+			}
+		}
+		for _, word := range &held {
+			n += bits.OnesCount64(word)
+		}
+	}
+	return n
+}
+
+// tally is the running score of one event.
+type tally struct {
+	sum     float32
+	covered uint16 // the sum of the coverage of the terms that it has
+	tenths  uint16 // the weighted count of the term being scored, in tenths
+}
+
+// Best returns the n best decisions, and how many match at all. It uses at most workers goroutines.
+func (s *Scorer) Best(n, workers int) (first []Match, total int) {
+	if s.index.rows.Stopped() {
+		return nil, 0
+	}
+	shares := make([]topScores, min(workers, s.index.totals.Events/ChunkSize+1))
+	var all sync.WaitGroup
+	for i := range shares {
+		all.Go(func() { shares[i] = s.scoreShare(n, i*ChunkSize, len(shares)*ChunkSize) })
+	}
+	all.Wait()
+	if s.index.rows.Stopped() {
+		return nil, 0
+	}
+	candidates := topScores{n: n}
+	for _, share := range shares {
+		candidates.matches = append(candidates.matches, share.matches...)
+		total += share.total
+	}
+	candidates.trim()
+	best := TopN[Match]{N: n, Compare: func(a, b Match) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		return s.NewerFirst(a.Serial, b.Serial)
+	}}
+	for _, m := range candidates.matches {
+		best.Offer(m)
+	}
+	return best.Sorted(), total
+}
+
+// topScores keeps the n highest scores, and all that tie with the lowest of them. Breaking a tie needs a read,
+// which the scoring goroutines cannot do, so Best does it afterwards.
+type topScores struct {
+	n, total int
+	matches  []Match
+	cutoff   float32
+}
+
+func (c *topScores) trim() {
+	if len(c.matches) <= c.n {
+		return
+	}
+	scores := make([]float32, len(c.matches))
+	for i, m := range c.matches {
+		scores[i] = m.Score
+	}
+	slices.Sort(scores)
+	c.cutoff = scores[len(scores)-c.n]
+	c.matches = slices.DeleteFunc(c.matches, func(m Match) bool { return m.Score < c.cutoff })
+}
+
+// scoreShare scores the chunks that start at the serials from, from+step, from+2*step and so on. It reads no
+// rows, so several may run at once.
+func (s *Scorer) scoreShare(n, from, step int) topScores {
+	var weights [len(markedStandings)]float32
+	for m, standing := range markedStandings {
+		weights[m] = standingWeight[standing] / float32(max(s.fullCoverage, 1))
+	}
+	c, tallies, room := topScores{n: n}, make([]tally, min(s.index.totals.Events, ChunkSize)), 2*n+64
+	var scored chunkSet
+	for base := from; base < s.index.totals.Events; base += step {
+		for i := range s.terms {
+			if s.index.rows.Cancelled() {
+				return c
+			}
+			s.score(&s.terms[i], base, tallies, &scored)
+		}
+		for low := range scored.drain {
+			t, m := tallies[low], s.Marks[base+int(low)]
+			tallies[low] = tally{}
+			if m == LeftOut {
+				continue
+			}
+			c.total++
+			if score := float32(t.sum*weights[m]) * float32(t.covered); score >= c.cutoff {
+				c.matches = append(c.matches, Match{model.Serial(base + int(low)), score, markedStandings[m]})
+			}
+			if len(c.matches) >= room {
+				c.trim()
+				room = 2*len(c.matches) + 64
+			}
+		}
+	}
+	return c
+}
+
+// score adds one term to the tallies of a chunk. Every product is rounded on its own, so that a
+// processor which would fuse them ranks the same as one that does not.
+func (s *Scorer) score(t *weighedTerm, base int, tallies []tally, scored *chunkSet) {
+	var held chunkSet
+	for _, list := range t.chunks[base/ChunkSize] {
+		for p := list.postings; len(p) >= postingSize; p = p[postingSize:] {
+			low := binary.BigEndian.Uint16(p)
+			held.add(low)
+			tallies[low].tenths = uint16(min(int(tallies[low].tenths)+int(p[2])*list.quality, math.MaxUint16))
+		}
+	}
+	for i, word := range &held {
+		scored[i] |= word
+	}
+	perWord := float32(saturation * lengthBias * float64(s.index.totals.Applied) / float64(max(s.index.totals.Words, 1)))
+	covers := coverage(t.rarity)
+	for low := range held.drain {
+		event := &tallies[low]
+		count := float32(float32(event.tenths) * (1.0 / exactMatch))
+		damping := float32(perWord*float32(s.size(base+int(low)).Words())) + saturation*(1-lengthBias)
+		event.sum += float32(float32(t.rarity*(saturation+1))*count) / (count + damping)
+		event.covered += covers
+		event.tenths = 0
+	}
+}

@@ -1,0 +1,187 @@
+package storage
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/objstorage/objstorageprovider"
+	"github.com/cockroachdb/pebble/v2/sstable"
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	spillSize = 64 << 10 // the size at which a partition's buffer is written to disk
+	tableSize = 4 << 20  // least size of the rows that are sorted together
+)
+
+// tableSink sorts rows itself and gives Pebble finished table files, which is much faster than batches. Each
+// writer splits its rows into partitions by the first two bytes of the key, and keeps them on disk. Publish
+// then loads a few neighbouring partitions at a time, sorts them and writes one file. So memory stays small,
+// and the files do not overlap.
+type tableSink struct {
+	db           *DB
+	scratch      string
+	partitioners []*partitioner
+	doneKey      []byte
+	started      bool // doneKey has been deleted
+}
+
+// NewTableSink returns a sink for many rows, which it sorts in a folder under dir.
+//
+// It changes the database in several steps. Before the first it deletes the row doneKey, which the
+// caller writes again in Finish, so a database without that row is known to be unfinished.
+// textTable is the one large table whose keys start with text rather than with a hash.
+func NewTableSink(db *DB, dir string, doneKey []byte, textTable byte) (Sink, error) {
+	s := &tableSink{db: db, doneKey: doneKey, scratch: filepath.Join(dir, "sorting")}
+	if err := os.MkdirAll(s.scratch, 0o700); err != nil {
+		return nil, Failed(err)
+	}
+	for i := range min(runtime.GOMAXPROCS(0), 8) {
+		file, err := os.Create(filepath.Join(s.scratch, fmt.Sprint("spill-", i)))
+		if err != nil {
+			s.Discard()
+			return nil, Failed(err)
+		}
+		s.partitioners = append(s.partitioners, &partitioner{file: file, textTable: textTable, partitions: make([]*partition, partitionCount)})
+	}
+	return s, nil
+}
+
+func (s *tableSink) Writers() []Writer {
+	var all []Writer
+	for _, w := range s.partitioners {
+		all = append(all, w)
+	}
+	return all
+}
+
+func (s *tableSink) NewReader(ctx context.Context) *Reader { return s.db.NewReader(ctx) }
+
+func (s *tableSink) Unfinished() bool { return s.started }
+
+func (s *tableSink) Discard() {
+	for _, w := range s.partitioners {
+		w.file.Close()
+	}
+	_ = os.RemoveAll(s.scratch) // the next load overwrites what is left
+}
+
+func (s *tableSink) Finish(last func(Writer)) error {
+	if err := s.commit(last); err != nil {
+		return err
+	}
+	return s.db.awaitCompactions()
+}
+
+func (s *tableSink) commit(write func(Writer)) error {
+	batch := NewBatchSink(s.db)
+	defer batch.Discard()
+	return batch.Finish(write)
+}
+
+func (s *tableSink) Publish(ctx context.Context) error {
+	for _, w := range s.partitioners {
+		if w.err != nil { // its file has a hole, which must not be read as rows
+			return Failed(w.err)
+		}
+	}
+	groups := s.groups()
+	paths := make([]string, len(groups))
+	next := make(chan int, len(groups))
+	for i := range groups {
+		paths[i] = filepath.Join(s.scratch, fmt.Sprint("table-", i))
+		next <- i
+	}
+	close(next)
+	var workers errgroup.Group
+	for range s.partitioners {
+		workers.Go(func() error {
+			var rows sorter
+			for i := range next {
+				if ctx.Err() != nil {
+					break
+				}
+				if err := rows.load(groups[i]); err != nil {
+					return err
+				}
+				if err := s.writeTable(paths[i], &rows, &workers); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := cmp.Or(Failed(workers.Wait()), ctx.Err()); err != nil || len(paths) == 0 {
+		return err
+	}
+	for _, w := range s.partitioners {
+		clear(w.partitions)
+		w.spilled = 0
+		if err := w.file.Truncate(0); err != nil { // before the kernel spends time writing it back
+			return Failed(err)
+		}
+	}
+	if !s.started {
+		if err := s.commit(func(w Writer) { w.Delete(s.doneKey) }); err != nil {
+			return err
+		}
+		s.started = true
+	}
+	return s.db.await(func() error { return s.db.pebble.Ingest(context.WithoutCancel(ctx), paths) })
+}
+
+// groups joins neighbouring partitions of all the writers into groups of at least tableSize. Each becomes one
+// file.
+func (s *tableSink) groups() (groups [][]*partition) {
+	size := tableSize
+	for i := range s.partitioners[0].partitions {
+		if size >= tableSize && slices.ContainsFunc(s.partitioners, func(w *partitioner) bool { return w.partitions[i] != nil }) {
+			groups = append(groups, nil)
+			size = 0
+		}
+		for _, w := range s.partitioners {
+			if p := w.partitions[i]; p != nil {
+				groups[len(groups)-1] = append(groups[len(groups)-1], p)
+				size += p.size
+			}
+		}
+	}
+	return groups
+}
+
+// writeTable writes sorted rows to a table file. Closing the file waits for the disk, so that is done in the
+// background.
+func (s *tableSink) writeTable(path string, rows *sorter, background *errgroup.Group) error {
+	file, err := vfs.Default.Create(path, vfs.WriteCategoryUnspecified)
+	if err != nil {
+		return err
+	}
+	table := sstable.NewWriter(objstorageprovider.NewFileWritable(bufferedFile{file, bufio.NewWriterSize(file, 256<<10)}), s.db.options.MakeWriterOptions(0, s.db.pebble.TableFormat()))
+	defer background.Go(table.Close)
+	return rows.each(func(op pebble.InternalKeyKind, key, value []byte) error {
+		switch op {
+		case pebble.InternalKeyKindMerge:
+			return table.Merge(key, value)
+		case pebble.InternalKeyKindDelete:
+			return table.Delete(key)
+		}
+		return table.Set(key, value)
+	})
+}
+
+// bufferedFile saves a system call for every block of a table.
+type bufferedFile struct {
+	vfs.File
+	buffer *bufio.Writer
+}
+
+func (f bufferedFile) Write(p []byte) (int, error) { return f.buffer.Write(p) }
+func (f bufferedFile) Sync() error                 { return cmp.Or(f.buffer.Flush(), f.File.Sync()) }
