@@ -44,7 +44,7 @@ func (u *update) run() error {
 			return err
 		}
 		if u.firstNew > 0 && u.sink.Unfinished() {
-			// To stop now would lose the projection that was there before, and cost a rebuild.
+			// Stopping now would lose the projection that was there before, and cost a rebuild.
 			u.ctx = context.WithoutCancel(u.ctx)
 		}
 	}

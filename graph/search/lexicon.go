@@ -9,14 +9,16 @@ import (
 
 // lexicon gives each term a number. A rebuild asks it about every word of every decision. Short terms, which
 // are most, are stored inside the slots of a hash table, so that one read of memory finds them.
+//
+// With a Go map in its place, a rebuild of 100,000 decisions takes about 11% more CPU time. BenchmarkLexicon
+// compares the two.
 type lexicon struct {
 	terms []string
 	// short is a hash table that is never more than half full. If a slot is taken, the next one is tried.
 	short []lexiconSlot
 	long  map[string]uint32
 	// onNewTerm is called when a term gets its number.
-	onNewTerm  func(term string)
-	prefetched uint32 // keeps the compiler from dropping the reads ahead
+	onNewTerm func(term string)
 }
 
 // shortTerm is a term of 1 to 12 bytes, padded with zeros, which no word ends in.
@@ -74,8 +76,13 @@ func (l *lexicon) slot(t shortTerm) *lexiconSlot {
 	}
 }
 
-// prefetch reads the slot of a term early, so that the processor waits for the slots of many terms at once.
-func (l *lexicon) prefetch(t shortTerm) { l.prefetched += l.short[l.firstSlot(t)].number }
+// number returns the number of a term, and gives it the next one if it is new.
+func (l *lexicon) number(term []byte) uint32 {
+	if short, ok := shorten(term); ok {
+		return l.numberShort(short)
+	}
+	return l.numberLong(term)
+}
 
 func (l *lexicon) numberShort(t shortTerm) uint32 {
 	slot := l.slot(t)

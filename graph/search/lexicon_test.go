@@ -15,12 +15,7 @@ func TestALexiconKeepsItsNumbersAsItGrows(t *testing.T) {
 	}
 	l := newLexicon(func(term string) { met = append(met, term) })
 	for _, term := range slices.Concat(terms, terms) {
-		var number uint32
-		if short, ok := shorten(slices.Clip([]byte(term))); ok {
-			number = l.numberShort(short)
-		} else {
-			number = l.numberLong([]byte(term))
-		}
+		number := l.number(slices.Clip([]byte(term)))
 		if l.terms[number] != term {
 			t.Fatalf("%q has the number of %q", term, l.terms[number])
 		}
@@ -41,8 +36,7 @@ func BenchmarkLexicon(b *testing.B) {
 		l := newLexicon(func(string) {})
 		for b.Loop() {
 			for _, word := range text {
-				short, _ := shorten(word)
-				l.numberShort(short)
+				l.number(word)
 			}
 		}
 	})

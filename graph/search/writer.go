@@ -39,14 +39,8 @@ type Writer struct {
 	key    storage.Row
 
 	*lexicon
-	unnumbered  []shortOccurrence // the short terms of the decision being added
 	occurrences []occurrence
 	postings    []byte
-}
-
-type shortOccurrence struct {
-	shortTerm
-	weight uint8
 }
 
 type occurrence struct {
@@ -98,22 +92,11 @@ func (w *Writer) Add(d *model.Decision, serial model.Serial) (length int) {
 			w.addTerm(w.key, serial, 0)
 		}
 	}
-	for _, o := range w.unnumbered {
-		w.prefetch(o.shortTerm)
-	}
-	for _, o := range w.unnumbered {
-		w.occurrences = append(w.occurrences, occurrence{w.numberShort(o.shortTerm), uint16(serial), o.weight})
-	}
-	w.unnumbered = w.unnumbered[:0]
 	return length
 }
 
 func (w *Writer) addTerm(term []byte, serial model.Serial, weight int) {
-	if short, ok := shorten(term); ok {
-		w.unnumbered = append(w.unnumbered, shortOccurrence{short, uint8(weight)})
-	} else {
-		w.occurrences = append(w.occurrences, occurrence{w.numberLong(term), uint16(serial), uint8(weight)})
-	}
+	w.occurrences = append(w.occurrences, occurrence{w.number(term), uint16(serial), uint8(weight)})
 }
 
 // addToDictionaries adds a word to the tables in which a search looks for other forms of a word, and for

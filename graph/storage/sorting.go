@@ -9,14 +9,17 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 )
 
-// sorter holds the rows of one table.
+// sorter sorts the rows of one table file. It sorts numbers that stand for the keys, and not the keys
+// themselves.
+//
+// With sortByKeys in its place, a rebuild of 100,000 decisions takes about 13% more CPU time. BenchmarkSorting
+// compares the two.
 type sorter struct {
 	rows []byte
 	// index has one number for each row. Its low bytes are the row's offset in rows, and its high
 	// bytes are the part of the row's key that is being sorted on.
-	index      []uint64
-	offsets    uint64 // the mask of those low bits
-	prefetched byte   // keeps the compiler from dropping the reads ahead
+	index   []uint64
+	offsets uint64 // the mask of those low bits
 }
 
 // load reads the rows of some partitions and sorts them.
@@ -108,15 +111,7 @@ func (s *sorter) sharedLength(entries []uint64, depth int) int {
 // each visits the keys in order, once each. The values that were merged into one key are joined.
 func (s *sorter) each(visit func(op pebble.InternalKeyKind, key, value []byte) error) error {
 	var merged []byte
-	for i, fetched := 0, 0; i < len(s.index); {
-		// Rows lie in no order. Asking for many at once lets the processor wait for them together.
-		if i+1 >= fetched {
-			fetched = min(i+32, len(s.index))
-			for _, entry := range s.index[i:fetched] {
-				f := s.row(entry)
-				s.prefetched += f[0] + f[min(64, len(f)-1)]
-			}
-		}
+	for i := 0; i < len(s.index); {
 		f := s.row(s.index[i])
 		key, op, value := f.Bytes(), pebble.InternalKeyKind(f.Take(1)[0]), f.Bytes()
 		for i++; i < len(s.index); i++ {

@@ -106,8 +106,8 @@ func (s *tableSink) Publish(ctx context.Context) error {
 		workers.Go(func() error {
 			var rows sorter
 			for i := range next {
-				if ctx.Err() != nil {
-					break
+				if err := ctx.Err(); err != nil {
+					return err
 				}
 				if err := rows.load(groups[i]); err != nil {
 					return err
@@ -119,7 +119,8 @@ func (s *tableSink) Publish(ctx context.Context) error {
 			return nil
 		})
 	}
-	if err := cmp.Or(Failed(workers.Wait()), ctx.Err()); err != nil || len(paths) == 0 {
+	failure := Failed(workers.Wait())
+	if err := cmp.Or(ctx.Err(), failure); err != nil || len(paths) == 0 { // a cancellation is not an Error
 		return err
 	}
 	for _, w := range s.partitioners {
