@@ -4,6 +4,7 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -33,7 +34,10 @@ type App struct {
 	store   *log.Store
 	graph   *graph.Projection
 	options Options
-	actor   func() (string, error)
+
+	// actor is the author's name, once it is known. Looking it up may run git.
+	actor   string
+	actorMu sync.Mutex
 }
 
 // Open opens the store in dir.
@@ -61,15 +65,8 @@ func newApp(store *log.Store, o Options) *App {
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
 	}
-	a := &App{store: store, options: o}
+	a := &App{store: store, options: o, actor: o.Actor}
 	a.graph = graph.New(store, func(done, total int64) { o.Progress(Progress{"indexing", done, total}) })
-	a.actor = sync.OnceValues(func() (string, error) {
-		if o.Actor != "" {
-			return o.Actor, nil
-		}
-		setting, err := a.Settings().get(actorKey)
-		return setting.Value, err
-	})
 	return a
 }
 
@@ -80,7 +77,18 @@ func (a *App) Dir() string { return a.store.Dir() }
 func (a *App) Settings() Settings { return Settings{a.Dir()} }
 
 // Actor is the name on the decisions that this App records.
-func (a *App) Actor() (string, error) { return a.actor() }
+func (a *App) Actor(ctx context.Context) (string, error) {
+	a.actorMu.Lock()
+	defer a.actorMu.Unlock()
+	if a.actor == "" {
+		setting, err := a.Settings().get(actorKey)
+		if err != nil {
+			return "", err
+		}
+		a.actor = setting.Value
+	}
+	return a.actor, nil
+}
 
 // AutoSyncOn reports whether the user wants syncs in the background.
 func (a *App) AutoSyncOn() bool {

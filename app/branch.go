@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -19,11 +20,13 @@ var ErrNoBranch = errors.New("no open branch")
 const longestChain = 1000
 
 // Branches lists open branches.
-func (a *App) Branches(q BranchQuery) (Branches, error) { return a.BranchesInParts(q).Whole() }
+func (a *App) Branches(ctx context.Context, q BranchQuery) (Branches, error) {
+	return a.BranchesInParts(ctx, q).Whole()
+}
 
 // BranchesInParts is Branches for any number of them.
-func (a *App) BranchesInParts(q BranchQuery) Parts[Branches] {
-	return inParts(a, current, func(r *reading, each func(Branches) error) error {
+func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) Parts[Branches] {
+	return inParts(ctx, a, current, func(r *reading, each func(Branches) error) error {
 		me, err := a.store.Identity()
 		if err != nil {
 			return err
@@ -34,7 +37,7 @@ func (a *App) BranchesInParts(q BranchQuery) Parts[Branches] {
 				ids = append(ids, id)
 			}
 		}
-		return eachRun(r, cut(ids, q.Page), graph.Heavy, func(r *reading, id *model.ElementID) Branch { return r.branch(*id, me, q.MaxChain) },
+		return eachRun(r, pageOf(ids, q.Page), graph.Heavy, func(r *reading, id *model.ElementID) Branch { return r.branch(*id, me, q.MaxChain) },
 			func(run []Branch) error { return each(Branches{run, len(ids)}) })
 	})
 }
@@ -42,25 +45,25 @@ func (a *App) BranchesInParts(q BranchQuery) Parts[Branches] {
 func (r *reading) branchIsAbout(id model.ElementID, about string) bool {
 	says := func(text string) bool { return strings.Contains(model.Norm(text), about) }
 	return string(id) == about || says(r.ref(id).String()) || says(r.ref(r.Root(id)).String()) ||
-		slices.ContainsFunc(r.Summary(id).Heads, func(head model.Node) bool { return says(r.title(head.Serial).Title) })
+		slices.ContainsFunc(r.Summary(id).Heads, func(head model.Node) bool { return says(r.decisionRefAt(head.Serial).Title) })
 }
 
 // Branch gives an element's open branch, or ErrNoBranch.
-func (a *App) Branch(element string) (Branch, error) {
+func (a *App) Branch(ctx context.Context, element string) (Branch, error) {
 	me, err := a.store.Identity()
 	if err != nil {
 		return Branch{}, err
 	}
-	return read(a, current, func(r *reading) (Branch, error) { return r.findBranch(element, me, 0) })
+	return read(ctx, a, current, func(r *reading) (Branch, error) { return r.findBranch(element, me, 0) })
 }
 
 // findBranch looks at the element that is named, and then at the others that it is or was.
 func (r *reading) findBranch(element string, me log.Identity, maxChain int) (Branch, error) {
-	id, err := r.exactly(element)
+	id, err := r.findElement(element)
 	if err != nil {
 		return Branch{}, err
 	}
-	if open := r.branched(append([]model.ElementID{id}, r.Family(id)...)); len(open) > 0 {
+	if open := r.branchedMembers(append([]model.ElementID{id}, r.Family(id)...)); len(open) > 0 {
 		return r.branch(open[0].ID, me, maxChain), nil
 	}
 	return Branch{}, model.Refuse(codes.NoOpenBranch, "%s has %w", r.ref(id), ErrNoBranch).About(model.Details{Element: id})
@@ -73,14 +76,14 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 		return b
 	}
 	if len(open.Parted) > 0 {
-		b.PartedAfter = new(r.title(open.Parted[0].Serial))
+		b.PartedAfter = new(r.decisionRefAt(open.Parted[0].Serial))
 	}
 	for i, head := range open.Heads {
 		mine := func(n model.Node) bool { return me.Owns(r.Install(n.Serial)) }
 		side := Side{Head: head.ID, Actor: r.Brief(head.Serial).Actor, Mine: mine(head) || open.WrittenBy(i, mine)}
 		chain := append([]*model.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i]), func(n *model.Node) bool { return n.ID == head.ID })...)
-		for _, node := range cut(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
-			d := listed(r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
+		for _, node := range pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
+			d := decisionOf(r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
 			d.IsHead = node.ID == head.ID
 			side.Chain = append(side.Chain, d)
 		}

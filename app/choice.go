@@ -90,7 +90,7 @@ func (b *Branch) headCalled(start model.DecisionID) model.DecisionID {
 
 func (b *Branch) listHeads() []string {
 	var heads []string
-	for i, head := range cut(b.Heads, Page{Limit: 5}) {
+	for i, head := range pageOf(b.Heads, Page{Limit: 5}) {
 		heads = append(heads, fmt.Sprintf("%s (%.60q)", head, b.Titles[i]))
 	}
 	return heads
@@ -166,7 +166,7 @@ func (s Slot) answersTo(label string) bool {
 
 func listLinks(links []Slot) []string {
 	var labels []string
-	for _, link := range cut(links, Page{Limit: 5}) {
+	for _, link := range pageOf(links, Page{Limit: 5}) {
 		labels = append(labels, link.FullLabel())
 	}
 	return labels

@@ -9,8 +9,8 @@ import (
 )
 
 // CompleteElement lists the elements whose name, or kind:name, starts with or else holds the text.
-func (a *App) CompleteElement(prefix string, limit int) ([]ElementRef, error) {
-	return read(a, current, func(r *reading) ([]ElementRef, error) { return orEmpty(r.complete(prefix, limit)), nil })
+func (a *App) CompleteElement(ctx context.Context, prefix string, limit int) ([]ElementRef, error) {
+	return read(ctx, a, current, func(r *reading) ([]ElementRef, error) { return orEmpty(r.complete(prefix, limit)), nil })
 }
 
 func (r *reading) complete(text string, limit int) []ElementRef {
@@ -28,22 +28,22 @@ func (r *reading) complete(text string, limit int) []ElementRef {
 			break
 		}
 	}
-	return cut(append(starting, holding...), Page{Limit: limit})
+	return pageOf(append(starting, holding...), Page{Limit: limit})
 }
 
 // CompleteDecision lists the decisions whose ids start with prefix, or the newest if it has no digit yet.
-func (a *App) CompleteDecision(prefix string, limit int) ([]DecisionRef, error) {
-	return read(a, current, func(r *reading) ([]DecisionRef, error) {
+func (a *App) CompleteDecision(ctx context.Context, prefix string, limit int) ([]DecisionRef, error) {
+	return read(ctx, a, current, func(r *reading) ([]DecisionRef, error) {
 		refs := []DecisionRef{}
 		if prefix == "" || prefix == model.DecisionPrefix {
 			newest := r.Timeline(graph.Request{}, 0, limit).Decisions
 			for _, m := range newest {
-				refs = append(refs, r.title(m.Serial))
+				refs = append(refs, r.decisionRefAt(m.Serial))
 			}
 			return refs, nil
 		}
 		for d := range r.DecisionsFrom(prefix) {
-			refs = append(refs, r.title(d.Serial))
+			refs = append(refs, r.decisionRefAt(d.Serial))
 			if len(refs) == limit {
 				break
 			}
@@ -53,8 +53,8 @@ func (a *App) CompleteDecision(prefix string, limit int) ([]DecisionRef, error) 
 }
 
 // Vocabulary lists the property keys and link kinds in use, for completion.
-func (a *App) Vocabulary() (keys, linkKinds []string, err error) {
-	err = a.graph.Read(context.TODO(), func(r *graph.Reader) error {
+func (a *App) Vocabulary(ctx context.Context) (keys, linkKinds []string, err error) {
+	err = a.graph.Read(ctx, func(r *graph.Reader) error {
 		keys, linkKinds = r.Vocabulary(5000)
 		return nil
 	})

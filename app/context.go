@@ -32,7 +32,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 		return Context{}, err
 	}
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
-	return read(a, current, func(r *reading) (Context, error) {
+	return read(ctx, a, current, func(r *reading) (Context, error) {
 		scores := map[model.ElementID]float64{}
 		if len(places) > 0 {
 			r.Paths(func(paths string, element func() model.ElementID) {
@@ -59,7 +59,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 		})
 		found := Context{Items: []ContextItem{}, Total: len(ranked)}
-		for _, id := range cut(ranked, Page{Limit: cmp.Or(max(q.Max, 0), defaultItems)}) {
+		for _, id := range pageOf(ranked, Page{Limit: cmp.Or(max(q.Max, 0), defaultItems)}) {
 			item := r.contextItem(r.Family(id))
 			item.Score = rounded(scores[id])
 			found.Items = append(found.Items, item)
@@ -117,14 +117,14 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 	}
 	item.Branches, item.Warning = e.Branches, r.warning(&e, item.Props[model.StatusProp])
 
-	live, speakers := r.LiveOn(family[0]), r.speakers(family)
+	live, members := r.LiveOn(family[0]), r.rootAndBranched(family)
 	reasons := live
 	if len(live) > maxReasons {
 		reasons = r.chiefReasons(family, &e)
 	}
 	for _, serial := range reasons {
-		d := listed(r.Brief(serial), r.StandingOn(family[0], serial, true))
-		d.IsHead = r.isHead(d.ID, speakers...)
+		d := decisionOf(r.Brief(serial), r.StandingOn(family[0], serial, true))
+		d.IsHead = r.isHead(d.ID, members...)
 		item.Why = append(item.Why, d)
 	}
 	slices.SortFunc(item.Why, func(a, b Decision) int { return cmp.Or(cmp.Compare(b.Lamport, a.Lamport), cmp.Compare(a.ID, b.ID)) })
@@ -135,8 +135,8 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 	}
 	slices.SortFunc(notes, func(a, b graph.Touch) int { return b.Order.Compare(a.Order) })
 	notes = slices.CompactFunc(notes, func(a, b graph.Touch) bool { return a.ID == b.ID })
-	for _, note := range cut(notes, Page{Limit: maxDeadEnds}) {
-		item.Why = append(item.Why, listed(r.Brief(note.Serial), model.Note))
+	for _, note := range pageOf(notes, Page{Limit: maxDeadEnds}) {
+		item.Why = append(item.Why, decisionOf(r.Brief(note.Serial), model.Note))
 	}
 	for i, d := range item.Why {
 		if len(d.Rationale) > maxRationale {
@@ -154,7 +154,7 @@ func (r *reading) chiefReasons(family []model.ElementID, e *Element) (serials []
 			serials = append(serials, serial)
 		}
 	}
-	for _, member := range r.speakers(family) {
+	for _, member := range r.rootAndBranched(family) {
 		for _, head := range r.Summary(member).Heads {
 			add(head.Serial)
 		}
@@ -182,7 +182,7 @@ func (r *reading) warning(e *Element, status string) string {
 		}
 		warning := fmt.Sprintf("%s has an open branch with %d sides, ", member, len(branch.Heads))
 		if len(disputed) > 0 {
-			warning += "which dispute " + strings.Join(cut(disputed, Page{Limit: 10}), ", ") + ": do not rely on that until someone settles it."
+			warning += "which dispute " + strings.Join(pageOf(disputed, Page{Limit: 10}), ", ") + ": do not rely on that until someone settles it."
 		} else {
 			warning += "which dispute no value, but nobody has settled it yet."
 		}

@@ -64,7 +64,7 @@ func TestContextReadsPathsFromAnyFolder(t *testing.T) {
 
 func TestContextIsBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	d := newDesk(t, "ann")
-	sure(d.Record(app.Entry{Title: "the oldest reason", On: "Hub", Set: []string{"paths=**"}, Why: strings.Repeat("é", 5000)}, plainly))
+	sure(d.Record(t.Context(), app.Entry{Title: "the oldest reason", On: "Hub", Set: []string{"paths=**"}, Why: strings.Repeat("é", 5000)}, plainly))
 	input := ""
 	for i := range 100 {
 		input += fmt.Sprintf(`{"title":"link %d","mutations":[{"op":"add_link","from":"Hub","link":"USES","to":"n%[1]d"}]}`, i)

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -76,17 +77,17 @@ func entry(title, on string, changes ...string) app.Entry {
 }
 
 func (d *desk) decide(title, on string, changes ...string) app.Recorded {
-	return sure(d.Record(entry(title, on, changes...), plainly)).Decisions[0]
+	return sure(d.Record(context.Background(), entry(title, on, changes...), plainly)).Decisions[0]
 }
 
 func (d *desk) ingest(input string) {
-	sure(d.Ingest(sure(model.ReadDrafts(strings.NewReader(input))), plainly))
+	sure(d.Ingest(context.Background(), sure(model.ReadDrafts(strings.NewReader(input))), plainly))
 }
 
 // meet gives every desk every other's own shard.
 func meet(desks ...*desk) {
 	for _, from := range desks {
-		shard := filepath.Join("log", string(sure(from.Status()).Install)+".ndjson")
+		shard := filepath.Join("log", string(sure(from.Status(context.Background())).Install)+".ndjson")
 		lines, err := os.ReadFile(filepath.Join(from.Dir(), shard))
 		for _, to := range desks {
 			if err == nil && to != from {
@@ -98,7 +99,7 @@ func meet(desks ...*desk) {
 
 func (d *desk) standings(element string) map[string]model.Standing {
 	all := map[string]model.Standing{}
-	for _, decision := range sure(d.History(element, nowadays, app.Page{})).Decisions {
+	for _, decision := range sure(d.History(context.Background(), element, nowadays, app.Page{})).Decisions {
 		all[decision.Title] = decision.Standing
 	}
 	return all
@@ -106,7 +107,7 @@ func (d *desk) standings(element string) map[string]model.Standing {
 
 // values lists an element's values, each with the title of the decision behind it.
 func (d *desk) values(element string) (all []string) {
-	for _, v := range sure(d.Element(element, nowadays, 0)).Values {
+	for _, v := range sure(d.Element(context.Background(), element, nowadays, 0)).Values {
 		all = append(all, fmt.Sprintf("%s=%s by %s", v.Label(), v.Value, v.SetBy.Title))
 	}
 	return all

@@ -16,7 +16,7 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 		return d, err
 	}
 	d.Install = me.Install
-	if d.Actor, err = a.Actor(); err != nil {
+	if d.Actor, err = a.Actor(ctx); err != nil {
 		return d, err
 	}
 	url, err := a.Remote()
@@ -42,7 +42,7 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 	d.add("identity", "this machine and user hold the install's key", addProblem(nil, cannotWrite))
 	d.add("log", fmt.Sprintf("events whose hashes and chains hold: %d", health.Events), problemsOf(health.Shards))
 	d.add("seals", fmt.Sprintf("signed shards of others that match their seals: %d", health.SignedShards), problemsOf(health.Seals))
-	if err := a.checkProjection(&d, replayed, repair, len(health.Shards) == 0); err != nil {
+	if err := a.checkProjection(ctx, &d, replayed, repair, len(health.Shards) == 0); err != nil {
 		return d, err
 	}
 	settled, err := a.store.Settled()
@@ -57,13 +57,13 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 }
 
 // checkProjection reports err, the outcome of the replay.
-func (a *App) checkProjection(d *Diagnosis, err error, repair, logIsSound bool) error {
+func (a *App) checkProjection(ctx context.Context, d *Diagnosis, err error, repair, logIsSound bool) error {
 	if !logIsSound {
 		d.Checks = append(d.Checks, Check{"projection", false, "not checked, since the log is damaged"})
 		return nil
 	}
 	if err != nil && repair {
-		if err = a.graph.Rebuild(context.TODO()); err == nil {
+		if err = a.graph.Rebuild(ctx); err == nil {
 			d.Repaired = append(d.Repaired, "rebuilt the projection")
 		}
 	}
@@ -71,7 +71,7 @@ func (a *App) checkProjection(d *Diagnosis, err error, repair, logIsSound bool) 
 	if err != nil {
 		return nil //nolint:nilerr // it is among the problems
 	}
-	return a.graph.Read(context.TODO(), func(r *graph.Reader) error {
+	return a.graph.Read(ctx, func(r *graph.Reader) error {
 		c := r.Counts()
 		d.Events, d.Elements, d.Decisions, d.Conflicts = c.Events, c.Elements, c.Decisions, c.Branches
 		return nil

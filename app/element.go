@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"time"
 
 	"precedent/model"
@@ -10,8 +11,8 @@ import (
 // a bare name that is unique.
 
 // Kinds counts the elements of each kind.
-func (a *App) Kinds(at time.Time) ([]KindCount, error) {
-	return read(a, at, func(r *reading) ([]KindCount, error) {
+func (a *App) Kinds(ctx context.Context, at time.Time) ([]KindCount, error) {
+	return read(ctx, a, at, func(r *reading) ([]KindCount, error) {
 		kinds := []KindCount{}
 		for l := range r.List("") {
 			if l.Former {
@@ -27,8 +28,8 @@ func (a *App) Kinds(at time.Time) ([]KindCount, error) {
 }
 
 // Elements lists those of one kind, or of all for "", by name.
-func (a *App) Elements(kind string, at time.Time, page Page) ([]ElementRow, error) {
-	return read(a, at, func(r *reading) ([]ElementRow, error) {
+func (a *App) Elements(ctx context.Context, kind string, at time.Time, page Page) ([]ElementRow, error) {
+	return read(ctx, a, at, func(r *reading) ([]ElementRow, error) {
 		rows, index := []ElementRow{}, 0
 		for l := range r.List(kind) {
 			if l.Former {
@@ -50,8 +51,8 @@ func (a *App) Elements(kind string, at time.Time, page Page) ([]ElementRow, erro
 }
 
 // ElementIndex is an element's place in Elements of its kind.
-func (a *App) ElementIndex(element string, at time.Time) (int, error) {
-	return read(a, at, func(r *reading) (index int, err error) {
+func (a *App) ElementIndex(ctx context.Context, element string, at time.Time) (int, error) {
+	return read(ctx, a, at, func(r *reading) (index int, err error) {
 		family, err := r.family(element)
 		if err != nil {
 			return 0, err
@@ -68,8 +69,8 @@ func (a *App) ElementIndex(element string, at time.Time) (int, error) {
 }
 
 // Element gives an element's values and links: at most maxLinks in each direction, or all for 0.
-func (a *App) Element(element string, at time.Time, maxLinks int) (Element, error) {
-	return read(a, at, func(r *reading) (Element, error) {
+func (a *App) Element(ctx context.Context, element string, at time.Time, maxLinks int) (Element, error) {
+	return read(ctx, a, at, func(r *reading) (Element, error) {
 		family, err := r.family(element)
 		if err != nil {
 			return Element{}, err
@@ -80,7 +81,7 @@ func (a *App) Element(element string, at time.Time, maxLinks int) (Element, erro
 
 func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 	e := Element{
-		ElementRef: r.ref(family[0]), Heads: r.heads(family[0]), Branches: r.branched(family),
+		ElementRef: r.ref(family[0]), Heads: r.heads(family[0]), Branches: r.branchedMembers(family),
 		Values: []Value{}, Links: []Link{}, Decisions: r.countDecisions(family),
 	}
 	for _, former := range family[1:] {
@@ -106,7 +107,7 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 			e.Links = append(e.Links, r.link(Out, k.Key, r.Root(k.To)))
 			e.LinksOut++
 		}
-		e.Values = append(e.Values, Value{r.slot(k), reason.Value, disputed[k], r.title(reason.Serial)})
+		e.Values = append(e.Values, Value{r.slot(k), reason.Value, disputed[k], r.decisionRefAt(reason.Serial)})
 	}
 	for in := range r.InLinks(family) {
 		e.LinksIn++

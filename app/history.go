@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -10,13 +11,13 @@ import (
 )
 
 // History lists an element's decisions, oldest first. The page counts from the newest.
-func (a *App) History(element string, at time.Time, page Page) (History, error) {
-	return a.HistoryInParts(element, at, page).Whole()
+func (a *App) History(ctx context.Context, element string, at time.Time, page Page) (History, error) {
+	return a.HistoryInParts(ctx, element, at, page).Whole()
 }
 
 // HistoryInParts is History for one of any length.
-func (a *App) HistoryInParts(element string, at time.Time, page Page) Parts[History] {
-	return inParts(a, at, func(r *reading, each func(History) error) error {
+func (a *App) HistoryInParts(ctx context.Context, element string, at time.Time, page Page) Parts[History] {
+	return inParts(ctx, a, at, func(r *reading, each func(History) error) error {
 		family, err := r.family(element)
 		if err != nil {
 			return err
@@ -30,17 +31,17 @@ func (r *reading) history(family []model.ElementID, page Page, each func(History
 	if page.Limit > 0 {
 		limit = page.Offset + page.Limit
 	}
-	touches := cut(r.touches(family, limit), page)
+	touches := pageOf(r.touches(family, limit), page)
 	// Decisions with one clock knew nothing of each other. kgai lists them by id, and its scripts may rely on that.
 	slices.Reverse(touches)
 	slices.SortFunc(touches, func(a, b *graph.Touch) int {
 		return cmp.Or(cmp.Compare(a.Order.Lamport(), b.Order.Lamport()), cmp.Compare(a.ID, b.ID))
 	})
-	root, total, speakers := r.ref(family[0]), r.countDecisions(family), r.speakers(family)
+	root, total, members := r.ref(family[0]), r.countDecisions(family), r.rootAndBranched(family)
 	shape := func(r *reading, touch **graph.Touch) Decision {
 		t := *touch
-		d := listed(r.EventOf(t), r.StandingOn(root.ID, t.Serial, t.Authority))
-		d.IsHead = r.isHead(t.ID, speakers...)
+		d := decisionOf(r.EventOf(t), r.StandingOn(root.ID, t.Serial, t.Authority))
+		d.IsHead = r.isHead(t.ID, members...)
 		d.Supersedes = t.Supersedes
 		d.Mention = !t.Authority && !t.Note
 		return d
@@ -78,5 +79,5 @@ func (r *reading) touches(family []model.ElementID, limit int) (all []*graph.Tou
 			once = append(once, t)
 		}
 	}
-	return cut(once, Page{Limit: limit})
+	return pageOf(once, Page{Limit: limit})
 }

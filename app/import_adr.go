@@ -73,7 +73,7 @@ func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImp
 	if err != nil {
 		return ADRImport{}, err
 	}
-	held, err := a.heldADRs()
+	held, err := a.heldADRs(ctx)
 	if err != nil {
 		return ADRImport{}, err
 	}
@@ -86,7 +86,7 @@ func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImp
 		}
 		return err != nil
 	})
-	if result.Recorded, err = a.recordADRs(items, home.targets(items, held), home, o); err != nil {
+	if result.Recorded, err = a.recordADRs(ctx, items, home.targets(items, held), home, o); err != nil {
 		return ADRImport{}, err
 	}
 	for _, item := range items {
@@ -104,7 +104,7 @@ func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImp
 }
 
 // recordADRs writes the items that have changed, oldest first, and notes each item's decision.
-func (a *App) recordADRs(items []*adrItem, targets adrTargets, home adrHome, o WriteOptions) (recorded int, err error) {
+func (a *App) recordADRs(ctx context.Context, items []*adrItem, targets adrTargets, home adrHome, o WriteOptions) (recorded int, err error) {
 	var changed []*adrItem
 	for _, item := range items {
 		if item.id, item.change = item.held.decision, ADRUnchanged; item.changed(targets) {
@@ -122,7 +122,7 @@ func (a *App) recordADRs(items []*adrItem, targets adrTargets, home adrHome, o W
 	}
 	// The file is the authority on its record, whatever its date and whoever imported it last.
 	o.Override, o.AsHistory = true, false
-	receipt, err := a.Ingest(drafts, o)
+	receipt, err := a.Ingest(ctx, drafts, o)
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"net/url"
 	"path"
 	"slices"
@@ -50,8 +51,8 @@ type adrSource struct{ repository, path string }
 
 func (s adrSource) folder() adrSource { return adrSource{s.repository, path.Dir(s.path)} }
 
-func (a *App) heldADRs() ([]heldADR, error) {
-	return read(a, current, func(r *reading) (all []heldADR, err error) {
+func (a *App) heldADRs(ctx context.Context) ([]heldADR, error) {
+	return read(ctx, a, current, func(r *reading) (all []heldADR, err error) {
 		seen := map[model.ElementID]bool{}
 		for l := range r.List(adrKind) {
 			if id := r.renamed(l.Element()); !seen[id] {

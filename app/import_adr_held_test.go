@@ -31,7 +31,7 @@ func TestARenamedRecordIsStillTheSameRecord(t *testing.T) {
 		p.put("adr/0001-redis.md", adrRedis)
 		p.put("adr/0002-postgres.md", adrPostgres)
 		p.imports("adr", 2)
-		p.did(p.Rename("adr:0001-redis", name, "Shorter.", app.WriteOptions{}))
+		p.did(p.Rename(t.Context(), "adr:0001-redis", name, "Shorter.", app.WriteOptions{}))
 		p.imports("adr", 0)
 
 		p.put("adr/0001-redis.md", adrSuperseded)
@@ -51,7 +51,7 @@ func TestAMergedRecordDoesNotTakeOverTheOther(t *testing.T) {
 	p.put("adr/0001-redis.md", adrRedis)
 	p.put("adr/0002-postgres.md", adrPostgres)
 	p.imports("adr", 2)
-	p.did(p.Merge("adr:0001-redis", "adr:0002-postgres", "One subject.", app.WriteOptions{}))
+	p.did(p.Merge(t.Context(), "adr:0001-redis", "adr:0002-postgres", "One subject.", app.WriteOptions{}))
 	p.imports("adr", 0)
 
 	p.put("adr/0001-redis.md", adrSuperseded)
@@ -92,7 +92,7 @@ func TestAnEditKeepsAStatusThatTheFileNeverHad(t *testing.T) {
 	p := newADRProject(t, "Ann")
 	p.put("adr/0001-redis.md", "# Use Redis")
 	p.imports("adr", 1)
-	p.did(p.Retire("adr:0001-redis", "Gone.", app.WriteOptions{}))
+	p.did(p.Retire(t.Context(), "adr:0001-redis", "Gone.", app.WriteOptions{}))
 	p.put("adr/0001-redis.md", "# Use Redis\n\nA typo less.")
 	p.imports("adr", 1)
 	p.has("adr:0001-redis", "status=retired")

@@ -95,7 +95,7 @@ func TestSearchAnswersQuestionsAboutPublicRecords(t *testing.T) {
 		}
 		for line := range strings.Lines(questions) {
 			want, question, _ := strings.Cut(strings.TrimSpace(line), " ")
-			results, err := p.Search(question, 10)
+			results, err := p.Search(t.Context(), question, 10)
 			if err != nil {
 				t.Fatal(err)
 			}

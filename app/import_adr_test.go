@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,7 +74,7 @@ func (p adrProject) imports(dir string, want int) app.ADRImport {
 // stands checks the standings of the decisions that have authority on an element, oldest first.
 func (p adrProject) stands(element string, want ...model.Standing) {
 	p.t.Helper()
-	history, err := p.History(element, time.Time{}, app.Page{})
+	history, err := p.History(context.Background(), element, time.Time{}, app.Page{})
 	var got []model.Standing
 	for _, d := range history.Decisions {
 		if d.Standing != model.Note {
@@ -87,7 +88,7 @@ func (p adrProject) stands(element string, want ...model.Standing) {
 
 func (p adrProject) values(element string) (all []string) {
 	p.t.Helper()
-	e, err := p.Element(element, time.Time{}, 0)
+	e, err := p.Element(context.Background(), element, time.Time{}, 0)
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -116,13 +117,13 @@ func TestImportADRIsRightAtOnce(t *testing.T) {
 	}
 	for i, standing := range []model.Standing{model.Replaced, model.InForce, model.Replaced, model.Proposed} {
 		p.stands(result.Records[i].Element, standing)
-		found, err := p.Search(`"`+result.Records[i].Title+`"`, 1)
+		found, err := p.Search(t.Context(), `"`+result.Records[i].Title+`"`, 1)
 		if err != nil || found.Hits[0].Standing != standing {
 			t.Errorf("search finds %+v, want %s: %v", found.Hits, standing, err)
 		}
 	}
 	for i, author := range []string{"adr", "Ann"} {
-		d, err := p.Decision(string(result.Records[i].ID))
+		d, err := p.Decision(t.Context(), string(result.Records[i].ID))
 		text, ref := []string{adrSuperseded, adrPostgres}[i], model.Ref{System: "file", URL: "docs/adr/" + result.Records[i].File}
 		if err != nil || d.Author != author || d.Rationale != strings.TrimSpace(text) || d.Refs[0] != ref || d.When.Format(time.DateOnly) != result.Records[i].Date {
 			t.Errorf("%+v, %v", d.Decision, err)
@@ -135,7 +136,7 @@ func TestImportADRRecordsJustTheChange(t *testing.T) {
 	p.put("adr/0001-redis.md", adrRedis)
 	p.put("adr/0002-postgres.md", adrPostgres)
 	p.imports("adr", 2)
-	if _, err := p.Record(app.Entry{Title: "Scope", On: "adr:0001-redis", Set: []string{"paths=cache/**"}}, app.WriteOptions{}); err != nil {
+	if _, err := p.Record(t.Context(), app.Entry{Title: "Scope", On: "adr:0001-redis", Set: []string{"paths=cache/**"}}, app.WriteOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	p.imports("adr", 0)

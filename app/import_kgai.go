@@ -15,7 +15,7 @@ import (
 
 // ImportKgai adopts the shards of the kgai store in dir, or in the project there, and leaves it untouched.
 // If one is damaged, all that is sound is still adopted, and the error says where.
-func (a *App) ImportKgai(dir string) (Adoption, error) {
+func (a *App) ImportKgai(ctx context.Context, dir string) (Adoption, error) {
 	if _, err := a.store.Writer(); err != nil {
 		return Adoption{}, err
 	}
@@ -24,10 +24,10 @@ func (a *App) ImportKgai(dir string) (Adoption, error) {
 		return Adoption{}, model.Refuse(codes.BadInput, "found no kgai shards in %s", dir).
 			Advise("name the store, which `kg status` shows as its root and which holds log/*.ndjson")
 	}
-	report := remote.Replica{Store: a.store}.Adopt(context.Background(), shards)
+	report := remote.Replica{Store: a.store}.Adopt(ctx, shards)
 	adoption := Adoption{Notes: report.Notes}
 	adoption.Arrived, adoption.Events = arrivalsOf(report.Arrived)
-	caughtUp := a.graph.Read(context.TODO(), func(*graph.Reader) error { return nil })
+	caughtUp := a.graph.Read(ctx, func(*graph.Reader) error { return nil })
 	return adoption, errorOf(addProblem(problemsOf(report.Problems), caughtUp))
 }
 

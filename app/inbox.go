@@ -39,13 +39,13 @@ func (a *App) inboxState() inboxState {
 }
 
 // Inbox lists what the user has not yet marked read.
-func (a *App) Inbox() (Inbox, error) {
+func (a *App) Inbox(ctx context.Context) (Inbox, error) {
 	me, err := a.store.Identity()
 	if err != nil {
 		return Inbox{}, err
 	}
 	state := a.inboxState()
-	return read(a, current, func(r *reading) (Inbox, error) {
+	return read(ctx, a, current, func(r *reading) (Inbox, error) {
 		inbox := Inbox{Upto: map[model.InstallID]int{}}
 		inbox.Entries, inbox.More = r.branchEntries(me, state)
 		unread, arrivals, wrote := map[model.InstallID]int{}, 0, false
@@ -60,13 +60,13 @@ func (a *App) Inbox() (Inbox, error) {
 			unread[shard.Install] = shard.Events - seen
 			arrivals += shard.Events - seen
 			if key := entryKey(InboxWriter, string(shard.Install)); seen == 0 && !state.Read[key] && len(writers) < maxInboxWriters {
-				writers = append(writers, InboxEntry{Key: key, Kind: InboxWriter, Decision: r.arrived(shard.Newest)})
+				writers = append(writers, InboxEntry{Key: key, Kind: InboxWriter, Decision: r.inboxDecision(shard.Newest)})
 			}
 		}
 		var replaced, arrived []InboxEntry
 		limit := maxInboxArrivals + len(state.Read)
 		err := eachRun(r, r.Latest(unread, limit), graph.Light, func(r *reading, serial *model.Serial) []InboxEntry {
-			d := r.arrived(*serial)
+			d := r.inboxDecision(*serial)
 			entries := []InboxEntry{{Key: entryKey(InboxArrived, string(d.ID)), Kind: InboxArrived, Decision: d}}
 			if wrote {
 				entries = append(entries, r.replacedEntries(*serial, d, me)...)
@@ -88,8 +88,8 @@ func (a *App) Inbox() (Inbox, error) {
 
 func entryKey(kind InboxKind, what string) string { return string(kind) + ":" + what }
 
-func (r *reading) arrived(serial model.Serial) Decision {
-	d := r.alone(graph.Match{Serial: serial})
+func (r *reading) inboxDecision(serial model.Serial) Decision {
+	d := r.decisionWithElements(graph.Match{Serial: serial})
 	record, _ := r.Decision(d.ID)
 	d.Standing = r.Standing(&record)
 	return d
@@ -116,9 +116,9 @@ func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []In
 			break
 		}
 	}
-	entries = cut(append(mine, others...), Page{Limit: maxInboxBranches})
+	entries = pageOf(append(mine, others...), Page{Limit: maxInboxBranches})
 	for i := range entries {
-		entries[i].Decision = r.arrived(r.Summary(entries[i].Element.ID).Heads[0].Serial)
+		entries[i].Decision = r.inboxDecision(r.Summary(entries[i].Element.ID).Heads[0].Serial)
 	}
 	return entries, more - len(entries)
 }
@@ -128,7 +128,7 @@ func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []In
 func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.Identity) (entries []InboxEntry) {
 	d, _ := r.Decision(arrival.ID)
 	add := func(mine model.Serial, element model.ElementID) {
-		entry := InboxEntry{Kind: InboxReplaced, Decision: arrival, Replaced: r.title(mine), Element: r.ref(r.Root(element)), Mine: true}
+		entry := InboxEntry{Kind: InboxReplaced, Decision: arrival, Replaced: r.decisionRefAt(mine), Element: r.ref(r.Root(element)), Mine: true}
 		entry.Key = entryKey(InboxReplaced, string(entry.Replaced.ID)+":"+string(d.ID))
 		if !slices.ContainsFunc(entries, func(e InboxEntry) bool { return e.Key == entry.Key }) {
 			entries = append(entries, entry)
@@ -155,8 +155,8 @@ func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.
 }
 
 // MarkRead takes entries out of the inbox.
-func (a *App) MarkRead(keys ...string) error {
-	return a.changeInbox(func(state *inboxState) {
+func (a *App) MarkRead(ctx context.Context, keys ...string) error {
+	return a.changeInbox(ctx, func(state *inboxState) {
 		for _, key := range keys {
 			state.Read[key] = true
 		}
@@ -164,8 +164,8 @@ func (a *App) MarkRead(keys ...string) error {
 }
 
 // MarkAllRead takes out everything up to the given inbox, but nothing that has arrived since.
-func (a *App) MarkAllRead(inbox Inbox) error {
-	return a.changeInbox(func(state *inboxState) {
+func (a *App) MarkAllRead(ctx context.Context, inbox Inbox) error {
+	return a.changeInbox(ctx, func(state *inboxState) {
 		state.Upto = inbox.Upto
 		for _, entry := range inbox.Entries {
 			state.Read[entry.Key] = true
@@ -178,8 +178,8 @@ func (a *App) MarkAllRead(inbox Inbox) error {
 	})
 }
 
-func (a *App) changeInbox(change func(*inboxState)) error {
-	done, err := a.store.Turn(context.Background(), "inbox")
+func (a *App) changeInbox(ctx context.Context, change func(*inboxState)) error {
+	done, err := a.store.Turn(ctx, "inbox")
 	if err != nil {
 		return err
 	}

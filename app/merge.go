@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,11 +11,11 @@ import (
 )
 
 // Merge makes one element part of another. Where both have a value, that of into stays.
-func (a *App) Merge(element, into, why string, o WriteOptions) (Receipt, error) {
+func (a *App) Merge(ctx context.Context, element, into, why string, o WriteOptions) (Receipt, error) {
 	var dropped []string
-	receipt, err := a.reconsider(why, nil, o, func(w *writing) (model.Draft, error) {
-		from, err := w.settled(element)
-		to, toErr := w.settled(into)
+	receipt, err := a.recordDerived(ctx, why, nil, o, func(w *writing) (model.Draft, error) {
+		from, err := w.familyWithoutBranch(element)
+		to, toErr := w.familyWithoutBranch(into)
 		if err = cmp.Or(err, toErr); err != nil {
 			return model.Draft{}, err
 		}
@@ -34,13 +35,13 @@ func (a *App) Merge(element, into, why string, o WriteOptions) (Receipt, error) 
 				if k.IsLink() && result == "" && ours == "" { // a link is retired where it was made
 					holder = from[0]
 				}
-				draft.Mutations = append(draft.Mutations, setting(holder, k, result))
+				draft.Mutations = append(draft.Mutations, setValue(holder, k, result))
 			}
 			if !k.IsLink() && theirs != "" && theirs != result && k.Key != model.PathsProp {
 				dropped = append(dropped, fmt.Sprintf("%s=%.60q of %s is not kept", k.Key, theirs, w.ref(from[0])))
 			}
 		}
-		draft.Mutations = append(draft.Mutations, setting(from[0], model.ValueKey{Key: model.MergedInto, To: to[0]}, model.Linked))
+		draft.Mutations = append(draft.Mutations, setValue(from[0], model.ValueKey{Key: model.MergedInto, To: to[0]}, model.Linked))
 		return draft, nil
 	})
 	if err == nil {

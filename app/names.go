@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -25,7 +26,7 @@ func (r *reading) lookup(text string) (model.ElementID, error) {
 	if r.Element(model.ElementID(text)) != nil {
 		return model.ElementID(text), nil
 	}
-	if e := r.called(text); e != nil {
+	if e := r.elementNamed(text); e != nil {
 		return e.ID, nil
 	}
 	found := r.Named(strings.TrimPrefix(text, ":"))
@@ -41,8 +42,8 @@ func (r *reading) lookup(text string) (model.ElementID, error) {
 	return found[0].ID, err
 }
 
-// called is the element with this kind:name, however its accents are encoded, or nil.
-func (r *reading) called(text string) *graph.Element {
+// elementNamed is the element with this kind:name, however its accents are encoded, or nil.
+func (r *reading) elementNamed(text string) *graph.Element {
 	for _, encoded := range model.Encodings(text) {
 		if e := r.Element(model.ParseName(encoded).ID()); e != nil {
 			return e
@@ -51,8 +52,8 @@ func (r *reading) called(text string) *graph.Element {
 	return nil
 }
 
-// exactly is lookup, with a miss as an error that suggests the nearest names.
-func (r *reading) exactly(text string) (model.ElementID, error) {
+// findElement is lookup, with a miss as an error that suggests the nearest names.
+func (r *reading) findElement(text string) (model.ElementID, error) {
 	id, err := r.lookup(text)
 	if id != "" || err != nil {
 		return id, err
@@ -70,7 +71,7 @@ func (r *reading) noSuchElement(text string) error {
 
 // family finds an element, follows its renames and merges, and lists it and what it formerly was.
 func (r *reading) family(text string) ([]model.ElementID, error) {
-	id, err := r.exactly(text)
+	id, err := r.findElement(text)
 	if err != nil {
 		return nil, err
 	}
@@ -103,15 +104,15 @@ func (r *reading) decision(text string) (graph.Decision, error) {
 }
 
 // Lookup says what a name resolves to. A name that is not there is no error.
-func (a *App) Lookup(element string) (Resolved, error) {
-	return read(a, current, func(r *reading) (Resolved, error) {
+func (a *App) Lookup(ctx context.Context, element string) (Resolved, error) {
+	return read(ctx, a, current, func(r *reading) (Resolved, error) {
 		id, err := r.lookup(element)
 		if err != nil {
 			return Resolved{}, err
 		}
 		if id != "" {
-			speakers := r.speakers(r.Family(id))
-			return Resolved{ElementRef: r.ref(speakers[0]), Existed: true, Heads: r.heads(speakers[len(speakers)-1])}, nil
+			members := r.rootAndBranched(r.Family(id))
+			return Resolved{ElementRef: r.ref(members[0]), Existed: true, Heads: r.heads(members[len(members)-1])}, nil
 		}
 		if unknown := model.ElementID(strings.TrimSpace(element)); unknown.Valid() {
 			return Resolved{ElementRef: ElementRef{ID: unknown}, Heads: []model.DecisionID{}}, nil

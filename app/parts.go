@@ -7,25 +7,24 @@ import (
 	"precedent/graph"
 )
 
-// Parts is an answer that may be too long to hold in memory. It calls each once or more, every
-// time with the next stretch of the answer's lists and all the rest of it. A rebuild waits for
-// it, so each must not wait for a person or a pipe: see Spool. Run it through Again.
-type Parts[T Long[T]] func(each func(T) error) error
+// Parts is an answer that may be too long to hold in memory. It calls start, and then each once or
+// more, every time with the next stretch of the answer's lists and all the rest of it. If it calls
+// start again, the answer begins anew. A rebuild waits for it, so each must not wait for a person
+// or a pipe: see Spool.
+type Parts[T Long[T]] func(start func(), each func(T) error) error
 
 // Long is an answer that comes in Parts.
 type Long[T any] interface{ followedBy(part T) T }
 
 // Whole joins the parts.
 func (p Parts[T]) Whole() (whole T, err error) {
-	err = Again(func() error {
-		first := true
-		return p(func(part T) error {
-			if !first {
-				part = whole.followedBy(part)
-			}
-			whole, first = part, false
-			return nil
-		})
+	var first bool
+	err = p(func() { first = true }, func(part T) error {
+		if !first {
+			part = whole.followedBy(part)
+		}
+		whole, first = part, false
+		return nil
 	})
 	if err != nil {
 		return *new(T), err
@@ -41,13 +40,12 @@ func joined[T Long[T]](first T, rest []T) T {
 	return first
 }
 
-// Again runs work that visits Parts or Each of something, and runs it anew if the projection
-// proved damaged halfway and had to be rebuilt.
-func Again(work func() error) error { return graph.AgainIfRebuilt(work) }
-
-func inParts[T Long[T]](a *App, at time.Time, fn func(r *reading, each func(T) error) error) Parts[T] {
-	return func(each func(T) error) error {
-		return a.graph.ReadOnce(context.TODO(), func(r *graph.Reader) error { return fn(newReading(r.AsOf(at)), each) })
+func inParts[T Long[T]](ctx context.Context, a *App, at time.Time, fn func(r *reading, each func(T) error) error) Parts[T] {
+	return func(start func(), each func(T) error) error {
+		return a.graph.Read(ctx, func(r *graph.Reader) error {
+			start()
+			return fn(newReading(r.AsOf(at)), each)
+		})
 	}
 }
 

@@ -16,8 +16,8 @@ type reading struct {
 }
 
 // read runs fn on the graph as of at, where the zero time means now.
-func read[T any](a *App, at time.Time, fn func(*reading) (T, error)) (answer T, err error) {
-	err = a.graph.Read(context.TODO(), func(r *graph.Reader) (err error) {
+func read[T any](ctx context.Context, a *App, at time.Time, fn func(*reading) (T, error)) (answer T, err error) {
+	err = a.graph.Read(ctx, func(r *graph.Reader) (err error) {
 		answer, err = fn(newReading(r.AsOf(at)))
 		return err
 	})
@@ -41,8 +41,8 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-// cut returns the part of a list that a page selects.
-func cut[T any](list []T, page Page) []T {
+// pageOf returns the part of a list that a page selects.
+func pageOf[T any](list []T, page Page) []T {
 	list = list[min(max(page.Offset, 0), len(list)):]
 	if page.Limit > 0 {
 		list = list[:min(page.Limit, len(list))]
@@ -82,7 +82,7 @@ func decisionRef(e *model.Event) DecisionRef {
 	return DecisionRef{e.Decision.ID, e.Decision.Title, cmp.Or(e.Decision.Author, e.Actor), e.Date()}
 }
 
-func (r *reading) title(serial model.Serial) DecisionRef {
+func (r *reading) decisionRefAt(serial model.Serial) DecisionRef {
 	ref, ok := r.titles[serial]
 	if !ok {
 		ref = decisionRef(r.Brief(serial))
@@ -91,18 +91,19 @@ func (r *reading) title(serial model.Serial) DecisionRef {
 	return ref
 }
 
-// titlesOf leaves out the decisions that have not arrived.
-func (r *reading) titlesOf(ids []model.DecisionID) []DecisionRef {
+// decisionRefs leaves out the decisions that have not arrived.
+func (r *reading) decisionRefs(ids []model.DecisionID) []DecisionRef {
 	refs := []DecisionRef{}
 	for _, id := range ids {
 		if d, ok := r.Decision(id); ok {
-			refs = append(refs, r.title(d.Serial))
+			refs = append(refs, r.decisionRefAt(d.Serial))
 		}
 	}
 	return refs
 }
 
-func listed(e *model.Event, standing model.Standing) Decision {
+// decisionOf is an event's decision as a list shows it, without its elements.
+func decisionOf(e *model.Event, standing model.Standing) Decision {
 	d := &e.Decision
 	return Decision{
 		DecisionRef: decisionRef(e), Rationale: d.Rationale, Lamport: e.Lamport, Summary: d.Summary, Standing: standing,
@@ -110,10 +111,10 @@ func listed(e *model.Event, standing model.Standing) Decision {
 	}
 }
 
-// alone is a decision outside the history of any one element.
-func (r *reading) alone(m graph.Match) Decision {
+// decisionWithElements is a decision with the elements that it touches, for a list that is not about one element.
+func (r *reading) decisionWithElements(m graph.Match) Decision {
 	event := r.Event(m.Serial)
-	d := listed(event, m.Standing)
+	d := decisionOf(event, m.Standing)
 	seen, roles := map[model.ElementID]bool{}, event.Decision.Roles(nil)
 	for _, deciding := range []bool{true, false} {
 		for _, id := range event.Decision.Shapes {
@@ -146,8 +147,8 @@ func (r *reading) heads(id model.ElementID) []model.DecisionID {
 	return heads
 }
 
-// branched lists the members of a family that have an open branch.
-func (r *reading) branched(family []model.ElementID) (members []ElementRef) {
+// branchedMembers lists the members of a family that have an open branch.
+func (r *reading) branchedMembers(family []model.ElementID) (members []ElementRef) {
 	for _, id := range family {
 		if len(r.Summary(id).Heads) > 1 {
 			members = append(members, r.ref(id))
@@ -156,10 +157,10 @@ func (r *reading) branched(family []model.ElementID) (members []ElementRef) {
 	return members
 }
 
-// speakers lists the members of a family whose heads count as its heads: the root, and any with a branch.
-func (r *reading) speakers(family []model.ElementID) []model.ElementID {
+// rootAndBranched lists the members of a family whose heads count as its heads: the root, and any with a branch.
+func (r *reading) rootAndBranched(family []model.ElementID) []model.ElementID {
 	members := family[:1:1]
-	for _, member := range r.branched(family[1:]) {
+	for _, member := range r.branchedMembers(family[1:]) {
 		members = append(members, member.ID)
 	}
 	return members

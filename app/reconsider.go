@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -8,9 +9,9 @@ import (
 	"precedent/model"
 )
 
-// reconsider records a decision that is worked out from the graph. It needs a reason, and may
+// recordDerived records a decision that is worked out from the graph. It needs a reason, and may
 // repeat an earlier one. Only what the user typed is checked for secrets: the rest is in the log already.
-func (a *App) reconsider(why string, typed []string, o WriteOptions, build func(*writing) (model.Draft, error)) (Receipt, error) {
+func (a *App) recordDerived(ctx context.Context, why string, typed []string, o WriteOptions, build func(*writing) (model.Draft, error)) (Receipt, error) {
 	if err := model.CheckReason(why); err != nil {
 		return Receipt{}, err
 	}
@@ -18,19 +19,19 @@ func (a *App) reconsider(why string, typed []string, o WriteOptions, build func(
 		return Receipt{}, err
 	}
 	o.Override, o.AllowSecret = true, true
-	return a.write(o, func(w *writing) ([]model.Draft, error) {
+	return a.write(ctx, o, func(w *writing) ([]model.Draft, error) {
 		draft, err := build(w)
 		if err != nil {
 			return nil, err
 		}
 		draft.Rationale = why
-		return w.fitted(draft), nil
+		return w.splitToFit(draft), nil
 	})
 }
 
-// fitted cuts a decision that has too many changes for one line into several, in order. A branch
+// splitToFit cuts a decision that has too many changes for one line into several, in order. A branch
 // whose sides added thousands of links could otherwise never be settled.
-func (w *writing) fitted(whole model.Draft) []model.Draft {
+func (w *writing) splitToFit(whole model.Draft) []model.Draft {
 	// Each part repeats the title and the reason. A quarter of the line is left for the heads and the header.
 	capacity := model.MaxWrittenLine*3/4 - encodedSize(whole.Title, whole.Rationale)
 	var parts []model.Draft
@@ -75,15 +76,15 @@ func encodedSize(texts ...string) int {
 }
 
 // Retire marks an element as gone. Its history stays, and its decisions become replaced.
-func (a *App) Retire(element, why string, o WriteOptions) (Receipt, error) {
-	return a.reconsider(why, nil, o, func(w *writing) (model.Draft, error) {
+func (a *App) Retire(ctx context.Context, element, why string, o WriteOptions) (Receipt, error) {
+	return a.recordDerived(ctx, why, nil, o, func(w *writing) (model.Draft, error) {
 		family, err := w.family(element)
 		if err != nil {
 			return model.Draft{}, err
 		}
 		return model.Draft{
 			Title:     "Retire " + w.ref(family[0]).String(),
-			Mutations: []model.DraftMutation{setting(family[0], model.ValueKey{Key: model.StatusProp}, "retired")},
+			Mutations: []model.DraftMutation{setValue(family[0], model.ValueKey{Key: model.StatusProp}, "retired")},
 		}, nil
 	})
 }

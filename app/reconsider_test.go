@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 )
 
 func (d *desk) links(element string) (all []string) {
-	for _, link := range sure(d.Element(element, nowadays, 0)).Links {
+	for _, link := range sure(d.Element(context.Background(), element, nowadays, 0)).Links {
 		all = append(all, string(link.Dir)+" "+link.Kind+" "+link.Neighbor)
 	}
 	return all
@@ -20,28 +21,28 @@ func TestRevertPutsBackOnlyWhatStillHolds(t *testing.T) {
 	d.decide("base", "X", "a=1", "b=1", "+USES:Old")
 	target := d.decide("change", "X", "a=2", "b=2", "c=2", "-USES:Old", "+USES:New")
 	d.decide("later", "X", "b=3")
-	page := sure(d.Decision(string(target.ID[:7])))
+	page := sure(d.Decision(t.Context(), string(target.ID[:7])))
 	expect(t, "what overwrote b", page.Changes[1].OverwrittenBy.Title+" "+page.Changes[1].Now, "later 3")
 
-	reverted := sure(d.Revert(string(target.ID), "Slow.", plainly)).Decisions[0]
+	reverted := sure(d.Revert(t.Context(), string(target.ID), "Slow.", plainly)).Decisions[0]
 	expect(t, "changes", changesOf(reverted.Changes), []string{"a: 2 -> 1", "c: 2 -> ", "USES Old:  -> yes", "USES New: yes -> "})
 	expect(t, "its standing", d.standings("X")["change"], model.Replaced)
-	_, err := d.Revert(string(target.ID), "Slow.", plainly)
+	_, err := d.Revert(t.Context(), string(target.ID), "Slow.", plainly)
 	refused(t, err, "holds no change")
-	_, err = d.Revert(string(reverted.ID), " ", plainly)
+	_, err = d.Revert(t.Context(), string(reverted.ID), " ", plainly)
 	refused(t, err, "needs a reason")
 }
 
 func TestAStatusSpeaksForTheElementsDecisions(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("build", "service:Fax", "protocol=t38")
-	retired := sure(d.Retire("Fax", "Nobody sends any.", plainly)).Decisions[0]
+	retired := sure(d.Retire(t.Context(), "Fax", "Nobody sends any.", plainly)).Decisions[0]
 	expect(t, "retired", d.standings("Fax"), map[string]model.Standing{"build": model.Replaced, "Retire service:Fax": model.InForce})
-	sure(d.Revert(string(retired.ID), "One customer does.", plainly))
+	sure(d.Revert(t.Context(), string(retired.ID), "One customer does.", plainly))
 	expect(t, "revived", d.standings("Fax")["build"], model.InForce)
 
 	d.decide("link", "Fax", "+USES:Modem")
-	sure(d.Retire("Modem", "Gone.", plainly))
+	sure(d.Retire(t.Context(), "Modem", "Gone.", plainly))
 	expect(t, "retired, with no decision of its own before", d.standings("Modem")["Retire concept:Modem"], model.InForce)
 
 	d.decide("born rejected", "adr:1", "status=Rejected")
@@ -55,7 +56,7 @@ func TestHistoryValuesAndLinksFollowARename(t *testing.T) {
 	ann.decide("redis", "service:Cart", "storage=redis", "ttl=7d", "+USES:store:Redis", "@2026-01-01")
 	ann.decide("web", "service:Web", "+CALLS:Cart", "@2026-01-01")
 	meet(ann, bob)
-	sure(ann.Rename("Cart", "Basket", "Shoppers say basket.", plainly))
+	sure(ann.Rename(t.Context(), "Cart", "Basket", "Shoppers say basket.", plainly))
 	ann.decide("month", "Cart", "ttl=30d")
 	for _, name := range []string{"Cart", "service:Basket"} {
 		expect(t, name, ann.values(name), []string{"storage=redis by redis", "ttl=30d by month", "USES Redis=yes by redis"})
@@ -63,8 +64,8 @@ func TestHistoryValuesAndLinksFollowARename(t *testing.T) {
 		expect(t, name, len(ann.standings(name)), 4)
 	}
 	expect(t, "the caller's links", ann.links("Web"), []string{"out CALLS Basket"})
-	expect(t, "names then", sure(ann.AsOfInParts(sure(ann.ParseTime("2026-02"))).Whole()).Names, []string{"Cart", "Redis", "Web"})
-	expect(t, "names now", sure(ann.AsOfInParts(deskNow).Whole()).Names, []string{"Basket", "Redis", "Web"})
+	expect(t, "names then", sure(ann.AsOfInParts(t.Context(), sure(ann.ParseTime("2026-02"))).Whole()).Names, []string{"Cart", "Redis", "Web"})
+	expect(t, "names now", sure(ann.AsOfInParts(t.Context(), deskNow).Whole()).Names, []string{"Basket", "Redis", "Web"})
 
 	ann.decide("cut", "Web", "-CALLS:Basket")
 	ann.decide("postgres", "Basket", "storage=postgres", "-USES:Redis")
@@ -74,12 +75,12 @@ func TestHistoryValuesAndLinksFollowARename(t *testing.T) {
 	// Bob has not heard of the rename. His write is a branch under the old name, which the new one reports.
 	bob.decide("owner", "Cart", "owner=bob")
 	meet(ann, bob)
-	expect(t, "the branch", sure(ann.Branch("Basket")).Name, "Cart")
-	_, err := ann.Rename("Basket", "Cart", "Back.", plainly)
+	expect(t, "the branch", sure(ann.Branch(t.Context(), "Basket")).Name, "Cart")
+	_, err := ann.Rename(t.Context(), "Basket", "Cart", "Back.", plainly)
 	refused(t, err, "open branch")
-	sure(ann.Resolve(app.Resolution{Element: "Basket", KeepAll: true, Why: "Both."}, plainly))
-	sure(ann.Rename("Basket", "Cart", "Back.", plainly))
-	expect(t, "the name", sure(ann.Lookup("Basket")).Name, "Cart")
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", KeepAll: true, Why: "Both."}, plainly))
+	sure(ann.Rename(t.Context(), "Basket", "Cart", "Back.", plainly))
+	expect(t, "the name", sure(ann.Lookup(t.Context(), "Basket")).Name, "Cart")
 	expect(t, "values", ann.values("Cart"), []string{"owner=bob by owner", "storage=postgres by postgres", "ttl=30d by month"})
 }
 
@@ -87,9 +88,9 @@ func TestRevertingAMergeGivesLinksBack(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("a", "A", "+USES:Redis")
 	d.decide("b", "B", "k=v")
-	merged := sure(d.Merge("A", "B", "Same.", plainly)).Decisions[0]
+	merged := sure(d.Merge(t.Context(), "A", "B", "Same.", plainly)).Decisions[0]
 	expect(t, "while merged", d.links("Redis"), []string{"in USES B"})
-	sure(d.Revert(string(merged.ID), "Not the same.", plainly))
+	sure(d.Revert(t.Context(), string(merged.ID), "Not the same.", plainly))
 	expect(t, "afterwards", d.links("Redis"), []string{"in USES A"})
 }
 
@@ -98,52 +99,52 @@ func TestMergesInACircleLeaveOneElement(t *testing.T) {
 	ann.decide("a", "A", "a=1")
 	ann.decide("b", "B", "b=1")
 	meet(ann, bob)
-	sure(ann.Merge("A", "B", "Same.", plainly))
-	sure(bob.Merge("B", "A", "Same.", plainly))
+	sure(ann.Merge(t.Context(), "A", "B", "Same.", plainly))
+	sure(bob.Merge(t.Context(), "B", "A", "Same.", plainly))
 	meet(ann, bob)
-	expect(t, "the survivor", sure(ann.Lookup("A")).ID, sure(bob.Lookup("B")).ID)
+	expect(t, "the survivor", sure(ann.Lookup(t.Context(), "A")).ID, sure(bob.Lookup(t.Context(), "B")).ID)
 	expect(t, "values", ann.values("A"), []string{"a=1 by a", "b=1 by b"})
-	expect(t, "kinds", sure(ann.Kinds(nowadays)), []app.KindCount{{Kind: "concept", Count: 1}})
+	expect(t, "kinds", sure(ann.Kinds(t.Context(), nowadays)), []app.KindCount{{Kind: "concept", Count: 1}})
 }
 
 func TestAMergeKeepsTheTargetsValues(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("keep", "Billing", "owner=payments", "paths=src/billing", "+CALLS:Invoices")
 	d.decide("gone", "Invoices", "owner=sre", "format=pdf", "status=deprecated", "paths=src/invoices", "+CALLS:Billing", "+USES:S3")
-	receipt := sure(d.Merge("Invoices", "Billing", "One team.", plainly))
+	receipt := sure(d.Merge(t.Context(), "Invoices", "Billing", "One team.", plainly))
 	expect(t, "warnings", len(receipt.Warnings), 2)
-	expect(t, "properties", sure(d.AsOfInParts(deskNow).Whole()).Elements[0].Props, map[string]string{"owner": "payments", "format": "pdf", "paths": "src/billing,src/invoices"})
+	expect(t, "properties", sure(d.AsOfInParts(t.Context(), deskNow).Whole()).Elements[0].Props, map[string]string{"owner": "payments", "format": "pdf", "paths": "src/billing,src/invoices"})
 	expect(t, "links", d.links("Billing"), []string{"out USES S3"})
-	_, err := d.Rename("S3", "Billing", "Typo.", plainly)
+	_, err := d.Rename(t.Context(), "S3", "Billing", "Typo.", plainly)
 	refused(t, err, "is taken")
 }
 
 func TestRevertingARenameKeepsWhatWasDecidedUnderTheNewName(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("redis", "service:Cart", "storage=redis")
-	renamed := sure(d.Rename("Cart", "Basket", "Shoppers say so.", plainly)).Decisions[0]
+	renamed := sure(d.Rename(t.Context(), "Cart", "Basket", "Shoppers say so.", plainly)).Decisions[0]
 	d.decide("postgres", "Basket", "storage=postgres")
 	d.decide("web", "Web", "+CALLS:Basket")
-	again := sure(d.Rename("Basket", "Trolley", "Some do.", plainly)).Decisions[0]
-	_, err := d.Revert(string(renamed.ID), "No.", plainly)
+	again := sure(d.Rename(t.Context(), "Basket", "Trolley", "Some do.", plainly)).Decisions[0]
+	_, err := d.Revert(t.Context(), string(renamed.ID), "No.", plainly)
 	refused(t, err, "has since become service:Trolley")
 
-	sure(d.Revert(string(again.ID), "Few do.", plainly))
-	reverted := sure(d.Revert(string(renamed.ID), "The code says cart.", plainly)).Decisions[0]
-	expect(t, "names", sure(d.AsOfInParts(deskNow).Whole()).Names, []string{"Cart", "Web"})
+	sure(d.Revert(t.Context(), string(again.ID), "Few do.", plainly))
+	reverted := sure(d.Revert(t.Context(), string(renamed.ID), "The code says cart.", plainly)).Decisions[0]
+	expect(t, "names", sure(d.AsOfInParts(t.Context(), deskNow).Whole()).Names, []string{"Cart", "Web"})
 	expect(t, "values", d.values("Cart"), []string{"storage=postgres by postgres"})
 	expect(t, "links", d.links("Web"), []string{"out CALLS Cart"})
 
-	sure(d.Revert(string(reverted.ID), "It no longer does.", plainly))
-	expect(t, "names once that is reverted", sure(d.AsOfInParts(deskNow).Whole()).Names, []string{"Basket", "Web"})
+	sure(d.Revert(t.Context(), string(reverted.ID), "It no longer does.", plainly))
+	expect(t, "names once that is reverted", sure(d.AsOfInParts(t.Context(), deskNow).Whole()).Names, []string{"Basket", "Web"})
 }
 
 func TestRevertingAMergeGivesEachItsLinkToTheOtherBack(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("a", "A", "+CALLS:B")
 	d.decide("b", "B", "+FEEDS:A")
-	merged := sure(d.Merge("A", "B", "Same.", plainly)).Decisions[0]
-	sure(d.Revert(string(merged.ID), "Not the same.", plainly))
+	merged := sure(d.Merge(t.Context(), "A", "B", "Same.", plainly)).Decisions[0]
+	sure(d.Revert(t.Context(), string(merged.ID), "Not the same.", plainly))
 	expect(t, "links", d.links("A"), []string{"out CALLS B", "in FEEDS B"})
 }
 
@@ -151,8 +152,8 @@ func TestRevertingAMergeLeavesTheTargetAsItWas(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("keep", "Billing", "owner=payments", "paths=src/billing")
 	d.decide("gone", "Invoices", "owner=sre", "status=deprecated", "paths=src/invoices")
-	merged := sure(d.Merge("Invoices", "Billing", "One team.", plainly)).Decisions[0]
-	sure(d.Revert(string(merged.ID), "Two after all.", plainly))
+	merged := sure(d.Merge(t.Context(), "Invoices", "Billing", "One team.", plainly)).Decisions[0]
+	sure(d.Revert(t.Context(), string(merged.ID), "Two after all.", plainly))
 	expect(t, "the graph", d.facts(), []string{
 		"Billing owner=payments", "Billing paths=src/billing", "Invoices owner=sre", "Invoices paths=src/invoices", "Invoices status=deprecated",
 	})
@@ -162,11 +163,11 @@ func TestADiffAcrossAMergeStartsFromTheTargetsOwnValues(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("keep", "Billing", "owner=payments", "paths=src/billing", "@2026-01-01")
 	d.decide("gone", "Invoices", "owner=sre", "status=deprecated", "paths=src/invoices", "@2026-01-02")
-	sure(d.Rename("Billing", "Money", "Shorter.", plainly))
-	sure(d.Merge("Invoices", "Money", "One team.", plainly))
-	expect(t, "changes", changesOf(sure(d.Diff(sure(d.ParseTime("2026-02")), nowadays)).Changes),
+	sure(d.Rename(t.Context(), "Billing", "Money", "Shorter.", plainly))
+	sure(d.Merge(t.Context(), "Invoices", "Money", "One team.", plainly))
+	expect(t, "changes", changesOf(sure(d.Diff(t.Context(), sure(d.ParseTime("2026-02")), nowadays)).Changes),
 		[]string{"paths: src/billing -> src/billing,src/invoices", "MERGED_INTO Money:  -> yes", "RENAMED_TO Money:  -> yes"})
-	expect(t, "what is new since Go's zero time", len(sure(d.Diff(sure(d.ParseTime("0001-01-01T00:00:00Z")), nowadays)).Added), 1)
+	expect(t, "what is new since Go's zero time", len(sure(d.Diff(t.Context(), sure(d.ParseTime("0001-01-01T00:00:00Z")), nowadays)).Added), 1)
 }
 
 func TestALongReasonLeavesRoomForTheChanges(t *testing.T) {
@@ -174,7 +175,7 @@ func TestALongReasonLeavesRoomForTheChanges(t *testing.T) {
 	value := strings.Repeat("x", 350<<10)
 	d.decide("fill", "X", "a="+value, "b="+value)
 	emptied := d.decide("empty", "X", "a=", "b=")
-	expect(t, "parts", len(sure(d.Revert(string(emptied.ID), strings.Repeat("<", 60<<10), plainly)).Decisions), 2)
+	expect(t, "parts", len(sure(d.Revert(t.Context(), string(emptied.ID), strings.Repeat("<", 60<<10), plainly)).Decisions), 2)
 	expect(t, "values", len(d.values("X")), 2)
 }
 
@@ -186,9 +187,9 @@ func TestOnlyItsOwnSideRevertsADisputedDecision(t *testing.T) {
 	bob.decide("to be later", "Other", "k=1")
 	postgres := bob.decide("postgres", "Cart", "storage=postgres")
 	meet(ann, bob)
-	_, err := ann.Revert(string(postgres.ID), "No.", plainly)
+	_, err := ann.Revert(t.Context(), string(postgres.ID), "No.", plainly)
 	refused(t, err, "teammate's side")
-	sure(ann.Revert(string(cluster.ID), "I withdraw it.", plainly))
-	sides := sure(ann.Branch("Cart")).Values[0].Sides
+	sure(ann.Revert(t.Context(), string(cluster.ID), "I withdraw it.", plainly))
+	sides := sure(ann.Branch(t.Context(), "Cart")).Values[0].Sides
 	expect(t, "the sides", []string{sides[0].Value, sides[1].Value}, []string{"redis", "postgres"})
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -9,20 +10,20 @@ import (
 )
 
 // Record records one decision on one element.
-func (a *App) Record(e Entry, o WriteOptions) (Receipt, error) {
+func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (Receipt, error) {
 	draft, err := e.draft()
 	if err != nil {
 		return Receipt{}, err
 	}
-	return a.write(o, func(w *writing) ([]model.Draft, error) {
-		placed, err := w.placed(draft, e.On)
-		return []model.Draft{placed}, err
+	return a.write(ctx, o, func(w *writing) ([]model.Draft, error) {
+		exact, err := w.withExactNames(draft, e.On)
+		return []model.Draft{exact}, err
 	})
 }
 
-// placed makes the names in an Entry's draft mean what they mean to a read. A draft with no
+// withExactNames makes the names in an Entry's draft mean what they mean to a read. A draft with no
 // change becomes a note on the element.
-func (w *writing) placed(d model.Draft, on string) (model.Draft, error) {
+func (w *writing) withExactNames(d model.Draft, on string) (model.Draft, error) {
 	if len(d.Mutations) == 0 && on != "" {
 		name, err := w.nameOf(on)
 		d.Note = true
@@ -40,7 +41,7 @@ func (w *writing) placed(d model.Draft, on string) (model.Draft, error) {
 			if err != nil {
 				return d, err
 			}
-			if id != "" && strings.Contains(*text, ":") && w.called(*text) == nil { // a bare name with a colon in it
+			if id != "" && strings.Contains(*text, ":") && w.elementNamed(*text) == nil { // a bare name with a colon in it
 				*text = w.ref(id).String()
 			}
 		}

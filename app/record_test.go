@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"sync"
@@ -10,7 +11,7 @@ import (
 	"precedent/model"
 )
 
-func (d *desk) events() int { return sure(d.Status()).Events }
+func (d *desk) events() int { return sure(d.Status(context.Background())).Events }
 
 func TestOneBadDecisionFailsItsWholeBatch(t *testing.T) {
 	d := newDesk(t, "ann")
@@ -28,10 +29,10 @@ func TestOneBadDecisionFailsItsWholeBatch(t *testing.T) {
 		`{"title":"x","rationale":"` + strings.Repeat("<", model.MaxWrittenLine/5) + `"}`:     "at most 1 MiB",
 		`{"title":"x","refs":[{"url":"https://x.test/ghp_` + strings.Repeat("a", 36) + `"}]}`: "a GitHub token",
 	} {
-		_, err := d.Ingest(sure(model.ReadDrafts(strings.NewReader(`{"title":"good"}`+bad))), plainly)
+		_, err := d.Ingest(t.Context(), sure(model.ReadDrafts(strings.NewReader(`{"title":"good"}`+bad))), plainly)
 		refused(t, err, "decision 2 of 2", cause)
 	}
-	_, err := d.Record(app.Entry{Title: "caf\xe9"}, plainly)
+	_, err := d.Record(t.Context(), app.Entry{Title: "caf\xe9"}, plainly)
 	refused(t, err, "UTF-8")
 	expect(t, "events", d.events(), 0)
 }
@@ -39,7 +40,7 @@ func TestOneBadDecisionFailsItsWholeBatch(t *testing.T) {
 func TestADryRunPreviewsAndWritesNothing(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("week", "service:Cart", "ttl=7d")
-	preview := sure(d.Record(entry("month", "Cart", "ttl= 30d ", "+uses:store:Redis"), app.WriteOptions{DryRun: true})).Decisions[0]
+	preview := sure(d.Record(t.Context(), entry("month", "Cart", "ttl= 30d ", "+uses:store:Redis"), app.WriteOptions{DryRun: true})).Decisions[0]
 	expect(t, "changes", changesOf(preview.Changes), []string{"ttl: 7d -> 30d", "USES Redis:  -> yes"})
 	expect(t, "what it follows", preview.Follows[0].Title, "week")
 	expect(t, "events", d.events(), 1)
@@ -59,7 +60,7 @@ func TestGoingBackInTheSameWordsIsRecordedButARetryIsNot(t *testing.T) {
 	d.decide("dead end", "X")
 	expect(t, "a retry of a note", d.decide("dead end", "X").Retry, true)
 	var standings []model.Standing
-	for _, decision := range sure(d.History("X", nowadays, app.Page{})).Decisions {
+	for _, decision := range sure(d.History(t.Context(), "X", nowadays, app.Page{})).Decisions {
 		standings = append(standings, decision.Standing)
 	}
 	expect(t, "standings", standings, []model.Standing{model.Replaced, model.Replaced, model.InForce, model.Note})
@@ -91,9 +92,9 @@ func TestRepeatingWhatATeammateReplacedNeedsOverride(t *testing.T) {
 	meet(ann, bob)
 	bob.decide("b", "X", "k=b")
 	meet(ann, bob)
-	_, err := ann.Record(entry("a", "X", "k=a"), plainly)
+	_, err := ann.Record(t.Context(), entry("a", "X", "k=a"), plainly)
 	refused(t, err, `bob has replaced with "b"`)
-	sure(ann.Record(entry("a", "X", "k=a"), app.WriteOptions{Policy: model.Policy{Override: true}}))
+	sure(ann.Record(t.Context(), entry("a", "X", "k=a"), app.WriteOptions{Policy: model.Policy{Override: true}}))
 	expect(t, "values", ann.values("X"), []string{"k=a by a"})
 }
 
@@ -101,20 +102,20 @@ func TestAnOldDateDoesNotOverrideALaterValue(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("new", "X", "k=new", "@2026-02-10T18:00:00Z")
 	old := entry("old", "X", "k=old", "@2019-05-01")
-	_, err := d.Record(old, plainly)
+	_, err := d.Record(t.Context(), old, plainly)
 	refused(t, err, "2019-05-01", "2026-02-10")
 
 	for range 2 {
-		sure(d.Record(old, app.WriteOptions{Policy: model.Policy{AsHistory: true}}))
+		sure(d.Record(t.Context(), old, app.WriteOptions{Policy: model.Policy{AsHistory: true}}))
 	}
-	history := sure(d.History("X", nowadays, app.Page{})).Decisions
+	history := sure(d.History(t.Context(), "X", nowadays, app.Page{})).Decisions
 	expect(t, "the note's text", history[1].Rationale, "Because.\n\nAt the time, this decision:\n\n- set k of concept:X to old")
 	expect(t, "standings", d.standings("X"), map[string]model.Standing{"new": model.InForce, "old": model.Note})
 	expect(t, "events", d.events(), 2)
 
 	d.decide("that morning", "X", "k=morning", "@2026-02-10")
 	d.decide("another key", "X", "other=1", "@2019-05-01")
-	sure(d.Record(old, app.WriteOptions{Policy: model.Policy{Override: true}}))
+	sure(d.Record(t.Context(), old, app.WriteOptions{Policy: model.Policy{Override: true}}))
 	expect(t, "values", d.values("X"), []string{"k=old by old", "other=1 by another key"})
 }
 
@@ -124,7 +125,7 @@ func TestNewElementsComeWithTheirNearDuplicates(t *testing.T) {
 	for name, want := range map[string][]string{
 		"service:Chekout": {"service:Checkout"}, "feature:check-out": {"service:Checkout"}, "adr:ADR 13": nil, "service:Billing": nil,
 	} {
-		created := sure(d.Record(entry("x", name, "k=v"), app.WriteOptions{DryRun: true})).NewElements
+		created := sure(d.Record(t.Context(), entry("x", name, "k=v"), app.WriteOptions{DryRun: true})).NewElements
 		var similar []string
 		for _, e := range created[0].Similar {
 			similar = append(similar, e.String())
@@ -136,13 +137,13 @@ func TestNewElementsComeWithTheirNearDuplicates(t *testing.T) {
 func TestABareNameMustBeUnique(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("both", "service:Cart", "+PART_OF:feature:Cart")
-	_, writeErr := d.Record(entry("x", "Cart", "k=v"), plainly)
-	_, readErr := d.History("cart", nowadays, app.Page{})
+	_, writeErr := d.Record(t.Context(), entry("x", "Cart", "k=v"), plainly)
+	_, readErr := d.History(t.Context(), "cart", nowadays, app.Page{})
 	for _, err := range []error{writeErr, readErr} {
 		refused(t, err, "several elements")
 		expect(t, "candidates", model.RefusalOf(err).Candidates, []string{"feature:Cart", "service:Cart"})
 	}
-	_, err := d.History("service:Crat", nowadays, app.Page{})
+	_, err := d.History(t.Context(), "service:Crat", nowadays, app.Page{})
 	expect(t, "candidates", model.RefusalOf(err).Candidates, []string{"feature:Cart", "service:Cart"})
 }
 
@@ -157,10 +158,10 @@ func TestReadersAndWritersAtOnceAllSucceed(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range 12 {
 		all.Go(func() { d.decide(fmt.Sprint("decision ", i), "X", fmt.Sprint("k=", i)) })
-		all.Go(func() { sure(d.Search("decision", 5)) })
+		all.Go(func() { sure(d.Search(t.Context(), "decision", 5)) })
 	}
 	all.Wait()
-	status := sure(d.Status())
+	status := sure(d.Status(t.Context()))
 	expect(t, "decisions and branches", []int{status.Decisions, status.Conflicts}, []int{12, 0})
 }
 
@@ -178,14 +179,14 @@ func TestANameMeansTheSameToAWriteAsToARead(t *testing.T) {
 	d.decide("service", "service:Cart", "k=1")
 	d.decide("concept", "concept:Cart", "k=1")
 	for _, e := range []app.Entry{entry("note", "Cart"), entry("set", "Cart", "k=2"), entry("link", "Web", "+CALLS:Cart")} {
-		_, err := d.Record(e, plainly)
+		_, err := d.Record(t.Context(), e, plainly)
 		refused(t, err, "several elements are called")
 	}
 	d.decide("first", "adr:ADR 1: Carts", "k=1")
 	d.decide("second", "ADR 1: Carts", "k=2")
 	expect(t, "values", d.values("ADR 1: Carts"), []string{"k=2 by second"})
-	expect(t, "elements", sure(d.Status()).Elements, 3)
+	expect(t, "elements", sure(d.Status(t.Context())).Elements, 3)
 
 	unknown := model.NewElementID("service", "Nowhere")
-	expect(t, "an id of nothing", sure(d.Lookup(string(unknown))).ID, unknown)
+	expect(t, "an id of nothing", sure(d.Lookup(t.Context(), string(unknown))).ID, unknown)
 }

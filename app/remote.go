@@ -98,7 +98,7 @@ func (a *App) checkSameTeam(ctx context.Context, at address) error {
 }
 
 // UnsetRemote leaves the store on its own. Nothing in the remote changes.
-func (a *App) UnsetRemote() error { return a.changeRemote(context.Background(), "") }
+func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx, "") }
 
 // Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
 // returns no App. If the sync leaves something undone, the App comes with the error.

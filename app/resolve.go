@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,10 +18,10 @@ var ErrHeadsMoved = errors.New("the heads have moved")
 
 // Resolve settles a branch with a decision that supersedes every head and states the result
 // for every value that any side touched.
-func (a *App) Resolve(res Resolution, o WriteOptions) (Receipt, error) {
+func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (Receipt, error) {
 	var undone []Change
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
-	receipt, err := a.reconsider(res.Why, typed, o, func(w *writing) (model.Draft, error) {
+	receipt, err := a.recordDerived(ctx, res.Why, typed, o, func(w *writing) (model.Draft, error) {
 		b, err := w.findBranch(res.Element, w.me, 1)
 		if res.Heads != nil && (errors.Is(err, ErrNoBranch) || err == nil && !b.hasHeads(res.Heads)) {
 			return model.Draft{}, movedFrom(&b, err)
@@ -39,12 +40,12 @@ func (a *App) Resolve(res Resolution, o WriteOptions) (Receipt, error) {
 			if outcome.Open {
 				return draft, stillDisputed(value.Slot)
 			}
-			draft.Mutations = append(draft.Mutations, setting(b.ID, value.ValueKey, outcome.Value))
+			draft.Mutations = append(draft.Mutations, setValue(b.ID, value.ValueKey, outcome.Value))
 			undone = append(undone, b.undone(value, outcome.Value, w)...)
 			delete(extra, value.ValueKey)
 		}
 		for _, k := range slices.SortedFunc(maps.Keys(extra), model.ValueKey.Compare) {
-			draft.Mutations = append(draft.Mutations, setting(b.ID, k, extra[k]))
+			draft.Mutations = append(draft.Mutations, setValue(b.ID, k, extra[k]))
 		}
 		return draft, nil
 	})
@@ -84,7 +85,7 @@ func (b *Branch) undone(value *BranchValue, result string, w *writing) (changes 
 	for _, side := range value.Sides {
 		if side.By != "" && side.Value != result && !slices.Contains(seen, side.By) {
 			seen = append(seen, side.By)
-			for _, by := range w.titlesOf(seen[len(seen)-1:]) {
+			for _, by := range w.decisionRefs(seen[len(seen)-1:]) {
 				changes = append(changes, Change{Element: b.ElementRef, Slot: value.Slot, Before: side.Value, After: result, By: &by})
 			}
 		}

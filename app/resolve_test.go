@@ -24,7 +24,7 @@ func chains(b app.Branch) (all [][]string) {
 
 func TestABranchShowsEachSideWhole(t *testing.T) {
 	ann, _ := parted(t)
-	b := sure(ann.Branch("Cart"))
+	b := sure(ann.Branch(t.Context(), "Cart"))
 	expect(t, "chains", chains(b), [][]string{{"month", "shard"}, {"postgres"}})
 	expect(t, "where they parted", b.PartedAfter.Title, "week")
 	expect(t, "mine", []bool{b.Sides[0].Mine, b.Sides[1].Mine}, []bool{true, false})
@@ -40,7 +40,7 @@ func TestABranchShowsEachSideWhole(t *testing.T) {
 		"redis": model.InForce, "week": model.Replaced, "shard": model.Disputed, "month": model.InForce, "postgres": model.Disputed,
 	})
 	for _, side := range b.Sides {
-		change := sure(ann.Decision(string(side.Chain[len(side.Chain)-1].ID))).Changes[0]
+		change := sure(ann.Decision(t.Context(), string(side.Chain[len(side.Chain)-1].ID))).Changes[0]
 		if change.Before != "redis" || change.OverwrittenBy != nil {
 			t.Errorf("a disputed change reads %+v", change)
 		}
@@ -49,23 +49,23 @@ func TestABranchShowsEachSideWhole(t *testing.T) {
 
 func TestTakingASideUndoesTheOthersAndKeepsItsReasons(t *testing.T) {
 	ann, bob := parted(t)
-	take := app.Resolution{Element: "Cart", Title: "settle", Why: "Cheaper.", Choice: app.Choice{Take: sure(ann.Branch("Cart")).Heads[0][:8]}}
-	settled := sure(ann.Resolve(take, plainly)).Decisions[0]
+	take := app.Resolution{Element: "Cart", Title: "settle", Why: "Cheaper.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0][:8]}}
+	settled := sure(ann.Resolve(t.Context(), take, plainly)).Decisions[0]
 	expect(t, "how many changes it undid", len(settled.Undone), 4)
 	meet(ann, bob)
 	expect(t, "values", bob.values("Cart"), []string{"paths=src/cart/* by redis", "storage=cluster by shard", "ttl=30d by month", "USES Redis=yes by redis"})
 	expect(t, "standings", bob.standings("Cart"), map[string]model.Standing{
 		"redis": model.InForce, "week": model.Replaced, "shard": model.InForce, "month": model.InForce, "postgres": model.Replaced, "settle": model.InForce,
 	})
-	expect(t, "digests", sure(bob.Digests()), sure(ann.Digests()))
-	if _, err := bob.Resolve(take, plainly); !errors.Is(err, app.ErrNoBranch) {
+	expect(t, "digests", sure(bob.Digests(t.Context())), sure(ann.Digests(t.Context())))
+	if _, err := bob.Resolve(t.Context(), take, plainly); !errors.Is(err, app.ErrNoBranch) {
 		t.Errorf("settling it again gave %v", err)
 	}
 }
 
 func TestTakingASideRevivesWhatOnlyTheOtherChanged(t *testing.T) {
 	ann, _ := parted(t)
-	sure(ann.Resolve(app.Resolution{Element: "Cart", Why: "Safer.", Choice: app.Choice{Take: sure(ann.Branch("Cart")).Heads[1]}}, plainly))
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Safer.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[1]}}, plainly))
 	expect(t, "values", ann.values("Cart"), []string{
 		"paths=src/cart/* by redis", "schema=carts by postgres", "storage=postgres by postgres", "ttl=7d by week", "USES Postgres=yes by postgres",
 	})
@@ -75,10 +75,10 @@ func TestTakingASideRevivesWhatOnlyTheOtherChanged(t *testing.T) {
 func TestKeepingAllNeedsEveryDisputeDecided(t *testing.T) {
 	ann, _ := parted(t)
 	keep := app.Resolution{Element: "Cart", Title: "both", Why: "Both.", KeepAll: true}
-	_, err := ann.Resolve(keep, plainly)
+	_, err := ann.Resolve(t.Context(), keep, plainly)
 	refused(t, err, "dispute storage")
 	keep.Set = []string{"storage=dynamo", "owner=sre"}
-	sure(ann.Resolve(keep, plainly))
+	sure(ann.Resolve(t.Context(), keep, plainly))
 	expect(t, "values", ann.values("Cart"), []string{
 		"owner=sre by both", "paths=src/cart/* by redis", "schema=carts by postgres", "storage=dynamo by both", "ttl=30d by month", "USES Postgres=yes by postgres",
 	})
@@ -88,19 +88,19 @@ func TestOnlyAResolutionSettlesABranch(t *testing.T) {
 	ann, bob := parted(t)
 	cat := newDesk(t, "cat")
 	meet(ann, bob, cat)
-	seen := sure(ann.Branch("Cart")).Heads
+	seen := sure(ann.Branch(t.Context(), "Cart")).Heads
 
-	receipt := sure(bob.Record(entry("owner", "Cart", "owner=payments"), plainly))
+	receipt := sure(bob.Record(t.Context(), entry("owner", "Cart", "owner=payments"), plainly))
 	expect(t, "open branches", receipt.OpenBranches[0].Name, "Cart")
 	meet(ann, bob, cat)
 	cat.decide("tier", "Cart", "tier=1")
 	cat.decide("region", "Cart", "region=eu")
 	meet(ann, bob, cat)
-	b := sure(ann.Branch("Cart"))
+	b := sure(ann.Branch(t.Context(), "Cart"))
 	expect(t, "chains", chains(b), [][]string{{"region", "tier"}, {"owner", "postgres"}, {"month", "shard"}})
 	expect(t, "where they parted", b.PartedAfter.Title, "week")
 
-	_, err := ann.Resolve(app.Resolution{Element: "Cart", Heads: seen, Why: "Mine.", Choice: app.Choice{Take: seen[0]}}, plainly)
+	_, err := ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: seen, Why: "Mine.", Choice: app.Choice{Take: seen[0]}}, plainly)
 	if !errors.Is(err, app.ErrHeadsMoved) {
 		t.Errorf("settling heads that have moved gave %v", err)
 	}
@@ -108,13 +108,13 @@ func TestOnlyAResolutionSettlesABranch(t *testing.T) {
 
 func TestTheSameResolutionTwiceIsCompatible(t *testing.T) {
 	ann, bob := parted(t)
-	take := app.Resolution{Element: "Cart", Why: "Agreed.", Choice: app.Choice{Take: sure(ann.Branch("Cart")).Heads[0]}}
-	sure(ann.Resolve(take, plainly))
-	sure(bob.Resolve(take, plainly))
+	take := app.Resolution{Element: "Cart", Why: "Agreed.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0]}}
+	sure(ann.Resolve(t.Context(), take, plainly))
+	sure(bob.Resolve(t.Context(), take, plainly))
 	meet(ann, bob)
-	expect(t, "compatible", sure(ann.Branch("Cart")).Compatible, true)
-	sure(ann.Resolve(app.Resolution{Element: "Cart", Why: "Agreed.", KeepAll: true}, plainly))
-	expect(t, "branches", sure(ann.Status()).Conflicts, 0)
+	expect(t, "compatible", sure(ann.Branch(t.Context(), "Cart")).Compatible, true)
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Agreed.", KeepAll: true}, plainly))
+	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 0)
 	expect(t, "the reason for storage", ann.values("Cart")[1], "storage=cluster by shard")
 }
 
@@ -127,13 +127,13 @@ func TestAWriteOnSeveralElementsCannotSettleOneByAccident(t *testing.T) {
 		}
 		return []model.Draft{draft}
 	}
-	sure(ann.Ingest(on("ann", "A", "Shared"), plainly))
-	sure(bob.Ingest(on("bob", "B", "Shared"), plainly))
+	sure(ann.Ingest(t.Context(), on("ann", "A", "Shared"), plainly))
+	sure(bob.Ingest(t.Context(), on("bob", "B", "Shared"), plainly))
 	meet(ann, bob)
-	_, err := ann.Ingest(on("all", "A", "B", "Shared"), plainly)
+	_, err := ann.Ingest(t.Context(), on("all", "A", "B", "Shared"), plainly)
 	refused(t, err, "would settle the branch on concept:Shared")
-	sure(ann.Ingest(on("some", "B", "Shared"), plainly))
-	expect(t, "branches", sure(ann.Status()).Conflicts, 1)
+	sure(ann.Ingest(t.Context(), on("some", "B", "Shared"), plainly))
+	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 1)
 }
 
 func TestASideOfHundredsOfDecisionsIsReadWhole(t *testing.T) {
@@ -148,7 +148,7 @@ func TestASideOfHundredsOfDecisionsIsReadWhole(t *testing.T) {
 	ann.ingest(input)
 	bob.decide("late", "X", "k=late")
 	meet(ann, bob)
-	b := sure(bob.Branches(app.BranchQuery{MaxChain: 3})).Branches[0]
+	b := sure(bob.Branches(t.Context(), app.BranchQuery{MaxChain: 3})).Branches[0]
 	expect(t, "chains", chains(b), [][]string{{"step 399", "step 398", "step 397"}, {"late"}})
 	expect(t, "the rest", []string{fmt.Sprint(b.Sides[0].Omitted), b.PartedAfter.Title}, []string{"397", "base"})
 	expect(t, "values", len(b.Values), 1)
@@ -169,12 +169,12 @@ func TestABranchTooLargeForOneDecisionIsStillSettled(t *testing.T) {
 	}
 	kept := bob.decide("alone", "Hub", "tier=2")
 	meet(ann, bob)
-	receipt := sure(bob.Resolve(app.Resolution{Element: "Hub", Why: "No.", Title: "settle", Choice: app.Choice{Take: kept.ID}}, plainly))
+	receipt := sure(bob.Resolve(t.Context(), app.Resolution{Element: "Hub", Why: "No.", Title: "settle", Choice: app.Choice{Take: kept.ID}}, plainly))
 	expect(t, "the first title", receipt.Decisions[0].Title, fmt.Sprintf("settle (1 of %d)", len(receipt.Decisions)))
 	expect(t, "changes undone", len(receipt.Decisions[0].Undone), links)
 	meet(ann, bob)
 	expect(t, "values", ann.values("Hub"), []string{"tier=2 by alone"})
-	expect(t, "branches", sure(ann.Status()).Conflicts, 0)
+	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 0)
 }
 
 func TestAResolutionPicksTheLinkThatItNames(t *testing.T) {
@@ -186,7 +186,7 @@ func TestAResolutionPicksTheLinkThatItNames(t *testing.T) {
 	bob.decide("give up", "Cart", "-USES:db:Redis")
 	meet(ann, bob)
 	settle := func(set ...string) (app.Receipt, error) {
-		return ann.Resolve(app.Resolution{Element: "Cart", Why: "So.", KeepAll: true, Set: set}, app.WriteOptions{DryRun: true})
+		return ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "So.", KeepAll: true, Set: set}, app.WriteOptions{DryRun: true})
 	}
 	for set, cause := range map[string]string{
 		"USES Redis=no": "several links", "USES db:Rdis=no": "has no link", "USES=no": "has no link", "USES db:Redis=never": "is a link",
@@ -200,21 +200,21 @@ func TestAResolutionPicksTheLinkThatItNames(t *testing.T) {
 		expect(t, set, changesOf(settled.Undone), []string{"USES Redis: yes -> "})
 		expect(t, set, settled.Undone[0].Target.Kind, "db")
 	}
-	sure(ann.Resolve(app.Resolution{Element: "Cart", Title: "settle", Why: "So.", Set: []string{"USES db:Redis=yes", "USES Old=no", "uses=lots"}}, plainly))
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Title: "settle", Why: "So.", Set: []string{"USES db:Redis=yes", "USES Old=no", "uses=lots"}}, plainly))
 	expect(t, "links", ann.links("Cart"), []string{"out USES Redis", "out USES Redis"})
 	expect(t, "the one property", ann.values("Cart")[0], "uses=lots by settle")
 }
 
 func TestHeadsMayBeNamedAsTheyAreShown(t *testing.T) {
 	ann, _ := parted(t)
-	heads := sure(ann.Branch("Cart")).Heads
+	heads := sure(ann.Branch(t.Context(), "Cart")).Heads
 	take := app.Resolution{Element: "Cart", Why: "So.", Choice: app.Choice{Take: heads[0]}, Heads: []model.DecisionID{heads[0][:10], heads[0]}}
-	if _, err := ann.Resolve(take, plainly); !errors.Is(err, app.ErrHeadsMoved) {
+	if _, err := ann.Resolve(t.Context(), take, plainly); !errors.Is(err, app.ErrHeadsMoved) {
 		t.Errorf("naming one head twice gave %v", err)
 	}
 	take.Heads[1] = heads[1][:10]
-	sure(ann.Resolve(take, plainly))
-	expect(t, "branches", sure(ann.Status()).Conflicts, 0)
+	sure(ann.Resolve(t.Context(), take, plainly))
+	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 0)
 }
 
 func TestALargeResolutionHoldsWhenItIsMadeASecondTime(t *testing.T) {
@@ -225,9 +225,9 @@ func TestALargeResolutionHoldsWhenItIsMadeASecondTime(t *testing.T) {
 	ann.decide("ann", "X", long("a")...)
 	bob.decide("bob", "X", long("b")...)
 	takeMine := func(d *desk) {
-		b := sure(d.Branch("X"))
+		b := sure(d.Branch(t.Context(), "X"))
 		mine := slices.IndexFunc(b.Sides, func(s app.Side) bool { return s.Mine })
-		sure(d.Resolve(app.Resolution{Element: "X", Title: "settle", Why: "Mine.", Choice: app.Choice{Take: b.Heads[mine]}}, plainly))
+		sure(d.Resolve(t.Context(), app.Resolution{Element: "X", Title: "settle", Why: "Mine.", Choice: app.Choice{Take: b.Heads[mine]}}, plainly))
 	}
 	meet(ann, bob)
 	takeMine(ann)
@@ -235,7 +235,7 @@ func TestALargeResolutionHoldsWhenItIsMadeASecondTime(t *testing.T) {
 	takeMine(bob)
 	meet(ann, bob)
 	takeMine(ann)
-	for _, value := range sure(ann.Element("X", nowadays, 0)).Values {
+	for _, value := range sure(ann.Element(t.Context(), "X", nowadays, 0)).Values {
 		expect(t, value.Key, value.Value[:1], "a")
 	}
 }
@@ -244,11 +244,11 @@ func TestWhatASideDecidedUnderANewNameIsOnThatSide(t *testing.T) {
 	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
 	ann.decide("redis", "service:Cart", "storage=redis")
 	meet(ann, bob)
-	renamed := sure(ann.Rename("Cart", "Basket", "Shoppers say so.", plainly)).Decisions[0]
+	renamed := sure(ann.Rename(t.Context(), "Cart", "Basket", "Shoppers say so.", plainly)).Decisions[0]
 	ann.decide("postgres", "Basket", "storage=postgres")
 	bob.decide("dynamo", "Cart", "storage=dynamo")
 	meet(ann, bob)
-	expect(t, "disputed", sure(ann.Branch("Basket")).Disputed, []string{"storage"})
-	sure(ann.Resolve(app.Resolution{Element: "Basket", Why: "Mine.", Choice: app.Choice{Take: renamed.ID}}, plainly))
-	expect(t, "storage", sure(ann.Element("Basket", nowadays, 0)).Values[0].Value, "postgres")
+	expect(t, "disputed", sure(ann.Branch(t.Context(), "Basket")).Disputed, []string{"storage"})
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Mine.", Choice: app.Choice{Take: renamed.ID}}, plainly))
+	expect(t, "storage", sure(ann.Element(t.Context(), "Basket", nowadays, 0)).Values[0].Value, "postgres")
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"slices"
 
 	"precedent/graph"
@@ -9,13 +10,13 @@ import (
 )
 
 // Revert puts back the values that a decision still holds.
-func (a *App) Revert(decision, why string, o WriteOptions) (Receipt, error) {
-	return a.reconsider(why, nil, o, func(w *writing) (model.Draft, error) {
+func (a *App) Revert(ctx context.Context, decision, why string, o WriteOptions) (Receipt, error) {
+	return a.recordDerived(ctx, why, nil, o, func(w *writing) (model.Draft, error) {
 		d, err := w.decision(decision)
 		if err != nil {
 			return model.Draft{}, err
 		}
-		undo, err := w.undoing(&d)
+		undo, err := w.undoWrites(&d)
 		if err != nil {
 			return model.Draft{}, err
 		}
@@ -25,7 +26,7 @@ func (a *App) Revert(decision, why string, o WriteOptions) (Receipt, error) {
 			if !splits { // or else each of the two gets its own values back
 				write.Element = w.owner(write)
 			}
-			draft.Mutations = append(draft.Mutations, setting(write.Element, write.Key, write.Value))
+			draft.Mutations = append(draft.Mutations, setValue(write.Element, write.Key, write.Value))
 			if undoesRename(write, undo) && d.HasAuthority(write.Key.To) {
 				back, err := w.renamedBack(write.Key.To, write.Element)
 				if err != nil {
@@ -38,8 +39,8 @@ func (a *App) Revert(decision, why string, o WriteOptions) (Receipt, error) {
 	})
 }
 
-// undoing lists the writes that put back what a decision still holds.
-func (w *writing) undoing(d *graph.Decision) ([]model.Write, error) {
+// undoWrites lists the writes that put back what a decision still holds.
+func (w *writing) undoWrites(d *graph.Decision) ([]model.Write, error) {
 	disputed := w.Standing(d) == model.Disputed
 	if disputed && !w.me.Owns(w.Install(d.Serial)) { // the revert would extend the writer's side, and overwrite that
 		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", d.Title).About(model.Details{Decision: d.ID})
@@ -69,12 +70,12 @@ func undoesRename(write model.Write, all []model.Write) bool {
 // renamedBack forwards the name that a rename gave to the one that it gave up. All that was
 // decided under the new name, and every link to it, would otherwise be left on an element of its own.
 func (w *writing) renamedBack(given, old model.ElementID) (model.DraftMutation, error) {
-	family, err := w.settled(string(given))
+	family, err := w.familyWithoutBranch(string(given))
 	if err != nil {
 		return model.DraftMutation{}, err
 	}
 	if family[0] != given {
 		return model.DraftMutation{}, model.Refuse(codes.RenamedSince, "%s has since become %s", w.ref(given), w.ref(family[0])).About(model.Details{Element: family[0]})
 	}
-	return setting(given, model.ValueKey{Key: model.RenamedTo, To: old}, model.Linked), nil
+	return setValue(given, model.ValueKey{Key: model.RenamedTo, To: old}, model.Linked), nil
 }

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,7 +12,7 @@ import (
 
 // facts lists every property and link in the graph.
 func (d *desk) facts() (all []string) {
-	graph := sure(d.AsOfInParts(deskNow).Whole())
+	graph := sure(d.AsOfInParts(context.Background(), deskNow).Whole())
 	for _, e := range graph.Elements {
 		for key, value := range e.Props {
 			all = append(all, e.Name+" "+key+"="+value)
@@ -38,17 +39,17 @@ func TestRevertingTheLastDecisionRestoresTheGraph(t *testing.T) {
 			switch verb {
 			case "set":
 				other = pick("owner", "paths", "status") + "=" + pick("x", "y", "z", "")
-				receipt, err = d.Record(entry(why, one, other), plainly)
+				receipt, err = d.Record(t.Context(), entry(why, one, other), plainly)
 			case "link":
-				receipt, err = d.Record(entry(why, one, "+USES:"+other), plainly)
+				receipt, err = d.Record(t.Context(), entry(why, one, "+USES:"+other), plainly)
 			case "unlink":
-				receipt, err = d.Record(entry(why, one, "-USES:"+other), plainly)
+				receipt, err = d.Record(t.Context(), entry(why, one, "-USES:"+other), plainly)
 			case "rename":
-				receipt, err = d.Rename(one, other, why, plainly)
+				receipt, err = d.Rename(t.Context(), one, other, why, plainly)
 			case "merge":
-				receipt, err = d.Merge(one, other, why, plainly)
+				receipt, err = d.Merge(t.Context(), one, other, why, plainly)
 			default:
-				receipt, err = d.Retire(one, why, plainly)
+				receipt, err = d.Retire(t.Context(), one, why, plainly)
 			}
 			if err != nil { // such as a name that is taken
 				continue
@@ -57,7 +58,7 @@ func TestRevertingTheLastDecisionRestoresTheGraph(t *testing.T) {
 			if random.IntN(2) == 0 || slices.Equal(before, d.facts()) {
 				continue
 			}
-			_, err = d.Revert(string(receipt.Decisions[0].ID), why, plainly)
+			_, err = d.Revert(t.Context(), string(receipt.Decisions[0].ID), why, plainly)
 			if after := d.facts(); err != nil || !slices.Equal(before, after) {
 				t.Fatalf("after %q, a revert gave %q (%v), want %q", story, after, err, before)
 			}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ const defaultHits = 20
 func (r *reading) request(q model.Query) (graph.Request, error) {
 	request := graph.Request{Query: q}
 	for _, element := range q.Elements {
-		id, err := r.exactly(element)
+		id, err := r.findElement(element)
 		if err != nil {
 			return request, err
 		}
@@ -28,14 +29,14 @@ func (r *reading) request(q model.Query) (graph.Request, error) {
 }
 
 // Search ranks the decisions and elements that answer a query. One of filters alone lists the newest.
-func (a *App) Search(query string, limit int) (Results, error) {
+func (a *App) Search(ctx context.Context, query string, limit int) (Results, error) {
 	q, err := model.ParseQuery(query, a.options.Now())
 	if err != nil {
 		return Results{}, err
 	} else if strings.TrimSpace(query) == "" {
 		return Results{}, model.Refuse(codes.EmptyQuery, "there is nothing to search for")
 	}
-	return read(a, current, func(r *reading) (Results, error) {
+	return read(ctx, a, current, func(r *reading) (Results, error) {
 		request, err := r.request(q)
 		if err != nil {
 			return Results{}, err
@@ -57,12 +58,12 @@ func (a *App) Search(query string, limit int) (Results, error) {
 // hits mixes elements and decisions by score. Elements leave room for decisions, however many share a word.
 func (r *reading) hits(found graph.Found, limit int) []Hit {
 	hits := []Hit{}
-	for _, m := range cut(found.Elements, Page{Limit: max((limit+2)/3, limit-len(found.Decisions))}) {
+	for _, m := range pageOf(found.Elements, Page{Limit: max((limit+2)/3, limit-len(found.Decisions))}) {
 		e := r.ref(m.ID)
 		hits = append(hits, Hit{Kind: "element", ID: string(e.ID), Name: e.Name, Extra: e.Kind, Score: rounded(m.Score)})
 	}
 	for _, m := range found.Decisions {
-		d := r.alone(m)
+		d := r.decisionWithElements(m)
 		hit := Hit{Kind: "decision", ID: string(d.ID), Name: d.Title, Extra: d.Rationale, Score: rounded(m.Score), Standing: d.Standing, Author: d.Author, When: d.When}
 		for _, e := range d.Elements {
 			hit.Elements = append(hit.Elements, e.Name)
@@ -70,7 +71,7 @@ func (r *reading) hits(found graph.Found, limit int) []Hit {
 		hits = append(hits, hit)
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-	return cut(hits, Page{Limit: limit})
+	return pageOf(hits, Page{Limit: limit})
 }
 
 func rounded[T float32 | float64](score T) float64 { return float64(int64(float64(score)*1e4)) / 1e4 }
@@ -102,11 +103,13 @@ func (r *Results) Highlights(text string) (ranges [][2]int) {
 }
 
 // Log lists the decisions that hold every word of a query and pass its filters, newest first.
-func (a *App) Log(query string, page Page) (Log, error) { return a.LogInParts(query, page).Whole() }
+func (a *App) Log(ctx context.Context, query string, page Page) (Log, error) {
+	return a.LogInParts(ctx, query, page).Whole()
+}
 
 // LogInParts is Log for a page of any length.
-func (a *App) LogInParts(query string, page Page) Parts[Log] {
-	return inParts(a, current, func(r *reading, each func(Log) error) error {
+func (a *App) LogInParts(ctx context.Context, query string, page Page) Parts[Log] {
+	return inParts(ctx, a, current, func(r *reading, each func(Log) error) error {
 		q, err := model.ParseQuery(query, a.options.Now())
 		if err != nil {
 			return err
@@ -116,14 +119,14 @@ func (a *App) LogInParts(query string, page Page) Parts[Log] {
 			return err
 		}
 		found := r.Timeline(request, max(page.Offset, 0), min(page.Limit, r.Counts().Decisions))
-		return eachRun(r, found.Decisions, graph.Light, func(r *reading, m *graph.Match) Decision { return r.alone(*m) },
+		return eachRun(r, found.Decisions, graph.Light, func(r *reading, m *graph.Match) Decision { return r.decisionWithElements(*m) },
 			func(run []Decision) error { return each(Log{run, found.Total, found.AtLeast}) })
 	})
 }
 
 // Activity lists the days that have decisions, oldest first.
-func (a *App) Activity() ([]DayCount, error) {
-	return read(a, current, func(r *reading) (days []DayCount, _ error) {
+func (a *App) Activity(ctx context.Context) ([]DayCount, error) {
+	return read(ctx, a, current, func(r *reading) (days []DayCount, _ error) {
 		r.Activity(func(day time.Time, count int) { days = append(days, DayCount{day, count}) })
 		return days, nil
 	})

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -17,13 +18,13 @@ func library(t *testing.T) *desk {
 		{Title: "发票支持中文抬头", Why: "大陆客户需要。", On: "feature:Billing", Set: []string{"default_locale=zh"}, Date: "2025-04-01", Refs: []string{"pr:https://example.com/pull/4711"}},
 		{Title: "Tried UUIDs", Why: "The law of gaps forbids it.", On: "feature:Billing", Date: "2025-05-01"},
 	} {
-		sure(d.Record(e, plainly))
+		sure(d.Record(t.Context(), e, plainly))
 	}
 	return d
 }
 
 func (d *desk) found(query string) (names []string) {
-	for _, hit := range sure(d.Search(query, 10)).Hits {
+	for _, hit := range sure(d.Search(context.Background(), query, 10)).Hits {
 		names = append(names, hit.Name)
 	}
 	return names
@@ -49,7 +50,7 @@ func TestSearchFindsWhatPeopleMean(t *testing.T) {
 	} {
 		expect(t, query, d.found(query), want)
 	}
-	results := sure(d.Search("invoicing 发票支", 10))
+	results := sure(d.Search(t.Context(), "invoicing 发票支", 10))
 	expect(t, "highlights", results.Highlights("An Invoice: 发票支持"), [][2]int{{3, 10}, {12, 21}})
 }
 
@@ -64,19 +65,19 @@ func TestLogPagesByDateFromEitherEnd(t *testing.T) {
 	d.ingest(input)
 	var got []string
 	for offset := 0; offset < 340; offset += 34 {
-		page := sure(d.Log("", app.Page{Offset: offset, Limit: 34}))
+		page := sure(d.Log(t.Context(), "", app.Page{Offset: offset, Limit: 34}))
 		expect(t, "total", page.Total, len(want))
 		for _, decision := range page.Decisions {
 			got = append(got, decision.Title)
 		}
 	}
 	expect(t, "titles", got, want)
-	activity := sure(d.Activity())
+	activity := sure(d.Activity(t.Context()))
 	expect(t, "days of one decision", len(slices.DeleteFunc(activity, func(day app.DayCount) bool { return day.Count != 1 })), len(want))
 }
 
 func TestLogNeedsEveryWord(t *testing.T) {
-	found := sure(library(t).Log("law at", app.Page{}))
+	found := sure(library(t).Log(t.Context(), "law at", app.Page{}))
 	if found.Total != 1 || found.Decisions[0].Title != "Number every invoice" {
 		t.Errorf("got %+v", found)
 	}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 
@@ -49,23 +50,26 @@ func (s *Spool) WriteTo(w io.Writer) (n int64, err error) {
 	return n + rest, err
 }
 
-// Close drops what it holds.
+// Close drops what it holds, and leaves it empty.
 func (s *Spool) Close() {
 	if s.file != nil {
 		s.file.Close()
 		_ = os.Remove(s.file.Name())
 	}
+	*s = Spool{}
 }
 
-// Spool runs produce through Again, and then gives w all that it wrote, or none if it failed.
-func (a *App) Spool(w io.Writer, produce func(io.Writer) error) error {
-	return Again(func() error {
-		var held Spool
-		defer held.Close()
-		if err := produce(&held); err != nil {
-			return err
-		}
-		_, err := held.WriteTo(w)
-		return err
+// Spool runs produce as ReadWhole does. It then leaves the store and gives w all that produce wrote,
+// or nothing if it failed.
+func (a *App) Spool(ctx context.Context, w io.Writer, produce func(Whole, io.Writer) error) error {
+	var held Spool
+	defer held.Close()
+	err := a.ReadWhole(ctx, func(g Whole) error {
+		held.Close()
+		return produce(g, &held)
 	})
+	if err == nil {
+		_, err = held.WriteTo(w)
+	}
+	return err
 }

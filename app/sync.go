@@ -42,7 +42,7 @@ func (a *App) Sync(ctx context.Context) (SyncRun, error) {
 		run.Notes = append(run.Notes, fmt.Sprintf("%d decisions that the remote lacked were recorded again, under this store's identity", report.Rerecorded))
 	}
 	run.Problems = addProblem(run.Problems, err)
-	run.Problems = addProblem(run.Problems, a.graph.Read(context.TODO(), func(r *graph.Reader) error {
+	run.Problems = addProblem(run.Problems, a.graph.Read(ctx, func(r *graph.Reader) error {
 		run.Conflicts = r.Counts().Branches
 		return nil
 	}))

@@ -31,13 +31,13 @@ func (a *App) keepRun(run SyncRun) error {
 	history := a.runHistory(run.Remote)
 	if len(history.Runs) > 0 {
 		last := &history.Runs[0]
-		last.Problems = cut(last.Problems, Page{Limit: 1})
+		last.Problems = pageOf(last.Problems, Page{Limit: 1})
 	}
 	if len(run.Problems) == 0 {
 		history.LastGood = run.At
 	}
-	run.Arrived, run.Problems = cut(run.Arrived, Page{Limit: arrivals}), cut(run.Problems, Page{Limit: problems})
-	history.Runs = cut(slices.Insert(history.Runs, 0, run), Page{Limit: runs})
+	run.Arrived, run.Problems = pageOf(run.Arrived, Page{Limit: arrivals}), pageOf(run.Problems, Page{Limit: problems})
+	history.Runs = pageOf(slices.Insert(history.Runs, 0, run), Page{Limit: runs})
 	content, err := json.Marshal(history)
 	if err != nil {
 		return err

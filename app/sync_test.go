@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -24,7 +25,7 @@ func deskOn(t *testing.T, actor, url string) *desk {
 }
 
 func (d *desk) jot(title string) {
-	sure(d.Record(entry(title, "service:Cart", "last="+title), plainly))
+	sure(d.Record(context.Background(), entry(title, "service:Cart", "last="+title), plainly))
 }
 
 func (d *desk) synced() app.SyncRun { return sure(d.Sync(d.t.Context())) }
@@ -37,7 +38,7 @@ func TestAnotherRemoteIsAskedAbout(t *testing.T) {
 	ada.jot("ours")
 	remotetest.Must(t, ada.SetRemote(t.Context(), ours, false)) // it has synced nothing yet
 	ada.synced()
-	remotetest.Must(t, ada.UnsetRemote())
+	remotetest.Must(t, ada.UnsetRemote(t.Context()))
 	unmade := filepath.Join(t.TempDir(), "new")
 	for _, url := range []string{theirs, unmade} {
 		if err := ada.SetRemote(t.Context(), url, false); !errors.Is(err, app.ErrOtherTeam) || sure(ada.Remote()) != "" {
@@ -88,7 +89,7 @@ func TestStateAndWritersFollowTheSyncs(t *testing.T) {
 	remotetest.Must(t, os.WriteFile(segment, []byte("junk\n"), 0o666))
 	_, err := bo.Sync(t.Context())
 	refused(t, err, "000002-1.ndjson")
-	state, writers := sure(bo.SyncState()), sure(bo.Writers())
+	state, writers := sure(bo.SyncState()), sure(bo.Writers(t.Context()))
 	if len(state.Recent) != 2 || state.LastGood.IsZero() || state.LastSync.Problems[0].Fix != app.FixRepair {
 		t.Errorf("%+v", state)
 	}
@@ -105,14 +106,14 @@ func TestDoctorMendsAShardThatTheProjectionRefuses(t *testing.T) {
 	d.jot("one")
 	d.jot("two")
 	d.synced()
-	before := sure(d.Digests())
+	before := sure(d.Digests(t.Context()))
 	shard := sure(filepath.Glob(filepath.Join(d.Dir(), "log/*")))[0]
 	remotetest.Must(t, os.WriteFile(shard, []byte(strings.Replace(string(sure(os.ReadFile(shard))), "one", "uno!", 1)), 0o666))
 	if problems := sure(d.Doctor(t.Context(), false)).Problems; len(problems) != 1 || !strings.Contains(problems[0].Error, "line 1") {
 		t.Fatalf("%+v", problems)
 	}
 	expect(t, "problems after repair", sure(d.Doctor(t.Context(), true)).Problems, nil)
-	expect(t, "digests", sure(d.Digests()), before)
+	expect(t, "digests", sure(d.Digests(t.Context())), before)
 }
 
 // Nothing but hashing finds this: the file keeps its size and its time, and equals the remote's copy.
@@ -130,7 +131,7 @@ func TestDoctorFindsRotThatTheRemoteShares(t *testing.T) {
 			remotetest.Must(t, os.Chtimes(path, modified, modified))
 		}
 		if !connected {
-			remotetest.Must(t, d.UnsetRemote())
+			remotetest.Must(t, d.UnsetRemote(t.Context()))
 		}
 		checks := sure(d.Doctor(t.Context(), false)).Checks
 		if log := checks[slices.IndexFunc(checks, func(c app.Check) bool { return c.Name == "log" })]; log.OK || !strings.Contains(log.Detail, "line 1") {
@@ -159,7 +160,7 @@ func midPush(t *testing.T) (d *desk, finish func()) {
 func TestHangingServerDelaysNoReaderOrWriter(t *testing.T) {
 	d, finish := midPush(t)
 	d.jot("meanwhile")
-	expect(t, "events", sure(d.Status()).Events, 2)
+	expect(t, "events", sure(d.Status(t.Context())).Events, 2)
 	finish()
 	expect(t, "unpushed", sure(d.SyncState()).Unpushed, 1)
 }
@@ -240,11 +241,11 @@ func TestFormatOneOpensWhole(t *testing.T) {
 	expect(t, "the bucket's problems", sure(joined.Doctor(t.Context(), false)).Problems, nil)
 
 	old := sure(app.Open(filepath.Join(root, "store"), app.Options{Actor: "old"}))
-	expect(t, "the store's digests", sure(old.Digests()), want)
+	expect(t, "the store's digests", sure(old.Digests(t.Context())), want)
 	remotetest.Must(t, old.SetRemote(t.Context(), bucket, false))
 	expect(t, "re-recorded", sure(old.Rotate(t.Context())).Rerecorded, 1)
 	sure(joined.Sync(t.Context()))
-	expect(t, "the team's digest", sure(joined.Digests()).Digest, want.Digest)
+	expect(t, "the team's digest", sure(joined.Digests(t.Context())).Digest, want.Digest)
 
 	remotetest.Must(t, os.RemoveAll(filepath.Join(bucket, "seals"))) // for the ledger to put back
 	for _, p := range sure(old.Doctor(t.Context(), true)).Problems {

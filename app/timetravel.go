@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -33,11 +34,13 @@ func (r *reading) roots() (all []ElementRef) {
 }
 
 // AsOfInParts gives the graph that the decisions dated by then make.
-func (a *App) AsOfInParts(at time.Time) Parts[Snapshot] {
-	return inParts(a, at, func(r *reading, each func(Snapshot) error) error {
-		return eachRun(r, r.roots(), graph.Light, (*reading).snapshotOf, func(run []Snapshot) error {
-			return each(joined(Snapshot{At: at.UTC(), Names: []string{}, Elements: []ElementProps{}, Links: []Edge{}}, run))
-		})
+func (a *App) AsOfInParts(ctx context.Context, at time.Time) Parts[Snapshot] {
+	return inParts(ctx, a, at, func(r *reading, each func(Snapshot) error) error { return r.snapshot(at, each) })
+}
+
+func (r *reading) snapshot(at time.Time, each func(Snapshot) error) error {
+	return eachRun(r, r.roots(), graph.Light, (*reading).snapshotOf, func(run []Snapshot) error {
+		return each(joined(Snapshot{At: at.UTC(), Names: []string{}, Elements: []ElementProps{}, Links: []Edge{}}, run))
 	})
 }
 
@@ -60,11 +63,13 @@ func (r *reading) snapshotOf(e *ElementRef) Snapshot {
 }
 
 // Diff gives what changed between two times. A zero to means now.
-func (a *App) Diff(from, to time.Time) (Diff, error) { return a.DiffInParts(from, to).Whole() }
+func (a *App) Diff(ctx context.Context, from, to time.Time) (Diff, error) {
+	return a.DiffInParts(ctx, from, to).Whole()
+}
 
 // DiffInParts is Diff for any number of changes.
-func (a *App) DiffInParts(from, to time.Time) Parts[Diff] {
-	return inParts(a, to, func(r *reading, each func(Diff) error) error {
+func (a *App) DiffInParts(ctx context.Context, from, to time.Time) Parts[Diff] {
+	return inParts(ctx, a, to, func(r *reading, each func(Diff) error) error {
 		if !to.IsZero() && to.Before(from) {
 			return model.Refuse(codes.BadDate, "%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)).Advise("give the earlier date first")
 		}
@@ -122,6 +127,6 @@ func (r *reading) changeBy(family []model.ElementID, k model.ValueKey, before st
 		})]
 	}
 	change := r.change(model.Change{Write: model.Write{Element: owner, Key: k, Value: last.Value}, Before: before})
-	change.By = new(r.title(last.Serial))
+	change.By = new(r.decisionRefAt(last.Serial))
 	return change
 }

@@ -15,15 +15,15 @@ func TestThePastAndWhatChangedSince(t *testing.T) {
 	d.decide("postgres", "Cart", "storage=postgres", "ttl=7d", "-USES:Redis", "+USES:Postgres", "@2026-02-10")
 	march := sure(d.ParseTime("March 2025"))
 
-	then := sure(d.AsOfInParts(march).Whole())
+	then := sure(d.AsOfInParts(t.Context(), march).Whole())
 	expect(t, "names", then.Names, []string{"Cart", "Redis"})
 	expect(t, "properties", then.Elements[0].Props, map[string]string{"storage": "redis", "ttl": "7d"})
 	expect(t, "link", then.Links[0].To, "Redis")
-	expect(t, "links to Redis", sure(d.Element("Redis", march, 0)).LinksIn, 1)
-	history := sure(d.History("Cart", march, app.Page{})).Decisions
+	expect(t, "links to Redis", sure(d.Element(t.Context(), "Redis", march, 0)).LinksIn, 1)
+	history := sure(d.History(t.Context(), "Cart", march, app.Page{})).Decisions
 	expect(t, "standings", []model.Standing{history[0].Standing, history[1].Standing}, []model.Standing{model.InForce, model.InForce})
 
-	diff := sure(d.Diff(march, nowadays))
+	diff := sure(d.Diff(t.Context(), march, nowadays))
 	expect(t, "added", diff.Added[0].Name, "Postgres")
 	changed := map[string]bool{}
 	for i, change := range changesOf(diff.Changes) {
@@ -45,7 +45,7 @@ func TestAWalkExpandsEachElementOnce(t *testing.T) {
 		{Element: "D", Depth: 2, Dir: app.In, Link: "uses"}: {"0 D false", "1 A false"},
 	} {
 		var got []string
-		for _, step := range sure(d.Walk(q)).Steps {
+		for _, step := range sure(d.Walk(t.Context(), q)).Steps {
 			got = append(got, fmt.Sprint(step.Depth, " ", step.Name, " ", step.Repeat))
 		}
 		expect(t, fmt.Sprint(q), got, want)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -13,53 +14,58 @@ import (
 type Digests = graph.Digests
 
 // Rebuild makes the projection again from the log, and returns how many events that holds.
-func (a *App) Rebuild() (int, error) {
-	if err := a.graph.Rebuild(context.TODO()); err != nil {
+func (a *App) Rebuild(ctx context.Context) (int, error) {
+	if err := a.graph.Rebuild(ctx); err != nil {
 		return 0, err
 	}
-	return read(a, current, func(r *reading) (int, error) { return r.Counts().Events, nil })
+	return read(ctx, a, current, func(r *reading) (int, error) { return r.Counts().Events, nil })
 }
 
 // Digests reads the whole graph, which takes about a second at a million decisions.
-func (a *App) Digests() (Digests, error) {
-	return read(a, current, func(r *reading) (Digests, error) { return r.WriteCanonical(io.Discard) })
+func (a *App) Digests(ctx context.Context) (Digests, error) {
+	return read(ctx, a, current, func(r *reading) (Digests, error) { return r.WriteCanonical(io.Discard) })
 }
 
 // Counts is the size of the graph.
 type Counts = graph.Counts
 
-// ExportCanonical writes the canonical export: one JSON object, with its "ok" and its digests.
-// What Parts says of its caller holds here too.
-func (a *App) ExportCanonical(w io.Writer) (exported Counts, err error) {
-	err = a.graph.ReadOnce(context.TODO(), func(r *graph.Reader) error {
-		exported = r.Counts()
-		_, err := r.WriteCanonical(w)
-		return err
-	})
-	return exported, err
+// Whole is the whole graph at one moment, whatever is recorded meanwhile. It is for exports.
+type Whole struct{ r *reading }
+
+// ReadWhole runs fn on the whole graph. Like a database transaction, fn may be run a second time,
+// and must then start from the beginning. A rebuild waits for it, so it must not wait for a person
+// or a pipe: see Spool.
+func (a *App) ReadWhole(ctx context.Context, fn func(Whole) error) error {
+	return a.graph.Read(ctx, func(r *graph.Reader) error { return fn(Whole{newReading(r)}) })
 }
 
-// EachDecision visits every decision in the order of the replay. What Parts says of its caller holds here too.
-func (a *App) EachDecision(visit func(*Decision) error) error {
-	return a.graph.ReadOnce(context.TODO(), func(r *graph.Reader) error { return newReading(r).eachDecision(visit) })
+// WriteCanonical writes the canonical export: one JSON object, with its "ok" and its digests.
+func (g Whole) WriteCanonical(w io.Writer) (Counts, error) {
+	_, err := g.r.WriteCanonical(w)
+	return g.r.Counts(), cmp.Or(err, g.r.Err())
 }
 
-// Everything is EachDecision after a visit to every element, by kind and name, with its history,
-// oldest first. All of it is of one moment, whatever is recorded meanwhile.
-func (a *App) Everything(element func(e *Element, history iter.Seq[*Decision]) error, decision func(*Decision) error) error {
-	return a.graph.ReadOnce(context.TODO(), func(reader *graph.Reader) error {
-		r := newReading(reader)
-		if err := r.eachElement(element); err != nil {
-			return err
-		}
-		return r.eachDecision(decision)
-	})
+// EachDecision visits every decision in the order of the replay.
+func (g Whole) EachDecision(visit func(*Decision) error) error { return g.r.eachDecision(visit) }
+
+// EachElement visits every element, by kind and name, with its history, oldest first.
+func (g Whole) EachElement(visit func(e *Element, history iter.Seq[*Decision]) error) error {
+	return g.r.eachElement(visit)
+}
+
+// Snapshot gives every element with its properties and links, in parts.
+func (g Whole) Snapshot(each func(Snapshot) error) error { return g.r.snapshot(current, each) }
+
+// Walk is App.Walk.
+func (g Whole) Walk(q WalkQuery) (Walk, error) {
+	walk, err := g.r.walk(q)
+	return walk, cmp.Or(g.r.Err(), err)
 }
 
 func (r *reading) eachDecision(visit func(*Decision) error) error {
 	serials, standing := r.Replay()
 	return eachRun(r, serials, graph.Light, func(r *reading, s *model.Serial) Decision {
-		return r.alone(graph.Match{Serial: *s, Standing: standing(*s)})
+		return r.decisionWithElements(graph.Match{Serial: *s, Standing: standing(*s)})
 	}, oneByOne(visit))
 }
 

@@ -12,12 +12,12 @@ import (
 // No write starts a sync. The front end does, in the way that suits it.
 
 // Ingest records a batch: all of it, durably, or none.
-func (a *App) Ingest(drafts []model.Draft, o WriteOptions) (Receipt, error) {
-	return a.write(o, func(*writing) ([]model.Draft, error) { return drafts, nil })
+func (a *App) Ingest(ctx context.Context, drafts []model.Draft, o WriteOptions) (Receipt, error) {
+	return a.write(ctx, o, func(*writing) ([]model.Draft, error) { return drafts, nil })
 }
 
-// setting is the mutation that gives a value of exactly this element.
-func setting(element model.ElementID, k model.ValueKey, value string) model.DraftMutation {
+// setValue is the mutation that gives a value of exactly this element.
+func setValue(element model.ElementID, k model.ValueKey, value string) model.DraftMutation {
 	link := model.DraftMutation{Op: model.AddLink, From: string(element), Link: k.Key, To: string(k.To)}
 	switch {
 	case !k.IsLink():
@@ -35,8 +35,8 @@ type writing struct {
 }
 
 // write is the one way in: front end, app, model builds the events, log appends them, graph catches up.
-func (a *App) write(o WriteOptions, drafts func(*writing) ([]model.Draft, error)) (receipt Receipt, err error) {
-	actor, err := a.Actor()
+func (a *App) write(ctx context.Context, o WriteOptions, drafts func(*writing) ([]model.Draft, error)) (receipt Receipt, err error) {
+	actor, err := a.Actor(ctx)
 	if err != nil {
 		return receipt, err
 	}
@@ -62,12 +62,12 @@ func (a *App) write(o WriteOptions, drafts func(*writing) ([]model.Draft, error)
 		return planned.Lines, nil
 	}
 	if o.DryRun {
-		err = a.graph.Read(context.TODO(), func(r *graph.Reader) error {
+		err = a.graph.Read(ctx, func(r *graph.Reader) error {
 			_, err := plan(r)
 			return err
 		})
 	} else {
-		err = a.graph.Append(context.TODO(), plan)
+		err = a.graph.Append(ctx, plan)
 	}
 	if err != nil {
 		return Receipt{}, err
@@ -96,7 +96,7 @@ func (w *writing) receipt(plan *model.Plan) Receipt {
 	}
 	if len(plan.Items) == 1 {
 		only := &receipt.Decisions[0]
-		only.Follows = w.titlesOf(only.Supersedes)
+		only.Follows = w.decisionRefs(only.Supersedes)
 		for _, c := range plan.Changes {
 			change := w.change(c)
 			change.Element = ref(change.Element.ID)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 )
 
 // Writers lists every install that has events here or in the bucket, this store's first.
-func (a *App) Writers() ([]Writer, error) {
+func (a *App) Writers(ctx context.Context) ([]Writer, error) {
 	me, err := a.store.Identity()
 	if err != nil {
 		return nil, err
@@ -21,7 +22,7 @@ func (a *App) Writers() ([]Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	writers, err := read(a, current, func(r *reading) (map[model.InstallID]Writer, error) {
+	writers, err := read(ctx, a, current, func(r *reading) (map[model.InstallID]Writer, error) {
 		writers := map[model.InstallID]Writer{}
 		for _, shard := range r.Cursors() {
 			if shard.Events > 0 {

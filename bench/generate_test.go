@@ -20,8 +20,8 @@ func TestAGeneratedHistoryIsSoundAndFollowsItsSeed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		status, err := a.Status()
-		digests, digestErr := a.Digests()
+		status, err := a.Status(t.Context())
+		digests, digestErr := a.Digests(t.Context())
 		if err != nil || digestErr != nil {
 			t.Fatal(err, digestErr)
 		}

@@ -1,6 +1,7 @@
 package remote_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -271,7 +272,7 @@ func (w *world) compareDigests() {
 	for _, m := range w.machines {
 		a, err := app.Open(m.Store.Dir(), app.Options{})
 		Must(w.t, err)
-		digest, err := a.Digests()
+		digest, err := a.Digests(context.Background())
 		Must(w.t, err)
 		digests[digest] = true
 	}

@@ -84,18 +84,18 @@ func (t *Team) play(ctx context.Context, turn turn) error {
 			drafts[i] = d.draft(t.now())
 		}
 		// The user may have decided anything in the meantime, and the story goes on regardless.
-		if _, err = a.Ingest(drafts, app.WriteOptions{Policy: model.Policy{Override: true}}); err == nil && !turn.Offline {
+		if _, err = a.Ingest(ctx, drafts, app.WriteOptions{Policy: model.Policy{Override: true}}); err == nil && !turn.Offline {
 			_, err = a.Sync(ctx)
 		}
 	}
 	if err != nil || !turn.ReadsInbox {
 		return err
 	}
-	inbox, err := a.Inbox()
+	inbox, err := a.Inbox(ctx)
 	if err != nil {
 		return err
 	}
-	return a.MarkAllRead(inbox)
+	return a.MarkAllRead(ctx, inbox)
 }
 
 // Next has a teammate record and push the next decision. It reports false once the story has run out.

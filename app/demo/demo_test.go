@@ -21,7 +21,7 @@ func TestTheStory(t *testing.T) {
 	check(err)
 	you := team.writers[You]
 
-	found, err := you.Branches(app.BranchQuery{})
+	found, err := you.Branches(t.Context(), app.BranchQuery{})
 	check(err)
 	type shape struct {
 		sides      int
@@ -33,7 +33,7 @@ func TestTheStory(t *testing.T) {
 			t.Errorf("%s is %+v, among %d branches", b.Name, got, found.Count)
 		}
 	}
-	inbox, err := you.Inbox()
+	inbox, err := you.Inbox(t.Context())
 	check(err)
 	for _, kind := range []app.InboxKind{app.InboxBranch, app.InboxReplaced, app.InboxWriter, app.InboxArrived} {
 		if !slices.ContainsFunc(inbox.Entries, func(e app.InboxEntry) bool { return e.Kind == kind }) {

@@ -32,7 +32,7 @@ func join(t *testing.T, url string) *app.App {
 }
 
 func digestOf(t *testing.T, a *app.App) string {
-	digests, err := a.Digests()
+	digests, err := a.Digests(t.Context())
 	remotetest.Must(t, err)
 	return digests.Digest
 }
@@ -76,7 +76,7 @@ func TestJoinABucketThatKgaiWrote(t *testing.T) {
 		if got, want := digestOf(t, a), expected("export.json").Digest; got != want {
 			t.Errorf("the digest is %s, want %s", got, want)
 		}
-		branches, err := a.Branches(app.BranchQuery{})
+		branches, err := a.Branches(t.Context(), app.BranchQuery{})
 		remotetest.Must(t, err)
 		content, err := json.Marshal(branches)
 		heads := func(answer kgaiAnswer) (all []model.DecisionID) {
@@ -114,7 +114,7 @@ func TestShareABucketWithKgai(t *testing.T) {
 		record := func(a *app.App, title string) {
 			drafts, err := model.ReadDrafts(strings.NewReader(decision(title)))
 			remotetest.Must(t, err)
-			_, err = a.Ingest(drafts, app.WriteOptions{})
+			_, err = a.Ingest(t.Context(), drafts, app.WriteOptions{})
 			remotetest.Must(t, err)
 		}
 		agree := func(a *app.App, events int) {
@@ -124,7 +124,7 @@ func TestShareABucketWithKgai(t *testing.T) {
 			kg("", "sync")
 			_, err = a.Sync(t.Context())
 			remotetest.Must(t, err)
-			status, err := a.Status()
+			status, err := a.Status(t.Context())
 			if ours, theirs := digestOf(t, a), kg("", "export", "--canonical").Digest; err != nil || ours != theirs || status.Events != events {
 				t.Fatalf("we have %d events and %s, and kgai has %s (%v)", status.Events, ours, theirs, err)
 			}
@@ -143,7 +143,7 @@ func TestShareABucketWithKgai(t *testing.T) {
 		agree(a, 3)
 
 		kg(decision("never pushed"), "ingest")
-		if adoption, err := a.ImportKgai(filepath.Join(home, "store")); err != nil || adoption.Events != 1 {
+		if adoption, err := a.ImportKgai(t.Context(), filepath.Join(home, "store")); err != nil || adoption.Events != 1 {
 			t.Fatalf("%+v: %v", adoption, err)
 		}
 		agree(a, 5) // kgai then pushes it too, and both count the decision once

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"precedent/app"
@@ -8,12 +10,12 @@ import (
 )
 
 // amendment completes a command that changes what is already recorded, for a reason.
-func (c *cli) amendment(cmd *cobra.Command, write func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
+func (c *cli) amendment(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
 	var why string
 	var o app.WriteOptions
 	cmd.Args, cmd.PreRunE = takes, needsReason
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return use(c, func(a *app.App) (app.Receipt, error) { return write(a, args, why, o) }, view.Receipt)
+		return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return write(ctx, a, args, why, o) }, view.Receipt)
 	}
 	whyFlag(cmd, &why)
 	writeFlags(cmd, &o)
@@ -30,8 +32,8 @@ Values that have been changed again since are left alone. Nothing is deleted.
 Reverting a rename gives the old name back, with all that was decided since.`,
 		Example:           `  precedent revert d_5f1c09ab --why "Buyers do come back after a week"`,
 		ValidArgsFunction: c.completingArgs(decisions),
-	}, func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
-		return a.Revert(args[0], why, o)
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+		return a.Revert(ctx, args[0], why, o)
 	})
 }
 
@@ -43,8 +45,8 @@ func (c *cli) rename() *cobra.Command {
 resolves. NEW is a name of the same kind, or kind:name.`,
 		Example:           `  precedent rename service:Checkout Till --why "It is what the shops call it"`,
 		ValidArgsFunction: c.completingArgs(elements),
-	}, func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
-		return a.Rename(args[0], args[1], why, o)
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+		return a.Rename(ctx, args[0], args[1], why, o)
 	})
 }
 
@@ -56,8 +58,8 @@ func (c *cli) merge() *cobra.Command {
 history and links follow, and its name resolves to the other from then on.`,
 		Example:           `  precedent merge service:Checkout service:Storefront --why "One deploy"`,
 		ValidArgsFunction: c.completingArgs(elements, elements),
-	}, func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
-		return a.Merge(args[0], args[1], why, o)
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+		return a.Merge(ctx, args[0], args[1], why, o)
 	})
 }
 
@@ -70,7 +72,7 @@ func (c *cli) retire() *cobra.Command {
 as replaced.`,
 		Example:           `  precedent retire datastore:Redis --why "Nothing reads from it any more"`,
 		ValidArgsFunction: c.completingArgs(elements),
-	}, func(a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
-		return a.Retire(args[0], why, o)
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+		return a.Retire(ctx, args[0], why, o)
 	})
 }

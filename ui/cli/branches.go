@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,9 @@ it makes of each value. A dot means that the side left the value alone.`,
 			if c.forPeople() && !cmd.Flags().Changed("limit") {
 				q.Page.Limit, q.MaxChain = branchesOnScreen, chainOnScreen
 			}
-			list := func(a *app.App) (app.Branches, error) { return gather(c, a.BranchesInParts(q)) }
+			list := func(ctx context.Context, a *app.App) (app.Branches, error) {
+				return gather(c, a.BranchesInParts(ctx, q))
+			}
 			if check {
 				return c.checkBranches(list)
 			}
@@ -47,12 +50,12 @@ it makes of each value. A dot means that the side left the value alone.`,
 	return cmd
 }
 
-func (c *cli) checkBranches(list func(*app.App) (app.Branches, error)) error {
+func (c *cli) checkBranches(list func(context.Context, *app.App) (app.Branches, error)) error {
 	a, err := c.open()
 	if err != nil {
 		return err
 	}
-	open, err := list(a)
+	open, err := query(c, a, list)
 	if err != nil {
 		return err
 	}
@@ -109,7 +112,7 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 			for _, head := range heads {
 				r.Heads = append(r.Heads, model.DecisionID(head))
 			}
-			return use(c, func(a *app.App) (app.Receipt, error) { return a.Resolve(r, o) }, view.Receipt)
+			return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return a.Resolve(ctx, r, o) }, view.Receipt)
 		},
 		ValidArgsFunction: c.completingArgs(branchedElements),
 	}
@@ -129,12 +132,12 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 
 func (c *cli) lookUp(element string) error {
 	var branch *app.Branch
-	return read(c, app.Resolved{Heads: []model.DecisionID{}}, func(a *app.App) (app.Resolved, error) {
-		resolved, err := a.Lookup(element)
+	return read(c, app.Resolved{Heads: []model.DecisionID{}}, func(ctx context.Context, a *app.App) (app.Resolved, error) {
+		resolved, err := a.Lookup(ctx, element)
 		if err != nil || !resolved.Existed || !c.forPeople() {
 			return resolved, err
 		}
-		open, err := a.Branch(element)
+		open, err := a.Branch(ctx, element)
 		if errors.Is(err, app.ErrNoBranch) {
 			return resolved, nil
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"precedent/app"
@@ -24,13 +25,13 @@ func named(refs []app.ElementRef, typed string) (found []candidate) {
 	return found
 }
 
-func elements(a *app.App, _ []string, typed string) ([]candidate, error) {
-	refs, err := a.CompleteElement(typed, maxCompletions)
+func elements(ctx context.Context, a *app.App, _ []string, typed string) ([]candidate, error) {
+	refs, err := a.CompleteElement(ctx, typed, maxCompletions)
 	return named(refs, typed), err
 }
 
-func branchedElements(a *app.App, _ []string, typed string) ([]candidate, error) {
-	open, err := a.Branches(app.BranchQuery{About: typed, Page: app.Page{Limit: maxCompletions}, MaxChain: 1})
+func branchedElements(ctx context.Context, a *app.App, _ []string, typed string) ([]candidate, error) {
+	open, err := a.Branches(ctx, app.BranchQuery{About: typed, Page: app.Page{Limit: maxCompletions}, MaxChain: 1})
 	refs := make([]app.ElementRef, len(open.Branches))
 	for i := range refs {
 		refs[i] = open.Branches[i].ElementRef
@@ -38,7 +39,7 @@ func branchedElements(a *app.App, _ []string, typed string) ([]candidate, error)
 	if found := named(refs, typed); len(found) > 0 || err != nil {
 		return found, err
 	}
-	return elements(a, nil, typed)
+	return elements(ctx, a, nil, typed)
 }
 
 func decisionCandidate(id model.DecisionID, title, typed string) candidate {
@@ -48,26 +49,26 @@ func decisionCandidate(id model.DecisionID, title, typed string) candidate {
 	return candidate{word: string(id), about: title}
 }
 
-func decisions(a *app.App, _ []string, typed string) (found []candidate, err error) {
-	refs, err := a.CompleteDecision(typed, maxCompletions)
+func decisions(ctx context.Context, a *app.App, _ []string, typed string) (found []candidate, err error) {
+	refs, err := a.CompleteDecision(ctx, typed, maxCompletions)
 	for _, d := range refs {
 		found = append(found, decisionCandidate(d.ID, d.Title, typed))
 	}
 	return found, err
 }
 
-func elementsOrDecisions(a *app.App, args []string, typed string) ([]candidate, error) {
+func elementsOrDecisions(ctx context.Context, a *app.App, args []string, typed string) ([]candidate, error) {
 	if strings.HasPrefix(typed, model.DecisionPrefix) {
-		return decisions(a, args, typed)
+		return decisions(ctx, a, args, typed)
 	}
-	return elements(a, args, typed)
+	return elements(ctx, a, args, typed)
 }
 
-func headsOfBranch(a *app.App, args []string, typed string) (found []candidate, err error) {
+func headsOfBranch(ctx context.Context, a *app.App, args []string, typed string) (found []candidate, err error) {
 	if len(args) == 0 {
 		return nil, nil
 	}
-	branch, err := a.Branch(args[0])
+	branch, err := a.Branch(ctx, args[0])
 	for i, head := range branch.Heads {
 		if startsWith(string(head), typed) {
 			found = append(found, decisionCandidate(head, branch.Titles[i], typed))
@@ -86,28 +87,28 @@ func words(all []string, typed, suffix string) (found []candidate) {
 	return found
 }
 
-func propertyKeys(a *app.App, _ []string, typed string) ([]candidate, error) {
-	keys, _, err := a.Vocabulary()
+func propertyKeys(ctx context.Context, a *app.App, _ []string, typed string) ([]candidate, error) {
+	keys, _, err := a.Vocabulary(ctx)
 	return words(keys, typed, ""), err
 }
 
-func assignments(a *app.App, _ []string, typed string) ([]candidate, error) {
-	keys, _, err := a.Vocabulary()
+func assignments(ctx context.Context, a *app.App, _ []string, typed string) ([]candidate, error) {
+	keys, _, err := a.Vocabulary(ctx)
 	return words(keys, typed, "="), err
 }
 
-func linkKinds(a *app.App, _ []string, typed string) ([]candidate, error) {
-	_, kinds, err := a.Vocabulary()
+func linkKinds(ctx context.Context, a *app.App, _ []string, typed string) ([]candidate, error) {
+	_, kinds, err := a.Vocabulary(ctx)
 	return words(kinds, typed, ""), err
 }
 
-func links(a *app.App, args []string, typed string) ([]candidate, error) {
+func links(ctx context.Context, a *app.App, args []string, typed string) ([]candidate, error) {
 	kind, target, ok := strings.Cut(typed, ":")
 	if !ok {
-		_, kinds, err := a.Vocabulary()
+		_, kinds, err := a.Vocabulary(ctx)
 		return words(kinds, typed, ":"), err
 	}
-	found, err := elements(a, args, target)
+	found, err := elements(ctx, a, args, target)
 	for i := range found {
 		found[i].word = kind + ":" + found[i].word
 	}

@@ -35,8 +35,8 @@ type cli struct {
 	storeFlag          string
 	jsonFlag, textFlag bool
 
-	// running is set once cobra has accepted the arguments. Any error before is one of usage.
-	running bool
+	// running is the command, once cobra has accepted its arguments. Any error before is one of usage.
+	running *cobra.Command
 	// document is set while standard output carries something other than an answer, such as CSV.
 	document bool
 	// answered is set once the JSON object is out, so that no second one follows.
@@ -62,7 +62,7 @@ func Run(ctx context.Context, args []string, streams Streams, version string) er
 	if err == nil {
 		return nil
 	}
-	if !c.running {
+	if c.running == nil {
 		// Parsing stops at the first bad flag, perhaps before these.
 		c.jsonFlag = c.jsonFlag || slices.Contains(args, "--json")
 		c.textFlag = c.textFlag || slices.Contains(args, "--text")
@@ -129,7 +129,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
 func (c *cli) prepare(cmd *cobra.Command) {
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		c.running = true
+		c.running = cmd
 		return run(cmd, args)
 	}
 	if cmd.ValidArgsFunction == nil && cmd.ValidArgs == nil {
@@ -141,6 +141,15 @@ func (c *cli) prepare(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		c.prepare(sub)
 	}
+}
+
+// resultOf is interruptibly for work that has a result.
+func resultOf[T any](cmd *cobra.Command, work func(context.Context) (T, error)) (result T, err error) {
+	err = interruptibly(cmd, func(ctx context.Context) (err error) {
+		result, err = work(ctx)
+		return err
+	})
+	return result, err
 }
 
 // interruptibly runs work with a context that a signal ends, so that it can tidy up. A second

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -51,7 +52,7 @@ type candidate struct {
 }
 
 // source lists what may complete the word being typed, after these arguments.
-type source func(a *app.App, args []string, typed string) ([]candidate, error)
+type source func(ctx context.Context, a *app.App, args []string, typed string) ([]candidate, error)
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
 	_ = cmd.RegisterFlagCompletionFunc(name, complete) // fails only for an unknown flag
@@ -59,13 +60,13 @@ func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc
 
 // completing completes from the store, and never makes one or starts a sync.
 func (c *cli) completing(list source) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		directive := cobra.ShellCompDirectiveNoFileComp
 		a, err := c.open()
 		if err != nil {
 			return nil, directive
 		}
-		candidates, err := list(a, args, typed)
+		candidates, err := list(cmd.Context(), a, args, typed)
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}

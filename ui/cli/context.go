@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -45,12 +46,12 @@ nothing to go on, it shows what was decided on most recently.
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			query := func(a *app.App) (app.Context, error) { return a.Context(cmd.Context(), q) }
+		RunE: func(*cobra.Command, []string) error {
+			ask := func(ctx context.Context, a *app.App) (app.Context, error) { return a.Context(ctx, q) }
 			if format == "md" {
-				return c.writeDocument(func() error { return c.contextMarkdown(query) })
+				return c.writeDocument(func() error { return c.contextMarkdown(ask) })
 			}
-			return read(c, app.Context{Items: []app.ContextItem{}}, query, view.Context)
+			return read(c, app.Context{Items: []app.ContextItem{}}, ask, view.Context)
 		},
 		ValidArgsFunction: completeFiles,
 	}
@@ -65,12 +66,12 @@ nothing to go on, it shows what was decided on most recently.
 }
 
 // contextMarkdown needs a store: a comment that nothing governs a change must be true.
-func (c *cli) contextMarkdown(query func(*app.App) (app.Context, error)) error {
+func (c *cli) contextMarkdown(ask func(context.Context, *app.App) (app.Context, error)) error {
 	a, err := c.open()
 	if err != nil {
 		return err
 	}
-	found, err := query(a)
+	found, err := query(c, a, ask)
 	if err != nil {
 		return err
 	}

@@ -40,13 +40,9 @@ hold the same log give the same digest, and so does kgai.`,
 				r.Out = ""
 			}
 			if r.Out != "" {
-				return use(c, func(a *app.App) (result export.Result, err error) {
+				return use(c, func(ctx context.Context, a *app.App) (export.Result, error) {
 					c.progress.begin("exporting")
-					err = interruptibly(cmd, func(ctx context.Context) error {
-						result, err = export.Write(ctx, a, r, io.Discard)
-						return err
-					})
-					return result, err
+					return export.Write(ctx, a, r, io.Discard)
 				}, view.Exported)
 			}
 			c.document = r.Format != export.Canonical // the canonical dump is an answer, and so is its failure

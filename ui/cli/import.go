@@ -32,13 +32,9 @@ change: it records only what is new.`,
 		Example: `  precedent import adr docs/adr --dry-run
   precedent import adr docs/adr`,
 		Args: takes,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return writeTo(c, "importing", o, func(a *app.App, o app.WriteOptions) (result app.ADRImport, err error) {
-				err = interruptibly(cmd, func(ctx context.Context) error {
-					result, err = a.ImportADR(ctx, args[0], o)
-					return err
-				})
-				return result, err
+		RunE: func(_ *cobra.Command, args []string) error {
+			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.ADRImport, error) {
+				return a.ImportADR(ctx, args[0], o)
 			}, view.ADRImport)
 		},
 		ValidArgsFunction: completeFolders,
@@ -56,13 +52,13 @@ each decision on the way. The kgai store is only read. A team that shares a
 bucket with kgai needs no import: join that bucket.`,
 		Example: `  precedent import kgai .kgai/store`,
 		Args:    takes,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			adopted, err := mayStart(c, false, func(a *app.App, scratch bool) (app.Adoption, error) {
 				c.progress.begin("importing")
 				if scratch && app.KgaiStartsWell(args[0]) { // something will be adopted, so once is enough
 					return app.Adoption{}, nil
 				}
-				return a.ImportKgai(args[0])
+				return resultOf(cmd, func(ctx context.Context) (app.Adoption, error) { return a.ImportKgai(ctx, args[0]) })
 			})
 			if err != nil && adopted.Events == 0 {
 				return err

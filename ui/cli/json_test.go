@@ -29,7 +29,8 @@ func history(decisions int) app.History {
 // sameJSON compares what becomes of an answer in parts with what the standard library makes of it whole.
 func sameJSON[T app.Long[T]](t *testing.T, pieces ...T) {
 	t.Helper()
-	parts := app.Parts[T](func(each func(T) error) error {
+	parts := app.Parts[T](func(start func(), each func(T) error) error {
+		start()
 		for _, part := range pieces {
 			if err := each(part); err != nil {
 				return err

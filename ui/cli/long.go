@@ -23,27 +23,24 @@ func gather[T app.Long[T]](c *cli, parts app.Parts[T]) (rest T, err error) {
 		return parts.Whole()
 	}
 	var text []byte
-	err = app.Again(func() error {
-		c.dropLists()
-		return parts(func(part T) (err error) {
-			n := 0 // which of the part's lists
-			for field, items := range reflect.ValueOf(&part).Elem().Fields() {
-				if items.Kind() != reflect.Slice {
-					continue
-				}
-				if n == len(c.lists) {
-					key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-					c.lists = append(c.lists, &spooledList{key: key})
-				}
-				if text, err = c.lists[n].add(items, text[:0]); err != nil {
-					return err
-				}
-				items.Set(reflect.MakeSlice(items.Type(), 0, 0))
-				n++
+	err = parts(c.dropLists, func(part T) (err error) {
+		n := 0 // which of the part's lists
+		for field, items := range reflect.ValueOf(&part).Elem().Fields() {
+			if items.Kind() != reflect.Slice {
+				continue
 			}
-			rest = part
-			return nil
-		})
+			if n == len(c.lists) {
+				key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+				c.lists = append(c.lists, &spooledList{key: key})
+			}
+			if text, err = c.lists[n].add(items, text[:0]); err != nil {
+				return err
+			}
+			items.Set(reflect.MakeSlice(items.Type(), 0, 0))
+			n++
+		}
+		rest = part
+		return nil
 	})
 	return rest, err
 }

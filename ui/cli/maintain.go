@@ -32,11 +32,8 @@ local copies. Whatever it replaces is copied aside first.`,
 				return err
 			}
 			c.progress.begin("checking")
-			var found app.Diagnosis
-			if err = interruptibly(cmd, func(ctx context.Context) (err error) {
-				found, err = a.Doctor(ctx, repair)
-				return err
-			}); err != nil {
+			found, err := resultOf(cmd, func(ctx context.Context) (app.Diagnosis, error) { return a.Doctor(ctx, repair) })
+			if err != nil {
 				return err
 			}
 			if len(found.Problems) > 0 {
@@ -66,8 +63,8 @@ can be lost. A graph that is missing or damaged does this by itself.`,
 		Example: `  precedent rebuild`,
 		Args:    takes,
 		RunE: func(*cobra.Command, []string) error {
-			return use(c, func(a *app.App) (rebuildAnswer, error) {
-				applied, err := a.Rebuild()
+			return use(c, func(ctx context.Context, a *app.App) (rebuildAnswer, error) {
+				applied, err := a.Rebuild(ctx)
 				return rebuildAnswer{applied}, err
 			}, func(p *view.Page, r rebuildAnswer) {
 				view.Done(p, "Rebuilt the graph from "+view.Count(r.Applied, "decision")+".")
@@ -93,14 +90,10 @@ decisions that could not be pushed under the old one. Run it when a write or a
 sync tells you to: after a store was copied, or restored from a backup.`,
 		Example: `  precedent rotate`,
 		Args:    takes,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return use(c, func(a *app.App) (rotateAnswer, error) {
+		RunE: func(*cobra.Command, []string) error {
+			return use(c, func(ctx context.Context, a *app.App) (rotateAnswer, error) {
 				c.progress.begin("rotating")
-				var r app.Rotation
-				err := interruptibly(cmd, func(ctx context.Context) (err error) {
-					r, err = a.Rotate(ctx)
-					return err
-				})
+				r, err := a.Rotate(ctx)
 				return rotateAnswer{r, true, r.Install, r.Old}, err
 			}, func(p *view.Page, r rotateAnswer) { view.Rotation(p, r.Rotation) })
 		},

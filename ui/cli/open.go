@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -46,11 +47,11 @@ func mayStart[T any](c *cli, dryRun bool, work func(a *app.App, dryRun bool) (T,
 }
 
 // writeTo is mayStart for decisions, and prints its answer. stage names the work while it lasts.
-func writeTo[T any](c *cli, stage string, o app.WriteOptions, work func(*app.App, app.WriteOptions) (T, error), draw func(*view.Page, T)) error {
+func writeTo[T any](c *cli, stage string, o app.WriteOptions, work func(context.Context, *app.App, app.WriteOptions) (T, error), draw func(*view.Page, T)) error {
 	body, err := mayStart(c, o.DryRun, func(a *app.App, dryRun bool) (T, error) {
 		c.progress.begin(stage)
 		o.DryRun = dryRun
-		return work(a, o)
+		return resultOf(c.running, func(ctx context.Context) (T, error) { return work(ctx, a, o) })
 	})
 	if err != nil {
 		return err
@@ -58,14 +59,19 @@ func writeTo[T any](c *cli, stage string, o app.WriteOptions, work func(*app.App
 	return answer(c, body, draw)
 }
 
+// query runs work on a store, with a context that an interrupt ends.
+func query[T any](c *cli, a *app.App, work func(context.Context, *app.App) (T, error)) (T, error) {
+	return resultOf(c.running, func(ctx context.Context) (T, error) { return work(ctx, a) })
+}
+
 // use runs work on the store, which must exist, and prints its answer.
-func use[T any](c *cli, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+func use[T any](c *cli, work func(context.Context, *app.App) (T, error), draw func(*view.Page, T)) error {
 	a, err := c.open()
 	if err != nil {
 		return err
 	}
 	c.progress.begin("working")
-	body, err := work(a)
+	body, err := query(c, a, work)
 	if err != nil {
 		return err
 	}
@@ -73,7 +79,7 @@ func use[T any](c *cli, work func(*app.App) (T, error), draw func(*view.Page, T)
 }
 
 // read is use for a question that has an answer, empty, in a project with no store.
-func read[T any](c *cli, empty T, work func(*app.App) (T, error), draw func(*view.Page, T)) error {
+func read[T any](c *cli, empty T, work func(context.Context, *app.App) (T, error), draw func(*view.Page, T)) error {
 	err := use(c, work, draw)
 	note, ok := c.unstarted(err)
 	switch {

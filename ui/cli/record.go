@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"runtime"
@@ -58,8 +59,8 @@ dash goes last, after --.`,
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			entry.Title = args[0]
-			return writeTo(c, "recording", o, func(a *app.App, o app.WriteOptions) (app.Receipt, error) {
-				return a.Record(entry, o)
+			return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.Receipt, error) {
+				return a.Record(ctx, entry, o)
 			}, view.Receipt)
 		},
 	}
@@ -111,8 +112,8 @@ Only title is required. A value may be any JSON scalar, and null unsets.
 			if err != nil {
 				return err
 			}
-			return writeTo(c, "recording", o, func(a *app.App, o app.WriteOptions) (app.Receipt, error) {
-				return a.Ingest(drafts, o)
+			return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.Receipt, error) {
+				return a.Ingest(ctx, drafts, o)
 			}, view.Receipt)
 		},
 	}

@@ -44,7 +44,7 @@ type remoteAnswer struct {
 	Effective string `json:"effective"`
 }
 
-func currentRemote(a *app.App) (remoteAnswer, error) {
+func currentRemote(_ context.Context, a *app.App) (remoteAnswer, error) {
 	url, err := a.Remote()
 	return remoteAnswer{url, url}, err
 }
@@ -69,7 +69,7 @@ func (c *cli) remote() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case unset:
-				return use(c, func(a *app.App) (remoteAnswer, error) { return remoteAnswer{}, a.UnsetRemote() },
+				return use(c, func(ctx context.Context, a *app.App) (remoteAnswer, error) { return remoteAnswer{}, a.UnsetRemote(ctx) },
 					done[remoteAnswer]("The remote is unset. Nothing leaves this machine."))
 			case len(args) == 0:
 				return read(c, remoteAnswer{}, currentRemote, func(p *view.Page, r remoteAnswer) { view.Remote(p, r.Remote) })
@@ -80,7 +80,7 @@ func (c *cli) remote() *cobra.Command {
 				if err != nil {
 					return remoteAnswer{}, err
 				}
-				return currentRemote(a)
+				return currentRemote(cmd.Context(), a)
 			})
 			if err != nil {
 				return err

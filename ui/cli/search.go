@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,8 +28,8 @@ of a word and forgives typos, and ranks what is in force above the rest.
   precedent search '"one transaction" author:Grace since:2026-01-01'`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return read(c, app.Results{Hits: []app.Hit{}, Words: []string{}}, func(a *app.App) (app.Results, error) {
-				return a.Search(strings.Join(args, " "), limit)
+			return read(c, app.Results{Hits: []app.Hit{}, Words: []string{}}, func(ctx context.Context, a *app.App) (app.Results, error) {
+				return a.Search(ctx, strings.Join(args, " "), limit)
 			}, view.Results)
 		},
 	}
@@ -47,8 +48,8 @@ func (c *cli) log() *cobra.Command {
   precedent log element:service:Cart is:in_force`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return read(c, app.Log{Decisions: []app.Decision{}}, func(a *app.App) (app.Log, error) {
-				return gather(c, a.LogInParts(strings.Join(args, " "), page))
+			return read(c, app.Log{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.Log, error) {
+				return gather(c, a.LogInParts(ctx, strings.Join(args, " "), page))
 			}, view.Log)
 		},
 	}

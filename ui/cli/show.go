@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,7 +23,7 @@ decision that set it.`,
   precedent show d_5f1c09ab`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return use(c, func(a *app.App) (app.Shown, error) { return a.Show(args[0]) }, view.Shown)
+			return use(c, func(ctx context.Context, a *app.App) (app.Shown, error) { return a.Show(ctx, args[0]) }, view.Shown)
 		},
 		ValidArgsFunction: c.completingArgs(elementsOrDecisions),
 	}
@@ -48,10 +49,10 @@ func (c *cli) history() *cobra.Command {
 				page.Limit = historyOnScreen
 			}
 			var now app.Element
-			return read(c, app.History{Decisions: []app.Decision{}}, func(a *app.App) (app.History, error) {
-				history, err := gather(c, a.HistoryInParts(args[0], time.Time{}, page))
+			return read(c, app.History{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.History, error) {
+				history, err := gather(c, a.HistoryInParts(ctx, args[0], time.Time{}, page))
 				if err == nil && c.forPeople() {
-					now, err = a.Element(args[0], time.Time{}, 1)
+					now, err = a.Element(ctx, args[0], time.Time{}, 1)
 				}
 				return history, err
 			}, func(p *view.Page, h app.History) { view.History(p, h, now.Branches) })
@@ -80,7 +81,7 @@ func (c *cli) graph() *cobra.Command {
 			} else if out {
 				q.Dir = app.Out
 			}
-			return use(c, func(a *app.App) (app.Walk, error) { return a.Walk(q) }, view.Walk)
+			return use(c, func(ctx context.Context, a *app.App) (app.Walk, error) { return a.Walk(ctx, q) }, view.Walk)
 		},
 		ValidArgsFunction: c.completingArgs(elements),
 	}

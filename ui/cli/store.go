@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,8 +23,8 @@ func nameActor(a *app.App, actor string) error {
 }
 
 // statusOf is the store's status, with the fixes for the last sync's problems.
-func statusOf(a *app.App) (app.Status, error) {
-	status, err := a.Status()
+func statusOf(ctx context.Context, a *app.App) (app.Status, error) {
+	status, err := a.Status(ctx)
 	if run := status.LastSync; run != nil {
 		run.Problems = withFixes(run.Problems)
 	}
@@ -54,7 +55,7 @@ running it again does no harm.`,
 			if err != nil {
 				return err
 			}
-			status, err := statusOf(a)
+			status, err := query(c, a, statusOf)
 			if err != nil {
 				return err
 			}
@@ -84,8 +85,8 @@ how the last sync went, with the fix if it failed. It does not ask the remote.`,
 		Args:    takes,
 		RunE: func(*cobra.Command, []string) error {
 			c.showsSync = true
-			return read(c, statusAnswer{Version: c.version}, func(a *app.App) (statusAnswer, error) {
-				status, err := statusOf(a)
+			return read(c, statusAnswer{Version: c.version}, func(ctx context.Context, a *app.App) (statusAnswer, error) {
+				status, err := statusOf(ctx, a)
 				return statusAnswer{status, c.version, status.Remote != ""}, err
 			}, func(p *view.Page, s statusAnswer) { view.Status(p, s.Status) })
 		},

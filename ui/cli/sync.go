@@ -55,11 +55,7 @@ background. Turn that off with: precedent config set autosync off`,
 				exchange = a.Sync
 				c.progress.begin("syncing")
 			}
-			var run app.SyncRun
-			err = interruptibly(cmd, func(ctx context.Context) (err error) {
-				run, err = exchange(ctx)
-				return err
-			})
+			run, err := resultOf(cmd, exchange)
 			if auto {
 				return answerWith(c, syncAnswerOf(run), silent, err)
 			}
@@ -86,7 +82,7 @@ func (c *cli) answerSync(a *app.App, run app.SyncRun, failure error) error {
 	if run.Remote == "" {
 		body.Sync.Detail = "no remote is set"
 	}
-	open, err := a.Branches(app.BranchQuery{Page: app.Page{Limit: branchesAfterSync}, MaxChain: 1})
+	open, err := a.Branches(c.running.Context(), app.BranchQuery{Page: app.Page{Limit: branchesAfterSync}, MaxChain: 1})
 	if err == nil {
 		body.Branches, body.Conflicts = open.Branches, open.Count
 	}
@@ -107,8 +103,8 @@ kgai does not sign, so its installs are shown as unsigned.`,
 		Example: `  precedent writers`,
 		Args:    takes,
 		RunE: func(*cobra.Command, []string) error {
-			return read(c, writersAnswer{[]app.Writer{}}, func(a *app.App) (writersAnswer, error) {
-				writers, err := a.Writers()
+			return read(c, writersAnswer{[]app.Writer{}}, func(ctx context.Context, a *app.App) (writersAnswer, error) {
+				writers, err := a.Writers(ctx)
 				for i, w := range writers {
 					if w.HeldBack != nil {
 						writers[i].HeldBack = new(withFix(*w.HeldBack))

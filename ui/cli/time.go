@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -22,12 +23,12 @@ func (c *cli) asOf() *cobra.Command {
 		Args:    takes,
 		RunE: func(_ *cobra.Command, args []string) error {
 			empty := app.Snapshot{Names: []string{}, Elements: []app.ElementProps{}, Links: []app.Edge{}}
-			return read(c, empty, func(a *app.App) (app.Snapshot, error) {
+			return read(c, empty, func(ctx context.Context, a *app.App) (app.Snapshot, error) {
 				at, err := a.ParseTime(strings.Join(args, " "))
 				if err != nil {
 					return empty, err
 				}
-				return gather(c, a.AsOfInParts(at))
+				return gather(c, a.AsOfInParts(ctx, at))
 			}, view.Snapshot)
 		},
 	}
@@ -42,14 +43,14 @@ func (c *cli) diff() *cobra.Command {
   precedent diff 2025-01-31 2025-06-30`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return use(c, func(a *app.App) (_ app.Diff, err error) {
+			return use(c, func(ctx context.Context, a *app.App) (_ app.Diff, err error) {
 				var dates [2]time.Time // a zero one is now
 				for i, arg := range args {
 					if dates[i], err = a.ParseTime(arg); err != nil {
 						return app.Diff{}, err
 					}
 				}
-				return gather(c, a.DiffInParts(dates[0], dates[1]))
+				return gather(c, a.DiffInParts(ctx, dates[0], dates[1]))
 			}, view.Diff)
 		},
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 	"unicode"
 
 	"precedent/app"
@@ -21,11 +20,11 @@ type canvas interface {
 }
 
 // drawGraph draws everything, or the neighbourhood that was asked for, and counts the elements.
-func drawGraph(a *app.App, r Request, c canvas) (count int, err error) {
+func drawGraph(g app.Whole, r Request, c canvas) (count int, err error) {
 	c.begin()
 	defer c.end()
 	if r.Element == "" {
-		err = a.AsOfInParts(time.Time{})(func(part app.Snapshot) error {
+		err = g.Snapshot(func(part app.Snapshot) error {
 			for _, e := range part.Elements {
 				c.node(e.ID, nodeLabel(e.ElementRef, 0))
 			}
@@ -35,7 +34,7 @@ func drawGraph(a *app.App, r Request, c canvas) (count int, err error) {
 		})
 		return count, err
 	}
-	walk, err := a.Walk(app.WalkQuery{Element: r.Element, Depth: r.Depth})
+	walk, err := g.Walk(app.WalkQuery{Element: r.Element, Depth: r.Depth})
 	for _, step := range walk.Steps {
 		if !step.Repeat {
 			count++

@@ -48,33 +48,35 @@ func Write(ctx context.Context, a *app.App, r Request, stdout io.Writer) (result
 	if err := r.check(a); err != nil {
 		return Result{}, err
 	}
-	produce := func(w io.Writer) (err error) {
+	produce := func(g app.Whole, w io.Writer) (err error) {
 		switch r.Format {
 		case "mermaid":
-			result.Elements, err = drawGraph(a, r, mermaid{w})
+			result.Elements, err = drawGraph(g, r, mermaid{w})
 		case "dot":
-			result.Elements, err = drawGraph(a, r, dot{w})
+			result.Elements, err = drawGraph(g, r, dot{w})
 		case Canonical:
 			var exported app.Counts
-			exported, err = a.ExportCanonical(w)
+			exported, err = g.WriteCanonical(w)
 			result.Elements, result.Decisions = exported.Elements, exported.Decisions
 		case "csv":
-			result.Decisions, err = writeCSV(a, w)
+			result.Decisions, err = writeCSV(g, w)
 		default:
-			result.Decisions, err = writeNDJSON(a, w)
+			result.Decisions, err = writeNDJSON(g, w)
 		}
 		return err
 	}
-	err = app.Again(func() error {
-		switch result = (Result{Format: r.Format, Out: r.Out}); {
-		case r.Format == "md":
-			return writePages(ctx, a, r.Out, &result)
-		case r.Out == "":
-			return a.Spool(stdout, produce)
-		}
+	switch result = (Result{Format: r.Format, Out: r.Out}); {
+	case r.Format == "md":
+		err = a.ReadWhole(ctx, func(g app.Whole) error {
+			result = Result{Format: r.Format, Out: r.Out}
+			return writePages(ctx, g, r.Out, &result)
+		})
+	case r.Out == "":
+		err = a.Spool(ctx, stdout, produce)
+	default:
 		result.Files, result.Changed = 1, 1
-		return writeFile(ctx, a, r.Out, produce)
-	})
+		err = writeFile(ctx, a, r.Out, produce)
+	}
 	return result, err
 }
 

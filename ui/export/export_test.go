@@ -47,7 +47,7 @@ func newStore(t *testing.T, actor string) *app.App {
 	return must(app.Init(filepath.Join(t.TempDir(), "store"), app.Options{Actor: actor}))
 }
 
-func record(a *app.App, e app.Entry) { must(a.Record(e, app.WriteOptions{})) }
+func record(a *app.App, e app.Entry) { must(a.Record(context.Background(), e, app.WriteOptions{})) }
 
 func awkwardStore(t *testing.T) *app.App {
 	t.Helper()
@@ -126,7 +126,7 @@ func TestLongListsGetPagesOfTheirOwn(t *testing.T) {
 			{Op: model.AddLink, From: fmt.Sprint("service:S", i), Link: "USES", To: "service:Hub"},
 			{Op: model.SetProp, Element: "service:Hub", Key: fmt.Sprint("k", i), Value: "v"}}})
 	}
-	must(a.Ingest(drafts, app.WriteOptions{}))
+	must(a.Ingest(t.Context(), drafts, app.WriteOptions{}))
 	must(Write(t.Context(), a, Request{Format: "md", Out: out}, io.Discard))
 	pages := tree(t, out)
 	checkPages(t, pages)
@@ -138,12 +138,12 @@ func TestLongListsGetPagesOfTheirOwn(t *testing.T) {
 			t.Errorf("%s has %d rows", name, rows)
 		}
 	}
-	hub := strings.TrimSuffix(elementPath(must(a.Element("service:Hub", time.Time{}, 1)).ElementRef), ".md")
+	hub := strings.TrimSuffix(elementPath(must(a.Element(t.Context(), "service:Hub", time.Time{}, 1)).ElementRef), ".md")
 	if older := pages[hub+"-history-1.md"]; !strings.Contains(pages[hub+"-history-2.md"], "[D500]") || strings.Index(older, "[D499]") > strings.Index(older, "[D0]") {
 		t.Errorf("the history is out of order:\n%.1000s", older)
 	}
 
-	must(a.Rename("service:Hub", "service:Centre", "Clearer.", app.WriteOptions{}))
+	must(a.Rename(t.Context(), "service:Hub", "service:Centre", "Clearer.", app.WriteOptions{}))
 	must(Write(t.Context(), a, Request{Format: "md", Out: out}, io.Discard))
 	checkPages(t, tree(t, out))
 }
@@ -188,7 +188,7 @@ func TestExportingAgainTouchesOnlyOurOwnPages(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	must(a.Rename("service:Cart", "service:Basket", "Clearer.", app.WriteOptions{}))
+	must(a.Rename(t.Context(), "service:Cart", "service:Basket", "Clearer.", app.WriteOptions{}))
 	result, pages := must(Write(t.Context(), a, request, io.Discard)), tree(t, out)
 	for name, content := range mine {
 		if pages[name] != content {
@@ -242,7 +242,7 @@ func TestReplicasExportTheSameBytes(t *testing.T) {
 		out := t.TempDir()
 		for _, format := range append(Formats(), Canonical) {
 			result := must(Write(t.Context(), a, Request{Format: format, Out: filepath.Join(out, format)}, io.Discard))
-			if status := must(a.Status()); format == Canonical && (result.Decisions != status.Decisions || result.Elements != status.Elements) {
+			if status := must(a.Status(t.Context())); format == Canonical && (result.Decisions != status.Decisions || result.Elements != status.Elements) {
 				t.Errorf("the canonical export says %+v of a store with %+v", result, status)
 			}
 		}

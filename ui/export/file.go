@@ -15,7 +15,7 @@ import (
 )
 
 // writeFile replaces the file whole or not at all.
-func writeFile(ctx context.Context, a *app.App, path string, produce func(io.Writer) error) error {
+func writeFile(ctx context.Context, a *app.App, path string, produce func(app.Whole, io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -32,8 +32,15 @@ func writeFile(ctx context.Context, a *app.App, path string, produce func(io.Wri
 		if err != nil {
 			return err
 		}
-		return errors.Join(a.Spool(file, produce), file.Close())
+		return errors.Join(a.Spool(ctx, file, produce), file.Close())
 	}
+	return a.ReadWhole(ctx, func(g app.Whole) error {
+		return replaceFile(ctx, path, old, func(w io.Writer) error { return produce(g, w) })
+	})
+}
+
+// replaceFile writes a new file beside path and renames it. old is the file that is there, or nil.
+func replaceFile(ctx context.Context, path string, old os.FileInfo, produce func(io.Writer) error) error {
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".precedent-export-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

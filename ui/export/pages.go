@@ -20,18 +20,22 @@ const (
 	maxDiagramNodes = 60
 )
 
-func writePages(ctx context.Context, a *app.App, dir string, result *Result) error {
+func writePages(ctx context.Context, g app.Whole, dir string, result *Result) error {
 	out, err := openFolder(dir, result)
 	if err != nil {
 		return err
 	}
 	defer out.close()
 	index := newIndex(out)
-	err = a.Everything(func(e *app.Element, history iter.Seq[*app.Decision]) error {
+	err = g.EachElement(func(e *app.Element, history iter.Seq[*app.Decision]) error {
 		result.Elements++
 		index.addElement(e)
 		return cmp.Or(ctx.Err(), putElement(out, e, history))
-	}, func(d *app.Decision) error {
+	})
+	if err != nil {
+		return err
+	}
+	err = g.EachDecision(func(d *app.Decision) error {
 		result.Decisions++
 		index.addDecision(d)
 		return cmp.Or(ctx.Err(), out.put(decisionPath(d.DecisionRef), decisionPage(d)))

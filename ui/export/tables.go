@@ -13,9 +13,9 @@ import (
 )
 
 // writeNDJSON writes each decision as `log` lists it, with its text exact.
-func writeNDJSON(a *app.App, w io.Writer) (count int, err error) {
+func writeNDJSON(g app.Whole, w io.Writer) (count int, err error) {
 	var line []byte
-	err = a.EachDecision(func(d *app.Decision) (err error) {
+	err = g.EachDecision(func(d *app.Decision) (err error) {
 		if line, err = json.Append(line[:0], d, 0); err == nil {
 			_, err = w.Write(append(line, '\n'))
 		}
@@ -25,13 +25,13 @@ func writeNDJSON(a *app.App, w io.Writer) (count int, err error) {
 	return count, err
 }
 
-func writeCSV(a *app.App, w io.Writer) (count int, err error) {
+func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 	table := csv.NewWriter(w)
 	row := []string{"id", "date", "title", "author", "standing", "elements", "changes", "refs", "rationale"}
 	if err := table.Write(row); err != nil {
 		return 0, err
 	}
-	err = a.EachDecision(func(d *app.Decision) error {
+	err = g.EachDecision(func(d *app.Decision) error {
 		var elements, refs []string
 		for _, e := range d.Elements {
 			elements = append(elements, e.String())

@@ -44,9 +44,9 @@ type contest struct {
 
 const maxChain = 10
 
-func branches(_ context.Context, a *app.App, in branchesInput) (func(*bounds) *branchesAnswer, error) {
+func branches(ctx context.Context, a *app.App, in branchesInput) (func(*bounds) *branchesAnswer, error) {
 	page := app.Page{Offset: max(in.Offset, 0), Limit: limit(in.Limit, 5)}
-	found, err := a.Branches(app.BranchQuery{About: in.About, Page: page, MaxChain: maxChain})
+	found, err := a.Branches(ctx, app.BranchQuery{About: in.About, Page: page, MaxChain: maxChain})
 	return func(b *bounds) *branchesAnswer { return b.branches(found, page.Offset) }, err
 }
 

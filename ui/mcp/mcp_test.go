@@ -61,7 +61,7 @@ func TestTheFirstWriteMakesTheStore(t *testing.T) {
 		t.Fatal("a read or a dry run made the store")
 	}
 	a.call("record", cartInRedis)
-	if status := must(must(app.Open(store, app.Options{})).Status()); status.Decisions != 1 {
+	if status := must(must(app.Open(store, app.Options{})).Status(t.Context())); status.Decisions != 1 {
 		t.Errorf("%+v", status)
 	}
 }
@@ -140,7 +140,7 @@ func TestResolveRefusesHeadsThatHaveMoved(t *testing.T) {
 	a.call("record", cartInRedis)
 	disagree := func(actor, storage string) []string {
 		other := teammate(t, actor, remote)
-		must(other.Record(app.Entry{Title: "Use " + storage, On: "service:Cart", Set: []string{"storage=" + storage}}, app.WriteOptions{}))
+		must(other.Record(t.Context(), app.Entry{Title: "Use " + storage, On: "service:Cart", Set: []string{"storage=" + storage}}, app.WriteOptions{}))
 		must(other.Sync(t.Context()))
 		if got := a.call("sync", `{}`); got.Pulled != 1 {
 			t.Fatal(got.text)
@@ -180,7 +180,7 @@ func TestSeveralServersShareAStore(t *testing.T) {
 		}
 	}
 	all.Wait()
-	if status := must(must(app.Open(store, app.Options{})).Status()); status.Decisions != 18 || status.Conflicts != 0 {
+	if status := must(must(app.Open(store, app.Options{})).Status(t.Context())); status.Decisions != 18 || status.Conflicts != 0 {
 		t.Errorf("%+v", status)
 	}
 }
@@ -196,7 +196,7 @@ func TestAnswersAreBoundedAndSaySo(t *testing.T) {
 			{Op: model.SetProp, Element: "service:Hub", Key: fmt.Sprint("k", i), Value: model.Scalar(long[:4750])},
 		}})
 	}
-	id := must(store.Ingest(drafts, app.WriteOptions{})).Decisions[0].ID
+	id := must(store.Ingest(t.Context(), drafts, app.WriteOptions{})).Decisions[0].ID
 	a := connect(t, store.Dir())
 	for _, c := range [][3]string{
 		{"context", `{"paths":["src"],"max":1000}`, "more elements match"},
@@ -222,7 +222,7 @@ func TestAnswersAreBoundedAndSaySo(t *testing.T) {
 func TestItSyncsInTheBackground(t *testing.T) {
 	remote := scratch()
 	bo := teammate(t, "Bo", remote)
-	must(bo.Record(app.Entry{Title: "From Bo", On: "service:Search", Set: []string{"k=v"}}, app.WriteOptions{}))
+	must(bo.Record(t.Context(), app.Entry{Title: "From Bo", On: "service:Search", Set: []string{"k=v"}}, app.WriteOptions{}))
 	must(bo.Sync(t.Context()))
 
 	quiet := teammate(t, "Cy", remote)
@@ -236,7 +236,7 @@ func TestItSyncsInTheBackground(t *testing.T) {
 		t.Fatal(err)
 	}
 	eventually(t, "a push of the write made just before the kill", func() bool { return must(bo.Sync(t.Context())).Pulled == 1 })
-	if status := must(quiet.Status()); status.Unpushed != 1 || status.Decisions != 1 {
+	if status := must(quiet.Status(t.Context())); status.Unpushed != 1 || status.Decisions != 1 {
 		t.Errorf("with autosync off: %+v", status)
 	}
 }
@@ -250,9 +250,9 @@ func BenchmarkTools(b *testing.B) {
 		b.Skip("PRECEDENT_BENCH_STORE is not set")
 	}
 	store := must(app.Open(dir, app.Options{}))
-	latest := must(store.Log("", app.Page{Limit: 1})).Decisions[0]
+	latest := must(store.Log(b.Context(), "", app.Page{Limit: 1})).Decisions[0]
 	element := latest.Elements[0].String()
-	values := must(store.Element(element, time.Time{}, 1)).Values
+	values := must(store.Element(b.Context(), element, time.Time{}, 1)).Values
 	paths := slices.IndexFunc(values, func(v app.Value) bool { return v.Key == model.PathsProp })
 	if paths < 0 {
 		b.Fatalf("%s governs no paths", element)
@@ -267,7 +267,7 @@ func BenchmarkTools(b *testing.B) {
 		{"branches", "branches", `{}`},
 		{"record", "record", fmt.Sprintf(`{"title":"T","on":%q,"why":"W","set":{"k":"v"},"dry_run":true}`, element)},
 	}
-	for _, open := range must(store.Branches(app.BranchQuery{Page: app.Page{Limit: 1}})).Branches {
+	for _, open := range must(store.Branches(b.Context(), app.BranchQuery{Page: app.Page{Limit: 1}})).Branches {
 		heads := strings.ReplaceAll(fmt.Sprintf("%q", open.Heads), " ", ",")
 		calls = append(calls, [3]string{"resolve", "resolve", fmt.Sprintf(`{"element":%q,"heads":%s,"take":%q,"why":"W","dry_run":true}`, open.ID, heads, open.Heads[0])})
 	}

@@ -52,7 +52,7 @@ func TestCallsAreAnsweredAndPushedThoughTheInputHasEnded(t *testing.T) {
 		t.Fatal(got)
 	}
 	bo := teammate(t, "Bo", remote)
-	eventually(t, "a push of every write", func() bool { must(bo.Sync(t.Context())); return must(bo.Status()).Decisions == 3 })
+	eventually(t, "a push of every write", func() bool { must(bo.Sync(t.Context())); return must(bo.Status(t.Context())).Decisions == 3 })
 }
 
 func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {

@@ -124,8 +124,8 @@ type hit struct {
 	Excerpt  string         `json:"excerpt,omitempty" jsonschema:"the part of the rationale that matches"`
 }
 
-func search(_ context.Context, a *app.App, in searchInput) (func(*bounds) *searchAnswer, error) {
-	results, err := a.Search(in.Query, limit(in.Limit, 10))
+func search(ctx context.Context, a *app.App, in searchInput) (func(*bounds) *searchAnswer, error) {
+	results, err := a.Search(ctx, in.Query, limit(in.Limit, 10))
 	return func(b *bounds) *searchAnswer { return b.results(results) }, err
 }
 
@@ -168,9 +168,9 @@ type historyAnswer struct {
 	remarks
 }
 
-func history(_ context.Context, a *app.App, in historyInput) (func(*bounds) *historyAnswer, error) {
+func history(ctx context.Context, a *app.App, in historyInput) (func(*bounds) *historyAnswer, error) {
 	page := app.Page{Offset: max(in.Offset, 0), Limit: limit(in.Limit, 20)}
-	found, err := a.History(in.Element, time.Time{}, page)
+	found, err := a.History(ctx, in.Element, time.Time{}, page)
 	return func(b *bounds) *historyAnswer { return b.history(found, page.Offset) }, err
 }
 

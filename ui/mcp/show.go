@@ -53,8 +53,8 @@ type value struct {
 	SetBy    decision `json:"set_by"`
 }
 
-func show(_ context.Context, a *app.App, in showInput) (func(*bounds) *showAnswer, error) {
-	shown, err := a.Show(in.ID)
+func show(ctx context.Context, a *app.App, in showInput) (func(*bounds) *showAnswer, error) {
+	shown, err := a.Show(ctx, in.ID)
 	return func(b *bounds) *showAnswer {
 		if shown.Decision != nil {
 			return &showAnswer{Decision: b.decisionPage(shown.Decision, in.Offset)}

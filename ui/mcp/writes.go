@@ -46,12 +46,12 @@ type recordInput struct {
 	DryRun    bool              `json:"dry_run,omitempty" jsonschema:"preview it and write nothing"`
 }
 
-func (s *server) record(_ context.Context, a *app.App, in recordInput) (func(*bounds) *receipt, error) {
+func (s *server) record(ctx context.Context, a *app.App, in recordInput) (func(*bounds) *receipt, error) {
 	set, err := assignments(in.Set)
 	if err = cmp.Or(err, model.CheckReason(in.Why)); err != nil {
 		return nil, err
 	}
-	written, err := a.Record(
+	written, err := a.Record(ctx,
 		app.Entry{Title: in.Title, On: in.On, Why: in.Why, Date: in.Date, Set: set, Unset: in.Unset, Link: in.Link, Unlink: in.Unlink, Refs: in.Refs},
 		app.WriteOptions{Policy: model.Policy{AsHistory: in.AsHistory}, DryRun: in.DryRun})
 	if err != nil {
@@ -81,7 +81,7 @@ type resolveInput struct {
 	DryRun  bool               `json:"dry_run,omitempty" jsonschema:"preview it and write nothing"`
 }
 
-func (s *server) resolve(_ context.Context, a *app.App, in resolveInput) (func(*bounds) *receipt, error) {
+func (s *server) resolve(ctx context.Context, a *app.App, in resolveInput) (func(*bounds) *receipt, error) {
 	if len(in.Heads) == 0 {
 		return nil, model.Refuse(codes.BadInput, "heads is empty").Advise("call branches, and pass all the heads that it lists for this element")
 	}
@@ -89,7 +89,7 @@ func (s *server) resolve(_ context.Context, a *app.App, in resolveInput) (func(*
 	if err != nil {
 		return nil, err
 	}
-	written, err := a.Resolve(
+	written, err := a.Resolve(ctx,
 		app.Resolution{Element: in.Element, Heads: in.Heads, Choice: app.Choice{Take: in.Take}, KeepAll: in.KeepAll, Set: set, Title: in.Title, Why: in.Why},
 		app.WriteOptions{DryRun: in.DryRun})
 	if errors.Is(err, app.ErrHeadsMoved) {

@@ -61,7 +61,7 @@ func TestAHeadThatLandsDuringTheFormIsShownAndNotSuperseded(t *testing.T) {
 				s.press("<enter>")
 			}
 			s.shows("a new head arrived", "My long reason.", "Carts in the browser", "No server state.").press("<ctrl+s>").shows("not Preview")
-			if heads := must(ada.Branch("Cart"))(t).Heads; len(heads) != 3 {
+			if heads := must(ada.Branch(t.Context(), "Cart"))(t).Heads; len(heads) != 3 {
 				t.Fatalf("%d heads, want all 3 still open", len(heads))
 			}
 			s.press("<esc>r").shows("is new. Read it").press("r").shows("My long reason.").press("<ctrl+s><enter>").shows("No open branches")
@@ -73,7 +73,7 @@ func TestAHeadThatLandsDuringTheFormIsShownAndNotSuperseded(t *testing.T) {
 func TestABranchThatSomeoneElseSettlesSaysSo(t *testing.T) {
 	_, ada, bo := twoSides(t)
 	s := openStore(t, ada.App, 80, 24).press("4<enter>trMine.")
-	must(bo.sync().Resolve(app.Resolution{Element: "Cart", Set: []string{"storage=disk"}, Why: "First."}, app.WriteOptions{}))(t)
+	must(bo.sync().Resolve(t.Context(), app.Resolution{Element: "Cart", Set: []string{"storage=disk"}, Why: "First."}, app.WriteOptions{}))(t)
 	bo.sync()
 	ada.sync()
 	s.notice().shows("someone else has settled", "Mine.").press("<ctrl+s><esc>").shows("has been settled")
@@ -110,7 +110,7 @@ func TestAPasteIsOnlyEverText(t *testing.T) {
 	}
 	long := strings.Repeat("A\tline.\r\n", 12_000) + "The end."
 	s.press("4<enter>tr").send(tea.PasteMsg{Content: long}).press("<ctrl+s>").send(tea.PasteMsg{Content: "\r"}).finish().shows("Preview").press("<enter>")
-	if got := must(ada.Log("", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != strings.ReplaceAll(long, "\r", "") {
+	if got := must(ada.Log(t.Context(), "", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != strings.ReplaceAll(long, "\r", "") {
 		t.Errorf("a pasted rationale of %d bytes was recorded as %d", len(long), len(got))
 	}
 }
@@ -126,7 +126,7 @@ func manyDecisions(m member, from, to int) {
 			{Op: model.SetProp, Element: fmt.Sprintf("part:P%04d", 9999-i), Key: "n", Value: model.Scalar(fmt.Sprint(i))},
 		}})
 	}
-	must(m.Ingest(drafts, app.WriteOptions{}))(m.t)
+	must(m.Ingest(m.t.Context(), drafts, app.WriteOptions{}))(m.t)
 }
 
 func TestListsPageAndKeepTheirCursorWhenDecisionsArrive(t *testing.T) {
@@ -233,7 +233,7 @@ func TestASideLongerThanItsListSaysHowLong(t *testing.T) {
 			{Op: model.SetProp, Element: "service:Cart", Key: "n", Value: model.Scalar(fmt.Sprint(i))},
 		}})
 	}
-	must(members[0].Ingest(drafts, app.WriteOptions{}))(t)
+	must(members[0].Ingest(t.Context(), drafts, app.WriteOptions{}))(t)
 	s := openStore(t, members[0].sync().App, 84, 24).press("4<enter>").shows("1005 decisions")
 	s.press(strings.Repeat("J", 1001)).shows("1000 of 1005", "5 older, in the element's history")
 }
@@ -262,7 +262,7 @@ func TestSidesWithOneAuthorAreToldApart(t *testing.T) {
 	team := newTeam(t, today)
 	ada, bo := team.join("Ada"), team.join("Bo")
 	for i, m := range []member{bo, ada} {
-		must(m.Ingest([]model.Draft{{Title: fmt.Sprint("Edit ", i), Author: "adr", Mutations: []model.DraftMutation{
+		must(m.Ingest(t.Context(), []model.Draft{{Title: fmt.Sprint("Edit ", i), Author: "adr", Mutations: []model.DraftMutation{
 			{Op: model.SetProp, Element: "adr:One", Key: "n", Value: model.Scalar(fmt.Sprint(i))},
 		}}}, app.WriteOptions{}))(t)
 		m.sync()

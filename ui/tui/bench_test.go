@@ -28,7 +28,7 @@ const (
 func BenchmarkLatency(b *testing.B) {
 	a, teammate := benchTeam(b)
 	var queries strings.Builder
-	for _, d := range must(a.Log("", app.Page{Limit: 40}))(b).Decisions {
+	for _, d := range must(a.Log(b.Context(), "", app.Page{Limit: 40}))(b).Decisions {
 		words := strings.Fields(d.Title)
 		queries.WriteString(strings.Join(words[:min(3, len(words))], " ") + "<ctrl+u>")
 	}
@@ -95,7 +95,7 @@ func keepSyncing(b *testing.B, a *app.App, teammate member) (landed *atomic.Int6
 	running.Go(func() {
 		for sleep(ctx, recordPace) {
 			n := time.Now().UnixNano()
-			_, recordErr := teammate.Record(app.Entry{Title: fmt.Sprint("Tune the cart, ", n), Why: "It was slow.", On: "service:Cart", Set: []string{fmt.Sprint("n=", n)}}, app.WriteOptions{})
+			_, recordErr := teammate.Record(b.Context(), app.Entry{Title: fmt.Sprint("Tune the cart, ", n), Why: "It was slow.", On: "service:Cart", Set: []string{fmt.Sprint("n=", n)}}, app.WriteOptions{})
 			_, pushErr := teammate.Sync(ctx)
 			run, pullErr := a.Sync(ctx)
 			if err := errors.Join(recordErr, pushErr, pullErr); err != nil && ctx.Err() == nil {

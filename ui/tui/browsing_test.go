@@ -26,7 +26,7 @@ func TestAPhraseThatIsNotCountedToTheEndSaysSoAndScrollsThere(t *testing.T) {
 			drafts[i].Rationale = "The Redis cache."
 		}
 	}
-	must(ada.Ingest(drafts, app.WriteOptions{}))(t)
+	must(ada.Ingest(t.Context(), drafts, app.WriteOptions{}))(t)
 	s := openStore(t, ada.App, 80, 24).press(`/"redis cache"`).shows("at least 230 results")
 	s.press(`<esc>3f"redis cache"<enter>`).shows("1 of 200 or more").press("GG").shows("230 of 230", "Number 0.", "not or more")
 	s.press("g").shows("1 of 200 or more", "Number 2290.")
@@ -41,7 +41,7 @@ func TestEscapeClearsAFilter(t *testing.T) {
 func TestTheCursorFollowsARenameAndAMerge(t *testing.T) {
 	ada := newTeam(t, today).join("Ada").set("A", "service:Basket", "k=v").set("B", "service:Cart", "k=v").set("C", "service:Mail", "k=v").set("D", "topic:Shop", "j=w")
 	s := openStore(t, ada.App, 80, 24).press("2RTrolley<tab>Clearer.<ctrl+s><enter>").shows("▌   Trolley")
-	must(ada.Merge("Trolley", "topic:Shop", "One thing.", app.WriteOptions{}))(t)
+	must(ada.Merge(t.Context(), "Trolley", "topic:Shop", "One thing.", app.WriteOptions{}))(t)
 	s.notice().shows("▌   Shop", "formerly", "Basket", "Trolley")
 }
 
@@ -50,7 +50,7 @@ func TestTravellingInTimeComesBackToTheElement(t *testing.T) {
 	for date, name := range map[string]string{"2026-09-10": "Auth", "2026-10-10": "Basket", "2026-10-11": "Cart"} {
 		ada.record(app.Entry{Title: name, On: "service:" + name, Date: date, Set: []string{"k=v"}})
 	}
-	must(ada.Rename("Basket", "Trolley", "Clearer.", app.WriteOptions{}))(t)
+	must(ada.Rename(t.Context(), "Basket", "Trolley", "Clearer.", app.WriteOptions{}))(t)
 	s := openStore(t, ada.App, 80, 24).press("2G").shows("▌   Trolley")
 	s.press("[").shows("▌   Basket").press("[").shows("▌   Auth").press("[").shows("Nothing had been decided").press("0").shows("▌   Trolley")
 	s.press("[[l<esc>0").shows("▌   Auth")

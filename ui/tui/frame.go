@@ -73,7 +73,7 @@ func newFrame(ctx context.Context, c config) (*frame, error) {
 	if f.options.Progress = f.progress.report; f.options.Now == nil {
 		f.options.Now = time.Now
 	}
-	f.env = &view.Env{Frame: f, Tasks: &view.Tasks{}, Ctx: ctx, Now: f.options.Now}
+	f.env = &view.Env{Frame: f, Tasks: &view.Tasks{Ctx: ctx}, Now: f.options.Now}
 	f.terminal.chooseTheme()
 	switch a, err := app.Open(f.dir, f.options); {
 	case errors.Is(err, app.ErrNoStore):
@@ -164,6 +164,7 @@ func (f *frame) settle() {
 	f.load()
 	f.draw()
 	f.load() // drawing has told lists their height
+	f.env.CancelUnwanted()
 }
 
 func (f *frame) load() {

@@ -82,7 +82,7 @@ func startSession(t testing.TB, c config, width, height int) *session {
 }
 
 func openStore(t testing.TB, a *app.App, width, height int) *session {
-	options := app.Options{Actor: must(a.Actor())(t), Now: today}
+	options := app.Options{Actor: must(a.Actor(t.Context()))(t), Now: today}
 	return startSession(t, config{dir: a.Dir(), options: options}, width, height).finish()
 }
 
@@ -230,7 +230,7 @@ func (m member) record(e app.Entry) member {
 	if e.Why == "" {
 		e.Why = "Because of " + e.Title + "."
 	}
-	must(m.Record(e, app.WriteOptions{}))(m.t)
+	must(m.Record(m.t.Context(), e, app.WriteOptions{}))(m.t)
 	return m
 }
 
@@ -249,7 +249,7 @@ func (m member) sync() member {
 func (m member) values(element string) string {
 	m.t.Helper()
 	var items []string
-	for _, v := range must(m.Element(element, time.Time{}, 0))(m.t).Values {
+	for _, v := range must(m.Element(m.t.Context(), element, time.Time{}, 0))(m.t).Values {
 		items = append(items, v.Label()+"="+v.Value)
 	}
 	slices.Sort(items)
@@ -274,7 +274,7 @@ func (t team) disagree(sides ...[]string) []member {
 		for n := range i { // moves the clock on, so that the order of the sides is not left to their hashes
 			m.set(fmt.Sprint("Aside ", i, n), fmt.Sprint("topic:Aside ", i), fmt.Sprint("n=", n))
 		}
-		m.set("Cart, by "+must(m.Actor())(t), "service:Cart", sides[i]...).sync()
+		m.set("Cart, by "+must(m.Actor(m.t.Context()))(t), "service:Cart", sides[i]...).sync()
 	}
 	return members
 }

@@ -37,7 +37,7 @@ func awkwardStore(t testing.TB) member {
 			},
 		})
 	}
-	must(first.Ingest(drafts, app.WriteOptions{}))(t)
+	must(first.Ingest(t.Context(), drafts, app.WriteOptions{}))(t)
 	first.sync()
 	members := []member{first}
 	for i := range 4 {

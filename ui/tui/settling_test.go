@@ -18,8 +18,8 @@ func TestChoicesWaitWhileTheUserLooksElsewhere(t *testing.T) {
 	ada.sync()
 	s.notice().press("<enter>").shows("sqlite typed", "a new head arrived").press("<esc>")
 
-	branch := must(ada.Branch("Cart"))(t)
-	must(ada.Resolve(app.Resolution{Element: "Cart", Heads: branch.Heads, Why: "Elsewhere.", Choice: app.Choice{Take: branch.Heads[0]}}, app.WriteOptions{}))(t)
+	branch := must(ada.Branch(t.Context(), "Cart"))(t)
+	must(ada.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: branch.Heads, Why: "Elsewhere.", Choice: app.Choice{Take: branch.Heads[0]}}, app.WriteOptions{}))(t)
 	ada.sync()
 	bo.sync().set("One", "service:Cart", "storage=one").sync()
 	ada.set("Two", "service:Cart", "storage=two").sync()
@@ -50,12 +50,12 @@ func TestAReplacementThatChangesNothingSaysSo(t *testing.T) {
 func TestARationaleOutlivesTheBranchThatSomeoneElseSettles(t *testing.T) {
 	_, ada, bo := twoSides(t)
 	s := openStore(t, ada.App, 80, 24).press("4<enter>trMind the backups.")
-	heads := must(bo.sync().Branch("Cart"))(t).Heads
-	must(bo.Resolve(app.Resolution{Element: "Cart", Heads: heads, Why: "First.", Choice: app.Choice{Take: heads[0]}}, app.WriteOptions{}))(t)
+	heads := must(bo.sync().Branch(t.Context(), "Cart"))(t).Heads
+	must(bo.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: heads, Why: "First.", Choice: app.Choice{Take: heads[0]}}, app.WriteOptions{}))(t)
 	bo.sync()
 	ada.sync()
 	s.notice().shows("someone else has settled").press("<esc>nA caveat<ctrl+s><enter>").shows("Recorded")
-	if d := must(ada.History("Cart", time.Time{}, app.Page{Limit: 1}))(t).Decisions[0]; d.Title != "A caveat" || d.Rationale != "Mind the backups." {
+	if d := must(ada.History(t.Context(), "Cart", time.Time{}, app.Page{Limit: 1}))(t).Decisions[0]; d.Title != "A caveat" || d.Rationale != "Mind the backups." {
 		t.Errorf("the cart's newest decision is %q, because %q", d.Title, d.Rationale)
 	}
 	s.press("3<enter>n").shows("Element    service:Cart", "not draft restored")

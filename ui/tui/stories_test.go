@@ -126,7 +126,7 @@ func settleABranch(t *testing.T, team team) {
 	}
 	u.do("4<enter>trOne transaction for cart and order.<ctrl+s><enter>", "No open branches").pushes(ada)
 	bo.sync().holds("Cart", "storage=postgres")
-	if status := must(bo.Status())(t); status.Conflicts != 0 || must(bo.Digests())(t) != must(ada.Digests())(t) {
+	if status := must(bo.Status(t.Context()))(t); status.Conflicts != 0 || must(bo.Digests(t.Context()))(t) != must(ada.Digests(t.Context()))(t) {
 		t.Errorf("the other store has %d branches, or another digest", status.Conflicts)
 	}
 }
@@ -167,7 +167,7 @@ func recordRevertRename(t *testing.T, team team) {
 	u.do("nSplit out Orders<enter>service:Orders<enter><enter>dep<tab>post<tab><enter>CALLS:Billing<ctrl+o>", "Your editor.").
 		do("The last word.<enter>", "Rationale", "The last word.").do("<ctrl+s>", "Creates", "+ DEPENDS_ON", "+ CALLS").do("<enter>", "Recorded")
 	ada.holds("Orders", "CALLS Billing=yes, DEPENDS_ON Postgres=yes")
-	if got := must(ada.Log("", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != essay {
+	if got := must(ada.Log(t.Context(), "", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != essay {
 		t.Errorf("the rationale is not what the editor wrote: %q", got)
 	}
 	u.do("3g<enter>uToo early.<ctrl+s>", "- DEPENDS_ON").do("<enter>", "Recorded: Revert")

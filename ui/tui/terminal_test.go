@@ -65,7 +65,7 @@ func kittyKeys(t *testing.T, team team) {
 	launch(t, ada.Dir()).do("", "No elements yet").
 		do(answer+"nOne"+altX+" title<enter>topic:X<shift+tab><shift+tab>a"+shiftEnter+"b"+cyrillicCtrlS, "Preview", "One title").
 		do(ctrlBracket, "New decision").do(dvorakCtrlS, "Preview").do("<enter>", "Recorded")
-	if got := must(ada.Log("", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != "a\nb" {
+	if got := must(ada.Log(t.Context(), "", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != "a\nb" {
 		t.Errorf("the rationale is %q", got)
 	}
 }
@@ -74,7 +74,7 @@ func longPaste(t *testing.T, team team) {
 	ada, pasted := team.join("Ada"), strings.Repeat("予約を守る 🚢 q\r", 900)+"The end."
 	launch(t, ada.Dir()).do("", "No elements yet").
 		do("nPasted<enter>topic:X<shift+tab><shift+tab>\x1b[200~"+pasted+"\x1b[201~", "The end.").do("<ctrl+s><enter>", "Recorded")
-	if got := must(ada.Log("", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != strings.ReplaceAll(pasted, "\r", "\n") {
+	if got := must(ada.Log(t.Context(), "", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != strings.ReplaceAll(pasted, "\r", "\n") {
 		t.Errorf("%d bytes were pasted and %d recorded", len(pasted), len(got))
 	}
 }
@@ -83,7 +83,7 @@ func copyAndQuit(t *testing.T, team team) {
 	ada := team.join("Ada").set("One", "topic:A", "k=1")
 	u := launch(t, ada.Dir(), "PRECEDENT_AUTOSYNC=off").do("", "topic:A", "in force").do("yq")
 	u.check(u.Wait())
-	id := must(ada.Lookup("topic:A"))(t).ID
+	id := must(ada.Lookup(t.Context(), "topic:A"))(t).ID
 	if !strings.Contains(u.Output(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(id))) {
 		t.Error("the id was not sent to the clipboard")
 	}
@@ -197,7 +197,7 @@ func unmarkedPaste(t *testing.T, team team) {
 	ada, why := team.join("Ada"), strings.Repeat(strings.Repeat("up end q? 日本 ", 100)+"end\n", 3)+"Done."
 	launch(t, ada.Dir()).do("", "No elements yet").
 		do("nLong<enter>topic:X<shift+tab><shift+tab>"+strings.ReplaceAll(why, "\n", "<enter>")+"<ctrl+s><enter>", "Recorded: Long")
-	if got := must(ada.Log("", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != why {
+	if got := must(ada.Log(t.Context(), "", app.Page{Limit: 1}))(t).Decisions[0].Rationale; got != why {
 		t.Errorf("it was recorded as %q", got)
 	}
 }

@@ -38,7 +38,7 @@ func TestWhileTheStoreIsBusy(t *testing.T) {
 func TestEscapeWithdrawsAConfirmationThatWaits(t *testing.T) {
 	_, ada, _ := twoSides(t)
 	openStore(t, ada.App, 80, 24).press("4<enter>trWhy.").stall("<ctrl+s><enter>").press("<esc>").shows("nothing is recorded until")
-	must(ada.Branch("Cart"))(t)
+	must(ada.Branch(t.Context(), "Cart"))(t)
 }
 
 func TestReadsDoNotPileUpBehindABusyStore(t *testing.T) {

@@ -2,6 +2,7 @@ package asof
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"precedent/app"
@@ -49,8 +50,8 @@ func (d *diff) Selection() view.Selection {
 }
 
 func (d *diff) Load() {
-	d.query.Want(d.env.Tasks, view.Once{}, func() (boundedDiff, error) {
-		whole, err := d.env.App.Diff(d.from, cmp.Or(d.to, d.env.Now()))
+	d.query.Want(d.env.Tasks, view.Once{}, func(ctx context.Context) (boundedDiff, error) {
+		whole, err := d.env.App.Diff(ctx, d.from, cmp.Or(d.to, d.env.Now()))
 		bounded := boundedDiff{added: len(whole.Added), changes: len(whole.Changes)}
 		bounded.Added = append(bounded.Added, whole.Added[:min(bounded.added, maxListed)]...)
 		bounded.Changes = append(bounded.Changes, whole.Changes[:min(bounded.changes, maxListed)]...)

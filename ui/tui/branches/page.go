@@ -1,6 +1,7 @@
 package branches
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -115,7 +116,7 @@ func (p *Page) Selection() view.Selection {
 
 // Load implements view.View.
 func (p *Page) Load() {
-	p.query.Want(p.env.Tasks, view.Once{}, func() (app.Branch, error) { return p.env.App.Branch(string(p.element.ID)) })
+	p.query.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (app.Branch, error) { return p.env.App.Branch(ctx, string(p.element.ID)) })
 }
 
 // Do implements view.View.

@@ -1,6 +1,7 @@
 package branches
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -30,8 +31,8 @@ func newResolution(p *Page) *form.Form {
 			p.choice = app.Choice{}
 			p.env.Close(p)
 		},
-		Write: func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
-			return p.env.App.Resolve(app.Resolution{
+		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return p.env.App.Resolve(ctx, app.Resolution{
 				Element: string(r.seen.ID), Heads: r.seen.Heads, Title: e.Title, Why: e.Why,
 				Choice: r.choice, KeepAll: r.choice.Take == "" && len(r.choice.Picks) == 0,
 			}, o)

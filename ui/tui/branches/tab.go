@@ -2,6 +2,7 @@
 package branches
 
 import (
+	"context"
 	"strings"
 
 	"precedent/app"
@@ -46,8 +47,8 @@ func (t *Tab) Load() {
 	about := t.filter
 	t.list.Want(t.env.Tasks, about, view.Source[app.Branch]{
 		ID: func(b app.Branch) string { return string(b.ID) },
-		Page: func(page app.Page) ([]app.Branch, int, error) {
-			found, err := t.env.App.Branches(app.BranchQuery{About: about, Page: page, MaxChain: 1})
+		Page: func(ctx context.Context, page app.Page) ([]app.Branch, int, error) {
+			found, err := t.env.App.Branches(ctx, app.BranchQuery{About: about, Page: page, MaxChain: 1})
 			return found.Branches, found.Count, err
 		},
 	})

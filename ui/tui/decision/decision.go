@@ -2,6 +2,8 @@
 package decision
 
 import (
+	"context"
+
 	"precedent/app"
 	"precedent/model"
 	"precedent/ui/tui/draw"
@@ -54,7 +56,7 @@ func (p *Page) Selection() view.Selection {
 
 // Load implements view.View.
 func (p *Page) Load() {
-	p.page.Want(p.env.Tasks, view.Once{}, func() (app.DecisionPage, error) { return p.env.App.Decision(string(p.id)) })
+	p.page.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (app.DecisionPage, error) { return p.env.App.Decision(ctx, string(p.id)) })
 }
 
 // Do implements view.View.

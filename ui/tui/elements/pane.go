@@ -1,6 +1,7 @@
 package elements
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -99,18 +100,20 @@ func (p *pane) load() {
 		return
 	}
 	a, key := p.env.App, elementKey{p.ref.ID, p.env.AsOf, p.maxLinks}
-	p.element.Want(p.env.Tasks, key, func() (app.Element, error) { return a.Element(string(key.id), key.at, key.maxLinks) })
+	p.element.Want(p.env.Tasks, key, func(ctx context.Context) (app.Element, error) {
+		return a.Element(ctx, string(key.id), key.at, key.maxLinks)
+	})
 	p.history.Want(p.env.Tasks, elementKey{id: key.id, at: key.at}, view.Source[app.Decision]{
 		ID: func(d app.Decision) string { return string(d.ID) },
-		Page: func(page app.Page) ([]app.Decision, int, error) {
-			h, err := a.History(string(key.id), key.at, page)
+		Page: func(ctx context.Context, page app.Page) ([]app.Decision, int, error) {
+			h, err := a.History(ctx, string(key.id), key.at, page)
 			slices.Reverse(h.Decisions)
 			return h.Decisions, h.Total, err
 		},
 	})
 	if id := p.selection().Decision; id != "" && p.element.Ready() && p.history.Ready() {
 		if _, here := p.loaded(id); !here {
-			p.reason.Want(p.env.Tasks, id, func() (app.DecisionPage, error) { return a.Decision(string(id)) })
+			p.reason.Want(p.env.Tasks, id, func(ctx context.Context) (app.DecisionPage, error) { return a.Decision(ctx, string(id)) })
 		}
 	}
 }

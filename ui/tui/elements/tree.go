@@ -1,6 +1,7 @@
 package elements
 
 import (
+	"context"
 	"maps"
 	"time"
 
@@ -132,8 +133,8 @@ type treeRows struct {
 	opened map[string]bool
 }
 
-func (r treeRows) headings() (headings []treeRow, total int, err error) {
-	kinds, err := r.app.Kinds(r.at)
+func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, err error) {
+	kinds, err := r.app.Kinds(ctx, r.at)
 	elements := 0
 	for _, kind := range kinds {
 		elements += kind.Count
@@ -153,8 +154,8 @@ func (r treeRows) headings() (headings []treeRow, total int, err error) {
 	return headings, total, err
 }
 
-func (r treeRows) page(page app.Page) (rows []treeRow, total int, err error) {
-	headings, total, err := r.headings()
+func (r treeRows) page(ctx context.Context, page app.Page) (rows []treeRow, total int, err error) {
+	headings, total, err := r.headings(ctx)
 	end := page.Offset + page.Limit
 	for _, h := range headings {
 		if h.start >= page.Offset && h.start < end {
@@ -164,7 +165,7 @@ func (r treeRows) page(page app.Page) (rows []treeRow, total int, err error) {
 		if !h.open || from >= to {
 			continue
 		}
-		elements, err := r.app.Elements(h.Kind, r.at, app.Page{Offset: from, Limit: to - from})
+		elements, err := r.app.Elements(ctx, h.Kind, r.at, app.Page{Offset: from, Limit: to - from})
 		if err != nil {
 			return nil, 0, err
 		}
@@ -176,19 +177,19 @@ func (r treeRows) page(page app.Page) (rows []treeRow, total int, err error) {
 }
 
 // locate finds a row, or what stands for it: the name that its element has on this day, or its folded kind.
-func (r treeRows) locate(row treeRow) (int, bool) {
+func (r treeRows) locate(ctx context.Context, row treeRow) (int, bool) {
 	if !row.heading() {
 		var ok bool
-		if row.ElementRef, ok = r.namesake(row.ID); !ok {
+		if row.ElementRef, ok = r.namesake(ctx, row.ID); !ok {
 			return 0, false
 		}
 	}
-	headings, _, _ := r.headings() // page has just reported any error
+	headings, _, _ := r.headings(ctx) // page has just reported any error
 	for _, h := range headings {
 		if h.Kind == row.Kind && (row.heading() || !h.open) {
 			return h.start, true
 		} else if h.Kind == row.Kind {
-			index, err := r.app.ElementIndex(string(row.ID), r.at)
+			index, err := r.app.ElementIndex(ctx, string(row.ID), r.at)
 			return h.start + 1 + index, err == nil
 		}
 	}
@@ -196,13 +197,13 @@ func (r treeRows) locate(row treeRow) (int, bool) {
 }
 
 // namesake is an element on the day shown, through the renames and merges before and since.
-func (r treeRows) namesake(id model.ElementID) (app.ElementRef, bool) {
-	if e, err := r.app.Element(string(id), r.at, 1); err == nil {
+func (r treeRows) namesake(ctx context.Context, id model.ElementID) (app.ElementRef, bool) {
+	if e, err := r.app.Element(ctx, string(id), r.at, 1); err == nil {
 		return e.ElementRef, true
 	}
-	today, _ := r.app.Element(string(id), time.Time{}, 1) // if it fails, there are no former names to try
+	today, _ := r.app.Element(ctx, string(id), time.Time{}, 1) // if it fails, there are no former names to try
 	for _, former := range today.Formerly {
-		if e, err := r.app.Element(string(former.ID), r.at, 1); err == nil {
+		if e, err := r.app.Element(ctx, string(former.ID), r.at, 1); err == nil {
 			return e.ElementRef, true
 		}
 	}

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -14,10 +15,10 @@ import (
 const maxCompletions = 6
 
 // completer lists what a row could become, given what is typed in it and the form's element.
-type completer func(a *app.App, typed, element string) ([]string, error)
+type completer func(ctx context.Context, a *app.App, typed, element string) ([]string, error)
 
-func completeElement(a *app.App, typed, _ string) ([]string, error) {
-	refs, err := a.CompleteElement(typed, maxCompletions)
+func completeElement(ctx context.Context, a *app.App, typed, _ string) ([]string, error) {
+	refs, err := a.CompleteElement(ctx, typed, maxCompletions)
 	names := make([]string, len(refs))
 	for i, ref := range refs {
 		names[i] = ref.String()
@@ -25,29 +26,29 @@ func completeElement(a *app.App, typed, _ string) ([]string, error) {
 	return names, err
 }
 
-func completeKey(a *app.App, typed, _ string) ([]string, error) {
+func completeKey(ctx context.Context, a *app.App, typed, _ string) ([]string, error) {
 	if strings.Contains(typed, "=") {
 		return nil, nil
 	}
-	known, _, err := a.Vocabulary()
+	known, _, err := a.Vocabulary(ctx)
 	return startingWith(known, typed, "="), err
 }
 
-func completeLink(a *app.App, typed, _ string) ([]string, error) {
+func completeLink(ctx context.Context, a *app.App, typed, _ string) ([]string, error) {
 	kind, target, hasTarget := strings.Cut(typed, ":")
 	if !hasTarget {
-		_, kinds, err := a.Vocabulary()
+		_, kinds, err := a.Vocabulary(ctx)
 		return startingWith(kinds, typed, ":"), err
 	}
-	names, err := completeElement(a, target, "")
+	names, err := completeElement(ctx, a, target, "")
 	for i := range names {
 		names[i] = kind + ":" + names[i]
 	}
 	return names, err
 }
 
-func completeUnlink(a *app.App, typed, element string) ([]string, error) {
-	e, err := a.Element(element, time.Time{}, 500)
+func completeUnlink(ctx context.Context, a *app.App, typed, element string) ([]string, error) {
+	e, err := a.Element(ctx, element, time.Time{}, 500)
 	var links []string
 	for _, v := range e.Values {
 		if v.Target != nil && strings.Contains(strings.ToLower(linkText(v.Slot)), strings.ToLower(typed)) {
@@ -93,8 +94,8 @@ func (c *completion) load(env *view.Env, r *row, element string) {
 	}
 	typed := r.input.Value()
 	c.of, c.query.Hold, c.query.Arrived = r, view.HoldOthers, func() { c.shown = c.of }
-	c.query.Want(env.Tasks, typedIn{r, typed}, func() ([]string, error) {
-		options, err := r.field.complete(env.App, typed, element)
+	c.query.Want(env.Tasks, typedIn{r, typed}, func(ctx context.Context) ([]string, error) {
+		options, err := r.field.complete(ctx, env.App, typed, element)
 		if slices.ContainsFunc(options, func(option string) bool { return strings.EqualFold(option, typed) }) {
 			return nil, err
 		}

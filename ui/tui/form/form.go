@@ -4,6 +4,7 @@ package form
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ type Spec struct {
 	// AtRationale starts the cursor there, and not in the first field.
 	AtRationale bool
 	// Write records, or previews. It runs in the background.
-	Write func(app.Entry, app.WriteOptions) (app.Receipt, error)
+	Write func(context.Context, app.Entry, app.WriteOptions) (app.Receipt, error)
 	// Caution, if set, gives the preview any warnings of the form's own.
 	Caution func(*app.Recorded) []string
 	// Recorded, if set, is called after the write.

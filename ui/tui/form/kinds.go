@@ -1,6 +1,7 @@
 package form
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -54,8 +55,8 @@ func record(env *view.Env, title, draft string, start app.Entry) *Form {
 func Revert(env *view.Env, d app.DecisionPage) *Form {
 	return New(env, Spec{
 		Title: "Why revert “" + d.Title + "”?", Draft: "revert " + string(d.ID), Subject: &decisionSubject{env: env, page: &d},
-		Write: func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
-			return env.App.Revert(string(d.ID), e.Why, o)
+		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return env.App.Revert(ctx, string(d.ID), e.Why, o)
 		},
 	})
 }
@@ -63,28 +64,28 @@ func Revert(env *view.Env, d app.DecisionPage) *Form {
 // Rename is the form that gives an element another name.
 func Rename(env *view.Env, element app.ElementRef) *Form {
 	return onElement(env, "Rename", element, []Field{elementField("New name", "name, or kind:name", nil)},
-		func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
-			return env.App.Rename(string(element.ID), e.On, e.Why, o)
+		func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return env.App.Rename(ctx, string(element.ID), e.On, e.Why, o)
 		})
 }
 
 // Merge is the form that merges an element into another.
 func Merge(env *view.Env, element app.ElementRef) *Form {
 	return onElement(env, "Merge", element, []Field{elementField("Into", "the element that remains", completeElement)},
-		func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
-			return env.App.Merge(string(element.ID), e.On, e.Why, o)
+		func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+			return env.App.Merge(ctx, string(element.ID), e.On, e.Why, o)
 		})
 }
 
 // Retire is the form that retires an element.
 func Retire(env *view.Env, element app.ElementRef) *Form {
-	return onElement(env, "Retire", element, nil, func(e app.Entry, o app.WriteOptions) (app.Receipt, error) {
-		return env.App.Retire(string(element.ID), e.Why, o)
+	return onElement(env, "Retire", element, nil, func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+		return env.App.Retire(ctx, string(element.ID), e.Why, o)
 	})
 }
 
 // onElement is a form for something done to an element. Its fields, if any, ask for the name that it will have.
-func onElement(env *view.Env, verb string, element app.ElementRef, fields []Field, write func(app.Entry, app.WriteOptions) (app.Receipt, error)) *Form {
+func onElement(env *view.Env, verb string, element app.ElementRef, fields []Field, write func(context.Context, app.Entry, app.WriteOptions) (app.Receipt, error)) *Form {
 	return New(env, Spec{
 		Title: verb + " " + element.String(), Draft: verb + " " + string(element.ID), Fields: fields,
 		Subject: &elementSubject{env: env, fixed: string(element.ID), renames: len(fields) > 0}, Write: write,

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,8 +49,8 @@ func (*preview) Scopes() []keys.Scope { return []keys.Scope{keys.Checking, keys.
 func (p *preview) Offers(action keys.Action) bool { return !action.Moves() || p.doc.Scrolls() }
 
 func (p *preview) Load() {
-	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func() (app.Receipt, error) {
-		return p.form.spec.Write(p.entry, app.WriteOptions{Policy: p.policy, DryRun: true})
+	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func(ctx context.Context) (app.Receipt, error) {
+		return p.form.spec.Write(ctx, p.entry, app.WriteOptions{Policy: p.policy, DryRun: true})
 	})
 }
 
@@ -59,7 +60,9 @@ func (p *preview) Do(action keys.Action) {
 		return
 	}
 	env, spec := p.form.env, p.form.spec
-	view.Write(env.Tasks, func() (app.Receipt, error) { return spec.Write(p.entry, app.WriteOptions{Policy: p.policy}) }, func(receipt app.Receipt, err error) {
+	view.Write(env.Tasks, func(ctx context.Context) (app.Receipt, error) {
+		return spec.Write(ctx, p.entry, app.WriteOptions{Policy: p.policy})
+	}, func(receipt app.Receipt, err error) {
 		if err != nil {
 			p.refused(err)
 			return

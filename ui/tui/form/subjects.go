@@ -2,6 +2,7 @@ package form
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"precedent/app"
@@ -31,12 +32,12 @@ type elementSubject struct {
 func (s *elementSubject) Load(entry app.Entry) {
 	name := cmp.Or(s.fixed, entry.On)
 	s.query.Hold = view.HoldNone
-	s.query.Want(s.env.Tasks, name, func() (n named, err error) {
+	s.query.Want(s.env.Tasks, name, func(ctx context.Context) (n named, err error) {
 		if name == "" {
 			return n, nil
 		}
-		if n.Resolved, err = s.env.App.Lookup(name); err == nil && n.Existed {
-			n.element, err = s.env.App.Element(string(n.ID), time.Time{}, 20)
+		if n.Resolved, err = s.env.App.Lookup(ctx, name); err == nil && n.Existed {
+			n.element, err = s.env.App.Element(ctx, string(n.ID), time.Time{}, 20)
 		}
 		return n, err
 	})
@@ -83,8 +84,8 @@ type decisionSubject struct {
 
 func (s *decisionSubject) Load(app.Entry) {
 	s.trial.Hold = view.HoldNone
-	s.trial.Want(s.env.Tasks, view.Once{}, func() (app.Receipt, error) {
-		return s.env.App.Revert(string(s.page.ID), "A trial.", app.WriteOptions{DryRun: true})
+	s.trial.Want(s.env.Tasks, view.Once{}, func(ctx context.Context) (app.Receipt, error) {
+		return s.env.App.Revert(ctx, string(s.page.ID), "A trial.", app.WriteOptions{DryRun: true})
 	})
 }
 

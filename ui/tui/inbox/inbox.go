@@ -2,6 +2,8 @@
 package inbox
 
 import (
+	"context"
+
 	"precedent/app"
 	"precedent/model"
 	"precedent/ui/tui/branches"
@@ -65,7 +67,7 @@ func (t *Tab) Selection() view.Selection {
 func (t *Tab) Load() {
 	t.Unread()
 	if e := t.selected(); e.Kind == app.InboxBranch {
-		t.branch.Want(t.env.Tasks, e.Element, func() (app.Branch, error) { return t.env.App.Branch(string(e.Element.ID)) })
+		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (app.Branch, error) { return t.env.App.Branch(ctx, string(e.Element.ID)) })
 	} else {
 		t.preview.Want(t.env, view.Selection{Decision: e.Decision.ID})
 	}
@@ -79,16 +81,16 @@ func (t *Tab) Do(action keys.Action) {
 	case action == keys.Open:
 		t.env.OpenDecision(entry.Decision.ID)
 	case action == keys.MarkRead:
-		t.mark(func() error { return t.env.App.MarkRead(entry.Key) })
+		t.mark(func(ctx context.Context) error { return t.env.App.MarkRead(ctx, entry.Key) })
 	case action == keys.MarkAllRead:
-		t.mark(func() error { return t.env.App.MarkAllRead(all) })
+		t.mark(func(ctx context.Context) error { return t.env.App.MarkAllRead(ctx, all) })
 	default:
 		t.cursor.Move(action, len(t.entries))
 	}
 }
 
-func (t *Tab) mark(write func() error) {
-	view.Write(t.env.Tasks, func() (view.Once, error) { return view.Once{}, write() }, func(_ view.Once, err error) {
+func (t *Tab) mark(write func(context.Context) error) {
+	view.Write(t.env.Tasks, func(ctx context.Context) (view.Once, error) { return view.Once{}, write(ctx) }, func(_ view.Once, err error) {
 		if err != nil {
 			t.env.Fail(err)
 		}

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -36,13 +37,13 @@ func (p *Preview) Want(env *view.Env, of view.Selection) {
 			p.doc.Rewind()
 		}
 	}
-	p.query.Want(env.Tasks, of, func() (got previewed, err error) {
+	p.query.Want(env.Tasks, of, func(ctx context.Context) (got previewed, err error) {
 		if of.Decision != "" {
-			page, err := env.App.Decision(string(of.Decision))
+			page, err := env.App.Decision(ctx, string(of.Decision))
 			return previewed{decision: &page}, err
 		}
-		if got.element, err = env.App.Element(string(of.Element.ID), time.Time{}, 8); err == nil {
-			got.history, err = env.App.History(string(of.Element.ID), time.Time{}, app.Page{Limit: 12})
+		if got.element, err = env.App.Element(ctx, string(of.Element.ID), time.Time{}, 8); err == nil {
+			got.history, err = env.App.History(ctx, string(of.Element.ID), time.Time{}, app.Page{Limit: 12})
 		}
 		return got, err
 	})

@@ -2,6 +2,7 @@
 package search
 
 import (
+	"context"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -75,11 +76,11 @@ func (p *Page) Offers(action keys.Action) bool { return action != keys.Open || l
 // Load implements view.View.
 func (p *Page) Load() {
 	want := request{p.text(), p.limit}
-	p.query.Want(p.env.Tasks, want, func() (app.Results, error) {
+	p.query.Want(p.env.Tasks, want, func(ctx context.Context) (app.Results, error) {
 		if want.text == "" {
 			return app.Results{}, nil
 		}
-		return p.env.App.Search(want.text, want.limit)
+		return p.env.App.Search(ctx, want.text, want.limit)
 	})
 	if p.query.Ready() { // while typing runs ahead, the store is better spent on the search
 		p.preview.Want(p.env, selection(p.selected()))

@@ -51,7 +51,7 @@ func NewSyncer(env *view.Env, pace Pace) *Syncer {
 
 // Load keeps the state current.
 func (s *Syncer) Load() {
-	s.state.Want(s.env.Tasks, s.looks, func() (state, error) {
+	s.state.Want(s.env.Tasks, s.looks, func(context.Context) (state, error) {
 		now, err := s.env.App.SyncState()
 		return state{now, s.automatic()}, err
 	})

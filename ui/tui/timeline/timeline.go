@@ -3,6 +3,7 @@ package timeline
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"sync/atomic"
 
@@ -66,8 +67,8 @@ func (t *Tab) Load() {
 	}
 	t.list.Want(t.env.Tasks, query, view.Source[app.Decision]{
 		ID: func(d app.Decision) string { return string(d.ID) },
-		Page: func(page app.Page) ([]app.Decision, int, error) {
-			log, err := t.env.App.Log(query, page)
+		Page: func(ctx context.Context, page app.Page) ([]app.Decision, int, error) {
+			log, err := t.env.App.Log(ctx, query, page)
 			t.atLeast.Store(log.AtLeast)
 			return log.Decisions, log.Total, err
 		},

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"sync"
 
 	"precedent/app"
@@ -39,11 +40,11 @@ func (e *Env) KeepDraft(name string, draft *app.Entry) {
 
 // DraftReader returns the function that reads a draft in the background. What was typed here comes
 // before the file, which may not have been written, or may be another terminal's by now.
-func (e *Env) DraftReader(name string) func() (*app.Entry, error) {
+func (e *Env) DraftReader(name string) func(context.Context) (*app.Entry, error) {
 	if draft, ok := e.drafts.kept[name]; ok {
-		return func() (*app.Entry, error) { return &draft, nil }
+		return func(context.Context) (*app.Entry, error) { return &draft, nil }
 	}
-	return func() (*app.Entry, error) {
+	return func(context.Context) (*app.Entry, error) {
 		_ = e.FlushDrafts() // whoever kept a draft hears if it could not be saved
 		return e.App.LoadDraft(name)
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"slices"
 
 	"precedent/app"
@@ -11,11 +12,11 @@ import (
 // Source is where the rows of a List come from. Its functions run in the background.
 type Source[T any] struct {
 	// Page returns some rows, and how many there are in all.
-	Page func(app.Page) ([]T, int, error)
+	Page func(context.Context, app.Page) ([]T, int, error)
 	// ID tells a row from the others, so that the cursor stays on it when rows arrive.
 	ID func(T) string
 	// Locate, if set, finds the index of a row or of what has taken its place. Without it, new rows are taken to come first.
-	Locate func(T) (int, bool)
+	Locate func(context.Context, T) (int, bool)
 }
 
 type window[T any] struct {
@@ -74,22 +75,22 @@ func (l *List[K, T]) Want(t *Tasks, of K, source Source[T]) {
 		}
 		l.Set(l.Index, l.shown.total)
 	}
-	l.query.Want(t, windowKey[K]{of, at / block, reach}, func() (window[T], error) {
-		w, err := source.slide(held, at, reach)
+	l.query.Want(t, windowKey[K]{of, at / block, reach}, func(ctx context.Context) (window[T], error) {
+		w, err := source.slide(ctx, held, at, reach)
 		if w.found = w.find(anchor, anchored, source); err != nil || !anchored || w.found >= 0 {
 			return w, err
 		}
 		moved := at + w.total - total
 		if source.Locate != nil {
 			var ok bool
-			if moved, ok = source.Locate(anchor); !ok {
+			if moved, ok = source.Locate(ctx, anchor); !ok {
 				return w, nil
 			}
 		}
 		if moved == at {
 			return w, nil
 		}
-		other, err := source.around(moved, reach)
+		other, err := source.around(ctx, moved, reach)
 		if other.found = other.find(anchor, true, source); source.Locate != nil && other.found < 0 {
 			other.found = moved
 		}
@@ -101,11 +102,11 @@ func (l *List[K, T]) Want(t *Tasks, of K, source Source[T]) {
 }
 
 // slide is around for a list that has not changed since some of its rows were read. It reads only the others.
-func (s Source[T]) slide(held window[T], index, reach int) (window[T], error) {
+func (s Source[T]) slide(ctx context.Context, held window[T], index, reach int) (window[T], error) {
 	from, to := max(0, index-reach), min(index+reach, held.total)
 	start, end := max(from, held.offset), min(to, held.offset+len(held.rows))
 	if start >= end || from < start && end < to {
-		return s.around(index, reach)
+		return s.around(ctx, index, reach)
 	}
 	kept := window[T]{rows: held.rows[start-held.offset : end-held.offset], offset: from, total: held.total}
 	if from == start && end == to {
@@ -115,17 +116,17 @@ func (s Source[T]) slide(held window[T], index, reach int) (window[T], error) {
 	if from < start {
 		lacking, at = app.Page{Offset: from, Limit: start - from}, 0
 	}
-	rows, total, err := s.Page(lacking)
+	rows, total, err := s.Page(ctx, lacking)
 	if err != nil || total != held.total { // it has changed after all, and the watcher has yet to say so
-		return s.around(index, reach)
+		return s.around(ctx, index, reach)
 	}
 	kept.rows = slices.Concat(kept.rows[:at], rows, kept.rows[at:])
 	return kept, nil
 }
 
-func (s Source[T]) around(index, reach int) (window[T], error) {
+func (s Source[T]) around(ctx context.Context, index, reach int) (window[T], error) {
 	offset := max(0, index-reach)
-	rows, total, err := s.Page(app.Page{Offset: offset, Limit: max(index, 0) + reach - offset})
+	rows, total, err := s.Page(ctx, app.Page{Offset: offset, Limit: max(index, 0) + reach - offset})
 	return window[T]{rows: rows, offset: offset, total: total}, err
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -16,7 +17,7 @@ type numbers struct {
 	total, read int
 }
 
-func (n *numbers) page(page app.Page) (rows []int, total int, err error) {
+func (n *numbers) page(_ context.Context, page app.Page) (rows []int, total int, err error) {
 	for i := page.Offset; i < min(page.Offset+page.Limit, n.total); i++ {
 		rows = append(rows, n.total-i)
 	}
@@ -37,14 +38,14 @@ func (n *numbers) goTo(t *testing.T, index int) {
 	}
 	rows, offset := n.Loaded()
 	read := n.read
-	want, _, _ := n.page(app.Page{Offset: offset, Limit: len(rows)})
+	want, _, _ := n.page(n.tasks.Ctx, app.Page{Offset: offset, Limit: len(rows)})
 	if n.read = read; !slices.Equal(rows, want) || offset > max(n.Index-2*block, 0) || offset+len(rows) < min(n.Index+2*block, n.total) {
 		t.Fatalf("at %d it holds %v from %d", n.Index, rows, offset)
 	}
 }
 
 func TestAListReadsEachRowOnceAsItScrolls(t *testing.T) {
-	n := &numbers{total: 500}
+	n := &numbers{tasks: Tasks{Ctx: t.Context()}, total: 500}
 	for i := range n.total {
 		n.goTo(t, i)
 	}
@@ -54,14 +55,14 @@ func TestAListReadsEachRowOnceAsItScrolls(t *testing.T) {
 }
 
 func TestAListHoldsTheRowsAroundItsCursorAfterAnyJump(t *testing.T) {
-	n, random := &numbers{total: 500}, rand.New(rand.NewPCG(1, 2))
+	n, random := &numbers{tasks: Tasks{Ctx: t.Context()}, total: 500}, rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		n.goTo(t, min(max(n.Index+random.IntN(241)-120, 0), n.total-1))
 	}
 }
 
 func TestAListDoesNotJoinRowsFromBeforeAndAfterAChange(t *testing.T) {
-	n := &numbers{total: 500}
+	n := &numbers{tasks: Tasks{Ctx: t.Context()}, total: 500}
 	n.goTo(t, 100)
 	n.total++ // and nobody has said so
 	n.goTo(t, 100+block)

@@ -1,5 +1,10 @@
 package view
 
+import (
+	"context"
+	"slices"
+)
+
 // Hold says which keys must wait for a read, so that keys typed ahead do what they would if typed slowly.
 type Hold int
 
@@ -25,29 +30,58 @@ type Query[K comparable, T any] struct {
 	// Arrived, if set, is called after each answer.
 	Arrived func()
 
-	wanted, key      K
-	generation       int
-	loaded, fetching bool
+	wanted, key K
+	generation  int
+	loaded      bool
+	// running is the fetch that is under way, or nil.
+	running *runningRead
+}
+
+// runningRead is a fetch that is under way.
+type runningRead struct {
+	cancel context.CancelFunc
+	// wanted says that a view has asked for its answer since the last CancelUnwanted.
+	wanted bool
+}
+
+// CancelUnwanted cancels the reads that no view has asked for since the last call, such as those of a page that was left.
+func (t *Tasks) CancelUnwanted() {
+	for _, r := range t.reads {
+		if !r.wanted {
+			r.cancel()
+		}
+		r.wanted = false
+	}
 }
 
 // maxReads bounds the reads that wait for a busy store. A view that still wants another asks again at each Load.
 const maxReads = 16
 
 // Want asks for the answer for a key, and fetches it unless it is here and current.
-func (q *Query[K, T]) Want(t *Tasks, key K, fetch func() (T, error)) {
+// A fetch for another key is cancelled.
+func (q *Query[K, T]) Want(t *Tasks, key K, fetch func(context.Context) (T, error)) {
+	if q.running != nil && key == q.wanted {
+		q.running.wanted = true
+	} else if q.running != nil {
+		q.running.cancel()
+	}
 	q.wanted = key
 	if !q.loaded && q.Hold == HoldAll {
 		t.hold = HoldBlank
 	} else if !q.Ready() || q.generation < t.required {
 		t.hold = min(t.hold, q.Hold)
 	}
-	if q.fetching || q.Ready() && q.generation == t.generation || len(t.unanswered) >= maxReads {
+	if q.running != nil || q.Ready() && q.generation == t.generation || len(t.unanswered) >= maxReads {
 		return
 	}
-	q.fetching = true
+	ctx, cancel := context.WithCancel(t.Ctx)
+	q.running = &runningRead{cancel: cancel, wanted: true}
+	t.reads = append(t.reads, q.running)
 	generation := t.generation
-	ask(t, fetch, func(value T, err error) {
-		if q.fetching = false; key != q.wanted {
+	ask(t, func() (T, error) { return fetch(ctx) }, func(value T, err error) {
+		defer cancel()
+		t.reads = slices.DeleteFunc(t.reads, func(r *runningRead) bool { return r == q.running })
+		if q.running = nil; ctx.Err() != nil {
 			return
 		}
 		q.Value, q.Err, q.key, q.generation, q.loaded = value, err, key, generation, true

@@ -22,6 +22,9 @@ type Ticket int
 
 // Tasks collects the background work that views start, and knows what input is waiting for.
 type Tasks struct {
+	// Ctx ends when the program does.
+	Ctx context.Context
+
 	lentUntil atomic.Int64 // Unix milliseconds
 	cmds      []tea.Cmd
 	// generation counts changes to the store. Keys wait for data older than required.
@@ -30,6 +33,7 @@ type Tasks struct {
 	writes               int
 	lastTicket           Ticket
 	unanswered           []Ticket
+	reads                []*runningRead
 	giveUp               context.CancelFunc
 	running              sync.RWMutex
 }
@@ -103,9 +107,10 @@ func ask[T any](t *Tasks, work func() (T, error), done func(T, error)) {
 }
 
 // Write is Run for work on the store whose result decides what the next key does.
-func Write[T any](t *Tasks, work func() (T, error), done func(T, error)) {
+// Quitting does not cancel it, since the user has confirmed it.
+func Write[T any](t *Tasks, work func(context.Context) (T, error), done func(T, error)) {
 	t.writes++
-	ask(t, work, func(value T, err error) {
+	ask(t, func() (T, error) { return work(context.WithoutCancel(t.Ctx)) }, func(value T, err error) {
 		t.writes--
 		done(value, err)
 	})

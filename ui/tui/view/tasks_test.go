@@ -1,18 +1,19 @@
 package view
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
 )
 
 func TestAQueryCoalescesReadsAndDropsStaleReplies(t *testing.T) {
-	var tasks Tasks
+	tasks := Tasks{Ctx: t.Context()}
 	var q Query[int, int]
 	var fetched []int
 	want := func(key int) Hold {
 		return tasks.Holding(func() {
-			q.Want(&tasks, key, func() (int, error) { fetched = append(fetched, key); return key * 10, nil })
+			q.Want(&tasks, key, func(context.Context) (int, error) { fetched = append(fetched, key); return key * 10, nil })
 		})
 	}
 	reply := func() { tasks.Commands()().(Reply)() }
@@ -34,6 +35,37 @@ func TestAQueryCoalescesReadsAndDropsStaleReplies(t *testing.T) {
 	}
 	if reply(); want(3) != HoldNone || tasks.Commands() != nil {
 		t.Error("a current answer is read again")
+	}
+}
+
+func TestAReadIsCancelledOnceItIsNotWanted(t *testing.T) {
+	tasks := Tasks{Ctx: t.Context()}
+	var q Query[string, int]
+	var outcomes []error
+	want := func(key string) {
+		q.Want(&tasks, key, func(ctx context.Context) (int, error) {
+			outcomes = append(outcomes, ctx.Err())
+			return 1, ctx.Err()
+		})
+	}
+	reply := func() { tasks.Commands()().(Reply)() }
+
+	want("cart")
+	want("carts")
+	want("cart")
+	if reply(); q.Ready() {
+		t.Fatalf("a cancelled read was taken for the answer: %v", q.Err)
+	}
+	want("cart")
+	tasks.CancelUnwanted()
+	tasks.CancelUnwanted() // the view has been left
+	reply()
+	for range 2 {
+		want("cart")
+		tasks.CancelUnwanted()
+	}
+	if reply(); !q.OK() || !slices.Equal(outcomes, []error{context.Canceled, context.Canceled, nil}) {
+		t.Errorf("the reads ended in %v", outcomes)
 	}
 }
 

@@ -3,7 +3,6 @@
 package view
 
 import (
-	"context"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -70,8 +69,6 @@ type Env struct {
 	Frame
 	*Tasks
 	App *app.App
-	// Ctx ends when the program does.
-	Ctx context.Context
 	Now func() time.Time
 	// Progress is the long work under way, if its Stage is set.
 	Progress app.Progress

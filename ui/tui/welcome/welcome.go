@@ -39,7 +39,7 @@ func (s *Screen) choices() []choice {
 }
 
 func (s *Screen) start() {
-	view.Write(s.Env.Tasks, func() (*app.App, error) { return app.Init(s.Dir, s.Options) }, func(a *app.App, err error) {
+	view.Write(s.Env.Tasks, func(context.Context) (*app.App, error) { return app.Init(s.Dir, s.Options) }, func(a *app.App, err error) {
 		if err != nil {
 			s.Env.Fail(err)
 			return
