@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"precedent/internal/files"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -27,7 +28,7 @@ func (a *App) draftPath(name, extension string) string {
 // EditRationale ran, the draft has what the editor had saved.
 func (a *App) LoadDraft(name string) (*Entry, error) {
 	var draft *Entry
-	if err := readJSON(a.draftPath(name, "json"), &draft); err != nil {
+	if err := files.ReadJSON(a.draftPath(name, "json"), &draft); err != nil {
 		return nil, err
 	}
 	why, err := readRationale(a.draftPath(name, "md"))
@@ -53,7 +54,7 @@ func (a *App) SaveDraft(name string, draft *Entry) error {
 	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if err := writeJSON(path, draft); err != nil {
+	if err := files.WriteJSON(path, draft); err != nil {
 		return err
 	}
 	return removeIfThere(a.draftPath(name, "md"))

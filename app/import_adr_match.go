@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/app/adr"
+	"precedent/internal/files"
 	"precedent/model"
 )
 
@@ -35,7 +36,7 @@ func (a *App) adrHomeOf(dir string, checkout *adr.Checkout) (adrHome, error) {
 	if err != nil {
 		return adrHome{}, err
 	}
-	dir, top := realPath(dir), realPath(filepath.Dir(a.Dir()))
+	dir, top := files.RealPath(dir), files.RealPath(filepath.Dir(a.Dir()))
 	within, err := filepath.Rel(top, dir)
 	if err != nil || !filepath.IsLocal(within) {
 		top, within = filepath.Dir(dir), filepath.Base(dir)

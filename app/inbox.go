@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/graph"
+	"precedent/internal/files"
 	"precedent/log"
 	"precedent/model"
 )
@@ -32,7 +33,7 @@ type inboxState struct {
 // inboxState starts afresh where the file is unreadable: it holds nothing but read marks.
 func (a *App) inboxState() inboxState {
 	state := inboxState{map[model.InstallID]int{}, map[string]bool{}}
-	if readJSON(a.store.Path(inboxFile), &state) != nil || state.Read == nil {
+	if files.ReadJSON(a.store.Path(inboxFile), &state) != nil || state.Read == nil {
 		return inboxState{Read: map[string]bool{}}
 	}
 	return state
@@ -186,5 +187,5 @@ func (a *App) changeInbox(ctx context.Context, change func(*inboxState)) error {
 	defer done()
 	state := a.inboxState()
 	change(&state)
-	return writeJSON(a.store.Path(inboxFile), state)
+	return files.WriteJSON(a.store.Path(inboxFile), state)
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"precedent/internal/files"
 )
 
 const storeFolder = ".precedent"
@@ -40,9 +42,9 @@ func ProjectTop(dir string) string {
 // Contains reports whether path, which need not exist, leads into the store: by any link, or in other letter case.
 func (a *App) Contains(path string) bool {
 	store, _ := os.Stat(a.Dir()) // SameFile is false for what is not there
-	at := realPath(path)
+	at := files.RealPath(path)
 	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(at) {
-		at = filepath.Join(realPath(here), at)
+		at = filepath.Join(files.RealPath(here), at)
 	}
 	for ; at != filepath.Dir(at); at = filepath.Dir(at) {
 		if info, _ := os.Stat(at); os.SameFile(info, store) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"precedent/internal/files"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -19,7 +20,7 @@ func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
 	if err != nil {
 		return nil, err
 	}
-	here = realPath(here)
+	here = files.RealPath(here)
 	top := ProjectTop(here)
 	var places []model.Place
 	for _, list := range q.Paths {
@@ -32,11 +33,11 @@ func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
 		}
 	}
 	if q.Diff {
-		files, err := changedFiles(ctx, top, q.Rev)
+		changed, err := changedFiles(ctx, top, q.Rev)
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range files {
+		for _, file := range changed {
 			places = append(places, model.NewPlace(file))
 		}
 	}
@@ -58,7 +59,7 @@ func placesOf(path, here, top string) ([]model.Place, error) {
 		full := filepath.Join(start, path)
 		inside, err := filepath.Rel(top, full)
 		if err != nil || !filepath.IsLocal(inside) {
-			inside, err = filepath.Rel(top, realPath(full))
+			inside, err = filepath.Rel(top, files.RealPath(full))
 		}
 		if err != nil || !filepath.IsLocal(inside) {
 			return nil, model.Refuse(codes.OutsideProject, "%s is outside the project in %s", path, top).About(model.Details{Path: path})
@@ -69,16 +70,6 @@ func placesOf(path, here, top string) ([]model.Place, error) {
 		places = append(places, place)
 	}
 	return places, nil
-}
-
-// realPath resolves the links in as much of a path as exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	} else if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(realPath(dir), filepath.Base(path))
-	}
-	return path
 }
 
 // changedFiles lists what is not committed, and what has changed since this branch left rev.

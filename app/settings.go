@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"precedent/internal/files"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -127,7 +128,7 @@ func (s Settings) get(key settingKey) (Setting, error) {
 			continue // a user with no home has no settings, and a remote belongs to one store
 		}
 		var file settingsFile
-		if err := readJSON(path, &file); err != nil {
+		if err := files.ReadJSON(path, &file); err != nil {
 			return Setting{}, err
 		}
 		if value := string(*key.field(&file)); value != "" {
@@ -158,11 +159,11 @@ func (s Settings) set(scope Scope, key settingKey, value string) error {
 		defer done()
 	}
 	var file settingsFile
-	if err := readJSON(path, &file); err != nil {
+	if err := files.ReadJSON(path, &file); err != nil {
 		return err
 	}
 	*key.field(&file) = model.Scalar(value)
-	return writeJSON(path, file)
+	return files.WriteJSON(path, file)
 }
 
 func (s Settings) path(scope Scope) (string, error) {

@@ -1,4 +1,4 @@
-package app
+package files
 
 import (
 	"bytes"
@@ -16,9 +16,9 @@ import (
 	"precedent/model/codes"
 )
 
-// readJSON reads a file that a person may have edited. It leaves into as it is if there is
+// ReadJSON reads a file that a person may have edited. It leaves into as it is if there is
 // none, or it is blank.
-func readJSON[T any](path string, into *T) error {
+func ReadJSON[T any](path string, into *T) error {
 	content, err := robustio.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -39,11 +39,11 @@ func readJSON[T any](path string, into *T) error {
 	return nil
 }
 
-// writeJSON replaces a file whole. Where path is a symbolic link, as into someone's dotfiles, that stays.
-func writeJSON[T any](path string, value T) error {
+// WriteJSON replaces a file whole. Where path is a symbolic link, as into someone's dotfiles, that stays.
+func WriteJSON[T any](path string, value T) error {
 	content, err := json.Marshal(value, jsontext.WithIndent("  "), json.Deterministic(true), json.FormatNilSliceAsNull(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(realPath(path), bytes.NewReader(append(content, '\n')))
+	return atomic.WriteFile(RealPath(path), bytes.NewReader(append(content, '\n')))
 }
