@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // DamageError is a line of a shard that cannot be trusted.
@@ -24,12 +25,7 @@ func (e *DamageError) Error() string {
 
 func (e *DamageError) Unwrap() error { return e.Err }
 
-// Hint is the fix.
-func (e *DamageError) Hint() string {
-	return "run `precedent doctor --repair`: it sets the damaged part aside and restores it from the remote"
-}
-
-// Damage returns a *DamageError for the line at offset.
+// Damage returns a refusal that wraps a *DamageError for the line at offset.
 func (shard Shard) Damage(offset int64, cause error) error {
 	damage := &DamageError{shard.Install, shard.Path, 1, offset, cause}
 	shard.Size = offset
@@ -39,7 +35,7 @@ func (shard Shard) Damage(offset int64, cause error) error {
 		}
 		damage.Line++
 	}
-	return damage
+	return model.Refuse(codes.DamagedShard, "%w", damage)
 }
 
 // Mend repairs a shard that does not end in a newline, and returns it as it then is. A complete last line

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -77,6 +78,11 @@ func (OSDisk) SyncDir(dir string) error {
 		return nil // how shared drives say that they cannot flush a folder
 	}
 	return err
+}
+
+// IsDiskFull reports whether a write failed for lack of room. Each system has its own errors for that.
+func IsDiskFull(err error) bool {
+	return slices.ContainsFunc(diskFullErrors, func(full error) bool { return errors.Is(err, full) })
 }
 
 // MakeDir makes a folder and its parents, durably.

@@ -15,12 +15,11 @@ import (
 	"sync"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // ErrCopied means that the store was made under another machine or user.
-var ErrCopied = errors.New("this store was made under another machine or user, so it must not write as the same install")
-
-const rotateHint = "run `precedent rotate` to give this store an identity of its own; every decision is kept"
+var ErrCopied error = model.Refuse(codes.NeedsIdentity, "this store was made under another machine or user, so it must not write as the same install")
 
 // Identity is who this store writes as.
 type Identity struct {
@@ -54,7 +53,7 @@ func (s *Store) readIdentity() (identityRecord, error) {
 		err = errors.New("it names no install")
 	}
 	if err != nil {
-		return identityRecord{}, model.WithHint(fmt.Errorf("cannot read %s: %w", s.Path(identityFile), err), rotateHint)
+		return identityRecord{}, model.Refuse(codes.NeedsIdentity, "cannot read %s: %w", s.Path(identityFile), err)
 	}
 	return record, nil
 }
@@ -66,7 +65,7 @@ func (s *Store) Writer() (model.InstallID, error) {
 		return "", err
 	}
 	if record.Owner != ownerHash(record.Install) {
-		return "", model.WithHint(ErrCopied, rotateHint)
+		return "", ErrCopied
 	}
 	_, err = s.Key(record.Install)
 	return record.Install, err
@@ -76,14 +75,14 @@ func (s *Store) Writer() (model.InstallID, error) {
 func (s *Store) Key(install model.InstallID) (ed25519.PrivateKey, error) {
 	content, err := s.ReadFile(keyFile(install))
 	if err != nil {
-		return nil, model.WithHint(fmt.Errorf("cannot read the install's private key: %w", err), rotateHint)
+		return nil, model.Refuse(codes.NeedsIdentity, "cannot read the install's private key: %w", err)
 	}
 	if seed, err := hex.DecodeString(strings.TrimSpace(string(content))); err == nil && len(seed) == ed25519.SeedSize {
 		if key := ed25519.NewKeyFromSeed(seed); InstallOf(key.Public().(ed25519.PublicKey)) == install {
 			return key, nil
 		}
 	}
-	return nil, model.WithHint(fmt.Errorf("%s is not the key of install %s", s.Path(keyFile(install)), install), rotateHint)
+	return nil, model.Refuse(codes.NeedsIdentity, "%s is not the key of install %s", s.Path(keyFile(install)), install)
 }
 
 func keyFile(install model.InstallID) string { return keysDir + "/" + string(install) + ".key" }

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 const (
@@ -86,8 +87,7 @@ func taken(lock *flock.Flock, mode string, asked time.Time) (unlock func()) {
 }
 
 func cannotLock(err error) error {
-	return model.WithHint(fmt.Errorf("cannot lock the store: %w", err),
-		"check that you can write to the store's folder, and that it is on a disk with working locks")
+	return model.Refuse(codes.StoreUnusable, "cannot lock the store: %w", err)
 }
 
 func (s *Store) lockFile(name string) *flock.Flock {

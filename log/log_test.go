@@ -18,6 +18,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote/remotetest"
 )
 
@@ -68,7 +69,7 @@ func TestRacingCreatorsMakeOneStore(t *testing.T) {
 
 func TestOpenRefuses(t *testing.T) {
 	m, _, _ := written(t)
-	if _, err := log.Open(t.TempDir()); !errors.Is(err, log.ErrNoStore) || model.Hint(err) == "" {
+	if _, err := log.Open(t.TempDir()); !errors.Is(err, log.ErrNoStore) || model.CodeOf(err) != codes.NoStore {
 		t.Errorf("an empty folder: %v", err)
 	}
 	if _, err := log.Create(m.Store.Path("log")); err == nil || !strings.Contains(err.Error(), "holds other files") {
@@ -76,7 +77,7 @@ func TestOpenRefuses(t *testing.T) {
 	}
 	must(t, m.Store.WriteFile("store.json", []byte(`{"format":2}`)))
 	for _, open := range []func(string) (*log.Store, error){log.Open, log.Create} {
-		if _, err := open(m.Store.Dir()); err == nil || !strings.Contains(err.Error(), "format 2") || model.Hint(err) != "upgrade precedent" {
+		if _, err := open(m.Store.Dir()); err == nil || !strings.Contains(err.Error(), "format 2") || model.CodeOf(err) != codes.NewerVersion {
 			t.Errorf("a newer format: %v", err)
 		}
 	}
@@ -110,18 +111,21 @@ func TestMendAtEveryCutOfTheLastLine(t *testing.T) {
 	}
 }
 
+// errDiskFull is ENOSPC, or ERROR_DISK_FULL on Windows.
+var errDiskFull = map[bool]syscall.Errno{false: syscall.ENOSPC, true: 112}[runtime.GOOS == "windows"]
+
 type fullDisk struct{ log.OSDisk }
 
 func (fullDisk) Write(file *os.File, p []byte) (int, error) {
 	n, _ := file.Write(p[:len(p)*3/4])
-	return n, syscall.ENOSPC
+	return n, errDiskFull
 }
 
 func TestFailedAppendLeavesTheShardAsItWas(t *testing.T) {
 	m, shard, whole := written(t)
 	full, err := log.CreateOn(fullDisk{}, m.Store.Dir())
 	must(t, err)
-	if err := remotetest.Record(full, "d", "e"); !errors.Is(err, syscall.ENOSPC) || model.Hint(err) == "" || m.Log()[shard.Install] != whole {
+	if err := remotetest.Record(full, "d", "e"); !errors.Is(err, errDiskFull) || model.CodeOf(err) != codes.DiskFull || m.Log()[shard.Install] != whole {
 		t.Errorf("%v, leaving %q", err, m.Titles())
 	}
 }
@@ -135,7 +139,7 @@ func TestDamageIsReportedWithItsPlace(t *testing.T) {
 	} {
 		tip, err := rewrite(t, shard, lines[0]+second+lines[2]).End(log.Mark{})
 		damage, ok := errors.AsType[*log.DamageError](err)
-		if !ok || damage.Line != 2 || damage.Offset != int64(len(lines[0])) || tip.Events != 1 || !strings.Contains(model.Hint(err), "--repair") {
+		if !ok || damage.Line != 2 || damage.Offset != int64(len(lines[0])) || tip.Events != 1 || model.CodeOf(err) != codes.DamagedShard {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

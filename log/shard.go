@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 const blockSize = 1 << 20
@@ -97,8 +98,12 @@ func (s *Store) Append(lines []byte) error {
 	if _, err := s.Mend(shard); err != nil {
 		return err
 	}
-	return model.WithHint(appendFile(s.disk, shard.Path, bytes.NewReader(lines)),
-		"nothing was recorded; check that the disk has room and the store can be written, and try again")
+	if err := appendFile(s.disk, shard.Path, bytes.NewReader(lines)); IsDiskFull(err) {
+		return model.Refuse(codes.DiskFull, "nothing was recorded: %w", err)
+	} else if err != nil {
+		return model.Refuse(codes.StoreUnusable, "nothing was recorded: %w", err)
+	}
+	return nil
 }
 
 // Block is a run of whole lines, each with its newline.

@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Format is the version of the store's layout that this program reads and writes.
@@ -49,20 +50,16 @@ func Open(dir string) (*Store, error) {
 	s := &Store{dir, OSDisk{}}
 	content, err := s.ReadFile(formatFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, model.WithHint(fmt.Errorf("%w in %s", ErrNoStore, dir),
-			"start one with `precedent init`, or join your team's with `precedent join URL`")
+		return nil, model.Refuse(codes.NoStore, "%w in %s", ErrNoStore, dir)
 	} else if err != nil {
-		return nil, model.WithHint(fmt.Errorf("cannot open the store: %w", err), "check that it is a folder that you can read, and what --store or PRECEDENT_STORE names")
+		return nil, model.Refuse(codes.StoreUnusable, "cannot open the store: %w", err)
 	}
 	var record formatRecord
 	if err := json.Unmarshal(content, &record); err != nil || record.Format < 1 {
-		return nil, model.WithHint(fmt.Errorf("%s does not name the store's format", s.Path(formatFile)),
-			"delete that file and run `precedent init`, which keeps every decision")
+		return nil, model.Refuse(codes.BadStoreFormat, "%s does not name the store's format", s.Path(formatFile))
 	}
 	if record.Format > Format {
-		return nil, model.WithHint(
-			fmt.Errorf("the store in %s has format %d, and this version reads format %d", dir, record.Format, Format),
-			"upgrade precedent")
+		return nil, model.Refuse(codes.NewerVersion, "the store in %s has format %d, and this version reads format %d", dir, record.Format, Format)
 	}
 	return s, nil
 }
@@ -80,7 +77,7 @@ func CreateOn(disk Disk, dir string) (*Store, error) {
 		return nil, err
 	}
 	if err := MakeDir(disk, dir); err != nil {
-		return nil, model.WithHint(fmt.Errorf("cannot make the store: %w", err), "name a folder that you can write to, with --store")
+		return nil, model.Refuse(codes.StoreUnusable, "cannot make the store: %w", err)
 	}
 	return s, s.Locked(func() error {
 		if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
@@ -98,8 +95,7 @@ func (s *Store) checkFolderIsFree() error {
 	}
 	for _, entry := range entries {
 		if name := entry.Name(); !strings.HasPrefix(name, ".") && name != "lost+found" {
-			return model.WithHint(fmt.Errorf("%s is not a store, and it holds other files, such as %s", s.dir, name),
-				"name a new or empty folder")
+			return model.Refuse(codes.FolderInUse, "%s is not a store, and it holds other files, such as %s", s.dir, name)
 		}
 	}
 	return nil

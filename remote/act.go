@@ -18,6 +18,7 @@ func (s *shardSync) act(ctx context.Context, p plan, intake *log.Intake) error {
 	}
 	if p.agreed != nil {
 		s.moveCursor(p.agreed.seq, p.agreed.end, p.receipt)
+		s.countUnconfirmed(p.agreed.end)
 	}
 	if p.finishPending != nil {
 		if err := s.pushPending(ctx, *p.finishPending); err != nil {

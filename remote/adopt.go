@@ -11,6 +11,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Adopt copies the shards of another client's store into this one, and verifies them as it does downloads.
@@ -62,7 +63,7 @@ func (s *shardSync) adopt(source log.Shard, clock int64) error {
 		}
 		if intake.Diverged() {
 			err = intake.SetAside(end)
-			s.result.note("%d events of %s differ from those here; the next sync or `precedent rotate` records them again", added, s.install)
+			s.result.note("%d events of %s differ from those here; the next sync or rotation records them again", added, s.install)
 		} else if err = intake.Apply(end); err == nil {
 			s.local.Size = end.Offset
 			s.result.arrival = Arrival{s.install, s.local.Actor(end), added}
@@ -71,8 +72,7 @@ func (s *shardSync) adopt(source log.Shard, clock int64) error {
 	if err != nil || fault == nil {
 		return err
 	}
-	return model.WithHint(fmt.Errorf("%s: %w", source.Path, fault),
-		"the events before it were adopted; restore that file and import again, or join the remote that it was pushed to")
+	return model.Refuse(codes.DamagedImport, "%s: %w", source.Path, fault)
 }
 
 // readSource feeds a shard's file to intake, and returns the mark of the last valid event. A last line that

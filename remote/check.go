@@ -3,13 +3,13 @@ package remote
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote/listing"
 	"precedent/remote/seal"
 )
@@ -97,9 +97,8 @@ func (p *pass) reportShards(receipts map[model.InstallID][]receipt, health *Heal
 			health.SignedShards++
 			provesTip := func(saved seal.Seal) bool { return saved.EndsAt(s.tip) && saved.Verify(s.install, saved.Seq) == nil }
 			if !slices.ContainsFunc(receipts[s.install], func(r receipt) bool { return slices.ContainsFunc(r.Seals, provesTip) }) {
-				health.Seals = append(health.Seals, ProblemOf(s.install, model.WithHint(
-					fmt.Errorf("this store keeps no seal for the newest event of %s", s.install),
-					"run `precedent doctor --repair`, which verifies the shard against the remote's seals and keeps them")))
+				health.Seals = append(health.Seals, ProblemOf(s.install,
+					model.Refuse(codes.NoSavedSeal, "this store keeps no seal for the newest event of %s", s.install)))
 			}
 		}
 	}
@@ -154,10 +153,8 @@ func (p *pass) checkStranded() ([]Problem, error) {
 		if err != nil {
 			return nil, err
 		} else if missing > 0 {
-			problems = append(problems, Problem{file.Install, "", model.WithHint(
-				fmt.Errorf("%s holds %d events (%s) that are not in the log", file.Path, missing, file.Reason),
-				"they return when their writer runs `precedent rotate`; if that machine is gone, run it here; to do without them, move the file away"),
-				FixRotate})
+			problems = append(problems, ProblemOf(file.Install,
+				model.Refuse(codes.StrandedEvents, "%s holds %d events (%s) that are not in the log", file.Path, missing, file.Reason)))
 		}
 	}
 	return problems, nil

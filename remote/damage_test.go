@@ -17,6 +17,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 	. "precedent/remote/remotetest" //nolint:revive,staticcheck // the vocabulary of these tests
 )
@@ -67,7 +68,7 @@ func team(t *testing.T, signed bool) (bucket *Memory, install model.InstallID, w
 
 func wantProblem(t *testing.T, problems []remote.Problem, fix remote.Fix, text string) {
 	t.Helper()
-	if len(problems) == 0 || problems[0].Fix != fix || !strings.Contains(problems[0].Err.Error(), text) || model.Hint(problems[0].Err) == "" {
+	if len(problems) == 0 || problems[0].Fix != fix || !strings.Contains(problems[0].Err.Error(), text) || model.CodeOf(problems[0].Err) == codes.Failed {
 		t.Fatalf("want %q with the fix %q, got %v", text, fix, problems)
 	}
 }

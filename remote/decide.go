@@ -21,7 +21,7 @@ type plan struct {
 	receipt receipt
 
 	// finishPending is the newest seal, if this store is to push the segment that it still lacks.
-	finishPending *pendingSegment
+	finishPending *sealedSegment
 	// action is what follows. withdraw and reseal name the segments for the actions of those names.
 	action   action
 	withdraw position
@@ -37,8 +37,8 @@ type plan struct {
 	notes    []string
 }
 
-// pendingSegment is a segment whose seal is in the bucket already, and where it ends in the local shard.
-type pendingSegment struct {
+// sealedSegment is the seal of a segment, and where the segment ends in the local shard.
+type sealedSegment struct {
 	seal seal.Seal
 	end  log.Mark
 }
@@ -130,7 +130,7 @@ func (p *plan) whenSealMatches(c *comparison, sealed log.Mark) {
 		return
 	}
 	if c.pending && mayChangeBucket {
-		p.finishPending = &pendingSegment{c.newest, sealed}
+		p.finishPending = &sealedSegment{c.newest, sealed}
 	}
 	if !c.pending || mayChangeBucket {
 		p.shared = sealed
@@ -240,7 +240,7 @@ func (p *plan) reportMissingFromBucket(c *comparison) {
 		return
 	}
 	if !c.seenInBucket && c.trusted.seq == 0 && c.mode == syncing {
-		p.notes = append(p.notes, fmt.Sprintf("the remote has none of the %d events of %s yet; `precedent doctor --repair` uploads them", missing, c.install))
+		p.notes = append(p.notes, fmt.Sprintf("the remote has none of the %d events of %s yet; a repair by doctor uploads them", missing, c.install))
 		return
 	}
 	key := listing.SegmentPattern(c.install, c.trusted.seq+1)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote/listing"
 )
 
@@ -101,8 +101,7 @@ func (p *pass) reportBadFolder(ctx context.Context, remote *remoteShard) error {
 	if err := remote.listFromStart(ctx); err != nil || len(remote.listing.Segments) == 0 {
 		return err
 	}
-	p.badFolders = append(p.badFolders, objectProblem("", remote.listing.Segments[0].Key, model.WithHint(
-		fmt.Errorf("%q is not an install id", remote.install), "no client wrote that folder: remove it from the remote")))
+	p.badFolders = append(p.badFolders, objectProblem("", remote.listing.Segments[0].Key, model.Refuse(codes.ForeignFolder, "%q is not an install id", remote.install)))
 	return nil
 }
 

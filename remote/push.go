@@ -42,7 +42,7 @@ func (s *shardSync) pushNew(ctx context.Context, after position) error {
 }
 
 // pushPending pushes the segment of a seal that is in the bucket already, with exactly that seal's events.
-func (s *shardSync) pushPending(ctx context.Context, pending pendingSegment) error {
+func (s *shardSync) pushPending(ctx context.Context, pending sealedSegment) error {
 	from, err := s.local.Seek(s.cursor.Mark, pending.seal.Total-pending.seal.Count)
 	if err != nil {
 		return err
@@ -57,13 +57,22 @@ func (s *shardSync) pushSegment(ctx context.Context, sealed seal.Seal, from, end
 		return s.create(ctx, append(first, Upload{listing.SegmentKey(s.install, sealed.Seq, sealed.Count), content})...)
 	})
 	if err != nil {
+		s.unconfirmed = &sealedSegment{sealed, end}
 		return err
 	}
-	s.result.pushed, s.result.shared = s.result.pushed+sealed.Count, end
+	s.result.pushed, s.result.shared, s.unconfirmed = s.result.pushed+sealed.Count, end, nil
 	if s.cursor.Seq == sealed.Seq-1 && s.cursor.Mark == from {
 		s.moveCursor(sealed.Seq, end, receipt{Counts: []int{sealed.Count}, Seals: []seal.Seal{sealed}})
 	}
 	return nil
+}
+
+// countUnconfirmed counts a segment as pushed if its upload seemed to fail, but the bucket now agrees with
+// the local shard up to its end. That happens when the reply to the upload was lost.
+func (s *shardSync) countUnconfirmed(agreed log.Mark) {
+	if u := s.unconfirmed; u != nil && u.end.Events <= agreed.Events && s.local.Holds(u.end) {
+		s.result.pushed, s.unconfirmed = s.result.pushed+u.seal.Count, nil
+	}
 }
 
 // reseal writes a seal for each of these segments, which are this store's own and have lost theirs.

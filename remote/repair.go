@@ -10,6 +10,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Repairs is what Repair did.
@@ -114,9 +115,7 @@ func (r Replica) reportCut(c cut, repairs *Repairs) error {
 	if tip.Events >= c.lastBad {
 		repairs.Done = append(repairs.Done, fmt.Sprintf("restored %s from line %d on", c.damage.Path, c.damage.Line))
 	} else {
-		repairs.Lost = append(repairs.Lost, ProblemOf(c.file.Install, model.WithHint(
-			fmt.Errorf("no good copy was found of line %d of %s", max(c.damage.Line, tip.Events+1), c.damage.Path),
-			"the store works again without it; read what is left of it in the store's aside or stranded folder, and record that decision again")))
+		repairs.Lost = append(repairs.Lost, ProblemOf(c.file.Install, model.Refuse(codes.LostLine, "no good copy was found of line %d of %s", max(c.damage.Line, tip.Events+1), c.damage.Path)))
 	}
 	return err
 }

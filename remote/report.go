@@ -2,23 +2,23 @@ package remote
 
 import (
 	"errors"
-	"fmt"
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote/seal"
 )
 
 // Fix names the command that mends a Problem.
 type Fix string
 
-// The fixes. Other problems have only their hint.
+// The fixes. Other problems have none.
 const (
 	FixRotate Fix = "rotate"
 	FixRepair Fix = "repair"
 )
 
-// Problem is something left undone or found wrong. Err carries the hint.
+// Problem is something left undone or found wrong. Err is a refusal.
 type Problem struct {
 	Install model.InstallID
 	Key     string
@@ -44,41 +44,44 @@ type Report struct {
 	Problems []Problem
 }
 
-const repairHint = "run `precedent doctor --repair` on a machine that holds these decisions, such as their writer's"
-
 // objectProblem describes a fault of one object in the bucket.
 func objectProblem(install model.InstallID, key string, cause error) Problem {
-	err := fmt.Errorf("%s: %w", key, cause)
+	code := codes.DamagedRemote
 	switch {
 	case errors.Is(cause, seal.ErrNewer):
-		return Problem{install, key, model.WithHint(err, "upgrade precedent"), ""}
+		code = codes.NewerVersion
 	case errors.Is(cause, log.ErrClock):
-		return Problem{install, key, model.WithHint(err,
-			"this writer is held back until that segment and its later ones are removed from the remote"), ""}
-	case model.Hint(cause) != "":
-		return Problem{install, key, err, ""}
+		code = codes.ClockTooHigh
+	case model.CodeOf(cause) != codes.Failed:
+		code = model.CodeOf(cause)
 	}
-	return Problem{install, key, model.WithHint(err, repairHint), FixRepair}
+	problem := ProblemOf(install, model.Refuse(code, "%s: %w", key, cause))
+	problem.Key = key
+	return problem
 }
 
-// ProblemOf describes any failure, with a hint if it has none.
+// ProblemOf describes any failure. An error that is not yet a refusal becomes one.
 func ProblemOf(install model.InstallID, err error) Problem {
-	var damage *log.DamageError
-	switch {
-	case errors.As(err, &damage):
-		return Problem{damage.Install, "", err, FixRepair}
-	case errors.Is(err, log.ErrCopied), errors.Is(err, errForked):
-		return Problem{install, "", err, FixRotate}
-	case model.Hint(err) == "":
-		err = model.WithHint(err, "nothing is lost: mend the cause and sync again")
+	if damage, ok := errors.AsType[*log.DamageError](err); ok {
+		return Problem{Install: damage.Install, Err: err, Fix: FixRepair}
 	}
-	return Problem{install, "", err, ""}
+	problem := Problem{Install: install, Err: err}
+	switch code := model.CodeOf(err); {
+	case code == codes.DamagedRemote:
+		problem.Fix = FixRepair
+	case code == codes.Forked, code == codes.StrandedEvents, errors.Is(err, log.ErrCopied):
+		problem.Fix = FixRotate
+	case log.IsDiskFull(err):
+		problem.Err = model.Refuse(codes.DiskFull, "%w", err)
+	case code == codes.Failed:
+		problem.Err = model.Refuse(codes.SyncFailed, "%w", err)
+	}
+	return problem
 }
 
 var (
-	errForked = model.WithHint(
-		errors.New("another copy of this store has pushed different decisions as the same install: it was copied, or restored from a backup"),
-		"run `precedent rotate`: it records this copy's decisions again under a fresh identity, and nothing is lost")
+	errForked = model.Refuse(codes.Forked,
+		"another copy of this store has pushed different decisions as the same install: it was copied, or restored from a backup")
 	errSealMissing = errors.New("the seal is missing")
 	errMissing     = errors.New("the segment is missing")
 	errRival       = errors.New("another segment claims the same position")

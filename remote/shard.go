@@ -29,7 +29,9 @@ type shardSync struct {
 
 	// triedRecovery says that this pass has already tried to clear a fork from the bucket.
 	triedRecovery bool
-	result        shardResult
+	// unconfirmed is a segment whose upload ended in an error. It may be in the bucket all the same.
+	unconfirmed *sealedSegment
+	result      shardResult
 }
 
 // shardResult is what a pass did with one shard, and what it found wrong.

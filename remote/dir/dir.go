@@ -15,6 +15,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 )
 
@@ -32,27 +33,26 @@ func (b Bucket) path(key string) (string, error) {
 	return filepath.Join(b.Root, name), nil
 }
 
-func (b Bucket) check(ctx context.Context) error {
+func (b Bucket) checkRoot(ctx context.Context) error {
 	info, err := os.Stat(b.Root)
 	if err == nil && !info.IsDir() {
 		err = fmt.Errorf("%s is not a folder", b.Root)
 	}
 	if err != nil {
-		return model.WithHint(fmt.Errorf("cannot reach the remote folder: %w", err),
-			"check that its drive is mounted, or name another with `precedent remote URL`")
+		return model.Refuse(codes.RemoteNotFound, "cannot reach the remote folder: %w", err)
 	}
 	return ctx.Err()
 }
 
-// read returns a folder's entries, in any order.
-func (b Bucket) read(ctx context.Context, dir string) ([]fs.DirEntry, error) {
+// readDir returns a folder's entries, in any order.
+func (b Bucket) readDir(ctx context.Context, dir string) ([]fs.DirEntry, error) {
 	path, err := b.path(dir)
 	if err != nil {
 		return nil, err
 	}
 	folder, err := os.Open(path)
 	if err != nil {
-		if missing := b.check(ctx); missing != nil || errors.Is(err, fs.ErrNotExist) {
+		if missing := b.checkRoot(ctx); missing != nil || errors.Is(err, fs.ErrNotExist) {
 			return nil, missing
 		}
 		return nil, b.explain(err)
@@ -68,7 +68,7 @@ func (b Bucket) List(ctx context.Context, dir, after string) iter.Seq2[remote.Ob
 }
 
 func (b Bucket) walk(ctx context.Context, dir, after string, yield func(remote.Object, error) bool) bool {
-	entries, err := b.read(ctx, dir)
+	entries, err := b.readDir(ctx, dir)
 	if err != nil {
 		yield(remote.Object{}, err)
 		return false
@@ -102,7 +102,7 @@ func tag(info fs.FileInfo) string { return fmt.Sprint(info.Size(), "@", info.Mod
 
 // Folders implements remote.Bucket.
 func (b Bucket) Folders(ctx context.Context, dir string) ([]string, error) {
-	entries, err := b.read(ctx, dir)
+	entries, err := b.readDir(ctx, dir)
 	var names []string
 	for _, entry := range entries {
 		if entry.IsDir() {
@@ -120,7 +120,7 @@ func (b Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = b.check(ctx); err == nil {
+		if err = b.checkRoot(ctx); err == nil {
 			err = remote.ErrNotFound
 		}
 	}
@@ -130,8 +130,8 @@ func (b Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	return file, nil
 }
 
-// Create implements remote.Bucket. A hard link is the one step that both refuses a name that is taken
-// and shows the file only when whole. Where there are no links, it looks before it renames.
+// Create implements remote.Bucket. It writes a temporary file and hard-links it to the key, because a link
+// fails if the name is taken and never shows half a file. On a disk without links it checks the name, and renames.
 func (b Bucket) Create(ctx context.Context, key string, content *io.SectionReader) (string, error) {
 	var info fs.FileInfo
 	err := b.write(ctx, key, content, func(temp, path string) (err error) {
@@ -157,7 +157,7 @@ func (b Bucket) Replace(ctx context.Context, key string, content *io.SectionRead
 func (b Bucket) write(ctx context.Context, key string, content *io.SectionReader, place func(temp, path string) error) (err error) {
 	defer func() { err = b.explain(err) }()
 	path, err := b.path(key)
-	if err = cmp.Or(err, b.check(ctx)); err != nil {
+	if err = cmp.Or(err, b.checkRoot(ctx)); err != nil {
 		return err
 	}
 	root, err := os.Stat(b.Root)
@@ -172,7 +172,7 @@ func (b Bucket) write(ctx context.Context, key string, content *io.SectionReader
 		return err
 	}
 	defer temp.Discard()
-	share(temp.Path(), root.Mode()&0o444)
+	addRights(temp.Path(), root.Mode()&0o444)
 	if _, err := io.Copy(temp, content); err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func (b Bucket) write(ctx context.Context, key string, content *io.SectionReader
 // Delete implements remote.Bucket.
 func (b Bucket) Delete(ctx context.Context, key string) error {
 	path, err := b.path(key)
-	if err = cmp.Or(err, b.check(ctx)); err != nil {
+	if err = cmp.Or(err, b.checkRoot(ctx)); err != nil {
 		return err
 	}
 	if err := disk.Remove(path); errors.Is(err, fs.ErrNotExist) {

@@ -8,6 +8,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Whoever may use the remote's folder may use what is made in it, whatever its maker's umask.
@@ -25,19 +26,21 @@ func makeShared(folder string, root fs.FileMode) error {
 	if err := log.MakeDir(disk, folder); err != nil {
 		return err
 	}
-	share(folder, root&(fs.ModePerm|fs.ModeSetgid|fs.ModeSticky))
+	addRights(folder, root&(fs.ModePerm|fs.ModeSetgid|fs.ModeSticky))
 	return nil
 }
 
-func share(path string, rights fs.FileMode) {
+// addRights adds to the mode of a file or folder.
+func addRights(path string, rights fs.FileMode) {
 	if info, err := os.Stat(path); err == nil && info.Mode()&rights != rights {
 		_ = os.Chmod(path, info.Mode()|rights) // many shared drives keep no modes
 	}
 }
 
 func (b Bucket) explain(err error) error {
-	if !errors.Is(err, fs.ErrPermission) || model.Hint(err) != "" {
+	if !errors.Is(err, fs.ErrPermission) || model.CodeOf(err) != codes.Failed {
 		return err
 	}
-	return model.WithHint(err, "the whole team must be able to read and write "+b.Root+" and the folders in it: have their owner share them")
+	return model.Refuse(codes.AccessDenied, "%w", err).
+		Advise("the whole team must be able to read and write " + b.Root + " and the folders in it: have their owner share them")
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 )
 
-// body carries on with a download that is cut, which the SDK's retries do not cover.
-type body struct {
+// resumingBody starts a download again where it was cut, which the SDK's retries do not cover.
+type resumingBody struct {
 	io.ReadCloser
 	bucket *Bucket
 	tag    string
@@ -18,7 +18,7 @@ type body struct {
 	tries  int
 }
 
-func (b *body) Read(p []byte) (int, error) {
+func (b *resumingBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	b.read += int64(n)
 	if err == nil || errors.Is(err, io.EOF) {
@@ -26,7 +26,7 @@ func (b *body) Read(p []byte) (int, error) {
 	}
 	for b.tries > 0 {
 		if b.tries--; timedOut(err) {
-			b.tries -= 2 // waiting costs more than being cut
+			b.tries -= 2 // a time-out takes long, so it counts as three tries
 			if b.tries < 0 {
 				break
 			}

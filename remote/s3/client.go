@@ -22,31 +22,31 @@ const Patience = 8 * time.Second
 
 // Open prepares a client, with credentials from the SDK's standard chain. Close it when done.
 func Open(ctx context.Context, l Location, patience time.Duration) (*Bucket, error) {
-	line := &line{patience: patience}
+	watchdog := &watchdog{patience: patience}
 	cfg, err := config.LoadDefaultConfig(ctx,
 		config.WithSharedConfigProfile(l.Profile), config.WithLogger(logging.Nop{}),
 		config.WithRegion(l.Region), config.WithDefaultRegion("us-east-1"), // assuming a role takes a region too
 		config.WithCredentialsCacheOptions(func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = time.Minute }),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTransportOptions(line.watch)))
+		config.WithHTTPClient(awshttp.NewBuildableClient().WithTransportOptions(watchdog.watch)))
 	if err != nil {
 		return nil, explainSettings(err)
 	}
-	b := &Bucket{location: l, session: sessionOf(l), transport: cfg.HTTPClient.(*awshttp.BuildableClient).GetTransport()}
-	cfg.Credentials = keyring{b.session, l, cfg.Credentials.(*aws.CredentialsCache)}
+	b := &Bucket{location: l, session: sessionOf(l), watchdog: watchdog, transport: cfg.HTTPClient.(*awshttp.BuildableClient).GetTransport()}
+	cfg.Credentials = credentialSource{b.session, l, cfg.Credentials.(*aws.CredentialsCache)}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, err
 	}
-	line.hear()
+	watchdog.hear()
 	b.client = s3.NewFromConfig(cfg, func(o *s3.Options) {
 		if l.Endpoint != "" {
 			o.BaseEndpoint = &l.Endpoint
 		}
-		o.UsePathStyle = o.BaseEndpoint != nil
+		o.UsePathStyle = o.BaseEndpoint != nil && !l.VirtualHosted
 		// Few servers but Amazon's take the newer checksums. All that were tried check Content-MD5.
 		o.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		o.ContinueHeaderThresholdBytes = -1
-		o.Retryer, o.RetryMaxAttempts = retry.NewStandard(line.retries), 0
+		o.Retryer, o.RetryMaxAttempts = retry.NewStandard(watchdog.retries), 0
 		o.HTTPClient = &http.Client{Transport: b.transport, CheckRedirect: func(*http.Request, []*http.Request) error {
 			return http.ErrUseLastResponse // a signature is good for one host only
 		}}
@@ -69,13 +69,22 @@ func send[T any](b *Bucket, request func(in func(*s3.Options)) (T, error)) (T, e
 		used = o.Region
 	}
 	reply, err := request(in)
-	if refusal, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && statusOf(err) >= http.StatusMultipleChoices && statusOf(err) <= http.StatusBadRequest {
-		if region := refusal.Response.Header.Get("X-Amz-Bucket-Region"); region != used && smithyhttp.ValidHostLabel(region) {
-			b.session.region.Store(&region)
-			return request(in)
-		}
+	if region := b.regionAskedFor(err); region != used && smithyhttp.ValidHostLabel(region) {
+		b.session.region.Store(&region)
+		return request(in)
 	}
 	return reply, err
+}
+
+// regionAskedFor returns the region that the server wants, if that is why it refused a request, or else "".
+func (b *Bucket) regionAskedFor(err error) string {
+	if codeOf(err) == invalidRegionName && b.location.Region == "" {
+		return "auto"
+	}
+	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && statusOf(err) >= http.StatusMultipleChoices && statusOf(err) <= http.StatusBadRequest {
+		return reply.Response.Header.Get("X-Amz-Bucket-Region")
+	}
+	return ""
 }
 
 // leaveEncodingUnsigned drops the Accept-Encoding header, which Google's servers rewrite before they check the signature.

@@ -1,11 +1,13 @@
 package s3
 
 import (
+	"context"
 	"encoding/pem"
 	"errors"
 	"io"
 	"io/fs"
 	stdlog "log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -116,5 +118,51 @@ func TestAddressesAtAmazon(t *testing.T) {
 		if remotetest.Must(t, err); !strings.HasPrefix(signed.URL, want+"key?") {
 			t.Errorf("%s is at %.60s", name, signed.URL)
 		}
+	}
+}
+
+func TestVirtualHostedAddresses(t *testing.T) {
+	server, err := url.Parse(remotetest.FakeS3(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		if r.Host != "team.storage.test" {
+			return answer(w, 403, "SecondLevelDomainForbidden")
+		}
+		r.URL.Path = "/team" + r.URL.Path // the stand-in reads the bucket's name from the path
+		return false
+	}))
+	remotetest.Must(t, err)
+	onLoopback := func(parameters string) *Bucket {
+		bucket := open(t, "s3://team/p?endpoint=http://storage.test"+parameters, Patience)
+		bucket.transport.Proxy = nil
+		bucket.transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, server.Host)
+		}
+		return bucket
+	}
+	says(t, remote.Reach(t.Context(), onLoopback("")), "in the host name", "addressing=virtual")
+	m := remotetest.NewMachine(t, onLoopback("&addressing=virtual"))
+	m.Push("a")
+	remotetest.Converge(m)
+}
+
+func TestRegionAutoIsUsedUnlessTheURLNamesAnother(t *testing.T) {
+	endpoint := remotetest.FakeS3(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		return !strings.Contains(r.Header.Get("Authorization"), "/auto/") && answer(w, 400, "InvalidRegionName")
+	})
+	t.Setenv("AWS_REGION", "eu-west-1")
+	remotetest.NewMachine(t, open(t, "s3://team?endpoint="+endpoint, Patience)).Push("a")
+	says(t, remote.Reach(t.Context(), open(t, "s3://team?region=eu-west-1&endpoint="+endpoint, Patience)), "InvalidRegionName", "region=auto")
+}
+
+func TestSlowProxyIsNoTimeOut(t *testing.T) {
+	var uploads atomic.Int32
+	endpoint := remotetest.FakeS3(t, onPut(func(w http.ResponseWriter, r *http.Request, s3 http.Handler) bool {
+		uploads.Add(1)
+		s3.ServeHTTP(httptest.NewRecorder(), r) // the proxy takes the whole upload at once
+		time.Sleep(3 * shortPatience)
+		return true
+	}))
+	_, err := open(t, "s3://team?endpoint="+endpoint, shortPatience).Create(t.Context(), "large", remotetest.Content(strings.Repeat("x", 3<<20)))
+	if err != nil || uploads.Load() != 1 {
+		t.Errorf("%d uploads ended in %v", uploads.Load(), err)
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"precedent/model"
 	"precedent/remote"
 	"precedent/remote/remotetest"
+	"precedent/ui/fix"
 )
 
 const (
@@ -135,11 +135,11 @@ func TestEachSourceOfCredentialsIsAskedOnceAndNeedsNoRegion(t *testing.T) {
 }
 
 // says fails unless err has this cause and this fix, and quotes no secret.
-func says(t *testing.T, err error, cause, fix string) {
+func says(t *testing.T, err error, cause, advice string) {
 	t.Helper()
 	text := fmt.Sprint(err)
-	if !strings.Contains(text, cause) || !strings.Contains(model.Hint(err), fix) || strings.Contains(text, "hunter2") || strings.Contains(text, "made-up") {
-		t.Errorf("it says %q, with the hint %q", text, model.Hint(err))
+	if !strings.Contains(text, cause) || !strings.Contains(fix.For(err).CLI, advice) || strings.Contains(text, "hunter2") || strings.Contains(text, "made-up") {
+		t.Errorf("it says %q, with the fix %q", text, fix.For(err).CLI)
 	}
 }
 

@@ -15,7 +15,11 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
+
+// invalidRegionName is how Cloudflare R2 answers a request that is signed for one of Amazon's regions.
+const invalidRegionName = "InvalidRegionName"
 
 func codeOf(err error) string {
 	if api, ok := errors.AsType[smithy.APIError](err); ok {
@@ -46,44 +50,48 @@ func actionOf(err error) string {
 	return "s3:ListBucket"
 }
 
-const hintLater = "nothing is lost: check the endpoint and the network, and sync again"
-
-func (l Location) say(hint, format string, args ...any) error {
-	return model.WithHint(fmt.Errorf("%s: %w", l.Place(), fmt.Errorf(format, args...)), hint)
+// refuse returns a refusal whose message starts with the bucket's name. With no advice, the code's usual fix applies.
+func (l Location) refuse(code codes.Code, advice, format string, args ...any) error {
+	return model.Refuse(code, "%s: %w", l.Place(), fmt.Errorf(format, args...)).Advise(advice)
 }
 
 // explain says in a line what went wrong and what to do. It passes on a server's code but never its
 // words, which may quote the credentials.
 func (b *Bucket) explain(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || model.Hint(err) != "" {
+	if err == nil || errors.Is(err, context.Canceled) || model.CodeOf(err) != codes.Failed {
 		return err
 	}
-	say, code, status := b.location.say, codeOf(err), statusOf(err)
+	refuse, code, status := b.location.refuse, codeOf(err), statusOf(err)
 	switch code {
 	case "NoSuchBucket", "InvalidBucketName":
-		return say("check its name and the endpoint, or create it", "the bucket does not exist (%s)", code)
+		return refuse(codes.RemoteNotFound, "check its name and the endpoint, or create it", "the bucket does not exist (%s)", code)
 	case "AuthorizationHeaderMalformed", "IllegalLocationConstraintException", "PermanentRedirect", "InvalidRegion":
-		return say("add ?region=NAME to the remote's URL", "the server wants another region (%s)", code)
+		return refuse(codes.RemoteMisconfigured, "add ?region=NAME to the remote's URL", "the server wants another region (%s)", code)
+	case invalidRegionName:
+		return refuse(codes.RemoteMisconfigured, "put region=auto in the remote's URL", "the server does not know this region (%s)", code)
+	case "SecondLevelDomainForbidden", "PathStyleDomainForbidden": // Alibaba OSS and Tencent COS
+		return refuse(codes.RemoteMisconfigured, "add addressing=virtual to the remote's URL",
+			"the server wants the bucket's name in the host name (%s)", code)
 	case "RequestTimeTooSkewed":
-		return say("set this machine's clock", "the server refuses this machine's time (%s)", code)
+		return refuse(codes.RemoteMisconfigured, "set this machine's clock", "the server refuses this machine's time (%s)", code)
 	case "InvalidObjectState":
-		return say("restore it, and keep this prefix out of lifecycle rules that archive", "the object is archived (%s)", code)
+		return refuse(codes.RemoteMisconfigured, "restore it, and keep this prefix out of lifecycle rules that archive", "the object is archived (%s)", code)
 	case "InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken", "InvalidTokenId", "TokenRefreshRequired":
 		b.session.credentials.Store(nil)
-		return say("check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, or the profile",
+		return refuse(codes.NoCredentials, "check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, or the profile",
 			"access is denied: the credentials are wrong or have expired (%s)", code)
 	}
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || strings.HasPrefix(code, "KMS."):
 		b.session.credentials.Store(nil) // the user may mend this by changing the profile
-		return denial{say("check the credentials, and that their policy allows it on this prefix, and on the bucket's KMS key if it has one",
+		return denial{refuse(codes.AccessDenied, "check the credentials, and that their policy allows it on this prefix, and on the bucket's KMS key if it has one",
 			"access is denied to %s (%s)", actionOf(err), code)}
 	case status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests:
-		return say("nothing is lost: sync again later", "the server is throttling or unavailable (%d %s)", status, code)
+		return refuse(codes.RemoteUnreachable, "nothing is lost: sync again later", "the server is throttling or unavailable (%d %s)", status, code)
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:
-		return say("name its S3 API with ?endpoint=, or the bucket's region with ?region=", "the server redirects elsewhere (%d %s)", status, code)
+		return refuse(codes.RemoteMisconfigured, "name its S3 API with ?endpoint=, or the bucket's region with ?region=", "the server redirects elsewhere (%d %s)", status, code)
 	case status >= http.StatusBadRequest && !timedOut(err):
-		return say("nothing is lost: check that the endpoint is the server's S3 API and that the server is well, and sync again",
+		return refuse(codes.RemoteUnreachable, "nothing is lost: check that the endpoint is the server's S3 API and that the server is well, and sync again",
 			"the server answered %d (%s)", status, code)
 	}
 	return b.location.explainNetwork(err)
@@ -104,18 +112,18 @@ func (l Location) explainNetwork(err error) error {
 	}
 	switch socket, _ := errors.AsType[*net.OpError](err); {
 	case socket != nil && socket.Op == "proxyconnect":
-		return l.say("check HTTPS_PROXY, HTTP_PROXY and NO_PROXY", "cannot reach the proxy: %w", socket.Err)
+		return l.refuse(codes.RemoteUnreachable, "check HTTPS_PROXY, HTTP_PROXY and NO_PROXY", "cannot reach the proxy: %w", socket.Err)
 	case timedOut(err):
-		return l.say(hintLater, "timed out: the server %s stopped answering", host)
+		return l.refuse(codes.RemoteUnreachable, "", "timed out: the server %s stopped answering", host)
 	case !sent:
-		return l.say(hintLater, "%w", err)
+		return l.refuse(codes.RemoteUnreachable, "", "%w", err)
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return l.say("start the endpoint with http://, or use the server's HTTPS port", "the server %s does not speak HTTPS", host)
+		return l.refuse(codes.RemoteMisconfigured, "start the endpoint with http://, or use the server's HTTPS port", "the server %s does not speak HTTPS", host)
 	case untrusted(err):
-		return l.say("check the endpoint's name; for a private authority, put its certificate in the file that AWS_CA_BUNDLE names",
+		return l.refuse(codes.RemoteMisconfigured, "check the endpoint's name; for a private authority, put its certificate in the file that AWS_CA_BUNDLE names",
 			"the server %s is not trusted: %w", host, request.Err)
 	}
-	return l.say(hintLater, "cannot reach the server %s: %w", host, request.Err)
+	return l.refuse(codes.RemoteUnreachable, "", "cannot reach the server %s: %w", host, request.Err)
 }
 
 func untrusted(err error) bool { return errors.As(err, new(*tls.CertificateVerificationError)) }

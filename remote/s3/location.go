@@ -1,7 +1,6 @@
 package s3
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -10,23 +9,26 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
-// Location is a remote of the form s3://bucket/prefix[?profile=&region=&endpoint=].
+// Location is a remote of the form s3://bucket/prefix[?profile=&region=&endpoint=&addressing=].
 type Location struct {
 	Bucket, Prefix            string
 	Profile, Region, Endpoint string
+	// VirtualHosted puts the bucket's name in front of the endpoint's host name, and not in the path.
+	VirtualHosted bool
 }
 
-const form = "use s3://bucket/prefix, which may be followed by ?profile=, region= and endpoint="
+const urlForm = "use s3://bucket/prefix, which may be followed by ?profile=, region=, endpoint= and addressing="
 
-var errCredentials = model.WithHint(errors.New("the remote's URL holds credentials, which would be saved and shown"),
-	"leave them out, and use AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile with ?profile=NAME")
+var errCredentials = model.Refuse(codes.CredentialsInURL, "the remote's URL holds credentials, which would be saved and shown").
+	Advise("leave them out, and use AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile with ?profile=NAME")
 
 // Parse reads a Location. Its errors quote nothing of text, which may hold a secret.
 func Parse(text string) (Location, error) {
 	refuse := func(cause string) (Location, error) {
-		return Location{}, model.WithHint(errors.New("the remote's URL "+cause), form)
+		return Location{}, model.Refuse(codes.BadRemoteURL, "the remote's URL %s", cause).Advise(urlForm)
 	}
 	if place, _, _ := strings.Cut(strings.TrimPrefix(text, "s3:"), "?"); holdsPassword(place) {
 		return Location{}, errCredentials
@@ -48,11 +50,15 @@ func Parse(text string) (Location, error) {
 	if slices.Contains(parts, "..") || slices.Contains(parts, ".") {
 		return refuse("has . or .. in its prefix")
 	}
-	l := Location{u.Host, strings.Join(parts, "/"), query.Get("profile"), query.Get("region"), strings.TrimRight(query.Get("endpoint"), "/")}
+	l := Location{Bucket: u.Host, Prefix: strings.Join(parts, "/"), Profile: query.Get("profile"), Region: query.Get("region"),
+		Endpoint: strings.TrimRight(query.Get("endpoint"), "/"), VirtualHosted: query.Get("addressing") == "virtual"}
 	for name := range query {
-		if name != "profile" && name != "region" && name != "endpoint" {
-			return refuse("has a parameter other than profile, region and endpoint; credentials never belong in it")
+		if !slices.Contains([]string{"profile", "region", "endpoint", "addressing"}, name) {
+			return refuse("has a parameter other than profile, region, endpoint and addressing; credentials never belong in it")
 		}
+	}
+	if query.Has("addressing") && !l.VirtualHosted {
+		return refuse("has a value of addressing other than virtual")
 	}
 	if l.Region != "" && !smithyhttp.ValidHostLabel(l.Region) {
 		return refuse("has a region that is not a name such as eu-west-1")
@@ -69,7 +75,8 @@ func Parse(text string) (Location, error) {
 	return l, nil
 }
 
-// holdsPassword does not ask a parser, from which the slashes in a secret key would hide the user part.
+// holdsPassword looks for user:password@ itself. A secret key may hold slashes, and url.Parse would then
+// take it for a path.
 func holdsPassword(text string) bool {
 	before, _, found := strings.Cut(text, "@")
 	return found && strings.Contains(before, ":")

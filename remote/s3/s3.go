@@ -26,6 +26,7 @@ type Bucket struct {
 	session   *session
 	client    *s3.Client
 	transport *http.Transport
+	watchdog  *watchdog
 	// unconditional is set once the server has refused If-None-Match.
 	unconditional atomic.Bool
 }
@@ -109,11 +110,11 @@ func (b *Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	} else if err != nil {
 		return nil, b.explain(err)
 	}
-	return &body{ReadCloser: object.Body, bucket: b, tag: tag(object.ETag), reopen: open, tries: 4}, nil
+	return &resumingBody{ReadCloser: object.Body, bucket: b, tag: tag(object.ETag), reopen: open, tries: 4}, nil
 }
 
-// lacks asks a listing, since Amazon calls a missing key forbidden unless the caller may list the bucket,
-// and a teammate may list only the prefix.
+// lacks reports whether a listing shows that there is no such key. Amazon answers AccessDenied for a missing
+// key unless the caller may list the whole bucket, and a teammate may list only the prefix.
 func (b *Bucket) lacks(ctx context.Context, key string) bool {
 	for page, err := range b.pages(ctx, s3.ListObjectsV2Input{Prefix: aws.String(b.root() + key)}) {
 		if err != nil || slices.ContainsFunc(page.Contents, func(o types.Object) bool { return aws.ToString(o.Key) == b.root()+key }) {
@@ -149,6 +150,8 @@ func (b *Bucket) put(ctx context.Context, key string, content *io.SectionReader,
 	if _, err := io.Copy(sum, io.NewSectionReader(content, 0, content.Size())); err != nil {
 		return "", err
 	}
+	b.watchdog.uploading.Add(content.Size())
+	defer b.watchdog.uploading.Add(-content.Size())
 	reply, err := send(b, func(in func(*s3.Options)) (*s3.PutObjectOutput, error) {
 		return b.client.PutObject(ctx, &s3.PutObjectInput{
 			Bucket: &b.location.Bucket, Key: aws.String(b.root() + key), IfNoneMatch: ifNoneMatch,

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"precedent/model"
+	"precedent/model/codes"
 	"precedent/remote"
 	"precedent/remote/remotetest"
 )
@@ -39,15 +40,15 @@ func TestConformance(t *testing.T) {
 }
 
 func TestParse(t *testing.T) {
-	got, err := Parse("s3://team//a/b/?region=eu-west-1&endpoint=http://localhost:9000/&profile=ada@work")
-	if want := (Location{"team", "a/b", "ada@work", "eu-west-1", "http://localhost:9000"}); err != nil || got != want {
+	got, err := Parse("s3://team//a/b/?region=eu-west-1&endpoint=http://localhost:9000/&profile=ada@work&addressing=virtual")
+	if want := (Location{"team", "a/b", "ada@work", "eu-west-1", "http://localhost:9000", true}); err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for _, url := range []string{"s3://", "s3:team", "s3://team/../other", "s3://localhost:9000/team", "s3://team?endpoint=localhost:9000",
-		"s3://team?region=eu west", "s3://id:hun?ter2@team", "s3://team?endpoint=http://id:12/hunter2@localhost",
+		"s3://team?region=eu west", "s3://team?addressing=hunter2", "s3://id:hun?ter2@team", "s3://team?endpoint=http://id:12/hunter2@localhost",
 		"s3://id:hunter2@team/a", "s3://id:hun/ter2@team/a", "s3://hunter2@team", "s3://team?secret=hunter2", "s3://team?hunter2", "s3://team/%zzhunter2",
 		"s3://team?endpoint=http://id:hunter2@localhost", "s3://team?endpoint=http%3A%2F%2Fid%3Ahunter2%40localhost", "s3://team?endpoint=http://h/?token=hunter2"} {
-		if _, err := Parse(url); err == nil || strings.Contains(err.Error(), "ter2") || model.Hint(err) == "" {
+		if _, err := Parse(url); err == nil || strings.Contains(err.Error(), "ter2") || model.CodeOf(err) == codes.Failed {
 			t.Errorf("%s: %v", url, err)
 		}
 	}
@@ -136,7 +137,7 @@ func TestLastingFaultsAreToldTrulyAndTheNextRunCarriesOn(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			m, left := troubled(t, fault, 1000)
 			problems := m.Sync(t.Context()).Problems
-			if len(problems) != 1 || problems[0].Fix != "" || model.Hint(problems[0].Err) == "" {
+			if len(problems) != 1 || problems[0].Fix != "" || model.CodeOf(problems[0].Err) == codes.Failed {
 				t.Fatalf("problems: %v", problems)
 			}
 			if text := problems[0].Err.Error(); !strings.Contains(text, want) || strings.Contains(text, "made-up") {
@@ -175,8 +176,10 @@ func TestPassingFaultsAreRiddenOut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m, left := troubled(t, fault, 3)
-			if m.Push("c"); left.Swap(0) == 3 {
+			if report := m.Push("c"); left.Swap(0) == 3 {
 				t.Error("the fault was never met")
+			} else if report.Pushed != 1 {
+				t.Errorf("it reports %d events pushed", report.Pushed)
 			}
 			if remotetest.Converge(m) != 0 {
 				t.Error("it was taken for a fork")

@@ -16,37 +16,50 @@ import (
 
 const maxAttempts = 7
 
-// line watches the connections to one server for silence. A limit on whole requests would instead
-// fail large segments on slow links.
-type line struct {
+// uploadPerPatience is how many bytes of an upload add one more patience to the wait. At the usual
+// patience that allows for 32 KiB a second.
+const uploadPerPatience = 256 << 10
+
+// watchdog ends the connections to one server when they stay silent for too long. A limit on whole
+// requests would instead fail large segments on slow links.
+type watchdog struct {
 	patience  time.Duration
 	lastHeard atomic.Pointer[time.Time]
+	// uploading is the size of the uploads that have not been answered yet.
+	uploading atomic.Int64
 }
 
-func (l *line) hear() { l.lastHeard.Store(new(time.Now())) }
+// deadline allows more time during an upload. A proxy may take the whole of it at once, and then be
+// silent while it passes it on over a slow link.
+func (w *watchdog) deadline() time.Time {
+	return time.Now().Add(w.patience + w.patience*time.Duration(w.uploading.Load()/uploadPerPatience))
+}
 
-func (l *line) watch(t *http.Transport) {
-	dialer := net.Dialer{Timeout: l.patience}
+func (w *watchdog) hear() { w.lastHeard.Store(new(time.Now())) }
+
+func (w *watchdog) watch(t *http.Transport) {
+	dialer := net.Dialer{Timeout: w.patience}
 	t.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := dialer.DialContext(ctx, network, address)
 		if err != nil {
 			return nil, err
 		}
-		return watchedConn{conn, l}, nil
+		return watchedConn{conn, w}, nil
 	}
 	t.MaxIdleConns, t.MaxIdleConnsPerHost, t.DisableCompression = 256, 256, true
 }
 
-// retries has no token bucket, which the many requests of a first sync would drain in one moment of throttling.
-func (l *line) retries(o *retry.StandardOptions) {
+// retries sets when a request is repeated. It turns off the SDK's budget of retries, which the many requests
+// of a first sync would use up in one moment of throttling.
+func (w *watchdog) retries(o *retry.StandardOptions) {
 	o.MaxAttempts, o.RateLimiter = maxAttempts, ratelimit.None
 	o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) {
-		longest := min(l.patience/160<<attempt, l.patience/8)
+		longest := min(w.patience/160<<attempt, w.patience/8)
 		return longest/2 + rand.N(longest/2+1), nil
 	})
 	o.Retryables = append([]retry.IsErrorRetryable{retry.IsErrorRetryableFunc(func(err error) aws.Ternary {
 		if timedOut(err) {
-			return aws.BoolTernary(time.Since(*l.lastHeard.Load()) < l.patience*3/2)
+			return aws.BoolTernary(time.Since(*w.lastHeard.Load()) < w.patience*3/2)
 		} else if codeOf(err) == "ConditionalRequestConflict" {
 			return aws.TrueTernary
 		} else if untrusted(err) || errors.Is(err, http.ErrSchemeMismatch) {
@@ -68,23 +81,23 @@ func timedOut(err error) bool {
 
 type watchedConn struct {
 	net.Conn
-	line *line
+	watchdog *watchdog
 }
 
 func (c watchedConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(c.line.patience)); err != nil {
+	if err := c.SetReadDeadline(c.watchdog.deadline()); err != nil {
 		return 0, err
 	}
 	n, err := c.Conn.Read(p)
 	if n > 0 {
-		c.line.hear()
+		c.watchdog.hear()
 	}
 	return n, err
 }
 
 // Write also gives more time to the read that is already waiting for the reply.
 func (c watchedConn) Write(p []byte) (int, error) {
-	if err := c.SetDeadline(time.Now().Add(c.line.patience)); err != nil {
+	if err := c.SetDeadline(c.watchdog.deadline()); err != nil {
 		return 0, err
 	}
 	return c.Conn.Write(p)

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package log
+
+import "syscall"
+
+var diskFullErrors = []error{syscall.ENOSPC, syscall.EDQUOT}
