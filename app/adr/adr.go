@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Record is one architecture decision record.
@@ -71,9 +72,9 @@ func (e *entry) doubt(format string, args ...any) {
 // Read reads the records in dir and its subfolders. A date later than now is not believed.
 func Read(ctx context.Context, dir string, now time.Time) (Folder, error) {
 	if info, err := os.Stat(dir); err != nil {
-		return Folder{}, model.WithHint(err, "name the folder that holds the records, such as docs/adr")
+		return Folder{}, model.Refuse(codes.NoRecords, "%w", err)
 	} else if !info.IsDir() {
-		return Folder{}, model.WithHint(fmt.Errorf("%s is not a folder", dir), "name the folder that holds it: records are read together")
+		return Folder{}, model.Refuse(codes.NoRecords, "%s is not a folder", dir)
 	}
 	entries, skipped, err := readEntries(ctx, os.DirFS(dir))
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/importing"
 	"precedent/model"
 	"precedent/remote/remotetest"
 	"precedent/remote/s3"
@@ -143,7 +144,7 @@ func TestShareABucketWithKgai(t *testing.T) {
 		agree(a, 3)
 
 		kg(decision("never pushed"), "ingest")
-		if adoption, err := a.ImportKgai(t.Context(), filepath.Join(home, "store")); err != nil || adoption.Events != 1 {
+		if adoption, err := importing.Kgai(t.Context(), a, filepath.Join(home, "store")); err != nil || adoption.Events != 1 {
 			t.Fatalf("%+v: %v", adoption, err)
 		}
 		agree(a, 5) // kgai then pushes it too, and both count the decision once

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/importing"
 	"precedent/ui/cli/view"
 )
 
@@ -33,8 +34,8 @@ change: it records only what is new.`,
   precedent import adr docs/adr`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.ADRImport, error) {
-				return a.ImportADR(ctx, args[0], o)
+			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (importing.ADRImport, error) {
+				return importing.ADR(ctx, a, args[0], o)
 			}, view.ADRImport)
 		},
 		ValidArgsFunction: completeFolders,
@@ -55,10 +56,10 @@ bucket with kgai needs no import: join that bucket.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			adopted, err := mayStart(c, false, func(a *app.App, scratch bool) (app.Adoption, error) {
 				c.progress.begin("importing")
-				if scratch && app.KgaiStartsWell(args[0]) { // something will be adopted, so once is enough
+				if scratch && importing.KgaiStartsWell(args[0]) { // something will be adopted, so once is enough
 					return app.Adoption{}, nil
 				}
-				return resultOf(cmd, func(ctx context.Context) (app.Adoption, error) { return a.ImportKgai(ctx, args[0]) })
+				return resultOf(cmd, func(ctx context.Context) (app.Adoption, error) { return importing.Kgai(ctx, a, args[0]) })
 			})
 			if err != nil && adopted.Events == 0 {
 				return err

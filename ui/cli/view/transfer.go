@@ -3,16 +3,16 @@ package view
 import (
 	"cmp"
 
-	"precedent/app"
+	"precedent/app/importing"
 	"precedent/ui/export"
 )
 
 // ADRImport prints each record, and whatever was skipped or is in doubt.
-func ADRImport(p *Page, result app.ADRImport) {
+func ADRImport(p *Page, result importing.ADRImport) {
 	rows := make([]row, len(result.Records))
 	for i, r := range result.Records {
 		change := green.of(string(r.Change))
-		if r.Change == app.ADRUnchanged {
+		if r.Change == importing.ADRUnchanged {
 			change.style = dim
 		}
 		rows[i] = cells(change, plain(cmp.Or(r.Date, "undated")), dim.of(r.Status), plain(r.Title))

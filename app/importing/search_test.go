@@ -1,4 +1,4 @@
-package app_test
+package importing_test
 
 import (
 	"os"
@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/importing"
 )
 
 // adrQuestions are model-labelled: each line is the start of the right record's file name, and a
@@ -78,14 +79,14 @@ ADR047 how does a pod assume an IAM role?`,
 
 // Each public collection is one team's store. A record is found by its decision or by its element.
 func TestSearchAnswersQuestionsAboutPublicRecords(t *testing.T) {
-	const collections = "../../shared/adr"
+	const collections = "../../../shared/adr"
 	if _, err := os.Stat(collections); err != nil {
 		t.Skip("no ../shared/adr")
 	}
 	var asked, first, topThree int
 	for collection, questions := range adrQuestions {
 		p := newADRProject(t, "Importer")
-		imported, err := p.ImportADR(t.Context(), filepath.Join(collections, collection), app.WriteOptions{})
+		imported, err := importing.ADR(t.Context(), p.App, filepath.Join(collections, collection), app.WriteOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,4 +1,4 @@
-package app_test
+package importing_test
 
 import (
 	"context"
@@ -11,7 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"precedent/app"
+	"precedent/app/importing"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 const (
@@ -54,12 +56,12 @@ func (p adrProject) put(name, content string) {
 }
 
 // imports checks how many decisions an import records, that a dry run foretells it, and that a second records none.
-func (p adrProject) imports(dir string, want int) app.ADRImport {
+func (p adrProject) imports(dir string, want int) importing.ADRImport {
 	p.t.Helper()
-	var runs [3]app.ADRImport
+	var runs [3]importing.ADRImport
 	for i, count := range []int{want, want, 0} {
 		var err error
-		if runs[i], err = p.ImportADR(p.t.Context(), filepath.Join(p.top, dir), app.WriteOptions{DryRun: i == 0}); err != nil || runs[i].Recorded != count {
+		if runs[i], err = importing.ADR(p.t.Context(), p.App, filepath.Join(p.top, dir), app.WriteOptions{DryRun: i == 0}); err != nil || runs[i].Recorded != count {
 			p.t.Fatalf("run %d recorded %d, want %d: %v", i, runs[i].Recorded, count, err)
 		}
 		for j, r := range runs[i].Records {
@@ -108,9 +110,9 @@ func TestImportADRIsRightAtOnce(t *testing.T) {
 	p.put("docs/adr/0004-maybe.md", "# Use Kafka\nStatus: draft")
 	result := p.imports("docs/adr", 4)
 
-	want := app.ADRRecord{
+	want := importing.ADRRecord{
 		File: "0001-redis.md", ID: result.Records[0].ID, Element: "adr:0001-redis", Title: "Use Redis", Date: "2019-03-04", DateFrom: "text",
-		Status: "superseded", SupersededBy: []string{"0002-postgres.md"}, Change: app.ADRAdded,
+		Status: "superseded", SupersededBy: []string{"0002-postgres.md"}, Change: importing.ADRAdded,
 	}
 	if diff := cmp.Diff(want, result.Records[0]); diff != "" {
 		t.Error(diff)
@@ -155,7 +157,7 @@ func TestImportADRRecordsJustTheChange(t *testing.T) {
 		{"# Use Redis", []model.Standing{gone, live, gone, gone, gone, gone, gone, live}, nil},
 	} {
 		p.put("adr/0001-redis.md", step.text)
-		if r := p.imports("adr", 1).Records; r[0].Change != app.ADRUpdated || r[1].Change != app.ADRUnchanged {
+		if r := p.imports("adr", 1).Records; r[0].Change != importing.ADRUpdated || r[1].Change != importing.ADRUnchanged {
 			t.Errorf("%+v", r)
 		}
 		p.stands("adr:0001-redis", step.standings...)
@@ -202,7 +204,7 @@ func TestImportADRKeepsFoldersApart(t *testing.T) {
 	p.put("cart/adr/0001-redis.md", adrRedis)
 	p.put("search/adr/0001-redis.md", adrRedis+"For search too.")
 	p.imports("cart/adr", 1)
-	if r := p.imports("search/adr", 1).Records[0]; r.Element != "adr:0001-redis (2)" || r.Change != app.ADRAdded {
+	if r := p.imports("search/adr", 1).Records[0]; r.Element != "adr:0001-redis (2)" || r.Change != importing.ADRAdded {
 		t.Errorf("%+v", r)
 	}
 	p.imports("cart/adr", 0)
@@ -237,12 +239,12 @@ func TestImportADRSkipsWhatCannotBeRecorded(t *testing.T) {
 		t.Errorf("%+v", s)
 	}
 	p.stands("adr:0001-redis", model.Replaced)
-	allowed, err := p.ImportADR(t.Context(), filepath.Join(p.top, "adr"), app.WriteOptions{Policy: model.Policy{AllowSecret: true}})
+	allowed, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), app.WriteOptions{Policy: model.Policy{AllowSecret: true}})
 	if err != nil || len(allowed.Records) != 2 {
 		t.Errorf("%+v, %v", allowed, err)
 	}
 	for _, dir := range []string{t.TempDir(), filepath.Join(p.top, "missing"), filepath.Join(p.top, "adr", "0001-redis.md")} {
-		if _, err := p.ImportADR(t.Context(), dir, app.WriteOptions{}); model.Hint(err) == "" {
+		if _, err := importing.ADR(t.Context(), p.App, dir, app.WriteOptions{}); model.CodeOf(err) != codes.NoRecords {
 			t.Errorf("%s: %v", dir, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package app
+package importing
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"precedent/app"
 	"precedent/app/adr"
 	"precedent/internal/files"
 	"precedent/model"
@@ -28,7 +29,7 @@ type adrHome struct {
 }
 
 // adrHomeOf places dir in its git checkout, or else beside the store, or else in its parent.
-func (a *App) adrHomeOf(dir string, checkout *adr.Checkout) (adrHome, error) {
+func adrHomeOf(a *app.App, dir string, checkout *adr.Checkout) (adrHome, error) {
 	if checkout != nil {
 		return adrHome{adrSource{checkout.Repository, checkout.Folder}, checkout.Top}, nil
 	}

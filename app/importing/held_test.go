@@ -1,4 +1,4 @@
-package app_test
+package importing_test
 
 import (
 	"os"
@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/importing"
 	"precedent/model"
 )
 
@@ -35,7 +36,7 @@ func TestARenamedRecordIsStillTheSameRecord(t *testing.T) {
 		p.imports("adr", 0)
 
 		p.put("adr/0001-redis.md", adrSuperseded)
-		if got := p.imports("adr", 1).Records[0]; got.Element != name || got.Change != app.ADRUpdated {
+		if got := p.imports("adr", 1).Records[0]; got.Element != name || got.Change != importing.ADRUpdated {
 			t.Errorf("%+v", got)
 		}
 		p.put("adr/0001-redis.md", adrRedis)

@@ -1,4 +1,6 @@
-package app
+// Package importing brings what a team already has into a store: its decision records, which
+// package adr reads, or a kgai store. It writes only through the methods of App.
+package importing
 
 import (
 	"cmp"
@@ -6,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"precedent/app"
 	"precedent/app/adr"
 	"precedent/model"
 	"precedent/model/codes"
@@ -41,7 +44,7 @@ type ADRRecord struct {
 // ADRRemark is something to know about one file.
 type ADRRemark = adr.Remark
 
-// ADRImport is the answer to ImportADR.
+// ADRImport is the answer to ADR.
 type ADRImport struct {
 	DryRun  bool        `json:"dry_run"`
 	Records []ADRRecord `json:"records"`
@@ -59,21 +62,21 @@ const (
 	adrAuthor = "adr"
 )
 
-// ImportADR records the architecture decision records under dir, in one batch: one decision
+// ADR records the architecture decision records under dir, in one batch: one decision
 // for each that is new or differs from what the store holds.
-func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImport, error) {
-	folder, err := adr.Read(ctx, dir, a.options.Now())
+func ADR(ctx context.Context, a *app.App, dir string, o app.WriteOptions) (ADRImport, error) {
+	folder, err := adr.Read(ctx, dir, a.Now())
 	if err != nil {
 		return ADRImport{}, err
 	}
 	if len(folder.Records)+len(folder.Skipped) == 0 {
-		return ADRImport{}, model.Refuse(codes.BadInput, "%s holds no Markdown files", dir).Advise("name the folder that holds the records, such as docs/adr")
+		return ADRImport{}, model.Refuse(codes.NoRecords, "%s holds no Markdown files", dir)
 	}
-	home, err := a.adrHomeOf(dir, folder.Checkout)
+	home, err := adrHomeOf(a, dir, folder.Checkout)
 	if err != nil {
 		return ADRImport{}, err
 	}
-	held, err := a.heldADRs(ctx)
+	held, err := heldADRs(ctx, a)
 	if err != nil {
 		return ADRImport{}, err
 	}
@@ -86,7 +89,7 @@ func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImp
 		}
 		return err != nil
 	})
-	if result.Recorded, err = a.recordADRs(ctx, items, home.targets(items, held), home, o); err != nil {
+	if result.Recorded, err = recordADRs(ctx, a, items, home.targets(items, held), home, o); err != nil {
 		return ADRImport{}, err
 	}
 	for _, item := range items {
@@ -104,7 +107,7 @@ func (a *App) ImportADR(ctx context.Context, dir string, o WriteOptions) (ADRImp
 }
 
 // recordADRs writes the items that have changed, oldest first, and notes each item's decision.
-func (a *App) recordADRs(ctx context.Context, items []*adrItem, targets adrTargets, home adrHome, o WriteOptions) (recorded int, err error) {
+func recordADRs(ctx context.Context, a *app.App, items []*adrItem, targets adrTargets, home adrHome, o app.WriteOptions) (recorded int, err error) {
 	var changed []*adrItem
 	for _, item := range items {
 		if item.id, item.change = item.held.decision, ADRUnchanged; item.changed(targets) {
@@ -114,7 +117,7 @@ func (a *App) recordADRs(ctx context.Context, items []*adrItem, targets adrTarge
 	if len(changed) == 0 {
 		return 0, nil
 	}
-	now := a.options.Now()
+	now := a.Now()
 	slices.SortStableFunc(changed, func(a, b *adrItem) int { return cmp.Or(a.Date, now).Compare(cmp.Or(b.Date, now)) })
 	drafts := make([]model.Draft, len(changed))
 	for i, item := range changed {

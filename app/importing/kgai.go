@@ -1,4 +1,4 @@
-package app
+package importing
 
 import (
 	"context"
@@ -6,29 +6,20 @@ import (
 	"path/filepath"
 	"slices"
 
-	"precedent/graph"
+	"precedent/app"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
-	"precedent/remote"
 )
 
-// ImportKgai adopts the shards of the kgai store in dir, or in the project there, and leaves it untouched.
+// Kgai adopts the shards of the kgai store in dir, or in the project there, and leaves it untouched.
 // If one is damaged, all that is sound is still adopted, and the error says where.
-func (a *App) ImportKgai(ctx context.Context, dir string) (Adoption, error) {
-	if _, err := a.store.Writer(); err != nil {
-		return Adoption{}, err
-	}
+func Kgai(ctx context.Context, a *app.App, dir string) (app.Adoption, error) {
 	shards := kgaiShards(dir)
 	if len(shards) == 0 {
-		return Adoption{}, model.Refuse(codes.BadInput, "found no kgai shards in %s", dir).
-			Advise("name the store, which `kg status` shows as its root and which holds log/*.ndjson")
+		return app.Adoption{}, model.Refuse(codes.NoKgaiStore, "found no kgai shards in %s", dir).About(model.Details{Path: dir})
 	}
-	report := remote.Replica{Store: a.store}.Adopt(ctx, shards)
-	adoption := Adoption{Notes: report.Notes}
-	adoption.Arrived, adoption.Events = arrivalsOf(report.Arrived)
-	caughtUp := a.graph.Read(ctx, func(*graph.Reader) error { return nil })
-	return adoption, errorOf(addProblem(problemsOf(report.Problems), caughtUp))
+	return a.Adopt(ctx, shards)
 }
 
 func kgaiShards(dir string) []log.Shard {
@@ -41,7 +32,7 @@ func kgaiShards(dir string) []log.Shard {
 	return nil
 }
 
-// KgaiStartsWell reports whether ImportKgai would bring an empty store at least one event. It reads
+// KgaiStartsWell reports whether Kgai would bring an empty store at least one event. It reads
 // one line of each shard.
 func KgaiStartsWell(dir string) bool {
 	return slices.ContainsFunc(kgaiShards(dir), func(shard log.Shard) bool {

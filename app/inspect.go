@@ -1,0 +1,101 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"precedent/graph"
+	"precedent/log"
+	"precedent/model"
+	"precedent/remote"
+)
+
+// This file is for packages that work on top of App, such as the importer. They need the facts
+// as the log has them, not an answer that is shaped for a screen.
+
+// ElementFacts is all that the log holds about one element, under its present and former names.
+// An element that was merged into another is still listed by itself.
+type ElementFacts struct {
+	// Name is its name now, and IDs are those of all the names that it has had.
+	Name model.Name
+	IDs  []model.ElementID
+	// Root is its own id, or that of the element which it was merged into.
+	Root model.ElementID
+	// Values holds the properties and links that are set. A link has the target that it was made to.
+	Values map[model.ValueKey]string
+	// Events holds the decisions that have authority on it, oldest first.
+	Events []*model.Event
+	// Roots maps the target of each link in Values and Events to the element that it now is.
+	Roots map[model.ElementID]model.ElementID
+}
+
+// Inspect returns the facts of each element that has, or once had, a name of this kind.
+func (a *App) Inspect(ctx context.Context, kind string) ([]ElementFacts, error) {
+	return read(ctx, a, current, func(r *reading) (all []ElementFacts, err error) {
+		seen := map[model.ElementID]bool{}
+		for l := range r.List(kind) {
+			if id := r.followRenames(l.Element()); !seen[id] {
+				seen[id] = true
+				all = append(all, r.elementFacts(id))
+			}
+			r.Forget()
+		}
+		return all, nil
+	})
+}
+
+// followRenames returns what an element was last renamed to. Unlike Root, it stops at a merge.
+func (r *reading) followRenames(id model.ElementID) model.ElementID {
+	for root := r.Root(id); id != root; id = r.Element(id).Forward {
+		if r.Last([]model.ElementID{id}, model.ValueKey{Key: model.MergedInto, To: r.Element(id).Forward}).Value != "" {
+			break
+		}
+	}
+	return id
+}
+
+func (r *reading) elementFacts(id model.ElementID) ElementFacts {
+	family, ref := r.Family(id), r.ref(id)
+	facts := ElementFacts{
+		Name: model.Name{Kind: ref.Kind, Name: ref.Name}, Root: family[0],
+		IDs:    slices.DeleteFunc(slices.Clone(family), func(member model.ElementID) bool { return r.followRenames(member) != id }),
+		Values: map[model.ValueKey]string{}, Roots: map[model.ElementID]model.ElementID{},
+	}
+	noteTarget := func(k model.ValueKey) {
+		if k.IsLink() {
+			facts.Roots[k.To] = r.Root(k.To)
+		}
+	}
+	for k, written := range r.Reasons(facts.IDs) {
+		facts.Values[k] = written.Value
+		noteTarget(k)
+	}
+	for _, touch := range slices.Backward(r.touches(facts.IDs, 0)) {
+		if !touch.Authority {
+			continue
+		}
+		event := r.Event(touch.Serial)
+		facts.Events = append(facts.Events, event)
+		for w := range event.Decision.Writes() {
+			noteTarget(w.Key)
+		}
+	}
+	return facts
+}
+
+// Now is the time by this App's clock.
+func (a *App) Now() time.Time { return a.options.Now() }
+
+// Adopt verifies the shards of another store and copies in their events. It leaves those files
+// untouched. If one is damaged, all that is sound is still adopted, and the error says where.
+func (a *App) Adopt(ctx context.Context, shards []log.Shard) (Adoption, error) {
+	if _, err := a.store.Writer(); err != nil {
+		return Adoption{}, err
+	}
+	report := remote.Replica{Store: a.store}.Adopt(ctx, shards)
+	adoption := Adoption{Notes: report.Notes}
+	adoption.Arrived, adoption.Events = arrivalsOf(report.Arrived)
+	caughtUp := a.graph.Read(ctx, func(*graph.Reader) error { return nil })
+	return adoption, errorOf(addProblem(problemsOf(report.Problems), caughtUp))
+}
