@@ -15,6 +15,7 @@ import (
 	"precedent/graph/search"
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Check verifies every hash and chain by replaying the whole log afresh, and
@@ -41,7 +42,7 @@ func (p *Projection) Check(ctx context.Context) error {
 			if err != nil || replayErr != nil || inUse == replayed {
 				return cmp.Or(err, replayErr)
 			}
-			return model.WithHint(errors.New("the index differs from a fresh replay of the log"), "run `precedent rebuild`")
+			return model.Refuse(codes.IndexDiffers, "the index differs from a fresh replay of the log")
 		})
 	})
 }
@@ -59,7 +60,7 @@ func (o *opened) replayedFingerprint(ctx context.Context) (fingerprint string, e
 		fingerprint, err = o.replayInto(ctx, &fresh)
 	}
 	if failure := new(storage.Error); errors.As(err, failure) { // the projection in use is not to blame
-		err = model.WithHint(fmt.Errorf("cannot replay the log in %s: %w", fresh.dir, failure.Cause), "check the disk's free space")
+		err = model.Refuse(codes.CannotReplayLog, "cannot replay the log in %s: %w", fresh.dir, failure.Cause)
 	}
 	return fingerprint, err
 }

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // Projection is the graph of one store. It holds nothing open between calls.
@@ -38,7 +38,7 @@ func New(store *log.Store, progress func(done, total int64)) *Projection {
 }
 
 // ErrRebuilt means that the projection proved damaged in the middle of a ReadOnce. It is sound again.
-var ErrRebuilt = model.WithHint(errors.New("the index was damaged and has been rebuilt"), "run the command again")
+var ErrRebuilt error = model.Refuse(codes.IndexRebuilt, "the index was damaged and has been rebuilt")
 
 // errBehind means that a reader must let the projection catch up first.
 var errBehind = errors.New("the projection is behind the log")
@@ -213,8 +213,7 @@ func (p *Projection) rebuild(ctx context.Context, cause error, build func() erro
 // asRefusal turns a failure of the storage into an error that tells the user what to do.
 func (p *Projection) asRefusal(err error) error {
 	if errors.As(err, new(storage.Error)) {
-		return model.WithHint(fmt.Errorf("cannot build the index in %s: %w", p.dir, err),
-			"check the disk's free space and the folder's permissions; no decision is lost, since the index is made from the log")
+		return model.Refuse(codes.CannotBuildIndex, "cannot build the index in %s: %w", p.dir, err)
 	}
 	return err
 }

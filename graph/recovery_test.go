@@ -13,6 +13,7 @@ import (
 	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 const testInstall = "i00000000000000aa"
@@ -167,7 +168,7 @@ func TestCheckNoticesAWrongRow(t *testing.T) {
 				out.Delete(append(storage.Key(table), rest...))
 			}
 		})
-		if err := p.Check(t.Context()); model.Hint(err) != "run `precedent rebuild`" {
+		if err := p.Check(t.Context()); model.CodeOf(err) != codes.IndexDiffers {
 			t.Errorf("without table %c: got %v", table, err)
 		}
 	}
