@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -132,4 +133,14 @@ func TestNoArgumentsOpensTheUI(t *testing.T) {
 	p.branch()
 	p.onTerminal(100).answer("Timeline", "q").ends(0)
 	p.onTerminal(100, "demo").answer("Timeline", "q").ends(0)
+}
+
+func TestTheUIWritesItsDebugLogToTheStore(t *testing.T) {
+	t.Parallel()
+	p := newProject(t).with("PRECEDENT_DEBUG=1")
+	shown := p.onTerminal(100).answer("Start a store here", "\r").answer("No elements yet", "q").ends(0)
+	written, err := os.ReadFile(filepath.Join(p.dir, ".precedent", "debug.log"))
+	if err != nil || !strings.Contains(string(written), `msg="lock taken"`) || strings.Contains(shown, "level=DEBUG") {
+		t.Errorf("the file holds %q (%v), and the terminal got %q", written, err, shown)
+	}
 }

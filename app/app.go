@@ -7,13 +7,12 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"sync"
 	"time"
 
+	"precedent/app/settings"
 	"precedent/graph"
 	"precedent/log"
-	"precedent/model"
 )
 
 // ErrNoStore means that there is no store in the folder.
@@ -49,6 +48,12 @@ func Open(dir string, o Options) (*App, error) {
 	return newApp(store, o), nil
 }
 
+// Exists reports whether dir holds a store that can be opened.
+func Exists(dir string) bool {
+	_, err := log.Open(dir)
+	return err == nil
+}
+
 // Init opens the store in dir, making it first if there is none.
 func Init(dir string, o Options) (*App, error) {
 	store, err := log.Create(dir)
@@ -74,28 +79,24 @@ func newApp(store *log.Store, o Options) *App {
 func (a *App) Dir() string { return a.store.Dir() }
 
 // Settings are those of the store and its user.
-func (a *App) Settings() Settings { return Settings{a.Dir()} }
+func (a *App) Settings() settings.Files { return settings.Files{Dir: a.Dir()} }
 
 // Actor is the name on the decisions that this App records.
 func (a *App) Actor(ctx context.Context) (string, error) {
 	a.actorMu.Lock()
 	defer a.actorMu.Unlock()
 	if a.actor == "" {
-		setting, err := a.Settings().get(actorKey)
+		actor, err := a.Settings().Actor(ctx)
 		if err != nil {
 			return "", err
 		}
-		a.actor = setting.Value
+		a.actor = actor
 	}
 	return a.actor, nil
 }
 
-// AutoSyncOn reports whether the user wants syncs in the background.
-func (a *App) AutoSyncOn() bool {
-	setting, err := a.Settings().get(autoSyncKey)
-	// The environment and an edited file may hold any word for it.
-	return err == nil && !slices.Contains([]string{"off", "0", "false", "no"}, model.Norm(setting.Value))
-}
+// Now is the time on this App's clock.
+func (a *App) Now() time.Time { return a.options.Now() }
 
 // Fingerprint changes whenever the log does. It takes no lock, so it is cheap to poll.
 func (a *App) Fingerprint() (uint64, error) {

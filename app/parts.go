@@ -10,7 +10,7 @@ import (
 // Parts is an answer that may be too long to hold in memory. It calls start, and then each once or
 // more, every time with the next stretch of the answer's lists and all the rest of it. If it calls
 // start again, the answer begins anew. A rebuild waits for it, so each must not wait for a person
-// or a pipe: see Spool.
+// or a pipe: see package spool.
 type Parts[T Long[T]] func(start func(), each func(T) error) error
 
 // Long is an answer that comes in Parts.

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
+	"precedent/remote/backends"
 )
 
 // ErrOtherTeam means that SetRemote would send this store's history to a remote that holds none of it.
@@ -22,26 +21,26 @@ func (a *App) connect(ctx context.Context, url string) (replica remote.Replica, 
 	replica = remote.Replica{Store: a.store, Progress: func(stage string, done, total int64) {
 		a.options.Progress(Progress{stage, done, total})
 	}}
-	at, err := parseAddress(url)
 	if url == "" {
 		return replica, func() {}, nil
-	} else if err != nil {
-		return replica, func() {}, err
 	}
-	replica.Bucket, done, err = at.open(ctx)
+	at, err := backends.Parse(url)
+	if err == nil {
+		replica.Bucket, done, err = at.Open(ctx, a.Dir())
+	}
+	if err != nil {
+		replica.Bucket, done = nil, func() {}
+	}
 	return replica, done, err
 }
 
 // Remote is the remote's URL, or "" for none.
-func (a *App) Remote() (string, error) {
-	setting, err := a.Settings().get(remoteKey)
-	return setting.Value, err
-}
+func (a *App) Remote() (string, error) { return a.Settings().Remote() }
 
 // SetRemote names the remote, making it if it is a folder. Unless yes, a store that has synced before
 // refuses, with ErrOtherTeam, one that has no writer in common with it.
 func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
-	at, err := parseAddress(url)
+	at, err := backends.Parse(url)
 	if err != nil {
 		return err
 	}
@@ -49,20 +48,20 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 	if err != nil {
 		return err
 	}
-	if at.url != current && !yes && remote.HasSynced(a.store) {
+	if at.URL() != current && !yes && remote.HasSynced(a.store) {
 		if err := a.checkSameTeam(ctx, at); err != nil {
 			return err
 		}
 	}
-	if at.folder != "" {
-		if err := os.MkdirAll(at.folder, 0o777); err != nil {
-			return model.Refuse(codes.BadRemoteURL, "cannot make the remote folder: %w", err).Advise("name a folder that you can write to")
+	if makeable, ok := at.(backends.Makeable); ok {
+		if err := makeable.Make(); err != nil {
+			return err
 		}
 	}
-	if at.url == current {
+	if at.URL() == current {
 		return nil
 	}
-	return a.changeRemote(ctx, at.url)
+	return a.changeRemote(ctx, at.URL())
 }
 
 // changeRemote waits for a sync that is under way. It forgets first, since that costs only time.
@@ -77,11 +76,11 @@ func (a *App) changeRemote(ctx context.Context, url string) error {
 			return err
 		}
 	}
-	return a.Settings().set(StoreScope, remoteKey, url)
+	return a.Settings().SaveRemote(ctx, url)
 }
 
-func (a *App) checkSameTeam(ctx context.Context, at address) error {
-	replica, done, err := a.connect(ctx, at.url)
+func (a *App) checkSameTeam(ctx context.Context, at backends.Address) error {
+	replica, done, err := a.connect(ctx, at.URL())
 	defer done()
 	shared := false
 	if err == nil {
@@ -90,7 +89,7 @@ func (a *App) checkSameTeam(ctx context.Context, at address) error {
 	if shared {
 		return nil
 	}
-	why := fmt.Errorf("%s holds none of this store's history, and would receive it", at.url)
+	why := fmt.Errorf("%s holds none of this store's history, and would receive it", at.URL())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		why = fmt.Errorf("it would receive this store's history, and cannot be checked: %w", err)
 	}
@@ -103,7 +102,11 @@ func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx
 // Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
 // returns no App. If the sync leaves something undone, the App comes with the error.
 func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, SyncRun, error) {
-	if err := reach(ctx, url); err != nil {
+	at, err := backends.Parse(url)
+	if err == nil {
+		err = backends.Reach(ctx, at)
+	}
+	if err != nil {
 		return nil, SyncRun{}, err
 	}
 	a, err := Write[*App]{Do: func(a *App, _ bool) (*App, error) { return a, a.SetRemote(ctx, url, yes) }}.In(dir, o)
@@ -115,21 +118,4 @@ func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, Sync
 		run.Notes = append(run.Notes, "the remote is empty: if your team has recorded decisions, check its URL")
 	}
 	return a, run, err
-}
-
-// reach accepts a folder that is yet to be made only if the one above it exists.
-func reach(ctx context.Context, url string) error {
-	at, err := parseAddress(url)
-	if err != nil {
-		return err
-	}
-	if _, err := os.Stat(at.folder); at.folder != "" && errors.Is(err, fs.ErrNotExist) {
-		at.folder = filepath.Dir(at.folder)
-	}
-	bucket, done, err := at.open(ctx)
-	defer done()
-	if err != nil {
-		return err
-	}
-	return remote.Reach(ctx, bucket)
 }

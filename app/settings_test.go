@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"precedent/app"
+	"precedent/app/settings"
 )
 
 func TestAnEditedSettingsFileIsReadWholeOrRefused(t *testing.T) {
@@ -14,19 +14,19 @@ func TestAnEditedSettingsFileIsReadWholeOrRefused(t *testing.T) {
 		sure(0, os.WriteFile(filepath.Join(d.Dir(), "config.json"), []byte(content), 0o600))
 	}
 	save("\r\n")
-	expect(t, "where a blank file leaves it", sure(d.Settings().Get("prompt")).Source, app.DefaultScope)
+	expect(t, "where a blank file leaves it", sure(d.Settings().Get(t.Context(), "prompt")).Source, settings.DefaultScope)
 	save(`{"actor":"Ann"}` + "\n" + `{"autosync":"off"}`)
-	refused(t, d.Settings().Set(app.StoreScope, "prompt", "Record it."), "not valid JSON")
+	refused(t, d.Settings().Set(t.Context(), settings.StoreScope, "prompt", "Record it."), "not valid JSON")
 	save("{\"prompt\":\"Caf\xe9\"}")
-	refused(t, d.Settings().Set(app.StoreScope, "actor", "Ann"), "UTF-8")
+	refused(t, d.Settings().Set(t.Context(), settings.StoreScope, "actor", "Ann"), "UTF-8")
 	save(`{"prompt":["Record it."]}`)
-	refused(t, d.Settings().Set(app.StoreScope, "actor", "Ann"), `wrong kind of value at "/prompt"`)
+	refused(t, d.Settings().Set(t.Context(), settings.StoreScope, "actor", "Ann"), `wrong kind of value at "/prompt"`)
 
 	t.Setenv("PRECEDENT_AUTOSYNC", "")
 	save(`{"auto_sync":false,"note":"mine"}`)
-	expect(t, "background syncs", d.AutoSyncOn(), false)
-	refused(t, d.Settings().Set(app.StoreScope, "prompt", "Caf\xe9"), "UTF-8")
-	sure(0, d.Settings().Set(app.StoreScope, "actor", "Ann"))
+	expect(t, "background syncs", d.Settings().AutoSync(), false)
+	refused(t, d.Settings().Set(t.Context(), settings.StoreScope, "prompt", "Caf\xe9"), "UTF-8")
+	sure(0, d.Settings().Set(t.Context(), settings.StoreScope, "actor", "Ann"))
 	expect(t, "the file", string(sure(os.ReadFile(filepath.Join(d.Dir(), "config.json")))),
 		"{\n  \"actor\": \"Ann\",\n  \"autosync\": \"false\",\n  \"note\": \"mine\"\n}\n")
 }
@@ -38,7 +38,7 @@ func TestSettingsBehindALinkStayThere(t *testing.T) {
 	if err := os.Symlink(dotfile, filepath.Join(os.Getenv("PRECEDENT_HOME"), "config.json")); err != nil {
 		t.Skip(err)
 	}
-	sure(0, d.Settings().Set(app.UserScope, "actor", "Ann"))
+	sure(0, d.Settings().Set(t.Context(), settings.UserScope, "actor", "Ann"))
 	expect(t, "the file", string(sure(os.ReadFile(dotfile))), "{\n  \"actor\": \"Ann\"\n}\n")
 }
 
@@ -46,6 +46,6 @@ func TestAnyWordForOffStopsBackgroundSyncs(t *testing.T) {
 	d := newDesk(t, "ann")
 	for word, on := range map[string]bool{"": true, "on": true, "1": true, "OFF": false, "0": false, "false": false, "no": false} {
 		t.Setenv("PRECEDENT_AUTOSYNC", word)
-		expect(t, word, d.AutoSyncOn(), on)
+		expect(t, word, d.Settings().AutoSync(), on)
 	}
 }

@@ -1,9 +1,16 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strings"
 
 	"precedent/graph"
+	"precedent/log"
+	"precedent/model"
+	"precedent/remote"
 )
 
 // Status is the store at a glance. It does not use the network.
@@ -23,3 +30,59 @@ func (a *App) Status(ctx context.Context) (Status, error) {
 	state, err := a.SyncState()
 	return Status{a.Dir(), me.Install, actor, counts.Events, counts.Elements, counts.Decisions, counts.Branches, state}, err
 }
+
+// Writers lists every install that has events here or in the bucket, this store's first.
+func (a *App) Writers(ctx context.Context) ([]Writer, error) {
+	me, err := a.store.Identity()
+	if err != nil {
+		return nil, err
+	}
+	state, err := a.SyncState()
+	if err != nil {
+		return nil, err
+	}
+	writers, err := read(ctx, a, current, func(r *reading) (map[model.InstallID]Writer, error) {
+		writers := map[model.InstallID]Writer{}
+		for _, shard := range r.Cursors() {
+			if shard.Events > 0 {
+				event := r.Brief(shard.Newest)
+				writers[shard.Install] = Writer{Actor: event.Actor, Events: shard.Events,
+					Verified: verified(shard.Install), Last: new(decisionRef(event))}
+			}
+		}
+		return writers, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	update := func(install model.InstallID, change func(*Writer)) {
+		w := writers[install]
+		change(&w)
+		writers[install] = w
+	}
+	for install, events := range remote.EventsInBucket(a.store) {
+		update(install, func(w *Writer) { w.There = events })
+	}
+	if state.LastSync != nil {
+		for _, p := range slices.Backward(state.LastSync.Problems) {
+			if p.Install != "" {
+				update(p.Install, func(w *Writer) { w.HeldBack = &p })
+			}
+		}
+	}
+	for install := range writers {
+		update(install, func(w *Writer) { w.Install, w.Self = install, install == me.Install })
+	}
+	return orEmpty(slices.SortedFunc(maps.Values(writers), func(x, y Writer) int {
+		if x.Self {
+			return -1
+		} else if y.Self {
+			return 1
+		}
+		return cmp.Or(strings.Compare(x.Actor, y.Actor), strings.Compare(string(x.Install), string(y.Install)))
+	})), nil
+}
+
+// verified reports whether an install's events in the log are vouched for by its key. Its id says so,
+// since no event lands in the shard of a signed id without a true seal.
+func verified(install model.InstallID) bool { return log.Signed(install) }

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
+	"precedent/remote/backends"
 )
 
 // remoteTurn keeps syncs and changes of the remote apart. Otherwise a sync that had read the old URL
@@ -34,7 +36,8 @@ func (a *App) Sync(ctx context.Context) (SyncRun, error) {
 		report, err = a.exchange(ctx, url)
 	}
 	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
-	if at, _ := parseAddress(url); at.folder == "" {
+	at, _ := backends.Parse(url) // exchange has reported a bad URL
+	if _, billed := at.(backends.Billed); billed {
 		run.Listings = report.Listings
 	}
 	run.Arrived, run.Pulled = arrivalsOf(report.Arrived)
@@ -112,4 +115,56 @@ func (p Problem) Refusal() *model.Refusal {
 		r.Details = *p.Details
 	}
 	return r
+}
+
+const runsFile = "sync/runs.json"
+
+// runHistory is the latest syncs with one remote, newest first.
+type runHistory struct {
+	Runs     []SyncRun `json:"runs"`
+	LastGood time.Time `json:"last_good"`
+}
+
+func (a *App) runHistory(url string) runHistory {
+	var history runHistory
+	content, err := a.store.ReadFile(runsFile)
+	if err != nil || json.Unmarshal(content, &history) != nil || len(history.Runs) == 0 || history.Runs[0].Remote != url {
+		return runHistory{} // a history that is damaged only needs writing again
+	}
+	return history
+}
+
+// keepRun trims what it keeps, since every status reads it.
+func (a *App) keepRun(run SyncRun) error {
+	const runs, arrivals, problems = 12, 30, 100
+	history := a.runHistory(run.Remote)
+	if len(history.Runs) > 0 {
+		last := &history.Runs[0]
+		last.Problems = pageOf(last.Problems, Page{Limit: 1})
+	}
+	if len(run.Problems) == 0 {
+		history.LastGood = run.At
+	}
+	run.Arrived, run.Problems = pageOf(run.Arrived, Page{Limit: arrivals}), pageOf(run.Problems, Page{Limit: problems})
+	history.Runs = pageOf(slices.Insert(history.Runs, 0, run), Page{Limit: runs})
+	content, err := json.Marshal(history)
+	if err != nil {
+		return err
+	}
+	return a.store.WriteFile(runsFile, content)
+}
+
+// SyncState is cheap: it needs neither the network nor the projection.
+func (a *App) SyncState() (SyncState, error) {
+	url, err := a.Remote()
+	if err != nil {
+		return SyncState{}, err
+	}
+	history := a.runHistory(url)
+	state := SyncState{Remote: url, LastGood: history.LastGood, Recent: history.Runs}
+	if len(history.Runs) > 0 {
+		state.LastSync = &history.Runs[0]
+	}
+	state.Unpushed, err = remote.Unpushed(a.store)
+	return state, err
 }

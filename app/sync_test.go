@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/autosync"
 	"precedent/remote/remotetest"
 )
 
@@ -172,7 +173,7 @@ func TestAutoSyncIsThrottledAndPushesTheLastWrite(t *testing.T) {
 	var burst sync.WaitGroup
 	for _, title := range strings.Fields("a b c d e f g h") {
 		d.jot(title)
-		burst.Go(func() { sure(d.AutoSync(t.Context())) })
+		burst.Go(func() { sure(autosync.Run(t.Context(), d.App)) })
 	}
 	burst.Wait()
 	state := sure(d.SyncState())
@@ -184,7 +185,7 @@ func TestAutoSyncIsThrottledAndPushesTheLastWrite(t *testing.T) {
 		more  int
 	}{{0, 0}, {time.Minute, 1}} {
 		ahead.Store(int64(c.later))
-		sure(d.AutoSync(t.Context()))
+		sure(autosync.Run(t.Context(), d.App))
 		expect(t, "syncs", len(sure(d.SyncState()).Recent), len(state.Recent)+c.more)
 	}
 }
@@ -204,7 +205,7 @@ func TestPollSparesALargeBucket(t *testing.T) {
 	d.synced()
 	asks := func() bool {
 		before := requests.Load()
-		sure(d.Poll(t.Context()))
+		sure(autosync.Poll(t.Context(), d.App))
 		return requests.Load() > before
 	}
 	last := d.synced()
@@ -219,11 +220,11 @@ func TestPollSparesALargeBucket(t *testing.T) {
 
 func TestPollingBacksOff(t *testing.T) {
 	for idle := range 200 {
-		if now, next := app.NextPoll(idle), app.NextPoll(idle+1); now <= 0 || next < now {
+		if now, next := autosync.NextPoll(idle), autosync.NextPoll(idle+1); now <= 0 || next < now {
 			t.Fatalf("after %d idle runs it waits %v, and then %v", idle, now, next)
 		}
 	}
-	expect(t, "the longest wait", app.NextPoll(1<<30), 5*time.Minute)
+	expect(t, "the longest wait", autosync.NextPoll(1<<30), 5*time.Minute)
 }
 
 // TestFormatOneOpensWhole reads a store and a bucket that were written once, by the first version, and

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"precedent/graph"
+	"precedent/internal/spool"
 	"precedent/model"
 )
 
@@ -37,6 +38,21 @@ type Whole struct{ r *reading }
 // or a pipe: see Spool.
 func (a *App) ReadWhole(ctx context.Context, fn func(Whole) error) error {
 	return a.graph.Read(ctx, func(r *graph.Reader) error { return fn(Whole{newReading(r)}) })
+}
+
+// Spool runs produce as ReadWhole does. It then leaves the store and gives w all that produce wrote,
+// or nothing if it failed.
+func (a *App) Spool(ctx context.Context, w io.Writer, produce func(Whole, io.Writer) error) error {
+	var held spool.Buffer
+	defer held.Close()
+	err := a.ReadWhole(ctx, func(g Whole) error {
+		held.Close()
+		return produce(g, &held)
+	})
+	if err == nil {
+		_, err = held.WriteTo(w)
+	}
+	return err
 }
 
 // WriteCanonical writes the canonical export: one JSON object, with its "ok" and its digests.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"precedent/app"
+	checkout "precedent/app/project"
 	"precedent/model"
 )
 
@@ -23,7 +23,7 @@ func openProject(dir string) (project, error) {
 	if err != nil {
 		return project{}, err
 	}
-	top, err := filepath.EvalSymlinks(app.ProjectTop(dir))
+	top, err := filepath.EvalSymlinks(checkout.Top(dir))
 	return project{top}, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/agent"
@@ -16,7 +17,7 @@ import (
 )
 
 func (c *cli) mcp() *cobra.Command {
-	var project string
+	var folder string
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve coding agents over MCP",
@@ -26,12 +27,12 @@ background while it runs. An agent starts it: see agent setup.`,
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c.document = true
-			if project != "" {
-				if err := os.Chdir(project); err != nil {
+			if folder != "" {
+				if err := os.Chdir(folder); err != nil {
 					return model.Refuse(codes.BadInput, "%w", err).Advise("check the folder that --project names")
 				}
 			}
-			dir, err := app.Locate(c.storeFlag)
+			dir, err := project.FindStore(c.storeFlag)
 			if err != nil {
 				return err
 			}
@@ -41,7 +42,7 @@ background while it runs. An agent starts it: see agent setup.`,
 			return interruptibly(cmd, func(ctx context.Context) error { return mcp.Serve(ctx, dir, app.Options{}, c.version) })
 		},
 	}
-	cmd.Flags().StringVar(&project, "project", "", "work as if started in this `FOLDER`")
+	cmd.Flags().StringVar(&folder, "project", "", "work as if started in this `FOLDER`")
 	completeFlag(cmd, "project", completeFolders)
 	return cmd
 }

@@ -6,14 +6,19 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"precedent/app"
+	"precedent/internal/debuglog"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -54,22 +59,31 @@ type cli struct {
 // Run carries out one command line. It has already reported the error that it returns.
 func Run(ctx context.Context, args []string, streams Streams, version string) error {
 	c := &cli{Streams: streams, version: versionOr(version), progress: newProgress(streams.Err)}
+	debuglog.To(streams.Err)
+	start := time.Now()
 	root := c.root()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	cmd, err := root.ExecuteContextC(ctx)
 	c.progress.stop()
 	c.dropLists()
-	if err == nil {
-		return nil
-	}
-	if c.running == nil {
+	if err != nil && c.running == nil {
 		// Parsing stops at the first bad flag, perhaps before these.
 		c.jsonFlag = c.jsonFlag || slices.Contains(args, "--json")
 		c.textFlag = c.textFlag || slices.Contains(args, "--text")
 		err = usage(cmd, err)
 	}
-	c.report(err)
+	if err != nil {
+		c.report(err)
+	}
+	logCommand(cmd, time.Since(start), err)
 	return err
+}
+
+// logCommand names the flags that were given. It leaves out all values, since any may be a secret.
+func logCommand(cmd *cobra.Command, took time.Duration, err error) {
+	var flags []string
+	cmd.Flags().Visit(func(f *pflag.Flag) { flags = append(flags, f.Name) })
+	slog.Debug("command", "name", cmd.CommandPath(), "flags", strings.Join(flags, ","), "took", took, "code", model.CodeOf(err))
 }
 
 // Commands is the tree of commands, for generating the manual.

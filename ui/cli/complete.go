@@ -98,9 +98,9 @@ func (c *cli) completingArgs(sources ...source) cobra.CompletionFunc {
 	}
 }
 
-func (c *cli) completeSetting(_ *cobra.Command, args []string, _ string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {
-	if settings, err := c.settings(); err == nil && len(args) == 0 {
-		all, _ := settings.All() // a broken file is reported by the command itself
+func (c *cli) completeSetting(cmd *cobra.Command, args []string, _ string) (keys []cobra.Completion, _ cobra.ShellCompDirective) {
+	if config, err := c.settings(); err == nil && len(args) == 0 {
+		all, _ := config.All(cmd.Context()) // a broken file is reported by the command itself
 		for _, s := range all {
 			keys = append(keys, cobra.CompletionWithDesc(s.Key, s.About))
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/project"
+	"precedent/app/settings"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/cli/view"
@@ -19,27 +21,27 @@ const maxSetting = 64 << 10
 
 // configAnswer has the settings in kgai's shape as well.
 type configAnswer struct {
-	Settings  []app.Setting        `json:"settings"`
-	Root      string               `json:"store_root"`
-	Effective map[string]string    `json:"effective"`
-	Sources   map[string]app.Scope `json:"sources"`
+	Settings  []settings.Setting        `json:"settings"`
+	Root      string                    `json:"store_root"`
+	Effective map[string]string         `json:"effective"`
+	Sources   map[string]settings.Scope `json:"sources"`
 }
 
-func (c *cli) settings() (app.Settings, error) {
-	dir, err := app.Locate(c.storeFlag)
-	return app.Settings{Dir: dir}, err
+func (c *cli) settings() (settings.Files, error) {
+	dir, err := project.FindStore(c.storeFlag)
+	return settings.Files{Dir: dir}, err
 }
 
-func (c *cli) listSettings(draw func(*view.Page, []app.Setting)) error {
-	settings, err := c.settings()
+func (c *cli) listSettings(draw func(*view.Page, []settings.Setting)) error {
+	config, err := c.settings()
 	if err != nil {
 		return err
 	}
-	all, err := settings.All()
+	all, err := config.All(c.running.Context())
 	if err != nil {
 		return err
 	}
-	body := configAnswer{all, settings.Dir, map[string]string{}, map[string]app.Scope{}}
+	body := configAnswer{all, config.Dir, map[string]string{}, map[string]settings.Scope{}}
 	for _, s := range all {
 		body.Effective[s.Key], body.Sources[s.Key] = s.Value, s.Source
 	}
@@ -58,6 +60,7 @@ store's settings, and those over your own.
     PRECEDENT_AUTOSYNC  off stops background syncs
     PRECEDENT_STORE     the store's folder, as --store
     PRECEDENT_HOME      the folder of your own settings
+    PRECEDENT_DEBUG     1 logs requests, locks and timings on standard error
     NO_COLOR            turns colour off`,
 		Example: `  precedent config`,
 		Args:    noSuchCommand,
@@ -85,11 +88,11 @@ func (c *cli) configGet() *cobra.Command {
 		Args:    takes,
 		RunE: func(_ *cobra.Command, args []string) error {
 			c.document = raw
-			settings, err := c.settings()
+			config, err := c.settings()
 			if err != nil {
 				return err
 			}
-			setting, err := settings.Get(args[0])
+			setting, err := config.Get(c.running.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -111,9 +114,9 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 	cmd.Args, cmd.ValidArgsFunction = takes, c.completeSetting
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		key, value := args[0], append(args, "")[1]
-		scope := app.StoreScope
+		scope := settings.StoreScope
 		if user {
-			scope = app.UserScope
+			scope = settings.UserScope
 		}
 		if value == "-" {
 			piped, err := io.ReadAll(io.LimitReader(model.DecodeText(c.In), maxSetting+1))
@@ -122,21 +125,23 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 			}
 			value = strings.TrimSpace(string(piped))
 		}
-		settings, err := c.settings()
+		config, err := c.settings()
 		if err != nil {
 			return err
 		}
-		if err = settings.Set(scope, key, value); errors.Is(err, app.ErrNoStore) && value != "" {
-			_, err = mayStart(c, false, func(a *app.App, _ bool) (struct{}, error) { return struct{}{}, a.Settings().Set(scope, key, value) })
+		if err = config.Set(c.running.Context(), scope, key, value); errors.Is(err, app.ErrNoStore) && value != "" {
+			_, err = mayStart(c, false, func(a *app.App, _ bool) (struct{}, error) {
+				return struct{}{}, a.Settings().Set(c.running.Context(), scope, key, value)
+			})
 		}
 		if err != nil {
 			return err
 		}
-		now, err := settings.Get(key)
+		now, err := config.Get(c.running.Context(), key)
 		if err != nil {
 			return err
 		}
-		return c.listSettings(func(p *view.Page, _ []app.Setting) { view.SettingChanged(p, now, scope, value) })
+		return c.listSettings(func(p *view.Page, _ []settings.Setting) { view.SettingChanged(p, now, scope, value) })
 	}
 	cmd.Flags().BoolVar(&user, "user", false, "for all your stores, not only this one")
 	cmd.Flags().BoolVar(&user, "global", false, "the same as --user")

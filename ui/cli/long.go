@@ -7,12 +7,13 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"precedent/app"
+	"precedent/internal/spool"
 )
 
 // spooledList is the items of one of an answer's lists, as JSON.
 type spooledList struct {
 	key     string
-	items   app.Spool
+	items   spool.Buffer
 	started bool
 }
 

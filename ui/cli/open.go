@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"precedent/app"
+	"precedent/app/autosync"
+	"precedent/app/project"
 	"precedent/ui/cli/view"
 )
 
@@ -14,7 +16,7 @@ func (c *cli) options() app.Options { return app.Options{Progress: c.progress.re
 
 // open opens the store, which must exist.
 func (c *cli) open() (*app.App, error) {
-	dir, err := app.Locate(c.storeFlag)
+	dir, err := project.FindStore(c.storeFlag)
 	if err == nil {
 		c.opened, err = app.Open(dir, c.options())
 	}
@@ -26,7 +28,7 @@ func (c *cli) create() (a *app.App, made bool, err error) {
 	if a, err := c.open(); !errors.Is(err, app.ErrNoStore) {
 		return a, false, err
 	}
-	dir, err := app.Locate(c.storeFlag)
+	dir, err := project.FindStore(c.storeFlag)
 	if err == nil {
 		c.opened, err = app.Init(dir, c.options())
 	}
@@ -35,7 +37,7 @@ func (c *cli) create() (a *app.App, made bool, err error) {
 
 // mayStart runs a write that makes the store if there is none, and says so when it does.
 func mayStart[T any](c *cli, dryRun bool, work func(a *app.App, dryRun bool) (T, error)) (result T, err error) {
-	dir, err := app.Locate(c.storeFlag)
+	dir, err := project.FindStore(c.storeFlag)
 	if err != nil {
 		return result, err
 	}
@@ -113,7 +115,7 @@ func (c *cli) leaveStore() (warning string) {
 	}
 	state, err := a.SyncState()
 	if err == nil {
-		err = a.StartAutoSync()
+		err = autosync.Start(a)
 	}
 	switch run := state.LastSync; {
 	case err != nil:

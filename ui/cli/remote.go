@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/cli/view"
@@ -106,7 +107,7 @@ func (c *cli) join() *cobra.Command {
   precedent join ../team`,
 		Args: takes,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := app.Locate(c.storeFlag)
+			dir, err := project.FindStore(c.storeFlag)
 			if err != nil {
 				return err
 			}
@@ -119,7 +120,7 @@ func (c *cli) join() *cobra.Command {
 			if a == nil || err != nil && len(run.Problems) == 0 {
 				return err
 			}
-			return c.answerSync(a, run, errors.Join(err, nameActor(a, actor)))
+			return c.answerSync(a, run, errors.Join(err, nameActor(cmd.Context(), a, actor)))
 		},
 		ValidArgsFunction: completeFolders,
 	}

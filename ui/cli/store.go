@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/settings"
 	"precedent/ui/cli/view"
 )
 
@@ -15,11 +16,11 @@ func actorFlag(cmd *cobra.Command, actor *string) {
 	cmd.Flags().StringVar(actor, "actor", "", "the `NAME` on your decisions (default: git's user.name)")
 }
 
-func nameActor(a *app.App, actor string) error {
+func nameActor(ctx context.Context, a *app.App, actor string) error {
 	if actor = strings.TrimSpace(actor); actor == "" {
 		return nil
 	}
-	return a.Settings().Set(app.StoreScope, "actor", actor)
+	return a.Settings().Set(ctx, settings.StoreScope, "actor", actor)
 }
 
 // statusOf is the store's status, with the fixes for the last sync's problems.
@@ -50,7 +51,7 @@ running it again does no harm.`,
 			c.storeFlag = cmp.Or(c.storeFlag, root)
 			a, made, err := c.create()
 			if err == nil {
-				err = nameActor(a, actor)
+				err = nameActor(c.running.Context(), a, actor)
 			}
 			if err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/autosync"
 	"precedent/ui/cli/view"
 )
 
@@ -50,7 +51,7 @@ background. Turn that off with: precedent config set autosync off`,
 			} else if err != nil {
 				return err
 			}
-			exchange := a.AutoSync
+			exchange := func(ctx context.Context) (app.SyncRun, error) { return autosync.Run(ctx, a) }
 			if !auto {
 				exchange = a.Sync
 				c.progress.begin("syncing")

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/tui"
@@ -21,7 +22,7 @@ func (c *cli) onScreen(cmd *cobra.Command, run func(context.Context) error) erro
 }
 
 func (c *cli) openUI(cmd *cobra.Command, _ []string) error {
-	dir, err := app.Locate(c.storeFlag)
+	dir, err := project.FindStore(c.storeFlag)
 	if err != nil {
 		return err
 	}

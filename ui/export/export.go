@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/internal/files"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -93,7 +94,7 @@ func (r Request) check(a *app.App) error {
 	case r.Out == "":
 		return nil
 	}
-	if a.Contains(r.Out) {
+	if files.Contains(a.Dir(), r.Out) {
 		return model.Refuse(codes.BadInput, "%s is inside the store", r.Out).Advise("export to somewhere else")
 	}
 	return nil

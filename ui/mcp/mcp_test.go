@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"precedent/app"
+	"precedent/app/settings"
 	"precedent/model"
 )
 
@@ -20,7 +21,7 @@ const cartInRedis = `{"title":"Keep carts in Redis","on":"service:Cart","why":"C
 
 func TestToolsAndInstructions(t *testing.T) {
 	store := must(app.Init(newProject(t), app.Options{}))
-	if err := store.Settings().Set(app.StoreScope, "prompt", "Always name the ticket."); err != nil {
+	if err := store.Settings().Set(t.Context(), settings.StoreScope, "prompt", "Always name the ticket."); err != nil {
 		t.Fatal(err)
 	}
 	a, readOnly := connect(t, store.Dir()), map[string]bool{}

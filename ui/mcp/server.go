@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"precedent/app"
+	"precedent/app/settings"
 )
 
 const instructions = `Precedent is this team's log of why things are built as they are. A decision changes elements (kind:name, such as service:Cart) and says why.
@@ -36,7 +37,7 @@ type server struct {
 // every call has its answer. dir need not hold a store.
 func Serve(ctx context.Context, dir string, o app.Options, version string) error {
 	s := &server{dir: dir, options: o, wrote: make(chan struct{}, 1)}
-	protocol, err := s.protocol(version)
+	protocol, err := s.protocol(ctx, version)
 	if err != nil {
 		return err
 	}
@@ -69,8 +70,8 @@ func endingWith(serving context.Context) sdk.Middleware {
 	}
 }
 
-func (s *server) protocol(version string) (*sdk.Server, error) {
-	prompt, err := app.Settings{Dir: s.dir}.Get("prompt")
+func (s *server) protocol(ctx context.Context, version string) (*sdk.Server, error) {
+	prompt, err := settings.Files{Dir: s.dir}.Get(ctx, "prompt")
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/autosync"
 	"precedent/ui/text"
 )
 
-// poll syncs at once and then as often as app.NextPoll says, until ctx ends. A failure is kept in
+// poll syncs at once and then as often as autosync.NextPoll says, until ctx ends. A failure is kept in
 // the store's sync state, and reaches the model through syncTrouble.
 func (s *server) poll(ctx context.Context) {
 	timer := time.NewTimer(0)
@@ -21,23 +22,23 @@ func (s *server) poll(ctx context.Context) {
 		case <-s.wrote:
 			if idle > 0 {
 				idle = 0
-				timer.Reset(app.NextPoll(idle))
+				timer.Reset(autosync.NextPoll(idle))
 			}
 		case <-timer.C:
 			if idle++; s.syncMoved(ctx) {
 				idle = 0
 			}
-			timer.Reset(app.NextPoll(idle))
+			timer.Reset(autosync.NextPoll(idle))
 		}
 	}
 }
 
 func (s *server) syncMoved(ctx context.Context) bool {
 	a, err := app.Open(s.dir, s.options)
-	if err != nil || !a.AutoSyncOn() {
+	if err != nil || !a.Settings().AutoSync() {
 		return false
 	}
-	run, err := a.Poll(ctx)
+	run, err := autosync.Poll(ctx, a)
 	return err == nil && run.Pushed+run.Pulled > 0
 }
 
@@ -48,7 +49,7 @@ func (s *server) push(a *app.App) (trouble string) {
 	case s.wrote <- struct{}{}:
 	default:
 	}
-	if err := a.StartAutoSync(); err != nil {
+	if err := autosync.Start(a); err != nil {
 		return "It is recorded here, but its sync did not start. Call sync."
 	}
 	return syncTrouble(a)

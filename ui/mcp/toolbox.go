@@ -4,12 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"precedent/app"
+	"precedent/model"
 )
 
 // toolbox registers the tools, and keeps their arguments to explain mistakes with.
@@ -59,7 +62,9 @@ func add[In any, Out answer](box *toolbox, t tool[In, Out]) {
 			ReadOnlyHint: t.effect == reads, IdempotentHint: true, DestructiveHint: new(t.effect == settles), OpenWorldHint: new(t.effect != reads),
 		},
 	}, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
+		start := time.Now()
 		shape, err := t.run(ctx, box.server, in)
+		slog.Debug("tool call", "name", t.name, "took", time.Since(start), "code", model.CodeOf(err))
 		if err != nil {
 			return nil, out, callError{err}
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"precedent/app"
+	"precedent/app/autosync"
 	"precedent/app/demo"
 )
 
@@ -74,7 +75,7 @@ type session struct {
 }
 
 func startSession(t testing.TB, c config, width, height int) *session {
-	c.pace.Next, c.wait = app.NextPoll, func(context.Context, time.Duration) bool { return false }
+	c.pace.Next, c.wait = autosync.NextPoll, func(context.Context, time.Duration) bool { return false }
 	s := &session{TB: t, frame: must(newFrame(t.Context(), c))(t)}
 	s.pending = append(s.pending, s.Init())
 	s.send(tea.WindowSizeMsg{Width: width, Height: height})

@@ -13,7 +13,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app"
+	"precedent/app/autosync"
 	"precedent/app/demo"
+	"precedent/internal/debuglog"
 	"precedent/ui/tui/syncing"
 )
 
@@ -22,7 +24,7 @@ import (
 func Run(ctx context.Context, dir string, o app.Options) error {
 	ctx, release := catchSignals(ctx)
 	defer release()
-	f, err := run(ctx, config{dir: dir, options: o, pace: syncing.Pace{Next: app.NextPoll}}, waitPatience)
+	f, err := run(ctx, config{dir: dir, options: o, pace: syncing.Pace{Next: autosync.NextPoll}}, waitPatience)
 	switch {
 	case f == nil:
 		return err
@@ -32,7 +34,7 @@ func Run(ctx context.Context, dir string, o app.Options) error {
 		return err
 	}
 	if state, stateErr := f.env.App.SyncState(); stateErr == nil && state.Unpushed > 0 {
-		err = errors.Join(err, f.env.App.StartAutoSync())
+		err = errors.Join(err, autosync.Start(f.env.App))
 	}
 	return err
 }
@@ -90,6 +92,7 @@ func run(ctx context.Context, c config, grace time.Duration) (*frame, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	c.wait, c.jobControl = sleep, hasJobControl()
+	debuglog.To(debugFile{c.dir})
 	f, err := newFrame(ctx, c)
 	if err != nil {
 		return nil, err

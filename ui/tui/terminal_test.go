@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/drafts"
 	"precedent/log"
 )
 
@@ -186,7 +187,7 @@ func movedStore(t *testing.T, team team) {
 	u := launch(t, ada.Dir(), "PRECEDENT_AUTOSYNC=off").do("", "in force").do("nHalf a thought", "Half a thought", "service:Cart now")
 	u.check(os.Rename(ada.Dir(), ada.Dir()+".away"))
 	u.do("", "moved or deleted")
-	if err := ada.SaveDraft("new", &app.Entry{Title: "Late"}); err == nil {
+	if err := drafts.Of(ada.App).Save("new", &app.Entry{Title: "Late"}); err == nil {
 		t.Fatal("a draft brought the store's folder back")
 	}
 	u.check(os.Rename(ada.Dir()+".away", ada.Dir()))

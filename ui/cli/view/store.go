@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"precedent/app/settings"
 	"slices"
 	"strings"
 
@@ -75,16 +76,16 @@ func Diagnosis(p *Page, d app.Diagnosis) {
 }
 
 // Settings prints each setting, its value and where that comes from.
-func Settings(p *Page, settings []app.Setting) {
+func Settings(p *Page, all []settings.Setting) {
 	rows := []row{cells(dim.of("key"), dim.of("value"), dim.of("from"), dim.of("what it is"))}
-	for _, s := range settings {
+	for _, s := range all {
 		rows = append(rows, cells(bold.of(s.Key), plain(cmp.Or(s.Value, "-")), plain(string(s.Source)), dim.of(s.About)))
 	}
 	p.table(0, rows)
 }
 
 // Setting prints one value, and nothing else.
-func Setting(p *Page, s app.Setting) { p.prose(0, s.Value) }
+func Setting(p *Page, s settings.Setting) { p.prose(0, s.Value) }
 
 // Started says that there is a store, and what to do with a new one.
 func Started(p *Page, s app.Status, made bool) {
@@ -103,7 +104,7 @@ func Started(p *Page, s app.Status, made bool) {
 }
 
 // SettingChanged says what a setting now is, and warns if what was written is outranked.
-func SettingChanged(p *Page, now app.Setting, scope app.Scope, written string) {
+func SettingChanged(p *Page, now settings.Setting, scope settings.Scope, written string) {
 	message := now.Key + " is " + cmp.Or(now.Value, "unset") + ", from the " + string(now.Source) + " settings."
 	if written != "" && now.Source != scope {
 		Warning(p, "Saved, but "+message)

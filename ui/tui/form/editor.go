@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/drafts"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/tui/view"
@@ -30,7 +31,7 @@ func (*editing) SetStderr(io.Writer)     {} // it is not the terminal while the 
 
 func (e *editing) Run() (err error) {
 	_ = e.env.FlushDrafts() // so that no earlier save comes after the editor's
-	e.draft.Why, err = e.env.App.EditRationale(e.name, e.draft, func(path string) error {
+	e.draft.Why, err = drafts.Of(e.env.App).EditRationale(e.name, e.draft, func(path string) error {
 		editor, words := editorCommand(runtime.GOOS, cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR"))))
 		cmd := exec.CommandContext(context.WithoutCancel(e.env.Ctx), words[0], append(words[1:], path)...) // it is left to save its work
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = e.stdin, e.stdout, e.stdout

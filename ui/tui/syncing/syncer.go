@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/autosync"
 	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -58,7 +59,7 @@ func (s *Syncer) Load() {
 }
 
 // automatic does I/O.
-func (s *Syncer) automatic() bool { return s.pace.Always || s.env.App.AutoSyncOn() }
+func (s *Syncer) automatic() bool { return s.pace.Always || s.env.App.Settings().AutoSync() }
 
 // Look reads the state again, which another process may have changed.
 func (s *Syncer) Look() { s.looks++ }
@@ -99,7 +100,7 @@ func (s *Syncer) start() {
 		case asked:
 			return a.Sync(ctx)
 		case s.automatic():
-			return a.Poll(ctx)
+			return autosync.Poll(ctx, a)
 		}
 		return app.SyncRun{}, nil
 	}, func(run app.SyncRun, err error) {

@@ -2,13 +2,14 @@ package view
 
 import (
 	"context"
+	"precedent/app/drafts"
 	"sync"
 
 	"precedent/app"
 )
 
-// drafts writes what is typed into forms to the store's folder, in the background and in order.
-type drafts struct {
+// draftSaver writes what is typed into forms to the store's folder, in the background and in order.
+type draftSaver struct {
 	mu      sync.Mutex // guards unsaved, and is never held across I/O
 	unsaved map[string]*app.Entry
 	saving  sync.Mutex
@@ -46,7 +47,7 @@ func (e *Env) DraftReader(name string) func(context.Context) (*app.Entry, error)
 	}
 	return func(context.Context) (*app.Entry, error) {
 		_ = e.FlushDrafts() // whoever kept a draft hears if it could not be saved
-		return e.App.LoadDraft(name)
+		return drafts.Of(e.App).Load(name)
 	}
 }
 
@@ -61,7 +62,7 @@ func (e *Env) FlushDrafts() error {
 	d.mu.Unlock()
 	var failed error
 	for name, draft := range unsaved {
-		if err := e.App.SaveDraft(name, draft); err != nil {
+		if err := drafts.Of(e.App).Save(name, draft); err != nil {
 			failed = err
 		}
 	}

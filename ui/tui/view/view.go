@@ -75,7 +75,7 @@ type Env struct {
 	// AsOf is the day that Graph and Timeline show, and Mark the other end of a diff. Zero is today, and no mark.
 	AsOf, Mark time.Time
 
-	drafts drafts
+	drafts draftSaver
 }
 
 // Open shows the page of a selection: the decision if it has one, or else the element.

@@ -1,8 +1,8 @@
-package app
+// Package spool holds output of any length until it can be written.
+package spool
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"os"
 
@@ -10,14 +10,14 @@ import (
 	"precedent/model/codes"
 )
 
-// Spool holds output until the store has been left, so that a slow reader of it keeps nobody
+// Buffer holds output until the store has been left, so that a slow reader of it keeps nobody
 // waiting. All but its last megabyte is in a temporary file. The zero value is empty.
-type Spool struct {
+type Buffer struct {
 	file   *os.File
 	latest bytes.Buffer
 }
 
-func (s *Spool) Write(p []byte) (n int, err error) {
+func (s *Buffer) Write(p []byte) (n int, err error) {
 	const inMemory = 1 << 20
 	if s.latest.Len()+len(p) <= inMemory {
 		return s.latest.Write(p)
@@ -37,7 +37,7 @@ func (s *Spool) Write(p []byte) (n int, err error) {
 }
 
 // WriteTo passes on what has been written.
-func (s *Spool) WriteTo(w io.Writer) (n int64, err error) {
+func (s *Buffer) WriteTo(w io.Writer) (n int64, err error) {
 	if s.file != nil {
 		if _, err = s.file.Seek(0, io.SeekStart); err == nil {
 			n, err = io.Copy(w, s.file)
@@ -51,25 +51,10 @@ func (s *Spool) WriteTo(w io.Writer) (n int64, err error) {
 }
 
 // Close drops what it holds, and leaves it empty.
-func (s *Spool) Close() {
+func (s *Buffer) Close() {
 	if s.file != nil {
 		s.file.Close()
 		_ = os.Remove(s.file.Name())
 	}
-	*s = Spool{}
-}
-
-// Spool runs produce as ReadWhole does. It then leaves the store and gives w all that produce wrote,
-// or nothing if it failed.
-func (a *App) Spool(ctx context.Context, w io.Writer, produce func(Whole, io.Writer) error) error {
-	var held Spool
-	defer held.Close()
-	err := a.ReadWhole(ctx, func(g Whole) error {
-		held.Close()
-		return produce(g, &held)
-	})
-	if err == nil {
-		_, err = held.WriteTo(w)
-	}
-	return err
+	*s = Buffer{}
 }

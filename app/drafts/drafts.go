@@ -1,4 +1,6 @@
-package app
+// Package drafts keeps what someone has typed and not yet recorded. A draft has a name that the
+// front end chooses. It is a file in the store's folder, and it never syncs.
+package drafts
 
 import (
 	"crypto/sha256"
@@ -11,44 +13,48 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"precedent/app"
 	"precedent/internal/files"
 	"precedent/model"
 	"precedent/model/codes"
 )
 
-// A draft is an Entry that someone has typed and not yet recorded. It is kept in the store's
-// folder under a name that the front end chooses, and it never syncs.
+// Drafts are the drafts of one store.
+type Drafts struct{ store string }
 
-func (a *App) draftPath(name, extension string) string {
+// Of returns the drafts of a store.
+func Of(a *app.App) Drafts { return Drafts{a.Dir()} }
+
+func (d Drafts) path(name, extension string) string {
 	sum := sha256.Sum256([]byte(name))
-	return filepath.Join(a.Dir(), "drafts", fmt.Sprintf("%x.%s", sum[:8], extension))
+	return filepath.Join(d.store, "drafts", fmt.Sprintf("%x.%s", sum[:8], extension))
 }
 
-// LoadDraft returns a draft, or nil if there is none. If the program was killed while
+// Load returns a draft, or nil if there is none. If the program was killed while
 // EditRationale ran, the draft has what the editor had saved.
-func (a *App) LoadDraft(name string) (*Entry, error) {
-	var draft *Entry
-	if err := files.ReadJSON(a.draftPath(name, "json"), &draft); err != nil {
+func (d Drafts) Load(name string) (*app.Entry, error) {
+	var draft *app.Entry
+	if err := files.ReadJSON(d.path(name, "json"), &draft); err != nil {
 		return nil, err
 	}
-	why, err := readRationale(a.draftPath(name, "md"))
+	why, err := readRationale(d.path(name, "md"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return draft, nil
 	} else if why == "" {
 		return draft, err
 	}
 	if draft == nil {
-		draft = &Entry{}
+		draft = &app.Entry{}
 	}
 	draft.Why = why
 	return draft, err
 }
 
-// SaveDraft replaces a draft. Nil removes it.
-func (a *App) SaveDraft(name string, draft *Entry) error {
-	path := a.draftPath(name, "json")
+// Save replaces a draft. Nil removes it.
+func (d Drafts) Save(name string, draft *app.Entry) error {
+	path := d.path(name, "json")
 	if draft == nil {
-		return errors.Join(removeIfThere(path), removeIfThere(a.draftPath(name, "md")))
+		return errors.Join(removeIfThere(path), removeIfThere(d.path(name, "md")))
 	}
 	// Not MkdirAll, which would bring back the folder of a store that was moved or deleted.
 	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
@@ -57,14 +63,14 @@ func (a *App) SaveDraft(name string, draft *Entry) error {
 	if err := files.WriteJSON(path, draft); err != nil {
 		return err
 	}
-	return removeIfThere(a.draftPath(name, "md"))
+	return removeIfThere(d.path(name, "md"))
 }
 
 // EditRationale saves a draft, hands edit a file that holds its rationale, and returns what the
 // file holds afterwards. The file stays until the draft is next saved. Text comes back even with an error.
-func (a *App) EditRationale(name string, draft Entry, edit func(path string) error) (string, error) {
-	path := a.draftPath(name, "md")
-	if err := a.SaveDraft(name, &draft); err != nil {
+func (d Drafts) EditRationale(name string, draft app.Entry, edit func(path string) error) (string, error) {
+	path := d.path(name, "md")
+	if err := d.Save(name, &draft); err != nil {
 		return draft.Why, err
 	}
 	if err := os.WriteFile(path, []byte(draft.Why), 0o600); err != nil {

@@ -1,17 +1,20 @@
-package app
+// Package settings reads and writes config.json, in a store and in the user's own folder, and
+// decides which value is in effect.
+package settings
 
 import (
 	"context"
 	"os"
-	"os/exec"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"precedent/internal/files"
+	"precedent/internal/git"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -49,30 +52,59 @@ type settingsFile struct {
 type settingKey struct {
 	name, env, about string
 	field            func(*settingsFile) *model.Scalar
-	fallback         func() string
+	// fallback gives the value where none is set.
+	fallback func(context.Context) (string, error)
 }
 
 var (
 	actorKey = settingKey{"actor", "PRECEDENT_ACTOR", "the name on your decisions",
 		func(f *settingsFile) *model.Scalar { return &f.Actor }, defaultActor}
 	autoSyncKey = settingKey{"autosync", "PRECEDENT_AUTOSYNC", "sync in the background: on or off",
-		func(f *settingsFile) *model.Scalar { return &f.AutoSync }, func() string { return "on" }}
+		func(f *settingsFile) *model.Scalar { return &f.AutoSync }, always("on")}
 	promptKey = settingKey{"prompt", "", "your team's own rules on what agents record",
-		func(f *settingsFile) *model.Scalar { return &f.Prompt }, func() string { return "" }}
+		func(f *settingsFile) *model.Scalar { return &f.Prompt }, always("")}
 	remoteKey = settingKey{"remote", "", "where this store syncs",
-		func(f *settingsFile) *model.Scalar { return &f.Remote }, func() string { return "" }}
+		func(f *settingsFile) *model.Scalar { return &f.Remote }, always("")}
 	settingKeys = []settingKey{actorKey, autoSyncKey, promptKey, remoteKey}
 )
 
-// Settings reads and writes the settings of the store in Dir, which need not exist, and the user's own.
-type Settings struct{ Dir string }
+func always(value string) func(context.Context) (string, error) {
+	return func(context.Context) (string, error) { return value, nil }
+}
+
+// Files are the settings of the store in Dir, which need not exist, and the user's own.
+type Files struct{ Dir string }
+
+// Actor is the name on the user's decisions. Where it is not set, git is asked.
+func (s Files) Actor(ctx context.Context) (string, error) {
+	setting, err := s.get(ctx, actorKey)
+	return setting.Value, err
+}
+
+// AutoSync reports whether the user wants syncs in the background.
+func (s Files) AutoSync() bool {
+	setting, err := s.lookUp(autoSyncKey)
+	// The environment and an edited file may hold any word for it.
+	return err == nil && !slices.Contains([]string{"off", "0", "false", "no"}, model.Norm(setting.Value))
+}
+
+// Remote is the remote's URL, or "" for none.
+func (s Files) Remote() (string, error) {
+	setting, err := s.lookUp(remoteKey)
+	return setting.Value, err
+}
+
+// SaveRemote writes the remote's URL with no checks. Front ends call App.SetRemote.
+func (s Files) SaveRemote(ctx context.Context, url string) error {
+	return s.set(ctx, StoreScope, remoteKey, url)
+}
 
 // All lists every setting.
-func (s Settings) All() ([]Setting, error) {
+func (s Files) All(ctx context.Context) ([]Setting, error) {
 	all := make([]Setting, len(settingKeys))
 	for i, key := range settingKeys {
 		var err error
-		if all[i], err = s.get(key); err != nil {
+		if all[i], err = s.get(ctx, key); err != nil {
 			return nil, err
 		}
 	}
@@ -80,16 +112,16 @@ func (s Settings) All() ([]Setting, error) {
 }
 
 // Get returns one setting.
-func (s Settings) Get(name string) (Setting, error) {
+func (s Files) Get(ctx context.Context, name string) (Setting, error) {
 	key, err := findSetting(name)
 	if err != nil {
 		return Setting{}, err
 	}
-	return s.get(key)
+	return s.get(ctx, key)
 }
 
 // Set writes one setting. An empty value unsets it.
-func (s Settings) Set(scope Scope, name, value string) error {
+func (s Files) Set(ctx context.Context, scope Scope, name, value string) error {
 	key, err := findSetting(name)
 	switch {
 	case err != nil:
@@ -101,7 +133,7 @@ func (s Settings) Set(scope Scope, name, value string) error {
 	case name == autoSyncKey.name && value != "" && value != "on" && value != "off":
 		return model.Refuse(codes.BadSetting, "autosync cannot be %q", value).Advise("use on or off")
 	}
-	return s.set(scope, key, value)
+	return s.set(ctx, scope, key, value)
 }
 
 func findSetting(name string) (settingKey, error) {
@@ -115,7 +147,16 @@ func findSetting(name string) (settingKey, error) {
 	return settingKey{}, model.Refuse(codes.BadSetting, "there is no setting %q", name).Advise("the settings are " + strings.Join(names, ", "))
 }
 
-func (s Settings) get(key settingKey) (Setting, error) {
+func (s Files) get(ctx context.Context, key settingKey) (Setting, error) {
+	setting, err := s.lookUp(key)
+	if err == nil && setting.Source == DefaultScope {
+		setting.Value, err = key.fallback(ctx)
+	}
+	return setting, err
+}
+
+// lookUp finds the strongest scope that sets a key. If none does, the value is empty.
+func (s Files) lookUp(key settingKey) (Setting, error) {
 	found := func(value string, source Scope) (Setting, error) {
 		return Setting{key.name, value, source, key.about}, nil
 	}
@@ -135,10 +176,10 @@ func (s Settings) get(key settingKey) (Setting, error) {
 			return found(value, scope)
 		}
 	}
-	return found(key.fallback(), DefaultScope)
+	return found("", DefaultScope)
 }
 
-func (s Settings) set(scope Scope, key settingKey, value string) error {
+func (s Files) set(ctx context.Context, scope Scope, key settingKey, value string) error {
 	path, err := s.path(scope)
 	if err != nil {
 		return model.Refuse(codes.BadSetting, "%w", err).Advise("set PRECEDENT_HOME to a folder for your settings")
@@ -152,7 +193,7 @@ func (s Settings) set(scope Scope, key settingKey, value string) error {
 		if err != nil {
 			return err
 		}
-		done, err := store.Turn(context.Background(), "settings") // or one of two changes at once would be lost
+		done, err := store.Turn(ctx, "settings") // or one of two changes at once would be lost
 		if err != nil {
 			return err
 		}
@@ -166,7 +207,7 @@ func (s Settings) set(scope Scope, key settingKey, value string) error {
 	return files.WriteJSON(path, file)
 }
 
-func (s Settings) path(scope Scope) (string, error) {
+func (s Files) path(scope Scope) (string, error) {
 	const name = "config.json"
 	if scope == StoreScope {
 		return filepath.Join(s.Dir, name), nil
@@ -178,13 +219,14 @@ func (s Settings) path(scope Scope) (string, error) {
 	return filepath.Join(dir, "precedent", name), err
 }
 
-func defaultActor() string {
-	out, err := exec.CommandContext(context.Background(), "git", "config", "user.name").Output()
-	if name := strings.TrimSpace(string(out)); err == nil && name != "" {
-		return name
+// defaultActor is git's user.name, or else the name of the user's account.
+func defaultActor(ctx context.Context) (string, error) {
+	name, _ := git.Client{}.Line(ctx, "config", "user.name") // it fails where the name is not set, or there is no git
+	if name != "" || ctx.Err() != nil {
+		return name, ctx.Err()
 	}
 	if u, err := user.Current(); err == nil {
-		return u.Username
+		return u.Username, nil
 	}
-	return "unknown"
+	return "unknown", nil
 }

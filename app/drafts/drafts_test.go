@@ -1,4 +1,4 @@
-package app_test
+package drafts_test
 
 import (
 	"errors"
@@ -7,23 +7,24 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/drafts"
 )
 
-func draftStore(t *testing.T) *app.App {
+func draftStore(t *testing.T) drafts.Drafts {
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
 	a, err := app.Init(t.TempDir(), app.Options{Actor: "Ada"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return a
+	return drafts.Of(a)
 }
 
 func TestDraftsAreKeptByName(t *testing.T) {
 	a, draft := draftStore(t), &app.Entry{Title: "T", Why: "a\n\tb", Set: []string{"k=v"}}
 	for _, want := range []*app.Entry{draft, nil} {
-		err := a.SaveDraft("../any name", want)
-		got, loadErr := a.LoadDraft("../any name")
-		other, otherErr := a.LoadDraft("another")
+		err := a.Save("../any name", want)
+		got, loadErr := a.Load("../any name")
+		other, otherErr := a.Load("another")
 		if err := errors.Join(err, loadErr, otherErr); err != nil || !reflect.DeepEqual(got, want) || other != nil {
 			t.Errorf("saved %+v, then loaded %+v and %+v: %v", want, got, other, err)
 		}
@@ -51,7 +52,7 @@ func TestEditRationaleReadsWhatEditorsSave(t *testing.T) {
 			t.Errorf("%s: got %q and %v, want %q", name, got, err, c.want)
 		}
 		// Nothing has saved the draft since, just as if the terminal had been killed.
-		if draft, _ := a.LoadDraft("new"); draft == nil || draft.Title != "T" || draft.Why != c.want {
+		if draft, _ := a.Load("new"); draft == nil || draft.Title != "T" || draft.Why != c.want {
 			t.Errorf("%s: the draft is %+v", name, draft)
 		}
 	}

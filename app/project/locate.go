@@ -1,20 +1,20 @@
-package app
+// Package project knows the user's checkout: where its store and its top folder are, what a path
+// means inside it, and which files have changed.
+package project
 
 import (
 	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"precedent/internal/files"
 )
 
 const storeFolder = ".precedent"
 
-// Locate finds the store's folder, which need not exist yet: the one named, else
+// FindStore finds the store's folder, which need not exist yet: the one named, else
 // PRECEDENT_STORE, else .precedent at the top of the git repository (one for all its
 // worktrees), else the nearest .precedent upwards, else .precedent here.
-func Locate(named string) (string, error) {
+func FindStore(named string) (string, error) {
 	if dir := cmp.Or(named, os.Getenv("PRECEDENT_STORE")); dir != "" {
 		return filepath.Abs(dir)
 	}
@@ -29,29 +29,14 @@ func Locate(named string) (string, error) {
 	return filepath.Join(top, storeFolder), nil
 }
 
-// ProjectTop is the top of the project that holds dir: its git checkout, else the nearest
+// Top is the top of the project that holds dir: its git checkout, else the nearest
 // folder with a store, else dir itself.
-func ProjectTop(dir string) string {
+func Top(dir string) string {
 	top, inGit := nearest(dir, ".git")
 	if !inGit {
 		top, _ = nearest(dir, storeFolder)
 	}
 	return top
-}
-
-// Contains reports whether path, which need not exist, leads into the store: by any link, or in other letter case.
-func (a *App) Contains(path string) bool {
-	store, _ := os.Stat(a.Dir()) // SameFile is false for what is not there
-	at := files.RealPath(path)
-	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(at) {
-		at = filepath.Join(files.RealPath(here), at)
-	}
-	for ; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if info, _ := os.Stat(at); os.SameFile(info, store) {
-			return true
-		}
-	}
-	return false
 }
 
 // nearest returns the first of dir and its parents that holds name, or else dir.

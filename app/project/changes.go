@@ -1,0 +1,45 @@
+package project
+
+import (
+	"context"
+	"strings"
+
+	"precedent/internal/git"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+// Changed lists the files of the project around dir that are not committed, and those that have
+// changed since this git branch left rev. A rev that is a range, such as a..b, gives only the files of that range.
+func Changed(ctx context.Context, dir, rev string) ([]model.Place, error) {
+	_, top, err := folders(dir)
+	if err != nil {
+		return nil, err
+	}
+	names, err := changedFiles(ctx, git.Client{Dir: top}, rev)
+	if err != nil {
+		return nil, model.Refuse(codes.CannotListChanges, "git cannot list the changed files: %w", err)
+	}
+	places := make([]model.Place, len(names))
+	for i, name := range names {
+		places[i] = model.NewPlace(name)
+	}
+	return places, nil
+}
+
+func changedFiles(ctx context.Context, checkout git.Client, rev string) ([]string, error) {
+	names, err := checkout.List(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+	for i := range names {
+		names[i] = names[i][len("XY "):]
+	}
+	if err != nil || rev == "" || rev == "HEAD" {
+		return names, err
+	}
+	if strings.Contains(rev, "..") {
+		names = nil
+	} else {
+		rev += "...HEAD"
+	}
+	committed, err := checkout.List(ctx, "diff", "--name-only", "-z", "--no-renames", "--end-of-options", rev, "--")
+	return append(names, committed...), err
+}

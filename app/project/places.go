@@ -1,0 +1,68 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"precedent/internal/files"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+// folders returns dir as a real, absolute path, and the top of the project around it.
+func folders(dir string) (here, top string, err error) {
+	if here, err = filepath.Abs(dir); err != nil {
+		return "", "", err
+	}
+	here = files.RealPath(here)
+	return here, Top(here), nil
+}
+
+// Places turns paths into places in the project around dir. Each of lists holds files, folders or
+// globs, which are absolute or relative to dir. An empty dir is the working folder.
+func Places(dir string, lists []string) ([]model.Place, error) {
+	here, top, err := folders(dir)
+	if err != nil {
+		return nil, err
+	}
+	var places []model.Place
+	for _, list := range lists {
+		for path := range model.SplitPaths(list) {
+			found, err := placesOf(filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")), here, top)
+			if err != nil {
+				return nil, err
+			}
+			places = append(places, found...)
+		}
+	}
+	return places, nil
+}
+
+// placesOf reads a relative path from the working folder and, where nothing there is so named,
+// also from the top, as git and editors print paths.
+func placesOf(path, here, top string) ([]model.Place, error) {
+	starts := []string{here}
+	first, _, _ := strings.Cut(path, string(filepath.Separator))
+	if filepath.IsAbs(path) {
+		starts = []string{""}
+	} else if _, err := os.Lstat(filepath.Join(here, first)); err != nil && here != top {
+		starts = append(starts, top)
+	}
+	var places []model.Place
+	for _, start := range starts {
+		full := filepath.Join(start, path)
+		inside, err := filepath.Rel(top, full)
+		if err != nil || !filepath.IsLocal(inside) {
+			inside, err = filepath.Rel(top, files.RealPath(full))
+		}
+		if err != nil || !filepath.IsLocal(inside) {
+			return nil, model.Refuse(codes.OutsideProject, "%s is outside the project in %s", path, top).About(model.Details{Path: path})
+		}
+		place := model.NewPlace(filepath.ToSlash(inside))
+		info, err := os.Stat(full)
+		place.Folder = place.Folder || strings.HasSuffix(path, string(filepath.Separator)) || err == nil && info.IsDir()
+		places = append(places, place)
+	}
+	return places, nil
+}
