@@ -16,6 +16,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
+
+	"precedent/log"
 )
 
 // screen is precedent on a terminal that answers no query.
@@ -124,6 +126,26 @@ func TestSilentServerShowsProgressAndCanBeInterrupted(t *testing.T) {
 	p.onTerminal(80, "join", "s3://team/shop?endpoint="+silent.URL).answer("…", "\x03").ends(130)
 	if got := p.run("status"); !strings.Contains(got, `"initialized":false`) {
 		t.Errorf("the join left a store behind: %s", got)
+	}
+}
+
+func TestOneInterruptEndsACommandThatWaitsForTheStore(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.run("init")
+	store, err := log.Open(filepath.Join(p.dir, ".precedent"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	unlock, err := store.Lock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.onTerminal(80, "log").answer("…", "\x03").ends(130)
+	p.onTerminal(80, "record", "Too late", "--on", "Cart", "--why", "None.").answer("…", "\x03").ends(130)
+	unlock()
+	if got := p.run("log"); strings.Contains(got, "Too late") {
+		t.Errorf("the interrupted write was recorded: %s", got)
 	}
 }
 

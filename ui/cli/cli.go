@@ -4,14 +4,10 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log/slog"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +16,6 @@ import (
 	"precedent/app"
 	"precedent/internal/debuglog"
 	"precedent/model"
-	"precedent/model/codes"
 )
 
 // Streams are a process's standard input, output and error.
@@ -28,9 +23,6 @@ type Streams struct {
 	In       io.Reader
 	Out, Err io.Writer
 }
-
-// ErrInterrupted means that a signal stopped the command.
-var ErrInterrupted = errors.New("interrupted")
 
 // cli is one run of one command.
 type cli struct {
@@ -155,26 +147,4 @@ func (c *cli) prepare(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		c.prepare(sub)
 	}
-}
-
-// resultOf is interruptibly for work that has a result.
-func resultOf[T any](cmd *cobra.Command, work func(context.Context) (T, error)) (result T, err error) {
-	err = interruptibly(cmd, func(ctx context.Context) (err error) {
-		result, err = work(ctx)
-		return err
-	})
-	return result, err
-}
-
-// interruptibly runs work with a context that a signal ends, so that it can tidy up. A second
-// signal ends the process, as the first does anywhere else: the store survives that at any point.
-func interruptibly(cmd *cobra.Command, work func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	err := work(ctx)
-	if err != nil && ctx.Err() != nil {
-		return model.Refuse(codes.Interrupted, "%w", ErrInterrupted)
-	}
-	return err
 }
