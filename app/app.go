@@ -95,9 +95,6 @@ func (a *App) Actor(ctx context.Context) (string, error) {
 	return a.actor, nil
 }
 
-// Now is the time on this App's clock.
-func (a *App) Now() time.Time { return a.options.Now() }
-
 // Fingerprint changes whenever the log does. It takes no lock, so it is cheap to poll.
 func (a *App) Fingerprint() (uint64, error) {
 	shards, err := a.store.Shards()
