@@ -20,6 +20,8 @@ type finding struct {
 	fault error
 	// repair is nil if this store lacks what a repair would need.
 	repair func(context.Context) error
+	// missing is set if the repair only creates the object. It gives the object, from the local shard's file.
+	missing func(shard io.ReaderAt) Upload
 }
 
 // audit compares every object that the bucket has of one shard with the local copy.
@@ -79,7 +81,19 @@ func (s *shardSync) audit(ctx context.Context, receipts []receipt, lines lineTru
 }
 
 func (a *audit) add(seq int, key string, fault error, repair func(context.Context) error) {
-	a.findings = append(a.findings, finding{seq, key, fault, repair})
+	a.findings = append(a.findings, finding{seq: seq, key: key, fault: fault, repair: repair})
+}
+
+// addRestorable adds a finding whose repair writes the right object. exists says that a wrong one is in its place.
+func (a *audit) addRestorable(seq int, key string, fault error, exists bool, right func(shard io.ReaderAt) Upload) {
+	a.add(seq, key, fault, func(ctx context.Context) error {
+		return withSection(a.local.shard.Path, 0, a.local.shard.Size, func(shard *io.SectionReader) error {
+			return a.remote.client.restore(ctx, a.store, right(shard), exists)
+		})
+	})
+	if !exists {
+		a.findings[len(a.findings)-1].missing = right
+	}
 }
 
 // removal returns the repair that takes an object out of the bucket.
@@ -107,10 +121,8 @@ func (a *audit) checkSegment(span seal.Span) {
 	}
 	if fault != nil {
 		from, end := a.local.marks[span.Total-span.Count], a.local.marks[span.Total]
-		a.add(span.Seq, key, fault, func(ctx context.Context) error {
-			return withSection(a.local.shard.Path, from.Offset, end.Offset, func(content *io.SectionReader) error {
-				return a.remote.client.restore(ctx, a.store, Upload{key, content}, exists)
-			})
+		a.addRestorable(span.Seq, key, fault, exists, func(shard io.ReaderAt) Upload {
+			return Upload{key, io.NewSectionReader(shard, from.Offset, end.Offset-from.Offset)}
 		})
 	}
 }
@@ -130,16 +142,14 @@ func (a *audit) checkSeal(span seal.Span) {
 	} else if fault == nil {
 		fault = errors.New("the seal is of a copy of the shard that lost a fork")
 	}
-	restore := func(right seal.Seal) func(context.Context) error {
-		return func(ctx context.Context) error {
-			return a.remote.client.restore(ctx, a.store, sealUpload(right), exists)
-		}
+	restore := func(right seal.Seal) {
+		a.addRestorable(span.Seq, key, fault, exists, func(io.ReaderAt) Upload { return sealUpload(right) })
 	}
 	saved := a.savedSeals[span.Seq]
 	if i := slices.IndexFunc(saved, func(s seal.Seal) bool { return fits(s) && s.Verify(a.remote.install, span.Seq) == nil }); i >= 0 {
-		a.add(span.Seq, key, fault, restore(saved[i]))
+		restore(saved[i])
 	} else if a.key != nil {
-		a.add(span.Seq, key, fault, restore(seal.New(a.key, span.Seq, span.Count, a.local.marks[span.Total])))
+		restore(seal.New(a.key, span.Seq, span.Count, a.local.marks[span.Total]))
 	} else if exists {
 		a.add(span.Seq, key, fault, a.removal(key))
 	}

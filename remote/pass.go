@@ -70,10 +70,11 @@ func (r Replica) startPass(ctx context.Context, m mode, rotatedFrom model.Instal
 	slices.Sort(installs)
 	installs = slices.DeleteFunc(slices.Compact(installs), func(install model.InstallID) bool { return install == me.identity.Install })
 
+	_, listsLocally := r.Bucket.(SnapshotBucket)
 	for _, install := range slices.Insert(installs, 0, me.identity.Install) {
 		remote := &remoteShard{client: client, install: install, kind: kindOf(install), listing: &listing.Shard{}}
 		if list, inBucket := listed[install]; inBucket {
-			if remote.listing = list; list == nil {
+			if remote.listing = list; list == nil && !listsLocally {
 				p.listings += len(remote.kind.folders())
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 
@@ -143,17 +144,11 @@ func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Rep
 		if err != nil {
 			return err
 		}
-		for _, f := range a.findings {
-			if f.repair == nil {
-				continue
-			} else if err := f.repair(ctx); err != nil {
-				return err
-			}
+		return a.repairAll(ctx, func(f finding) {
 			mutex.Lock()
+			defer mutex.Unlock()
 			repairs.Done = append(repairs.Done, fmt.Sprintf("mended %s: %v", f.key, f.fault))
-			mutex.Unlock()
-		}
-		return nil
+		})
 	})
 	slices.Sort(repairs.Done)
 	for _, s := range p.shards {
@@ -162,6 +157,50 @@ func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Rep
 		}
 	}
 	return r.sync(ctx, syncing, "", report)
+}
+
+// repairAll carries out the repairs of an audit in order, and calls done after each.
+func (a *audit) repairAll(ctx context.Context, done func(finding)) error {
+	for rest := a.findings; len(rest) > 0; {
+		repaired, err := a.createMissing(ctx, rest)
+		if repaired == 0 && err == nil {
+			if repaired = 1; rest[0].repair != nil {
+				err = rest[0].repair(ctx)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		for _, f := range rest[:repaired] {
+			if f.repair != nil {
+				done(f)
+			}
+		}
+		rest = rest[repaired:]
+	}
+	return nil
+}
+
+// createMissing creates the missing objects at the start of findings, up to about segmentSize, in one
+// request. It returns how many. That is 0 if the bucket cannot do so, or if somebody else has created one
+// of them meanwhile. Filling an empty git remote would otherwise take a push for every segment and seal.
+func (a *audit) createMissing(ctx context.Context, findings []finding) (created int, err error) {
+	if _, atomic := a.remote.client.bucket.(AtomicBucket); !atomic || findings[0].missing == nil {
+		return 0, nil
+	}
+	err = withSection(a.local.shard.Path, 0, a.local.shard.Size, func(shard *io.SectionReader) error {
+		var uploads []Upload
+		for i, size := 0, int64(0); i < len(findings) && findings[i].missing != nil && size < segmentSize; i++ {
+			uploads = append(uploads, findings[i].missing(shard))
+			size += uploads[i].Content.Size()
+		}
+		tags, err := a.remote.client.create(ctx, uploads...)
+		if created = len(tags); err != nil && !errors.Is(err, ErrExists) {
+			return fmt.Errorf("cannot restore %s: %w", uploads[0].Key, err)
+		}
+		return nil
+	})
+	return created, err
 }
 
 // clearStranded moves away the stranded files whose events are all in the log again. With no remote to wait

@@ -16,6 +16,7 @@ import (
 	"precedent/app"
 	"precedent/log"
 	"precedent/remote"
+	"precedent/remote/git"
 	. "precedent/remote/remotetest" //nolint:revive,staticcheck // the vocabulary of these tests
 )
 
@@ -34,23 +35,46 @@ func TestSimulation(t *testing.T) {
 	}
 	for _, seed := range all {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			cryptotest.SetGlobalRandom(t, uint64(seed))
-			w := &world{t: t, Rand: rand.New(rand.NewPCG(uint64(seed), 0)), climate: climate(seed % 4)}
-			w.bucket = &Memory{Overwrites: w.climate == overwriting}
-			defer w.tellIfFailed()
-			for range 2 + w.IntN(3) {
-				w.machines = append(w.machines, &machine{Machine: NewMachine(t, w.bucket)})
-			}
-			for range 60 {
-				w.act()
-			}
-			w.heal()
-			if seed%20 == 1 {
-				w.compareDigests()
-			}
+			simulate(t, seed, memoryServer{&Memory{Overwrites: climateOf(seed) == overwriting}})
 		})
 	}
 }
+
+func simulate(t *testing.T, seed int, bucket server) {
+	cryptotest.SetGlobalRandom(t, uint64(seed))
+	w := &world{t: t, Rand: rand.New(rand.NewPCG(uint64(seed), 0)), climate: climateOf(seed), bucket: bucket}
+	defer w.tellIfFailed()
+	for range 2 + w.IntN(3) {
+		w.machines = append(w.machines, &machine{Machine: w.connected(NewMachine(t, nil))})
+	}
+	for range 60 {
+		w.act()
+	}
+	w.heal()
+	if seed%20 == 1 {
+		w.compareDigests()
+	}
+}
+
+// server is the team's remote. Keys, content and Set are for making its objects rot.
+type server interface {
+	connect(*log.Store) remote.Bucket
+	Keys(prefix string) []string
+	content(key string) []byte
+	Set(key string, content []byte)
+}
+
+type memoryServer struct{ *Memory }
+
+func (s memoryServer) connect(*log.Store) remote.Bucket { return s.Memory }
+func (s memoryServer) content(key string) []byte        { return s.Objects()[key] }
+
+func (w *world) connected(m Machine) Machine {
+	m.Bucket = w.bucket.connect(m.Store)
+	return m
+}
+
+func climateOf(seed int) climate { return climate(seed % 4) }
 
 // climate is what, besides crashes and copies, may go wrong. They are apart because together they
 // could destroy every copy of a decision.
@@ -75,7 +99,7 @@ type world struct {
 	*rand.Rand
 	t        *testing.T
 	climate  climate
-	bucket   *Memory
+	bucket   server
 	machines []*machine
 	titles   int
 	acked    []string
@@ -119,7 +143,7 @@ func (w *world) act() {
 		Must(w.t, os.RemoveAll(m.Store.Path("sync")))
 	case roll < 91 && len(w.machines) < 7:
 		w.tell("%d is copied to %d", i, len(w.machines))
-		w.machines = append(w.machines, &machine{Machine: m.Copy()})
+		w.machines = append(w.machines, &machine{Machine: w.connected(m.Copy())})
 	default:
 		w.mishap(i)
 	}
@@ -127,13 +151,16 @@ func (w *world) act() {
 
 // newProcess has a fault one time in three.
 func (w *world) newProcess(m *machine, steps int) (*process, remote.Replica) {
-	p := &process{machine: m, bucket: w.bucket, stepsLeft: -2, fatal: w.IntN(3) > 0, late: w.IntN(2) == 0,
+	p := &process{machine: m, bucket: m.Bucket, stepsLeft: -2, fatal: w.IntN(3) > 0, late: w.IntN(2) == 0,
 		parked: make(chan bool), resume: make(chan struct{})}
 	if w.IntN(3) == 0 {
 		p.stepsLeft = w.IntN(steps)
 	}
 	store, err := log.CreateOn(p, m.Store.Dir())
 	Must(w.t, err)
+	if onGit, ok := m.Bucket.(*git.Bucket); ok {
+		return p, remote.Replica{Store: store, Bucket: gitProcess{p, onGit}}
+	}
 	return p, remote.Replica{Store: store, Bucket: p}
 }
 
@@ -178,7 +205,7 @@ func (w *world) mishap(i int) {
 	if w.climate == rottingBucket {
 		if keys := w.bucket.Keys("se"); len(keys) > 0 {
 			key := keys[w.IntN(len(keys))]
-			content := w.bucket.Objects()[key]
+			content := w.bucket.content(key)
 			kind := w.IntN(3)
 			w.tell("%s rots (%d)", key, kind)
 			w.bucket.Set(key, [][]byte{nil, content[:len(content)/2+1], w.flip(content)}[kind])
@@ -187,7 +214,7 @@ func (w *world) mishap(i int) {
 	}
 	if w.climate == restoring && m.backup == nil {
 		w.tell("%d is backed up", i)
-		m.backup = new(m.Copy())
+		m.backup = new(w.connected(m.Copy()))
 		return
 	}
 	// Only what has reached the bucket can outlive its disk.
@@ -238,7 +265,7 @@ func (w *world) heal() {
 			w.follow(m, problems, w.climate == rottingDisk || round >= 2 && w.climate != restoring)
 		}
 	}
-	clone := NewMachine(w.t, w.bucket)
+	clone := w.connected(NewMachine(w.t, nil))
 	clone.Push()
 	for i, m := range all {
 		if !maps.Equal(m.Log(), clone.Log()) {

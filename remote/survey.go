@@ -84,8 +84,12 @@ func entryOf(object Object) (install model.InstallID, entry listing.Entry, ok bo
 
 // SharesWriter reports whether the bucket holds a shard that the store has too.
 func (r Replica) SharesWriter(ctx context.Context) (bool, error) {
-	names, err := newClient(r.Bucket).folders(ctx, listing.SegmentsDir)
-	if err != nil {
+	var names []string
+	// The lock keeps this away from a sync's files: a back end may keep some in the store.
+	if err := r.withSyncLock(ctx, func() (err error) {
+		names, err = newClient(r.Bucket).folders(ctx, listing.SegmentsDir)
+		return err
+	}); err != nil {
 		return false, err
 	}
 	shards, err := r.Store.Shards()

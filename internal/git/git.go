@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -39,10 +38,17 @@ type Client struct {
 	Dir string
 	// Env holds KEY=value pairs that are added to the environment.
 	Env []string
+	// Config holds key=value settings that win over the user's. They are on the command line, so none may be a secret.
+	Config []string
+	// Unattended is for work that nobody watches. Git then never prompts, and ignores GIT_DIR and the
+	// other variables by which this process's parent names a repository.
+	Unattended bool
+	// Patience, unless it is 0, is how long git may write nothing before it is stopped with ErrSilent.
+	Patience time.Duration
 }
 
 // Run runs git and returns its standard output. args start with git's command, such as "status".
-// The error is ErrNotInstalled, an *ExitError, the context's error, or one from starting the process.
+// The error is ErrNotInstalled, ErrSilent, an *ExitError, the context's error, or one from starting the process.
 func (c Client) Run(ctx context.Context, args ...string) (string, error) {
 	var out strings.Builder
 	err := c.Pipe(ctx, nil, &out, args...)
@@ -67,10 +73,21 @@ func (c Client) List(ctx context.Context, args ...string) ([]string, error) {
 // Pipe is Run for input or output of any size. Either stream may be nil.
 func (c Client) Pipe(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", c.Dir}, args...)...)
-	// Without optional locks, a question never gets in the way of the user's own git commands.
-	cmd.Env = append(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"), c.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &stderr
+	var messages io.Writer = &stderr
+	if c.Patience > 0 {
+		watched, watch, stop := watchSilence(ctx, c.Patience)
+		defer stop()
+		ctx, stdout, messages = watched, watch(stdout), watch(messages)
+	}
+	options := []string{"-C", c.Dir}
+	for _, setting := range c.Config {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.environment(), stdin, stdout, messages
+	if c.Unattended {
+		detach(cmd)
+	}
 	cmd.WaitDelay = time.Second // a helper that git started, such as ssh, may outlive it and hold the pipes
 	start := time.Now()
 	err := cmd.Run()
@@ -81,6 +98,8 @@ func (c Client) Pipe(ctx context.Context, stdin io.Reader, stdout io.Writer, arg
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return nil
+	case errors.Is(context.Cause(ctx), ErrSilent):
+		return ErrSilent
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):

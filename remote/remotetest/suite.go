@@ -18,7 +18,8 @@ import (
 
 // Backend is a back end under test.
 type Backend struct {
-	// Open returns the bucket with this prefix. No other test has used those that it is asked for.
+	// Open returns the bucket with this prefix. Each call stands for another machine's connection to it.
+	// A prefix is empty when it is first asked for.
 	Open func(t *testing.T, prefix string) remote.Bucket
 	// MayOverwrite accepts a Create that ignores its condition.
 	MayOverwrite bool
@@ -85,6 +86,24 @@ func testObjects(t *testing.T, backend Backend) {
 	}
 }
 
+// createAll creates objects of one writer, in the quickest way that the bucket has.
+func createAll(t *testing.T, b remote.Bucket, keys []string) error {
+	var uploads []remote.Upload
+	for _, key := range keys {
+		uploads = append(uploads, remote.Upload{Key: key, Content: Content(key)})
+	}
+	if together, ok := b.(remote.AtomicBucket); ok {
+		_, err := together.CreateAll(t.Context(), uploads)
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(8)
+	for _, upload := range uploads {
+		group.Go(func() error { return b.Replace(t.Context(), upload.Key, upload.Content) })
+	}
+	return group.Wait()
+}
+
 func testListing(t *testing.T, backend Backend) {
 	const objects = 1010 // more than a page
 	b := backend.Open(t, "listing")
@@ -92,12 +111,9 @@ func testListing(t *testing.T, backend Backend) {
 	for i := range objects {
 		keys = append(keys, fmt.Sprintf("segments/a/%06d-1.ndjson", i+1))
 	}
-	var group errgroup.Group
-	group.SetLimit(8)
-	for _, key := range keys {
-		group.Go(func() error { return b.Replace(t.Context(), key, Content(key)) })
-	}
-	Must(t, group.Wait())
+	Must(t, createAll(t, b, keys[:1]))
+	Must(t, createAll(t, b, keys[1:2]))
+	Must(t, createAll(t, b, keys[2:]))
 	for _, c := range []struct {
 		dir, after string
 		want       int
@@ -131,8 +147,9 @@ func testCondition(t *testing.T, backend Backend) {
 	var winners, winner atomic.Int32
 	var group sync.WaitGroup
 	for i := range int32(racers) {
+		racer := backend.Open(t, "condition")
 		group.Go(func() {
-			if _, err := b.Create(t.Context(), key, Content(fmt.Sprint("racer ", i))); err == nil {
+			if _, err := racer.Create(t.Context(), key, Content(fmt.Sprint("racer ", i))); err == nil {
 				winners.Add(1)
 				winner.Store(i)
 			} else if !errors.Is(err, remote.ErrExists) {
@@ -154,10 +171,11 @@ func testCondition(t *testing.T, backend Backend) {
 // testCopies lets two copies of a store push at once, with the same count of events and with different ones.
 func testCopies(t *testing.T, backend Backend) {
 	for round := range 6 {
-		b := backend.Open(t, fmt.Sprint("copies", round))
-		first, bystander := NewMachine(t, b), NewMachine(t, b)
+		open := func() remote.Bucket { return backend.Open(t, fmt.Sprint("copies", round)) }
+		first, bystander := NewMachine(t, open()), NewMachine(t, open())
 		first.Push("common")
 		second, more := first.Copy(), []string{"b1", "b2"}[:1+round%2]
+		second.Bucket = open()
 		first.Write("a1")
 		second.Write(more...)
 		var group sync.WaitGroup
