@@ -29,7 +29,7 @@ const Patience = 30 * time.Second
 // Options says where a Bucket works on this machine.
 type Options struct {
 	// Cache is a folder that the Bucket makes when it first needs it, and may delete at any time.
-	// One Bucket at a time may use it.
+	// One Bucket at a time may use it. With none, only Refresh works.
 	Cache string
 	// Project is a folder of the repository whose git configuration applies. It may be in no repository.
 	Project  string
@@ -54,13 +54,14 @@ func Open(url string, o Options) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := filepath.Abs(o.Cache)
-	if err != nil {
-		return nil, err
+	if o.Cache != "" {
+		if o.Cache, err = filepath.Abs(o.Cache); err != nil {
+			return nil, err
+		}
 	}
 	return &Bucket{
 		server: server{address: address, project: o.Project, patience: cmp.Or(o.Patience, Patience)},
-		cache:  cache{parent: dir},
+		cache:  cache{parent: o.Cache},
 		trees:  map[model.InstallID]tree{},
 	}, nil
 }
@@ -90,6 +91,9 @@ func (b *Bucket) refresh(ctx context.Context) error {
 // withTrees runs work under the Bucket's lock, once b.trees is up to date. If the cache turns out to be
 // damaged, it is deleted, and everything is fetched and tried once more.
 func (b *Bucket) withTrees(ctx context.Context, work func() error) error {
+	if b.cache.parent == "" {
+		return errors.New("a git remote can be read only from a store")
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	try := func() error {
