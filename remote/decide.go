@@ -181,7 +181,7 @@ func (p *plan) whenOnlyReading(c *comparison) {
 	}
 	later := slices.DeleteFunc(slices.Clone(c.savedSeals), func(s seal.Seal) bool { return s.Total <= c.newest.Total || s.Total > p.tip.Events })
 	switch {
-	case len(later) == 0 && c.role.owned && c.role.cannotWrite == nil:
+	case len(later) == 0 && c.role.owned && c.role.mayWrite():
 		p.stranded = true // no seal is left to restore this former install's events with, so they are re-recorded
 	case len(later) == 0 || slices.ContainsFunc(later, func(s seal.Seal) bool { return s.CanFollow(c.newest) }):
 		p.reportMissingFromBucket(c)

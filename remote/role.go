@@ -25,6 +25,8 @@ type role struct {
 	cannotWrite error
 }
 
+func (r role) mayWrite() bool { return r.cannotWrite == nil }
+
 // self is what a store knows about its own installs.
 type self struct {
 	identity    log.Identity
@@ -50,7 +52,7 @@ func readSelf(store *log.Store, rotatedFrom model.InstallID) (me self, err error
 func (me self) roleFor(store *log.Store, install model.InstallID) (r role, key ed25519.PrivateKey) {
 	r = role{current: install == me.identity.Install, owned: me.identity.Owns(install), cannotWrite: me.cannotWrite}
 	r.orphan = !r.current && slices.Contains(me.orphans, install)
-	if r.owned && r.cannotWrite == nil {
+	if r.owned && r.mayWrite() {
 		key, _ = store.Key(install) // a store that has lost a former key reads that shard like anyone else
 	}
 	r.hasKey = key != nil

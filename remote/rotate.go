@@ -73,7 +73,7 @@ func (r Replica) rerecordRest(old model.InstallID, pushed log.Mark) (int, error)
 // rerecordStranded re-records the stranded events that this store is responsible for: its own, and those
 // that it imported. It returns how many there were.
 func (p *pass) rerecordStranded() (int, error) {
-	if p.shards[0].role.cannotWrite != nil {
+	if !p.shards[0].role.mayWrite() {
 		return 0, nil
 	}
 	var tails []log.Tail

@@ -67,18 +67,8 @@ func (signedShard) compareSeals(s *shardSync, c *comparison) (err error) {
 			return err
 		}
 	}
-	if c.readErr != nil {
-		return nil
-	}
-	seals, segments := s.remote.listing.Seals.After(c.newest.Seq), s.remote.listing.Segments.After(c.newest.Seq)
-	if c.invalidSealFollows = len(seals) > 0; c.invalidSealFollows {
-		cause := c.seals[seals[0].Seq].fault
-		if len(segments) > 0 {
-			cause = fmt.Errorf("%w, so %s is held back", cause, segments[0].Key)
-		}
-		c.unsealed = []Problem{objectProblem(c.install, seals[0].Key, cause)}
-	} else if len(segments) > 0 {
-		c.unsealed = []Problem{objectProblem(c.install, segments[0].Key, errUnsealed)}
+	if c.readErr == nil {
+		c.findUnsealed(s.remote.listing)
 	}
 	if c.role.pushes || max(c.tip.Events, c.trusted.end.Events) <= c.newest.Total {
 		return nil
@@ -88,6 +78,20 @@ func (signedShard) compareSeals(s *shardSync, c *comparison) (err error) {
 		c.savedSeals = append(c.savedSeals, r.Seals...)
 	}
 	return err
+}
+
+// findUnsealed sets c.unsealed and c.invalidSealFollows. Every seal after the newest valid one has been read.
+func (c *comparison) findUnsealed(listed *listing.Shard) {
+	seals, segments := listed.Seals.After(c.newest.Seq), listed.Segments.After(c.newest.Seq)
+	if c.invalidSealFollows = len(seals) > 0; c.invalidSealFollows {
+		cause := c.seals[seals[0].Seq].fault
+		if len(segments) > 0 {
+			cause = fmt.Errorf("%w, so %s is held back", cause, segments[0].Key)
+		}
+		c.unsealed = []Problem{objectProblem(c.install, seals[0].Key, cause)}
+	} else if len(segments) > 0 {
+		c.unsealed = []Problem{objectProblem(c.install, segments[0].Key, errUnsealed)}
+	}
 }
 
 func (k signedShard) audit(a *audit) {

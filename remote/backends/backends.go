@@ -10,6 +10,7 @@ import (
 	"precedent/model/codes"
 	"precedent/remote"
 	"precedent/remote/dir"
+	"precedent/remote/git"
 	"precedent/remote/s3"
 )
 
@@ -17,6 +18,7 @@ import (
 // stands for every scheme that starts with it.
 var schemes = map[string]func(url string) (Address, error){
 	"file": parser(dir.ParseURL),
+	"git+": parser(git.ParseAddress),
 	"s3":   parser(s3.ParseAddress),
 }
 
@@ -51,7 +53,7 @@ func Parse(text string) (Address, error) {
 	if parse := schemes[strings.SplitAfter(scheme, "+")[0]]; parse != nil {
 		return parse(text)
 	}
-	return nil, model.Refuse(codes.BadRemoteURL, "a remote is an S3 bucket or a folder, and this is neither")
+	return nil, model.Refuse(codes.BadRemoteURL, "a remote is a git repository, an S3 bucket or a folder, and this is none of them")
 }
 
 // Reach checks that a remote answers, or that it could be made. It changes nothing.

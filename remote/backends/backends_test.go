@@ -13,12 +13,13 @@ import (
 
 func TestAURLGoesToTheBackEndOfItsScheme(t *testing.T) {
 	for text, want := range map[string]string{
-		" s3://team/shop ": "s3.Address billed",
-		"S3://team":        "s3.Address billed",
-		"FILE:///srv/team": "dir.Address makeable",
-		"../team":          "dir.Address makeable",
-		"./s3:team":        "dir.Address makeable",
-		`C:\team`:          "dir.Address makeable",
+		" s3://team/shop ":          "s3.Address billed",
+		"S3://team":                 "s3.Address billed",
+		"FILE:///srv/team":          "dir.Address makeable",
+		"git+ssh:git@host:team.git": "git.Address",
+		"../team":                   "dir.Address makeable",
+		"./s3:team":                 "dir.Address makeable",
+		`C:\team`:                   "dir.Address makeable",
 	} {
 		at, err := backends.Parse(text)
 		got := fmt.Sprintf("%T", at)

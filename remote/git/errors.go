@@ -49,7 +49,7 @@ var failures = []failure{
 var (
 	// damagedCache matches git's own complaints about the cache. Those of the server start with "remote:".
 	damagedCache = matching(`^(error|fatal): .*(corrupt|inflate|bad (tree|object|config)|unable to read|not a git repository|` +
-		`\.lock|cannot lock ref|packfile|did not send all necessary|unresolved delta|No space left)`)
+		`\.lock|cannot lock ref|packed-refs|packfile|did not send all necessary|unresolved delta|No space left)`)
 	userInURL = regexp.MustCompile(`://[^/\s]*@`)
 	// telling matches the lines that say why git failed, as against those that show progress.
 	telling = matching(`^(fatal|error|ssh|remote: (error|fatal|GitLab|Gitea|GH\d+)):.*`, `\[(remote )?rejected\].*`)

@@ -155,6 +155,19 @@ func TestMovingBetweenGitAFolderAndS3LosesNothing(t *testing.T) {
 	}
 }
 
+func TestCacheIsCompacted(t *testing.T) {
+	IsolateGit(t)
+	repository, cache := BareRepository(t, t.TempDir()), filepath.Join(t.TempDir(), "cache")
+	bucket := openWith(t, repository, git.Options{Cache: cache})
+	for i := range 52 {
+		Must(t, bucket.Replace(t.Context(), "segments/a/x", Content(fmt.Sprint(i))))
+	}
+	bucket.Close()
+	if packs, _ := filepath.Glob(filepath.Join(cache, "*", "objects", "pack", "*.pack")); len(packs) != 1 {
+		t.Errorf("the cache has %d packs", len(packs))
+	}
+}
+
 func TestLargeObjectIsReadWhole(t *testing.T) {
 	IsolateGit(t)
 	bucket, large := open(t, BareRepository(t, t.TempDir())), strings.Repeat("0123456789", 1<<20)
@@ -181,6 +194,9 @@ func TestDamagedCacheCostsOnlyTime(t *testing.T) {
 		spoil func(path string) error
 	}{
 		{"none", nil}, {`\.pack$`, truncate}, {`\.idx$`, truncate}, {`pack-`, os.Remove}, {`listings/`, truncate}, {`config$`, truncate}, {`writers/`, truncate},
+		{`HEAD$`, func(path string) error {
+			return os.WriteFile(strings.TrimSuffix(path, "HEAD")+"packed-refs", []byte("x"), 0o666)
+		}},
 		{`writers/`, func(path string) error { return os.WriteFile(path+".lock", nil, 0o666) }},
 	} {
 		_ = filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error { // at first there is no cache

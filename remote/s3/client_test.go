@@ -155,7 +155,7 @@ func TestRegionAutoIsUsedUnlessTheURLNamesAnother(t *testing.T) {
 
 func TestSlowProxyIsNoTimeOut(t *testing.T) {
 	var uploads atomic.Int32
-	endpoint := remotetest.FakeS3(t, onPut(func(w http.ResponseWriter, r *http.Request, s3 http.Handler) bool {
+	endpoint := remotetest.FakeS3(t, onPut(func(_ http.ResponseWriter, r *http.Request, s3 http.Handler) bool {
 		uploads.Add(1)
 		s3.ServeHTTP(httptest.NewRecorder(), r) // the proxy takes the whole upload at once
 		time.Sleep(3 * shortPatience)
