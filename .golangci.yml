@@ -29,61 +29,61 @@ linters:
     depguard:
       rules:
         model-is-the-base:
-          files: ["**/model/*.go", "!$test"]
+          files: ["${base-path}/model/*.go", "!$test"]
           list-mode: lax
           allow: [precedent/model/]
           deny:
             - { pkg: precedent/, desc: model imports no other package of the program }
             - { pkg: os, desc: model does no I/O }
         log-rests-on-model:
-          files: ["**/log/*.go", "!$test"]
+          files: ["${base-path}/log/*.go", "!$test"]
           deny:
             - { pkg: precedent/graph, desc: imports run one way }
             - { pkg: precedent/remote, desc: imports run one way }
         graph-knows-no-remote:
-          files: ["**/graph/**", "!$test"]
+          files: ["${base-path}/graph/**", "!$test"]
           deny:
             - { pkg: precedent/remote, desc: graph and remote meet only in app }
         remote-knows-no-graph:
-          files: ["**/remote/**", "!$test"]
+          files: ["${base-path}/remote/**", "!$test"]
           deny:
             - { pkg: precedent/graph, desc: graph and remote meet only in app }
         nothing-below-app-imports-it:
-          files: ["**/log/*.go", "**/graph/**", "**/remote/**", "!$test"]
+          files: ["${base-path}/log/*.go", "${base-path}/graph/**", "${base-path}/remote/**", "!$test"]
           deny:
             - { pkg: precedent/app, desc: imports run one way }
         front-ends-call-app:
-          files: ["**/ui/**", "!$test"]
+          files: ["${base-path}/ui/**", "!$test"]
           deny:
             - { pkg: precedent/graph, desc: front ends go through app }
             - { pkg: precedent/log, desc: front ends go through app }
             - { pkg: precedent/remote, desc: front ends go through app }
         only-ui-presents:
-          files: ["**/model/**", "**/log/*.go", "**/graph/**", "**/remote/**", "**/app/**", "!$test"]
+          files: ["${base-path}/model/**", "${base-path}/log/*.go", "${base-path}/graph/**", "${base-path}/remote/**", "${base-path}/app/**", "!$test"]
           deny:
             - { pkg: precedent/ui, desc: imports run one way }
             - { pkg: charm.land, desc: Charm appears only under ui }
             - { pkg: github.com/charmbracelet, desc: Charm appears only under ui }
         internal-serves-every-layer:
-          files: ["**/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!$test"]
           list-mode: lax
           allow: [precedent/internal/, precedent/model]
           deny:
             - { pkg: precedent/, desc: internal rests on model alone }
         only-internal-runs-git:
-          files: ["**/model/**", "**/graph/**", "**/app/**", "**/remote/**", "!**/app/autosync/**", "!**/remote/s3/**", "!**/remote/remotetest/**", "!$test"]
+          files: ["${base-path}/model/**", "${base-path}/graph/**", "${base-path}/app/**", "${base-path}/remote/**", "!${base-path}/app/autosync/**", "!${base-path}/remote/s3/**", "!${base-path}/remote/remotetest/**", "!$test"]
           deny:
             - { pkg: os/exec, desc: git is run through internal/git }
         front-ends-run-no-git:
-          files: ["**/ui/**", "!$test"]
+          files: ["${base-path}/ui/**", "!$test"]
           deny:
             - { pkg: precedent/internal/git, desc: front ends go through app }
         only-graph-has-pebble:
-          files: ["$all", "!**/graph/**"]
+          files: ["$all", "!${base-path}/graph/**"]
           deny:
             - { pkg: github.com/cockroachdb/pebble, desc: Pebble appears only under graph }
         only-s3-has-aws:
-          files: ["$all", "!**/remote/s3/**"]
+          files: ["$all", "!${base-path}/remote/s3/**"]
           deny:
             - { pkg: github.com/aws, desc: the AWS SDK appears only under remote/s3 }
 

@@ -14,6 +14,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // desk is one person's store, with shorthands for the tests of reading and recording.
@@ -52,7 +53,7 @@ func expect[T any](t *testing.T, what string, got, want T) {
 func refused(t *testing.T, err error, causes ...string) {
 	t.Helper()
 	for _, cause := range causes {
-		if err == nil || !strings.Contains(err.Error(), cause) || model.Hint(err) == "" {
+		if err == nil || !strings.Contains(err.Error(), cause) || model.CodeOf(err) == codes.Failed {
 			t.Errorf("got %v with advice %q, want a refusal that says %q", err, model.RefusalOf(err).Advice, cause)
 		}
 	}

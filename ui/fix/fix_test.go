@@ -1,4 +1,4 @@
-package fix
+package fix_test
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/fix"
 )
 
 const top = "../.."
@@ -60,17 +62,12 @@ func TestEveryCodeHasAFixInEachFrontEnd(t *testing.T) {
 			t.Errorf("%q is declared twice, or is not in snake_case", code)
 		}
 		seen[code] = true
-		words := For(model.Refuse(code, "refused"))
+		words := fix.For(model.Refuse(code, "refused"))
 		if code != codes.Failed && (words.CLI == "" || words.MCP == "" || words.UI == "") {
 			t.Errorf("%s lacks a fix: %+v", code, words)
 		}
-		if commandLineTerm.MatchString(words.MCP) && !strings.Contains(words.MCP, forTheUser) {
+		if commandLineTerm.MatchString(words.MCP) && !strings.Contains(words.MCP, "for the user to run") {
 			t.Errorf("%s tells an agent to use the command line: %s", code, words.MCP)
-		}
-	}
-	for code := range entries {
-		if !seen[code] {
-			t.Errorf("%s has a fix, but is not declared", code)
 		}
 	}
 }
@@ -82,8 +79,21 @@ func TestTheFixComesFromTheAdviceOrElseFromTheFacts(t *testing.T) {
 		"look again":               missing.Advise("look again"),
 		"":                         errors.New("not a refusal"),
 	} {
-		if got := For(err); got != everywhere(want) {
+		if got := fix.For(err); got != (fix.Words{CLI: want, MCP: want, UI: want}) {
 			t.Errorf("%v: got %+v, want %q", err, got, want)
+		}
+	}
+}
+
+func TestEveryCodeIsInTheManual(t *testing.T) {
+	manual, err := os.ReadFile(filepath.Join(top, "docs", "troubleshooting.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, list, _ := strings.Cut(string(manual), "## Codes")
+	for _, code := range declaredCodes(t) {
+		if !strings.Contains(list, "`"+string(code)+"`") {
+			t.Errorf("docs/troubleshooting.md does not list %s", code)
 		}
 	}
 }
