@@ -1,66 +1,125 @@
-// Package adr reads a folder of architecture decision records, as adr-tools, MADR and
-// log4brains write them and as people vary them. It owns what those files mean: which are
-// records, and each one's title, date, author, status and links. It knows nothing of the store.
+// Package adr reads decision records as teams keep them: one to a file, or many in one file, in
+// Markdown, AsciiDoc, reStructuredText or CSV. It owns what those files mean: which are records,
+// and each one's title, date, author, status and links. It knows nothing of the store.
+//
+// A record's status follows an order of evidence, and nothing weaker overrides what is stronger:
+//
+//  1. Structured metadata: front matter, a metadata file beside the record, or the cells of its row.
+//  2. A status field in the record's header, or its status section.
+//  3. Where there is neither, a banner under the title, a mark in the title, the name of its
+//     folder, or its change log.
+//
+// Another record supersedes it only by saying so in one of the first two ways. Prose never changes
+// a status. It may add a link or a remark.
 package adr
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path"
+	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
-	"precedent/model"
-	"precedent/model/codes"
+	"precedent/app/adr/words"
 )
 
-// Record is one architecture decision record.
+// Location is where a record is.
+type Location struct {
+	// File is relative to the folder, with forward slashes.
+	File string
+	// Part names the record within a file that holds several, by its number or else its title.
+	Part string
+}
+
+// String returns the file, followed by # and the part if there is one.
+func (l Location) String() string {
+	if l.Part == "" {
+		return l.File
+	}
+	return l.File + "#" + l.Part
+}
+
+// Record is one decision record.
 type Record struct {
-	// File is relative to the folder, with forward slashes. Name is File without its extension.
-	File, Name string
-	Title      string
-	// Text is the whole file, with \n for every line ending.
+	Location
+	// Name is File without its extension, followed by a slash and Part if there is one.
+	Name  string
+	Title string
+	// Text is the whole record as Markdown, with \n for every line ending.
 	Text   string
 	Author string
 	// Date is midnight UTC of the record's day, or zero if nothing gives one.
 	Date     time.Time
 	DateFrom DateSource
-	Status   Status
-	Links    []Link
+
+	Status words.Status
+	// StatedStatus is the record's own wording of a status that is negated, unknown or mapped.
+	StatedStatus string
+	// StatusIsUnknown is set if StatedStatus has no known meaning, so that Status is Proposed.
+	StatusIsUnknown bool
+	// StatusDate is the day on which the record got its status, if the files tell.
+	StatusDate time.Time
+	// StatusBefore is the status that a superseded or deprecated record had until that day.
+	StatusBefore words.Status
+
+	Paths, Tags []string
+	Links       []Link
 }
 
-// Remark is something to know about one file.
+// Link leads from a record to another.
+type Link struct {
+	Kind words.LinkKind
+	To   Location
+}
+
+// Remark is something to know about one file or record.
 type Remark struct {
-	File   string `json:"file"`
-	Reason string `json:"reason"`
+	Location
+	Reason string
 }
 
 // Folder is what Read found. Each list is in the order of the files' names.
 type Folder struct {
-	Records []Record
+	// Dir is the folder. OnlyFile is the one file in it that was read, if Read was given a file.
+	Dir, OnlyFile string
+	Records       []Record
 	// Skipped lists the files that are not records or cannot be read, and Uncertain what is
 	// in doubt about the records.
 	Skipped, Uncertain []Remark
 	// Checkout is the git checkout that holds the folder, or nil.
 	Checkout *Checkout
+
+	entries map[Location]*entry
+	// versions holds the records of earlier versions of files, by their names in git.
+	versions map[string][]*entry
+	options  Options
+}
+
+// Options are what Read needs to know besides the files.
+type Options struct {
+	// Now bounds the dates: a later one is not believed.
+	Now time.Time
+	// Statuses gives the meaning of a team's own status words. Its keys are made with words.StatusKeyOf.
+	Statuses map[string]words.Status
 }
 
 // entry is a Record while it is being read.
 type entry struct {
 	Record
-	name   fileName
-	doc    *document
-	doubts []string
+	name fileName
+	doc  *document
+	// sidecar is the metadata file beside the record, or "".
+	sidecar string
+	// ownStatus is the status before links are taken into account, and statusPlace is where it stands.
+	ownStatus   words.Status
+	statusPlace place
+	// ownStatusDate is the date beside that status, and closedOn the one in a field such as "superseded on".
+	ownStatusDate, closedOn time.Time
+	// successorIsStated is set if a field names the record's successor, so that other records' prose adds none.
+	successorIsStated bool
+	doubts            []string
 }
 
 func (e *entry) doubt(format string, args ...any) {
@@ -69,102 +128,30 @@ func (e *entry) doubt(format string, args ...any) {
 	}
 }
 
-// Read reads the records in dir and its subfolders. A date later than now is not believed.
-func Read(ctx context.Context, dir string, now time.Time) (Folder, error) {
-	if info, err := os.Stat(dir); err != nil {
-		return Folder{}, model.Refuse(codes.NoRecords, "%w", err)
-	} else if !info.IsDir() {
-		return Folder{}, model.Refuse(codes.NoRecords, "%s is not a folder", dir)
-	}
-	entries, skipped, err := readEntries(ctx, os.DirFS(dir))
+// Read reads the records in a folder and its subfolders, or in one file.
+func Read(ctx context.Context, path string, o Options) (*Folder, error) {
+	info, err := os.Stat(path)
 	if err != nil {
-		return Folder{}, err
+		return nil, err
 	}
-	folder := Folder{Skipped: skipped, Checkout: findCheckout(ctx, dir)}
+	folder := &Folder{Dir: path, entries: map[Location]*entry{}, versions: map[string][]*entry{}, options: o}
+	if !info.IsDir() {
+		folder.Dir, folder.OnlyFile = filepath.Dir(path), filepath.Base(path)
+	}
+	entries, err := folder.readFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	folder.Checkout = findCheckout(ctx, folder.Dir)
+	dateFromFiles(entries, o.Now)
+	dateFromGit(ctx, folder.Checkout, entries, o.Now)
 	link(entries)
-	date(entries, now)
-	if err := dateFromGit(ctx, folder.Checkout, entries, now); err != nil {
-		return Folder{}, err
-	}
 	for _, e := range entries {
-		folder.Records = append(folder.Records, e.Record)
+		folder.Records, folder.entries[e.Location] = append(folder.Records, e.Record), e
 		for _, doubt := range e.doubts {
-			folder.Uncertain = append(folder.Uncertain, Remark{e.File, doubt})
+			folder.Uncertain = append(folder.Uncertain, Remark{e.Location, doubt})
 		}
 	}
-	return folder, nil
-}
-
-func readEntries(ctx context.Context, dir fs.FS) (entries []*entry, skipped []Remark, err error) {
-	err = fs.WalkDir(dir, ".", func(file string, d fs.DirEntry, err error) error {
-		if err = cmp.Or(ctx.Err(), err); err != nil || file == "." {
-			return err
-		}
-		hidden := strings.HasPrefix(d.Name(), ".") || d.Name() == "node_modules"
-		if hidden && d.IsDir() {
-			return fs.SkipDir
-		} else if hidden || d.IsDir() {
-			return nil
-		}
-		switch strings.ToLower(path.Ext(file)) {
-		case ".md", ".markdown", ".mdx":
-			if e, err := readEntry(dir, file, d); err != nil {
-				skipped = append(skipped, Remark{file, err.Error()})
-			} else {
-				entries = append(entries, e)
-			}
-		case ".adoc", ".asciidoc", ".rst", ".org", ".txt", ".html", ".docx", ".pdf":
-			skipped = append(skipped, Remark{file, "it is not Markdown"})
-		}
-		return nil
-	})
-	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Compare(a.File, b.File) })
-	return entries, skipped, err
-}
-
-// readEntry returns why the file is skipped as its error.
-func readEntry(dir fs.FS, file string, d fs.DirEntry) (*entry, error) {
-	name := parseFileName(norm.NFC.String(file))
-	if err := name.whyNotRecord(); err != nil {
-		return nil, err
-	}
-	if !utf8.ValidString(file) {
-		return nil, errors.New("its name is not UTF-8: rename it and import again")
-	}
-	if !d.Type().IsRegular() {
-		return nil, errors.New("it is a link or a special file, which could lead outside the folder")
-	}
-	text, err := readText(dir, file)
-	if err != nil {
-		return nil, err
-	}
-	e := &entry{Record: Record{File: file, Name: name.path, Text: text}, name: name, doc: parseDocument(text)}
-	e.Title = e.title()
-	if err := e.whyNotRecord(); err != nil {
-		return nil, err
-	}
-	e.Author, e.Status = e.author(), e.status()
-	return e, nil
-}
-
-func readText(dir fs.FS, file string) (string, error) {
-	f, err := dir.Open(file)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = f.Close() }()
-	content, err := io.ReadAll(io.LimitReader(model.DecodeText(f), model.MaxWrittenLine+1))
-	switch {
-	case err != nil:
-		return "", err
-	case len(content) > model.MaxWrittenLine:
-		return "", errors.New("it is larger than 1 MiB, the most that a decision holds")
-	case !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0:
-		return "", errors.New("it is not UTF-8 text: save it as UTF-8 and import again")
-	}
-	text := strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)))
-	if text == "" {
-		return "", errors.New("it is empty")
-	}
-	return text, nil
+	slices.SortStableFunc(folder.Skipped, func(a, b Remark) int { return cmp.Compare(a.File, b.File) })
+	return folder, ctx.Err()
 }

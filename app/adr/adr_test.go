@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"precedent/app/adr"
+	"precedent/app/adr/words"
 	"precedent/model"
 )
 
@@ -43,16 +44,16 @@ func (f files) write(t testing.TB, dir string) string {
 	return dir
 }
 
-func readDir(t testing.TB, dir string) adr.Folder {
+func readDir(t testing.TB, dir string) *adr.Folder {
 	t.Helper()
-	folder, err := adr.Read(t.Context(), dir, time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC))
+	folder, err := adr.Read(t.Context(), dir, adr.Options{Now: time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return folder
 }
 
-func read(t *testing.T, f files) adr.Folder {
+func read(t *testing.T, f files) *adr.Folder {
 	t.Helper()
 	return readDir(t, f.write(t, t.TempDir()))
 }
@@ -113,37 +114,37 @@ func TestFormsOfDateAndStatus(t *testing.T) {
 		"GitHub call-out":     "# T\n\n> [!CAUTION]\n> This record was rejected.\n\nDate: 2024-01-05",
 		"underlined":          "T\n===\n\nDate: 2024-01-05\n\nStatus\n------\n\nRejected",
 	} {
-		if r := readOne(t, "0001-x.md", content); r.Status != adr.Rejected || ownDate(r) != "2024-01-05" {
+		if r := readOne(t, "0001-x.md", content); r.Status != words.Rejected || ownDate(r) != "2024-01-05" {
 			t.Errorf("%s: status %q, date %q", form, r.Status, ownDate(r))
 		}
 	}
 }
 
 func TestStatusWording(t *testing.T) {
-	for text, want := range map[string]adr.Status{
-		"Approved":                         adr.Accepted,
-		"Done":                             adr.Accepted,
-		"Draft":                            adr.Proposed,
-		"Superceded":                       adr.Superseded,
-		"Accepted, amended by ADR-9":       adr.Accepted,
-		"Accepted, supersedes ADR-9":       adr.Accepted,
-		"Accepted (superseded by ADR-9)":   adr.Superseded,
-		"Partly superseded":                adr.Accepted,
-		"Superseded in part by ADR-9":      adr.Accepted,
-		"Proposed\n\nAccepted":             adr.Accepted,
-		"Proposed → Accepted":              adr.Accepted,
-		"~~Accepted~~ Deprecated":          adr.Deprecated,
-		"- [x] Accepted\n- [ ] Rejected":   adr.Accepted,
-		"Accepted\n\nProposed by a tester": adr.Accepted,
-		"Not accepted":                     adr.Rejected,
-		"Not yet approved":                 adr.Proposed,
-		"This record has been accepted.":   adr.Accepted,
+	for text, want := range map[string]words.Status{
+		"Approved":                         words.Accepted,
+		"Done":                             words.Accepted,
+		"Draft":                            words.Proposed,
+		"Superceded":                       words.Superseded,
+		"Accepted, amended by ADR-9":       words.Accepted,
+		"Accepted, supersedes ADR-9":       words.Accepted,
+		"Accepted (superseded by ADR-9)":   words.Superseded,
+		"Partly superseded":                words.Accepted,
+		"Superseded in part by ADR-9":      words.Accepted,
+		"Proposed\n\nAccepted":             words.Accepted,
+		"Proposed → Accepted":              words.Accepted,
+		"~~Accepted~~ Deprecated":          words.Deprecated,
+		"- [x] Accepted\n- [ ] Rejected":   words.Accepted,
+		"Accepted\n\nProposed by a tester": words.Accepted,
+		"Not accepted":                     words.Rejected,
+		"Not yet approved":                 words.Proposed,
+		"This record has been accepted.":   words.Accepted,
 		"Proposed | Accepted | Rejected":   "",
-		"Mauve":                            "",
+		"Mauve":                            words.Proposed,
 
-		"Deprecated 2022-01-01\n\nAccepted 2020-01-01":      adr.Deprecated,
-		"Accepted\n\nRejected options are listed below.":    adr.Accepted,
-		"Accepted. Section 2 is superseded by a later one.": adr.Accepted,
+		"Deprecated 2022-01-01\n\nAccepted 2020-01-01":      words.Deprecated,
+		"Accepted\n\nRejected options are listed below.":    words.Accepted,
+		"Accepted. Section 2 is superseded by a later one.": words.Accepted,
 	} {
 		if got := readOne(t, "0001-x.md", "# T\n\n## Status\n\n"+text).Status; got != want {
 			t.Errorf("%q is %q, want %q", text, got, want)
@@ -153,7 +154,7 @@ func TestStatusWording(t *testing.T) {
 	if got := readOne(t, "0001-x.md", option).Status; got != "" {
 		t.Errorf("an option's status, %q, was taken for the record's", got)
 	}
-	if got := readOne(t, "rejected/0001-x.md", "# T").Status; got != adr.Rejected {
+	if got := readOne(t, "rejected/0001-x.md", "# T").Status; got != words.Rejected {
 		t.Errorf("in a folder named for a status, the status is %q", got)
 	}
 }
@@ -237,7 +238,7 @@ func TestSupersession(t *testing.T) {
 		{old: "Superseded. See [new](0002-new.md).", want: "0002-new.md"},
 		{old: "Remplacé par [ADR-2](0002-new.md)", want: "0002-new.md"},
 		{old: "已被 [ADR-2](0002-new.md) 取代", want: "0002-new.md"},
-		{old: "Accepted\n\n## Notes\n\nThis decision was superseded by ADR-2.", want: "0002-new.md"},
+		{old: "Superseded\n\n## Notes\n\nThis decision was superseded by ADR-2.", want: "0002-new.md"},
 		{old: "Accepted", successor: "Accepted\n\nSupersedes [old](0001-old.md)", want: "0002-new.md"},
 		{old: "Accepted", successor: "Accepted\n\n## Supersedes\n\n- ADR-1", want: "0002-new.md"},
 
@@ -257,7 +258,7 @@ func TestSupersession(t *testing.T) {
 			"0002-new.md":   "# Newer\n\n## Status\n\n" + c.successor,
 			"0003-other.md": "# Another",
 		}).Records[0]
-		if got := strings.Join(successors(old), " "); got != c.want || (old.Status == adr.Superseded) != (c.want != "") {
+		if got := strings.Join(successors(old), " "); got != c.want || (old.Status == words.Superseded) != (c.want != "") {
 			t.Errorf("%q, %q: %s, by %q, want %q", c.old, c.successor, old.Status, got, c.want)
 		}
 	}
@@ -270,7 +271,7 @@ func TestLinksAndRepeatedNumbers(t *testing.T) {
 		"0002-again.md":   "# Again",
 		"sub/0003-c d.md": "# C",
 	})
-	want := []adr.Link{{Kind: adr.Amends, File: "sub/0003-c d.md"}, {Kind: adr.RelatesTo, File: "0002-b.md"}}
+	want := []adr.Link{{Kind: words.Amends, To: adr.Location{File: "sub/0003-c d.md"}}, {Kind: words.RelatesTo, To: adr.Location{File: "0002-b.md"}}}
 	if diff := cmp.Diff(want, folder.Records[0].Links); diff != "" {
 		t.Error(diff)
 	}
@@ -290,7 +291,7 @@ func TestWhatIsARecord(t *testing.T) {
 		"0000-template.md": {body, "template"},
 		"0010-copy.md":     {"# [short title]\nStatus: [proposed | accepted | rejected]", "template"},
 		"glossary.md":      {"# Glossary\nWords.", "does not look like"},
-		"0011-x.adoc":      {"= T", "not Markdown"},
+		"0011-x.org":       {"* T", "not Markdown"},
 		"0012-empty.md":    {"\n", "empty"},
 		"0013-latin.md":    {"# Caf\xe9", "UTF-8"},
 		"0014-huge.md":     {strings.Repeat("x", model.MaxWrittenLine+1), "1 MiB"},
@@ -325,7 +326,7 @@ func TestHowAFileIsSavedMakesNoDifference(t *testing.T) {
 	}
 	want := readOne(t, "0001-x.md", clean)
 	for _, saved := range []string{strings.ReplaceAll(clean, "\n", "\r\n"), "\ufeff" + clean, utf16, strings.TrimSpace(clean)} {
-		if diff := cmp.Diff(want, readOne(t, "0001-x.md", saved)); diff != "" || want.Status != adr.Accepted {
+		if diff := cmp.Diff(want, readOne(t, "0001-x.md", saved)); diff != "" || want.Status != words.Accepted {
 			t.Errorf("%q: %s", saved, diff)
 		}
 	}
@@ -372,21 +373,31 @@ func TestDateFromGit(t *testing.T) {
 	}
 }
 
-// Whatever a file holds, it is either a record with a title or skipped with a reason.
-func TestAnyMarkdownIsAccountedFor(t *testing.T) {
+// Whatever a file holds, it gives records with titles and names of their own, or is skipped with a reason.
+func TestAnyFileIsAccountedFor(t *testing.T) {
 	pieces := []string{"# ", "## ", "\n", "\n\n", "---\n", "- ", "**", "|", "|-|-|", "Status", "Date", ":", "：", " ", "(", ")", "[", "]", "[x](0002-b.md)",
-		"Superseded by", "supersedes ", "the ", "ADR-2", "2024-01-05", "Jan 5", "Accepted", "被", "取代", "<td>", "<h1>", "Author", "é", ". ", "1"}
-	dir := files{"0002-b.md": "# B"}.write(t, t.TempDir())
+		"Superseded by", "supersedes ", "the ", "ADR-2", "2024-01-05", "Jan 5", "Accepted", "被", "取代", "<td>", "<h1>", "Author", "é", ". ", "1",
+		"を置き換え", "Paths", "~~", "Decision,Status\n", ",", `"`, "= ", "|===\n", "[cols=0]\n", "\n====\n", ".. list-table::\n", "  * - ", "+--+\n", "== ==\n", "::"}
+	top := t.TempDir()
 	rapid.Check(t, func(r *rapid.T) {
-		files{"0001-a.md": strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(r, "pieces"), "")}.write(t, dir)
-		if folder := readDir(t, dir); len(folder.Records)+len(folder.Skipped) != 2 || folder.Records[0].Title == "" {
+		name := rapid.SampledFrom([]string{"0001-a.md", "decisions.md", "decisions.adoc", "decisions.rst", "decisions.csv"}).Draw(r, "name")
+		content := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(r, "pieces"), "")
+		folder := readDir(t, files{name: content, "0002-b.md": "# B"}.write(t, filepath.Join(top, name)))
+		names := map[string]bool{}
+		for _, record := range folder.Records {
+			if record.Title == "" || names[record.Name] {
+				r.Fatalf("%+v", folder.Records)
+			}
+			names[record.Name] = true
+		}
+		if len(names) < 2 && remarkOn(folder.Skipped, name) == "" {
 			r.Fatalf("%+v", folder)
 		}
 	})
 }
 
 func TestAStatusThatCannotBeReadIsInDoubt(t *testing.T) {
-	for _, status := range []string{"", "~~Accepted~~", "![](state.png)"} {
+	for _, status := range []string{"", "{status}", "![](state.png)"} {
 		folder := read(t, files{"0001-x.md": "# T\n\n## Status\n\n" + status + "\n\n## Context\n\nText"})
 		if doubts := remarkOn(folder.Uncertain, "0001-x.md"); !strings.Contains(doubts, "counts as in force") {
 			t.Errorf("%q: %s", status, doubts)
@@ -397,7 +408,7 @@ func TestAStatusThatCannotBeReadIsInDoubt(t *testing.T) {
 func TestATableOfShortRowsIsNotFilledUp(t *testing.T) {
 	content := "# T\n\nStatus: rejected\n\n" + strings.Repeat("|a", 1000) + "|\n" + strings.Repeat("|-", 1000) + "|\n" + strings.Repeat("x\n", 1000)
 	var r adr.Record
-	if made := testing.AllocsPerRun(1, func() { r = readOne(t, "0001-x.md", content) }); made > 200_000 || r.Status != adr.Rejected {
+	if made := testing.AllocsPerRun(1, func() { r = readOne(t, "0001-x.md", content) }); made > 200_000 || r.Status != words.Rejected {
 		t.Errorf("%v allocations, and the status %q", made, r.Status)
 	}
 }

@@ -10,22 +10,21 @@ import (
 	"time"
 
 	"precedent/app/adr"
+	"precedent/app/adr/words"
 )
 
 type labels struct {
 	Records []struct {
 		File, Title, Date string
-		Status            adr.Status
+		Status            words.Status
 		SupersededBy      []string `json:"superseded_by"`
 	}
 	NotRecords []string `json:"not_records"`
 }
 
 func successors(r adr.Record) (files []string) {
-	for _, l := range r.Links {
-		if l.Kind == adr.SupersededBy {
-			files = append(files, l.File)
-		}
+	for _, successor := range r.Successors() {
+		files = append(files, successor.String())
 	}
 	return files
 }
@@ -54,7 +53,7 @@ func TestPublicCollections(t *testing.T) {
 		if err := json.Unmarshal(content, &want); err != nil {
 			t.Fatal(err)
 		}
-		got, err := adr.Read(t.Context(), strings.TrimSuffix(file, ".expected.json"), time.Now())
+		got, err := adr.Read(t.Context(), strings.TrimSuffix(file, ".expected.json"), adr.Options{Now: time.Now()})
 		if err != nil {
 			t.Fatal(err)
 		}

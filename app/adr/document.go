@@ -4,43 +4,66 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"precedent/app/adr/markup"
+	"precedent/app/adr/words"
 )
 
-// document is a Markdown file as blocks of text, and the fields that those blocks state.
+// document is a record as blocks of text, and the fields that those blocks state.
 type document struct {
 	blocks []block
 	// title is the first heading, unless that only opens a section.
 	title string
+	// titleIsStruck is set if the whole title is struck out.
+	titleIsStruck bool
 	// subtitle is a heading right under the title that opens no known section.
 	subtitle string
-	// preamble is what stands before the first section.
-	preamble []block
-	fields   []field
+	// fields are in the order of evidence, the most trusted first.
+	fields []field
 }
 
-// place is where a field stands. The earlier places are the more trusted.
+// place is where a block or a field stands. The earlier places are the more trusted.
 type place int
 
 const (
-	inFrontMatter place = iota
+	inMetadata place = iota
+	// inPreamble is between the title and the first section.
 	inPreamble
+	// ownSection is for a field that is a whole section, as "## Status" is.
 	ownSection
+	// inSection is within another section, where a field may be about that section alone.
 	inSection
-	// A field in a subsection may be about one option, not about the record.
+	// inSubsection is deeper still, where a field may be about one option.
 	inSubsection
+	nowhere
 )
 
-// field is a key with its value, in whatever form the file gives it.
-type field struct {
-	key   key
+// block is a block of the record, and where it stands.
+type block struct {
+	markup.Block
 	place place
-	value []passage
+	// section is what the heading above the block announces, or the block itself if it is a heading.
+	section words.Key
+	// isFooter is set from a horizontal rule up to the next heading.
+	isFooter bool
+}
+
+// field is a key with its value, in whatever form the record gives it.
+type field struct {
+	key   words.Key
+	place place
+	value []markup.Passage
+	// in is the block in which the field starts.
+	in block
+	// label and written are the folded key and the values of an entry of metadata, as they were written.
+	label   string
+	written []string
 }
 
 func (f field) text() string {
 	var lines []string
 	for _, p := range f.value {
-		lines = append(lines, strings.TrimSpace(p.text))
+		lines = append(lines, strings.TrimSpace(p.Text))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
@@ -50,22 +73,28 @@ func (f field) firstLine() string {
 	return first
 }
 
-func parseDocument(text string) *document {
+func statesStatusOrDate(entry markup.Entry) bool {
+	k := words.KeyOf(entry.Key)
+	return k == words.StatusKey || k == words.DateKey
+}
+
+func newDocument(parsed markup.Document) *document {
 	d := &document{}
-	matter, body := splitFrontMatter(text)
-	for i := range matter {
-		d.addFields(matter[i:i+1], inFrontMatter)
+	for _, entry := range parsed.Metadata {
+		b := block{Block: markup.Block{Passage: entry.Passage()}, place: inMetadata}
+		d.blocks = append(d.blocks, b)
+		if k := words.KeyOf(entry.Key); k != words.NoKey {
+			_, valueAt, _ := words.CutLabel(b.Text)
+			d.fields = append(d.fields, field{k, inMetadata, []markup.Passage{b.From(valueAt)}, b, words.Fold(entry.Key), entry.Values})
+		}
 	}
-	// "#Title" is no heading to CommonMark, but it is to many who write it.
-	blocks := parseBlocks(patterns().tightTitle.ReplaceAllString(strings.TrimLeft(body, "\n"), "# $1"))
-	d.readSections(blocks)
-	d.blocks = slices.Concat(matter, blocks)
+	d.readSections(parsed.Blocks)
 	slices.SortStableFunc(d.fields, func(a, b field) int { return cmp.Compare(a.place, b.place) })
 	return d
 }
 
-// all returns the fields with this key that speak for the record, the most trusted first.
-func (d *document) all(k key) []field {
+// all returns the fields with this key that have a value and are outside subsections.
+func (d *document) all(k words.Key) []field {
 	var found []field
 	for _, f := range d.fields {
 		if f.key == k && f.place < inSubsection && f.text() != "" {
@@ -75,78 +104,113 @@ func (d *document) all(k key) []field {
 	return found
 }
 
-func (d *document) has(k key) bool {
+// inHeader returns the fields with this key that are surely about the whole record.
+func (d *document) inHeader(k words.Key) []field {
+	return slices.DeleteFunc(d.all(k), func(f field) bool { return f.place > ownSection })
+}
+
+func (d *document) has(k words.Key) bool {
 	return slices.ContainsFunc(d.fields, func(f field) bool { return f.key == k })
 }
 
-func (d *document) readSections(blocks []block) {
-	at, sectionLevel := inPreamble, 0
+// preamble returns what stands between the title and the first section.
+func (d *document) preamble() (blocks []block) {
+	for _, b := range d.blocks {
+		if b.place == inPreamble && b.Heading == 0 && b.section == words.NoKey {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+// readSections gives each block its place, and finds the title and the fields.
+func (d *document) readSections(blocks []markup.Block) {
+	at, sectionLevel := block{place: inPreamble}, 0
 	for i, b := range blocks {
-		if b.heading == 0 {
-			if sectionLevel == 0 {
-				d.preamble = append(d.preamble, b)
+		if at.Block = b; b.Heading == 0 {
+			at.isFooter = at.isFooter || b.AfterRule
+			d.blocks = append(d.blocks, at)
+			d.addFields(at, blocks[i+1:])
+			continue
+		}
+		k, value := headingKey(b.Passage)
+		if d.title == "" && sectionLevel == 0 && (k == words.NoKey || !k.IsFact() && value.Text != "") && d.isTitle(b, blocks[i+1:]) {
+			d.titleIsStruck = b.Struck != "" && words.Fold(numberPrefix().ReplaceAllString(b.Text+" ", "")) == ""
+			if d.title = b.Text; d.titleIsStruck {
+				d.title += b.Struck
 			}
-			d.addFields(blocks[i:], at)
+			d.blocks = append(d.blocks, at)
 			continue
 		}
-		k, value := headingKey(b.passage)
-		if d.title == "" && sectionLevel == 0 && (k == noKey || k > lastFact && value.text != "") {
-			d.title = b.text
-			continue
-		}
-		if k == noKey && sectionLevel == 0 && len(d.preamble) == 0 {
-			d.subtitle = b.text
+		if k == words.NoKey && sectionLevel == 0 && len(d.preamble()) == 0 {
+			d.subtitle = b.Text
 		}
 		// Facts about the record may stand above its sections, at any level.
-		top := sectionLevel == 0 || b.heading <= sectionLevel || at == inPreamble
-		switch {
-		case top && k != noKey && k <= lastFact:
-			sectionLevel, at = cmp.Or(sectionLevel, b.heading), inPreamble
-		case top:
-			sectionLevel, at = b.heading, inSection
+		isTop := sectionLevel == 0 || b.Heading <= sectionLevel || at.place == inPreamble
+		switch at.section, at.isFooter = k, false; {
+		case isTop && k.IsFact():
+			sectionLevel, at.place = cmp.Or(sectionLevel, b.Heading), inPreamble
+		case isTop:
+			sectionLevel, at.place = b.Heading, inSection
 		default:
-			at = inSubsection
+			at.place = inSubsection
 		}
-		if k != noKey {
-			d.fields = append(d.fields, field{k, max(at, ownSection), sectionValue(value, blocks[i+1:])})
+		d.blocks = append(d.blocks, at)
+		if k != words.NoKey {
+			d.fields = append(d.fields, field{key: k, place: max(at.place, ownSection), value: sectionValue(value, blocks[i+1:]), in: at})
 		}
 	}
 }
 
+// isTitle reports whether the first heading is the record's title. Where a field above it has
+// given a title, the heading must repeat it, or else be the only one of the top level and share a word with it.
+// Otherwise it opens the first section.
+func (d *document) isTitle(heading markup.Block, following []markup.Block) bool {
+	stated := d.all(words.TitleKey)
+	if len(stated) == 0 || strings.Contains(words.Fold(heading.Text), words.Fold(stated[0].firstLine())) {
+		return true
+	}
+	const shortestWord = 4
+	sharesWord := slices.ContainsFunc(strings.Fields(words.Fold(stated[0].firstLine())), func(word string) bool {
+		return len(word) >= shortestWord && strings.Contains(words.Fold(heading.Text), word)
+	})
+	isOnlyTop := heading.Heading == 1 && !slices.ContainsFunc(following, func(b markup.Block) bool { return b.Heading == 1 })
+	return titlePrefix().MatchString(heading.Text) || isOnlyTop && (sharesWord || numberPrefix().MatchString(heading.Text))
+}
+
 // headingKey reads "Status" or "Status: accepted".
-func headingKey(heading passage) (key, passage) {
-	if k := keyOf(heading.text); k != noKey {
-		return k, passage{}
+func headingKey(heading markup.Passage) (words.Key, markup.Passage) {
+	if k := words.KeyOf(heading.Text); k != words.NoKey {
+		return k, markup.Passage{}
 	}
 	if found := findFields(heading); len(found) > 0 && found[0].start == 0 {
 		return found[0].key, found[0].value
 	}
-	return noKey, passage{}
+	return words.NoKey, markup.Passage{}
 }
 
-func sectionValue(inHeading passage, following []block) []passage {
-	value := []passage{inHeading}
+func sectionValue(inHeading markup.Passage, following []markup.Block) []markup.Passage {
+	value := []markup.Passage{inHeading}
 	for _, b := range following {
-		if b.heading > 0 {
+		if b.Heading > 0 {
 			break
 		}
-		value = append(value, b.passage)
+		value = append(value, b.Passage)
 	}
 	return value
 }
 
-// addFields adds the fields of the first block. One with no value there has it in the list or
-// the paragraph that follows.
-func (d *document) addFields(blocks []block, at place) {
-	for _, found := range findFields(blocks[0].passage) {
-		f := field{found.key, at, []passage{found.value}}
-		if f.text() == "" {
-			for i, next := range blocks[1:] {
-				nested := next.depth > blocks[0].depth
-				if next.heading > 0 || !nested && (i > 0 || next.depth > 0 || patterns().label.MatchString(next.text)) {
+// addFields adds the fields of a block. One with no value there has it in the list or the paragraph that follows.
+func (d *document) addFields(b block, following []markup.Block) {
+	for _, found := range findFields(b.Passage) {
+		f := field{key: found.key, place: b.place, value: []markup.Passage{found.value}, in: b}
+		if f.text() == "" && b.Struck == "" {
+			for i, next := range following {
+				isNested := next.Depth > b.Depth
+				if next.Heading > 0 || !isNested && (i > 0 || next.Depth > 0 || words.HasLabel(next.Text)) {
 					break
 				}
-				f.value = append(f.value, next.passage)
+				f.value = append(f.value, next.Passage)
 			}
 		}
 		d.fields = append(d.fields, f)
@@ -154,59 +218,50 @@ func (d *document) addFields(blocks []block, at place) {
 }
 
 type foundField struct {
-	key   key
+	key   words.Key
 	start int
-	value passage
+	value markup.Passage
 }
 
 // findFields finds each "key: value" of a passage. A key starts a line, or follows another
 // field on its line. A value ends at the next line that has a label of any kind.
-func findFields(p passage) []foundField {
+func findFields(p markup.Passage) []foundField {
 	var found []foundField
-	open := -1 // where the value of the last field found starts
-	closeAt := func(end int) {
-		if open >= 0 {
-			found[len(found)-1].value, open = p.slice(open, max(open, end)), -1
+	valueStart := -1 // of the last field that was found, until its end is known
+	endValue := func(end int) {
+		if valueStart >= 0 {
+			found[len(found)-1].value, valueStart = p.Slice(valueStart, max(valueStart, end)), -1
 		}
 	}
 	offset := 0
-	for line := range strings.Lines(p.text) {
-		if m := patterns().label.FindStringSubmatchIndex(line); m != nil {
-			closeAt(offset)
-			if k := keyOf(line[m[2]:m[3]]); k != noKey {
-				found, open = append(found, foundField{key: k, start: offset}), offset+m[3]+len(colonAt(line[m[3]:]))
+	for line := range strings.Lines(p.Text) {
+		if label, at, ok := words.CutLabel(line); ok {
+			endValue(offset)
+			if k := words.KeyOf(label); k != words.NoKey {
+				found, valueStart = append(found, foundField{key: k, start: offset}), offset+at
 			}
-			for at := m[3] + len(colonAt(line[m[3]:])); ; {
-				k, start, end := nextKey(line[at:])
-				if k == noKey {
-					break
-				}
-				closeAt(offset + at + start)
-				found, open = append(found, foundField{key: k, start: offset + at + start}), offset+at+end
+			for k, start, end := nextKey(line[at:]); k != words.NoKey; k, start, end = nextKey(line[at:]) {
+				endValue(offset + at + start)
+				found, valueStart = append(found, foundField{key: k, start: offset + at + start}), offset+at+end
 				at += end
 			}
 		}
 		offset += len(line)
 	}
-	closeAt(len(p.text))
+	endValue(len(p.Text))
 	return found
 }
 
-func colonAt(s string) string {
-	if strings.HasPrefix(s, "：") {
-		return "："
-	}
-	return ":"
-}
+var laterLabel = words.Pattern(`(?:\pL+ )?(\pL+) ?[:：]`)
 
 // nextKey finds the first key of one or two words that a colon follows.
-func nextKey(s string) (k key, start, end int) {
-	for _, m := range patterns().laterLabel.FindAllStringSubmatchIndex(s, -1) {
+func nextKey(s string) (k words.Key, start, end int) {
+	for _, m := range laterLabel().FindAllStringSubmatchIndex(s, -1) {
 		for _, from := range []int{m[0], m[2]} {
-			if k := keyOf(s[from:m[3]]); k != noKey && k <= lastFact {
+			if k := words.KeyOf(s[from:m[3]]); k.IsFact() {
 				return k, from, m[1]
 			}
 		}
 	}
-	return noKey, 0, 0
+	return words.NoKey, 0, 0
 }

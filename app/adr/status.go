@@ -1,198 +1,248 @@
 package adr
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
+
+	"precedent/app/adr/words"
 )
 
-// Status is where a record stands. It is empty where the file does not say.
-type Status string
-
-// The statuses that every other word is brought to.
-const (
-	Proposed   Status = "proposed"
-	Accepted   Status = "accepted"
-	Rejected   Status = "rejected"
-	Deprecated Status = "deprecated"
-	Superseded Status = "superseded"
-)
-
-// over reports whether the record has been given up.
-func (s Status) over() bool { return s == Rejected || s == Deprecated || s == Superseded }
-
-func (e *entry) status() Status {
-	fields := e.doc.all(statusKey)
-	for _, f := range fields {
-		if status := readStatus(f); status != "" {
-			return status
-		}
-	}
-	if len(fields) == 0 || fields[0].place > ownSection {
-		implied := e.impliedStatus()
-		if implied == "" && slices.ContainsFunc(e.doc.fields, func(f field) bool { return f.key == statusKey && f.place <= ownSection }) {
-			e.doubt("its status is blank, struck out or a picture, so it has none and counts as in force")
-		}
-		return implied
-	}
-	e.doubt("its status, %.60q, is not one that is known, so it has none and counts as in force", fields[0].firstLine())
-	return ""
-}
-
-// impliedStatus is a status that stands alone above the first section, or in brackets in the
-// title, or that names the record's folder, or that its change log ends on.
-func (e *entry) impliedStatus() Status {
-	var places []string
-	for _, b := range e.doc.preamble {
-		places = append(places, patterns().clauseEnd.Split(b.text, 2)[0])
-	}
-	if open := strings.IndexAny(e.Title, "[("); open >= 0 {
-		places = append(places, strings.FieldsFunc(e.Title[open:]+" ", func(r rune) bool { return strings.ContainsRune("[]()", r) })[0])
-	}
-	for _, text := range append(places, path.Base(path.Dir(e.name.path))) {
-		if status, rest := leadingStatus(text); status != "" && (rest == "" || unicode.IsDigit(rune(rest[0]))) {
-			return status
-		}
-	}
-	if logs := e.doc.all(changelogKey); len(logs) > 0 {
-		return readStatus(logs[0])
-	}
-	return ""
-}
-
-// statement is one line of a status field that names a status.
+// statement is one line of a status field that gives a status.
 type statement struct {
-	status Status
-	date   time.Time
+	words.Statement
+	// wording is the line's own word for the status, if that is not a plain one.
+	wording string
+	date    time.Time
 }
 
-// readStatus reads a status field or a change log. Of several statuses the last holds, or the latest if each is dated.
-func readStatus(f field) Status {
-	var stated []statement
-	for _, p := range f.value {
-		if isLegend(p.text) {
+// readStatus takes the record's status from the most trusted field that states one. A weaker
+// field that disagrees is only remarked on.
+func (e *entry) readStatus(o Options) {
+	var held statement
+	e.statusPlace = nowhere
+	for _, f := range e.doc.fields {
+		if f.key != words.StatusKey || f.place == inSubsection {
 			continue
 		}
-		for line := range strings.Lines(p.text) {
-			status := lineStatus(line, len(stated) == 0 && f.key == statusKey)
-			if status != "" {
-				stated = append(stated, statement{status, firstDate(line).certain()})
-			}
-			if len(line) > 60 && strings.HasSuffix(line, "\n") && (status == "" || !strings.ContainsAny(line[len(line)-2:], ".)")) {
-				break // wrapped prose, whose lines start anywhere
-			}
+		switch s := e.readField(f, o); {
+		case s.Status == "":
+		case held.Status == "" && f.speaksForRecord(s):
+			held, e.statusPlace = s, f.place
+		case s.Certainty != words.Unknown && s.Status.InForce() != held.Status.InForce() && (held.Status == "" || f.place <= ownSection):
+			e.doubt("the status %.60q is passed over, because it stands in a section or something more trusted says otherwise", f.firstLine())
 		}
 	}
-	if len(stated) == 0 {
-		return ""
+	if held.Status == "" {
+		held = e.impliedStatus()
 	}
+	if held.Status == "" && slices.ContainsFunc(e.doc.fields, func(f field) bool { return f.key == words.StatusKey && f.place <= ownSection }) {
+		e.doubt("its status is blank, a picture or a template's placeholder, so it has none and counts as in force")
+	}
+	if held.Certainty == words.Negated {
+		e.doubt("its status, %q, is negated, so it is imported as %s", held.wording, held.Status)
+	}
+	e.ownStatus, e.Status, e.StatedStatus = held.Status, held.Status, held.wording
+	e.StatusIsUnknown = held.Certainty == words.Unknown
+	if !isFuture(held.date, o.Now) {
+		e.ownStatusDate = held.date
+	}
+	for _, f := range e.doc.inHeader(words.ClosedDateKey) {
+		if day := words.FirstDate(f.text()).Certain(); !isFuture(day, o.Now) {
+			e.closedOn = day
+		}
+	}
+}
+
+// dateStatus finds the day on which the record got its status: the one beside that status, or in
+// a field such as "superseded on", or else the day on which its first successor took effect.
+func (e *entry) dateStatus(successors []*entry) {
+	if e.Status == e.ownStatus {
+		e.StatusDate = e.ownStatusDate
+	}
+	if !e.Status.IsClosed() {
+		return
+	}
+	// Only what was accepted is given up later, unless the record's own status still says otherwise.
+	if e.StatusBefore = words.Accepted; !e.ownStatus.IsClosed() {
+		e.StatusBefore = e.ownStatus
+	}
+	// In "Accepted 2020-01-05, since superseded" the date is the record's own.
+	if e.StatusDate = cmp.Or(e.closedOn, e.StatusDate); e.StatusDate.After(e.Date) {
+		return
+	}
+	e.StatusDate = time.Time{}
+	for _, successor := range successors {
+		since := successor.Date
+		if successor.ownStatus == words.Accepted && successor.ownStatusDate.After(since) {
+			since = successor.ownStatusDate
+		}
+		if since.After(e.Date) && (e.StatusDate.IsZero() || since.Before(e.StatusDate)) {
+			e.StatusDate = since
+		}
+	}
+}
+
+// speaksForRecord reports whether a status field is about the whole record. One within a section
+// may be about that section or an option. It counts in the section that holds the decision and in
+// a footer, and wherever it says "accepted", since that changes no standing.
+func (f field) speaksForRecord(s statement) bool {
+	return f.place <= ownSection || s.Status == words.Accepted ||
+		s.Certainty != words.Unknown && (f.in.section == words.DecisionKey && f.in.Depth == 0 || f.in.isFooter)
+}
+
+// readField reads a status field. Its first statement gives the status, and only a later line that
+// is itself plainly a status can move that on, as tools do that append "Superseded by …".
+// If every statement is dated, the latest holds.
+func (e *entry) readField(f field, o Options) statement {
+	var stated []statement
+	for _, line := range f.lines() {
+		if len(stated) == 0 {
+			if s := firstStatement(line, o); s.Status != "" {
+				stated = append(stated, s)
+			}
+		} else if e.isAboutOtherRecord(line) {
+			continue
+		} else if s := laterStatement(line); s.Status != "" {
+			if isSentence := strings.Count(stated[0].wording, " ") > 3; stated[0].Certainty != words.Unknown || s.Status.IsClosed() || isSentence {
+				stated = append(stated, s)
+			}
+		} else if words.OpensWithStatus(line).IsClosed() && stated[len(stated)-1].Status.InForce() && !words.IsPartial(line) && len(words.Relations(line)) == 0 {
+			e.doubt("the line %.60q under its status is read as a remark: put a status on a line of its own", line)
+		}
+	}
+	if isLegend(stated) {
+		return statement{}
+	} else if len(stated) > 0 {
+		return latest(stated)
+	}
+	for _, p := range f.value {
+		if p.Struck != "" {
+			return statement{Statement: words.Statement{Status: words.Proposed, Certainty: words.Negated}, wording: "~~" + p.Struck + "~~"}
+		}
+	}
+	return statement{}
+}
+
+var subjectEnd = words.Pattern(`(?i)\s(?:is|was|has)\s`)
+
+// isAboutOtherRecord recognises a line such as "ADR-3 is deprecated" in a record that is not ADR-3.
+func (e *entry) isAboutOtherRecord(line string) bool {
+	parts := subjectEnd().Split(line, 2)
+	return len(parts) == 2 && e.endsInOtherRecord(parts[0])
+}
+
+// isLegend recognises a template's list of the statuses to choose from, one to a line.
+func isLegend(stated []statement) bool {
+	undated := map[words.Status]bool{}
+	for _, s := range stated {
+		undated[s.Status] = s.date.IsZero()
+	}
+	return undated[words.Accepted] && undated[words.Rejected] && len(undated) > 3
+}
+
+func latest(stated []statement) statement {
 	if !slices.ContainsFunc(stated, func(s statement) bool { return s.date.IsZero() }) {
 		slices.SortStableFunc(stated, func(a, b statement) int { return a.date.Compare(b.date) })
 	}
-	return stated[len(stated)-1].status
+	return stated[len(stated)-1]
 }
 
-// isLegend recognises a template's list of the statuses to choose from.
-func isLegend(text string) bool {
-	choices := map[Status]bool{}
-	for _, choice := range strings.FieldsFunc(text, func(r rune) bool { return r == '|' || r == '/' }) {
-		if status, _ := leadingStatus(choice); status != "" {
-			choices[status] = true
-		}
-	}
-	return len(choices) >= 3
-}
-
-// lineStatus reads one line. Its first status holds, unless an arrow leads on from it or a later
-// clause gives the record up. Only the first line of a field may name its status in passing.
-func lineStatus(line string, first bool) Status {
-	if !first && patterns().byNobody.MatchString(line) {
-		return ""
-	}
-	var status Status
-	for _, stage := range patterns().arrow.Split(line, -1) {
-		var inStage Status
-		for i, clause := range patterns().clauseEnd.Split(withoutDates(stage), -1) {
-			found, rest := leadingStatus(clause)
-			alone := patterns().endsStatus.MatchString(rest)
-			switch {
-			case found == "" && inStage == "" && !first && fold(clause) != "":
-				return status
-			case found == "":
-			case found.over() && patterns().partial.MatchString(clause):
-				if inStage == "" {
-					inStage = Accepted
-				}
-			case inStage == "" && (first || alone && (found.over() || !strings.HasPrefix(rest, "by"))),
-				i > 0 && !inStage.over() && found.over() && alone:
-				inStage = found
+// lines returns the lines of a status field that may be statements. It leaves out other fields,
+// such as a date, and lines that continue a wrapped sentence.
+func (f field) lines() (lines []string) {
+	for _, p := range f.value {
+		previous := ""
+		for line := range strings.SplitSeq(p.Text, "\n") {
+			line = strings.TrimSpace(line)
+			label, valueAt, _ := words.CutLabel(line)
+			switch k := words.KeyOf(label); {
+			case continuesSentence(previous, line):
+			case k == words.StatusKey:
+				lines = append(lines, strings.TrimSpace(line[valueAt:]))
+			case k == words.NoKey && (len(words.Relations(label)) == 0 || valueAt == len(line) || !words.IsNothing(line[valueAt:])):
+				lines = append(lines, line)
 			}
-		}
-		if inStage != "" {
-			status = inStage
+			previous = line
 		}
 	}
-	if status == "" && first {
-		return statusInPassing(line)
-	}
-	return status
+	return lines
 }
 
-// statusInPassing reads a line such as "Partly superseded" or "The team has accepted this".
-func statusInPassing(line string) Status {
-	all := strings.Fields(fold(line))
-	for i := range min(len(all), 8) {
-		status, _ := leadingStatus(strings.Join(all[i:], " "))
-		switch {
-		case status == "":
-		case slices.ContainsFunc(all[:i], func(word string) bool { return among(word, "not", "be", "non", "pas", "no", "nicht") }):
-			return Proposed
-		case status.over() && patterns().partial.MatchString(line):
-			return Accepted
-		default:
-			return status
-		}
+// continuesSentence reports whether a line goes on with a sentence that the line before it left unfinished.
+func continuesSentence(previous, line string) bool {
+	if strings.Count(previous, " ") < 2 || strings.ContainsAny(previous[len(previous)-1:], ".)!") {
+		return false
 	}
-	return ""
+	first, _ := utf8.DecodeRuneInString(line)
+	return unicode.IsLower(first) || words.OpensWithStatus(previous) == "" && !words.HasLabel(previous) && len(words.Relations(previous)) == 0
 }
 
-// leadingStatus returns the status that text starts with, past words such as "this record was",
-// and the folded words that follow it.
-func leadingStatus(text string) (Status, string) {
-	all := strings.Fields(fold(patterns().decoration.ReplaceAllString(text, "")))
-	for start := range min(len(all), 8) {
-		if !patterns().aboutItself.MatchString(strings.Join(all[:start], " ")) {
-			break
-		}
-		for end := min(len(all), start+3); end > start; end-- {
-			if status, ok := words().statuses[strings.Join(all[start:end], " ")]; ok {
-				return status, strings.Join(all[end:], " ")
-			}
-		}
-		if status := unspacedStatus(all[start]); status != "" {
-			return status, ""
-		}
+func firstStatement(line string, o Options) statement {
+	s := statement{Statement: words.FirstStatement(line), date: lastDate(line)}
+	wording := words.Wording(line)
+	if mapped, ok := o.Statuses[words.StatusKeyOf(wording)]; ok {
+		s.Statement, s.wording = words.Statement{Status: mapped}, wording
+	} else if s.Certainty != words.Plain {
+		s.wording = wording
 	}
-	return "", ""
+	return s
 }
 
-// unspacedStatus finds the first status inside a word of Chinese, Japanese or Korean, where
-// endings and particles are joined to it.
-func unspacedStatus(word string) Status {
-	for at, r := range word {
-		if !unicode.In(r, unicode.Han, unicode.Hangul) {
-			continue
+func laterStatement(line string) statement {
+	return statement{Statement: words.Statement{Status: words.LaterStatement(line)}, date: lastDate(line)}
+}
+
+// lastDate is the date of the status that holds in a line such as "Accepted 2020-01-05, deprecated 2022-03-01".
+func lastDate(line string) time.Time {
+	dates := words.Dates(line)
+	if len(dates) == 0 {
+		return time.Time{}
+	}
+	return dates[len(dates)-1].Certain()
+}
+
+var titleMark = words.Pattern(`^[\[(]([^\])]+)[\])]|[\[(]([^\[(]+)[\])]$`)
+
+// impliedStatus is for a record without a status field. It reads a banner above the first section,
+// a mark such as "[Rejected]" on the title, the name of the record's folder, or its change log.
+func (e *entry) impliedStatus() statement {
+	plain := func(status words.Status) statement { return statement{Statement: words.Statement{Status: status}} }
+	for _, b := range e.doc.preamble() {
+		// A list here is usually the contents, in which "Proposal" is the name of a section.
+		line, _, _ := strings.Cut(b.Text, "\n")
+		if status := words.Banner(line); status != "" && (b.Depth == 0 && !isOneLink(b) || len(words.Relations(line)) > 0) {
+			return statement{Statement: words.Statement{Status: status}, date: lastDate(line)}
 		}
-		if strings.ContainsRune("未待", r) && !strings.HasPrefix(word[at:], "待定") { // not yet
-			return Proposed
-		}
-		for end := at + 1; end <= min(len(word), at+12); end++ {
-			if status, ok := words().statuses[word[at:end]]; ok {
-				return status
+	}
+	if m := titleMark().FindStringSubmatch(e.Title); m != nil && words.LaterStatement(m[1]+m[2]) != "" {
+		return laterStatement(m[1] + m[2])
+	}
+	if e.doc.titleIsStruck {
+		e.doubt("its title is struck out, so it is imported as deprecated")
+		return plain(words.Deprecated)
+	}
+	if status := words.StatusOf(strings.TrimSuffix(path.Base(path.Dir(e.name.path)), "s")); status != "" && e.Part == "" {
+		return plain(status)
+	}
+	var logged []statement
+	for _, f := range e.doc.inHeader(words.ChangelogKey) {
+		for _, line := range f.lines() {
+			if s := laterStatement(line); s.Status != "" {
+				logged = append(logged, s)
 			}
 		}
 	}
-	return ""
+	if len(logged) == 0 {
+		return statement{}
+	}
+	return latest(logged)
+}
+
+func isOneLink(b block) bool {
+	return len(b.Links) > 0 && b.Links[0].Start == 0
 }

@@ -5,8 +5,12 @@ package importing
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
 	"slices"
-	"time"
+	"strings"
 
 	"precedent/app"
 	"precedent/app/adr"
@@ -14,144 +18,154 @@ import (
 	"precedent/model/codes"
 )
 
-// ADRChange says what an import did with one record.
-type ADRChange string
-
-// What an import can do with a record.
-const (
-	ADRAdded     ADRChange = "added"
-	ADRUpdated   ADRChange = "updated"
-	ADRUnchanged ADRChange = "unchanged"
-)
-
-// ADRRecord is one architecture decision record, as the store holds it after an import.
-type ADRRecord struct {
-	File string `json:"file"` // relative to the folder, with forward slashes
-	// ID is the decision that carries the record's present text.
-	ID      model.DecisionID `json:"id"`
-	Element string           `json:"element"`
-	Title   string           `json:"title"`
-	// Date is YYYY-MM-DD, and DateFrom says where it was found: "text", "file name" or "git".
-	// Both are empty where nothing gives a date.
-	Date     string `json:"date"`
-	DateFrom string `json:"date_from"`
-	// Status is empty where the file names none.
-	Status       string    `json:"status"`
-	SupersededBy []string  `json:"superseded_by"`
-	Change       ADRChange `json:"change"`
+// Options adjust an import of decision records. Override lets an outdated file replace a later version.
+type Options struct {
+	app.WriteOptions
+	// Statuses maps a team's own status words to what they mean, as in "Stagnant": "deprecated".
+	Statuses map[string]string
 }
 
-// ADRRemark is something to know about one file.
-type ADRRemark = adr.Remark
-
-// ADRImport is the answer to ADR.
-type ADRImport struct {
-	DryRun  bool        `json:"dry_run"`
-	Records []ADRRecord `json:"records"`
-	// Skipped lists the files that were not imported, and Uncertain what is in doubt about those that were.
-	Skipped   []ADRRemark `json:"skipped"`
-	Uncertain []ADRRemark `json:"uncertain"`
-	// Recorded counts the decisions written, or that a dry run would write.
-	Recorded int `json:"recorded"`
+// ADR imports the decision records in a folder or a file, in one batch. It records a decision for
+// each record that is new or has changed since the last import. It fails if it can read none.
+func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error) {
+	given, err := parseStatuses(o.Statuses)
+	if err != nil {
+		return Result{}, err
+	}
+	held, err := readHeld(ctx, a)
+	if err != nil {
+		return Result{}, err
+	}
+	statuses := rememberedStatuses(held)
+	maps.Copy(statuses, given)
+	folder, err := adr.Read(ctx, path, adr.Options{Now: a.Now(), Statuses: statuses})
+	if _, isFileError := errors.AsType[*fs.PathError](err); isFileError {
+		return Result{}, model.Refuse(codes.NoRecords, "%w", err)
+	} else if err != nil {
+		return Result{}, err
+	}
+	home, err := homeOf(folder, a.Dir())
+	if err != nil {
+		return Result{}, err
+	}
+	r := &run{app: a, options: o, folder: folder, home: home, result: newResult(folder, o.DryRun)}
+	r.match(held)
+	if r.skipUnrecordable(); len(r.items) == 0 {
+		return Result{}, nothingRead(path, r.result.Skipped)
+	}
+	r.findTargets(held)
+	if !o.Override {
+		r.markOutdated(ctx)
+	}
+	r.keepLinks()
+	if err := r.record(ctx); err != nil {
+		return Result{}, err
+	}
+	return r.finish(), nil
 }
 
-const (
-	adrKind = "adr"
-	// adrAuthor stands in where a file names nobody. The importer's name would give each
-	// teammate's import other decision ids.
-	adrAuthor = "adr"
-)
+// run is one import while it is under way.
+type run struct {
+	app     *app.App
+	options Options
+	folder  *adr.Folder
+	home    home
+	items   []*item
+	// targets holds the records that a link can lead to.
+	targets map[adr.Location]*item
+	// missing holds the held records that have no file in this checkout, by their roots.
+	missing map[model.ElementID]bool
+	result  Result
+}
 
-// ADR records the architecture decision records under dir, in one batch: one decision
-// for each that is new or differs from what the store holds.
-func ADR(ctx context.Context, a *app.App, dir string, o app.WriteOptions) (ADRImport, error) {
-	folder, err := adr.Read(ctx, dir, a.Now())
-	if err != nil {
-		return ADRImport{}, err
+// item is a record on its way into the store.
+type item struct {
+	adr.Record
+	element model.Name
+	held    *heldRecord // nil for a new record
+	// unread is set for a held record whose file this import does not use: it is missing, skipped or outdated.
+	unread bool
+	id     model.DecisionID
+	change Change
+}
+
+// root is the element that the record is, or that it was merged into.
+func (it *item) root() model.ElementID {
+	if it.held != nil {
+		return it.held.Root
 	}
-	if len(folder.Records)+len(folder.Skipped) == 0 {
-		return ADRImport{}, model.Refuse(codes.NoRecords, "%s holds no Markdown files", dir)
+	return it.element.ID()
+}
+
+// hasNewText reports whether the record's text differs from that of its last import.
+func (it *item) hasNewText() bool { return it.held == nil || it.Text != it.held.current().text }
+
+func nothingRead(path string, skipped []Remark) error {
+	const shown = 5
+	if len(skipped) == 0 {
+		return model.Refuse(codes.NoRecords, "%s holds no Markdown, AsciiDoc, reStructuredText or CSV files", path)
 	}
-	home, err := adrHomeOf(a, dir, folder.Checkout)
-	if err != nil {
-		return ADRImport{}, err
+	var reasons []string
+	for _, remark := range skipped[:min(len(skipped), shown)] {
+		reasons = append(reasons, fmt.Sprintf("%s (%s)", remark.Location(), remark.Reason))
 	}
-	held, err := heldADRs(ctx, a)
-	if err != nil {
-		return ADRImport{}, err
+	if len(skipped) > shown {
+		reasons = append(reasons, fmt.Sprintf("%d more", len(skipped)-shown))
 	}
-	items, gone := home.match(folder.Records, held)
-	result := ADRImport{DryRun: o.DryRun, Records: []ADRRecord{}, Skipped: append([]ADRRemark{}, folder.Skipped...)}
-	items = slices.DeleteFunc(items, func(item *adrItem) bool {
-		err := item.check(o.AllowSecret)
-		if err != nil {
-			result.Skipped = append(result.Skipped, ADRRemark{File: item.File, Reason: err.Error()})
+	code := codes.NoRecords
+	if slices.ContainsFunc(skipped, func(r Remark) bool { return r.Code == codes.Secret }) {
+		code = codes.Secret
+	}
+	return model.Refuse(code, "no record could be read from %s: skipped %s", path, strings.Join(reasons, ", "))
+}
+
+// skipUnrecordable takes out the records that Ingest would refuse, so that one does not stop the rest.
+func (r *run) skipUnrecordable() {
+	r.items = slices.DeleteFunc(r.items, func(it *item) bool {
+		remark := it.whyUnrecordable(r.options.AllowSecret)
+		if remark.Reason != "" {
+			remark.File, remark.Part = it.File, it.Part
+			r.result.Skipped = append(r.result.Skipped, remark)
 		}
-		return err != nil
+		return remark.Reason != ""
 	})
-	if result.Recorded, err = recordADRs(ctx, a, items, home.targets(items, held), home, o); err != nil {
-		return ADRImport{}, err
-	}
-	for _, item := range items {
-		result.Records = append(result.Records, item.view())
-	}
-	skipped := map[string]bool{}
-	for _, remark := range result.Skipped {
-		skipped[remark.File] = true
-	}
-	result.Uncertain = slices.DeleteFunc(append(append([]ADRRemark{}, folder.Uncertain...), gone...), func(r ADRRemark) bool { return skipped[r.File] })
-	for _, remarks := range [][]ADRRemark{result.Skipped, result.Uncertain} {
-		slices.SortStableFunc(remarks, func(a, b ADRRemark) int { return cmp.Compare(a.File, b.File) })
-	}
-	return result, nil
 }
 
-// recordADRs writes the items that have changed, oldest first, and notes each item's decision.
-func recordADRs(ctx context.Context, a *app.App, items []*adrItem, targets adrTargets, home adrHome, o app.WriteOptions) (recorded int, err error) {
-	var changed []*adrItem
-	for _, item := range items {
-		if item.id, item.change = item.held.decision, ADRUnchanged; item.changed(targets) {
-			changed = append(changed, item)
+// record writes the versions of the records that have changed, oldest first, and notes each record's decision.
+func (r *run) record(ctx context.Context) error {
+	var pending []pendingVersion
+	for _, it := range r.items {
+		if it.held != nil {
+			it.id, it.change = it.held.current().decision, cmp.Or(it.change, Unchanged)
 		}
+		pending = append(pending, r.newVersions(ctx, it)...)
 	}
-	if len(changed) == 0 {
-		return 0, nil
+	if len(pending) == 0 {
+		return ctx.Err()
 	}
-	now := a.Now()
-	slices.SortStableFunc(changed, func(a, b *adrItem) int { return cmp.Or(a.Date, now).Compare(cmp.Or(b.Date, now)) })
-	drafts := make([]model.Draft, len(changed))
-	for i, item := range changed {
-		drafts[i] = item.draft(home, targets)
+	now := r.app.Now()
+	slices.SortStableFunc(pending, func(a, b pendingVersion) int { return cmp.Or(a.date, now).Compare(cmp.Or(b.date, now)) })
+	drafts := make([]model.Draft, len(pending))
+	for i, p := range pending {
+		drafts[i] = p.draft
 	}
-	// The file is the authority on its record, whatever its date and whoever imported it last.
+	// A record is dated long before the values that its new version replaces, so Ingest's guard on
+	// dates is lifted. markOutdated has done its job.
+	o := r.options.WriteOptions
 	o.Override, o.AsHistory = true, false
-	receipt, err := a.Ingest(ctx, drafts, o)
+	receipt, err := r.app.Ingest(ctx, drafts, o)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	for i, item := range changed {
-		if item.id = receipt.Decisions[i].ID; receipt.Decisions[i].Retry {
+	for i, p := range pending {
+		p.item.id, p.item.change = receipt.Decisions[i].ID, cmp.Or(p.item.change, Unchanged)
+		if receipt.Decisions[i].Retry {
 			continue
 		}
-		if recorded, item.change = recorded+1, ADRUpdated; !item.held.exists() {
-			item.change = ADRAdded
+		r.result.Recorded++
+		if p.item.change = Updated; p.item.held == nil {
+			p.item.change = Added
 		}
 	}
-	return recorded, nil
-}
-
-func (item *adrItem) view() ADRRecord {
-	r := ADRRecord{
-		File: item.File, ID: item.id, Element: item.element.String(), Title: item.Title, DateFrom: string(item.DateFrom),
-		Status: string(item.Status), SupersededBy: []string{}, Change: item.change,
-	}
-	if !item.Date.IsZero() {
-		r.Date = item.Date.Format(time.DateOnly)
-	}
-	for _, l := range item.Links {
-		if l.Kind == adr.SupersededBy {
-			r.SupersededBy = append(r.SupersededBy, l.File)
-		}
-	}
-	return r
+	return nil
 }

@@ -27,6 +27,8 @@ type adrProject struct {
 	*app.App
 	t   *testing.T
 	top string
+	// options are those of every import.
+	options importing.Options
 }
 
 func newADRProject(t *testing.T, actor string) adrProject {
@@ -37,7 +39,7 @@ func newADRProject(t *testing.T, actor string) adrProject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return adrProject{a, t, top}
+	return adrProject{App: a, t: t, top: top}
 }
 
 // put writes a file, or removes it if it has no content.
@@ -56,12 +58,13 @@ func (p adrProject) put(name, content string) {
 }
 
 // imports checks how many decisions an import records, that a dry run foretells it, and that a second records none.
-func (p adrProject) imports(dir string, want int) importing.ADRImport {
+func (p adrProject) imports(dir string, want int) importing.Result {
 	p.t.Helper()
-	var runs [3]importing.ADRImport
+	var runs [3]importing.Result
 	for i, count := range []int{want, want, 0} {
 		var err error
-		if runs[i], err = importing.ADR(p.t.Context(), p.App, filepath.Join(p.top, dir), app.WriteOptions{DryRun: i == 0}); err != nil || runs[i].Recorded != count {
+		p.options.DryRun = i == 0
+		if runs[i], err = importing.ADR(p.t.Context(), p.App, filepath.Join(p.top, dir), p.options); err != nil || runs[i].Recorded != count {
 			p.t.Fatalf("run %d recorded %d, want %d: %v", i, runs[i].Recorded, count, err)
 		}
 		for j, r := range runs[i].Records {
@@ -108,17 +111,20 @@ func TestImportADRIsRightAtOnce(t *testing.T) {
 	p.put("docs/adr/0002-postgres.md", adrPostgres)
 	p.put("docs/adr/0003-no.md", "# Use Mongo\nStatus: rejected\n\nSee [2](0002-postgres.md).")
 	p.put("docs/adr/0004-maybe.md", "# Use Kafka\nStatus: draft")
-	result := p.imports("docs/adr", 4)
+	result := p.imports("docs/adr", 5) // the superseded record is recorded as it began, and as it is
 
-	want := importing.ADRRecord{
+	want := importing.Record{
 		File: "0001-redis.md", ID: result.Records[0].ID, Element: "adr:0001-redis", Title: "Use Redis", Date: "2019-03-04", DateFrom: "text",
-		Status: "superseded", SupersededBy: []string{"0002-postgres.md"}, Change: importing.ADRAdded,
+		Status: "superseded", SupersededBy: []string{"0002-postgres.md"}, Change: importing.Added,
 	}
 	if diff := cmp.Diff(want, result.Records[0]); diff != "" {
 		t.Error(diff)
 	}
+	p.stands("adr:0001-redis", model.Replaced, model.Replaced)
 	for i, standing := range []model.Standing{model.Replaced, model.InForce, model.Replaced, model.Proposed} {
-		p.stands(result.Records[i].Element, standing)
+		if i > 0 {
+			p.stands(result.Records[i].Element, standing)
+		}
 		found, err := p.Search(t.Context(), `"`+result.Records[i].Title+`"`, 1)
 		if err != nil || found.Hits[0].Standing != standing {
 			t.Errorf("search finds %+v, want %s: %v", found.Hits, standing, err)
@@ -127,7 +133,7 @@ func TestImportADRIsRightAtOnce(t *testing.T) {
 	for i, author := range []string{"adr", "Ann"} {
 		d, err := p.Decision(t.Context(), string(result.Records[i].ID))
 		text, ref := []string{adrSuperseded, adrPostgres}[i], model.Ref{System: "file", URL: "docs/adr/" + result.Records[i].File}
-		if err != nil || d.Author != author || d.Rationale != strings.TrimSpace(text) || d.Refs[0] != ref || d.When.Format(time.DateOnly) != result.Records[i].Date {
+		if err != nil || d.Author != author || d.Rationale != strings.TrimSpace(text) || d.Refs[0] != ref || d.When.Format(time.DateOnly) != "2021-05-06" {
 			t.Errorf("%+v, %v", d.Decision, err)
 		}
 	}
@@ -143,6 +149,7 @@ func TestImportADRRecordsJustTheChange(t *testing.T) {
 	}
 	p.imports("adr", 0)
 
+	p.options.Override = true // some steps go back to an earlier text
 	const gone, live = model.Replaced, model.InForce
 	for _, step := range []struct {
 		text      string
@@ -157,7 +164,7 @@ func TestImportADRRecordsJustTheChange(t *testing.T) {
 		{"# Use Redis", []model.Standing{gone, live, gone, gone, gone, gone, gone, live}, nil},
 	} {
 		p.put("adr/0001-redis.md", step.text)
-		if r := p.imports("adr", 1).Records; r[0].Change != importing.ADRUpdated || r[1].Change != importing.ADRUnchanged {
+		if r := p.imports("adr", 1).Records; r[0].Change != importing.Updated || r[1].Change != importing.Unchanged {
 			t.Errorf("%+v", r)
 		}
 		p.stands("adr:0001-redis", step.standings...)
@@ -179,7 +186,7 @@ func TestImportADRGivesTeammatesTheSameDecisions(t *testing.T) {
 		ann.put("docs/adr/"+name, text)
 		bo.put("copy/"+name, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
 	}
-	hers, his := ann.imports("docs/adr", 3), bo.imports("copy", 3)
+	hers, his := ann.imports("docs/adr", 3), bo.imports("copy", 4)
 	for i := range hers.Records {
 		if hers.Records[i].ID != his.Records[i].ID {
 			t.Errorf("%+v differs from %+v", hers.Records[i], his.Records[i])
@@ -195,7 +202,7 @@ func TestImportADRGivesTeammatesTheSameDecisions(t *testing.T) {
 	}
 	ann.imports("docs/adr", 0)
 	bo.imports("copy", 0)
-	bo.stands("adr:0001-redis", model.Replaced, model.Replaced)
+	bo.stands("adr:0001-redis", model.Replaced, model.Replaced, model.Replaced)
 	bo.stands("adr:0002-postgres", model.InForce)
 }
 
@@ -204,7 +211,7 @@ func TestImportADRKeepsFoldersApart(t *testing.T) {
 	p.put("cart/adr/0001-redis.md", adrRedis)
 	p.put("search/adr/0001-redis.md", adrRedis+"For search too.")
 	p.imports("cart/adr", 1)
-	if r := p.imports("search/adr", 1).Records[0]; r.Element != "adr:0001-redis (2)" || r.Change != importing.ADRAdded {
+	if r := p.imports("search/adr", 1).Records[0]; r.Element != "adr:0001-redis (2)" || r.Change != importing.Added {
 		t.Errorf("%+v", r)
 	}
 	p.imports("cart/adr", 0)
@@ -234,17 +241,18 @@ func TestImportADRSkipsWhatCannotBeRecorded(t *testing.T) {
 	p.put("adr/0001-redis.md", adrSuperseded)
 	p.put("adr/0002-postgres.md", adrPostgres+"AKIA"+strings.Repeat("Q", 16))
 	p.put("adr/0003-large.md", "# Large\n\n"+strings.Repeat("a & b\n", 120_000))
-	result := p.imports("adr", 1)
+	result := p.imports("adr", 2)
 	if s := result.Skipped; len(s) != 2 || !strings.Contains(s[0].Reason, "AWS access key") || !strings.Contains(s[1].Reason, "1 MiB") {
 		t.Errorf("%+v", s)
 	}
-	p.stands("adr:0001-redis", model.Replaced)
-	allowed, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), app.WriteOptions{Policy: model.Policy{AllowSecret: true}})
+	p.stands("adr:0001-redis", model.Replaced, model.Replaced)
+	allowed, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), importing.Options{WriteOptions: app.WriteOptions{Policy: model.Policy{AllowSecret: true}}})
 	if err != nil || len(allowed.Records) != 2 {
 		t.Errorf("%+v, %v", allowed, err)
 	}
-	for _, dir := range []string{t.TempDir(), filepath.Join(p.top, "missing"), filepath.Join(p.top, "adr", "0001-redis.md")} {
-		if _, err := importing.ADR(t.Context(), p.App, dir, app.WriteOptions{}); model.CodeOf(err) != codes.NoRecords {
+	p.put("notes/README.md", "Nothing yet.")
+	for _, dir := range []string{t.TempDir(), filepath.Join(p.top, "missing"), filepath.Join(p.top, "notes"), filepath.Join(p.top, "notes", "README.md")} {
+		if _, err := importing.ADR(t.Context(), p.App, dir, importing.Options{}); model.CodeOf(err) != codes.NoRecords {
 			t.Errorf("%s: %v", dir, err)
 		}
 	}

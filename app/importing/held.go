@@ -2,110 +2,124 @@ package importing
 
 import (
 	"context"
-	"net/url"
-	"path"
+	"maps"
 	"slices"
+	"time"
 
 	"precedent/app"
-	"precedent/app/adr"
+	"precedent/app/adr/words"
 	"precedent/model"
 )
 
-// heldADR is what the store holds of an imported record.
-type heldADR struct {
-	// name is its element's name now, and names are all that it has had.
-	name  model.Name
-	names []model.ElementID
-	// root is its element, or the one that it was merged into.
-	root model.ElementID
+// recordKind is the kind of the element that a record becomes.
+const recordKind = "adr"
 
-	// The last import.
-	decision model.DecisionID
-	source   adrSource
-	version  adrVersion
+// The properties that an import sets, besides text_revision.
+var (
+	statusKey       = model.ValueKey{Key: model.StatusProp}
+	statedStatusKey = model.ValueKey{Key: "stated_status"}
+	pathsKey        = model.ValueKey{Key: model.PathsProp}
+	tagsKey         = model.ValueKey{Key: "tags"}
+	revisionKey     = model.ValueKey{Key: model.RevisionProp}
+)
 
-	// What imports have set that still holds.
-	hasStatus bool
-	links     []heldLink
+// values maps properties and links to their values. A link leads to the element that its target
+// now is, so that a rename changes nothing. What is not set is "" or absent.
+type values map[model.ValueKey]string
 
-	closed    bool
-	decisions int
+// heldRecord is what the store holds of a record that was imported before.
+type heldRecord struct {
+	app.ElementFacts
+	// versions lists its imports, oldest first. currentAt is the one that holds: the last, unless
+	// a resolution or a revert went back to an earlier one.
+	versions  []version
+	currentAt int
+	// now holds its values, whoever set them.
+	now values
 }
 
-// heldLink leads to a root, and was made to one of that root's names.
-type heldLink struct {
-	model.ValueKey
-	madeTo model.ElementID
+// version is one import of a record.
+type version struct {
+	decision            model.DecisionID
+	title, text, author string
+	date                time.Time
+	source              source
+	// stated holds what this import and those before it have left each value at.
+	stated values
 }
 
-func (h heldADR) exists() bool { return h.decision != "" }
-func (h heldADR) merged() bool { return h.exists() && h.root != h.name.ID() }
+func (h *heldRecord) current() *version { return &h.versions[h.currentAt] }
 
-// adrVersion is what an import says of a record, in terms that a rename does not change.
-type adrVersion struct {
-	title, text, author, status string
-	links                       map[model.ValueKey]bool
+// isMerged reports whether the record was merged into another element.
+func (h *heldRecord) isMerged() bool { return h.Root != h.Name.ID() }
+
+func (h *heldRecord) isClosed() bool { return model.Status{Value: h.now[statusKey]}.IsClosed() }
+
+// successors lists the elements that imports have named as superseding the record.
+func (h *heldRecord) successors() (roots []model.ElementID) {
+	for k, value := range h.current().stated {
+		if k.Key == string(words.SupersededBy) && value != "" {
+			roots = append(roots, k.To)
+		}
+	}
+	return roots
 }
 
-// adrSource is a file or a folder in a repository, which may have no name.
-type adrSource struct{ repository, path string }
+// lastStatusChange is the date of the latest version that changed the status, or zero.
+func (h *heldRecord) lastStatusChange() time.Time {
+	for i := h.currentAt; i > 0; i-- {
+		if h.versions[i].stated[statusKey] != h.versions[i-1].stated[statusKey] {
+			return h.versions[i].date
+		}
+	}
+	return time.Time{}
+}
 
-func (s adrSource) folder() adrSource { return adrSource{s.repository, path.Dir(s.path)} }
-
-func heldADRs(ctx context.Context, a *app.App) (all []heldADR, err error) {
-	elements, err := a.Inspect(ctx, adrKind)
+func readHeld(ctx context.Context, a *app.App) (all []*heldRecord, err error) {
+	elements, err := a.Inspect(ctx, recordKind)
 	for _, e := range elements {
-		if held := newHeldADR(e); held.exists() {
-			all = append(all, held)
+		if h := newHeldRecord(e); len(h.versions) > 0 {
+			all = append(all, h)
 		}
 	}
 	return all, err
 }
 
-func newHeldADR(e app.ElementFacts) heldADR {
-	held := heldADR{name: e.Name, names: e.IDs, root: e.Root, decisions: len(e.Events)}
-	held.closed = model.Status{Value: e.Values[model.ValueKey{Key: model.StatusProp}]}.IsClosed()
-	imported := map[model.ValueKey]bool{}
+func newHeldRecord(e app.ElementFacts) *heldRecord {
+	h := &heldRecord{ElementFacts: e, now: values{}}
+	for k, value := range e.Values {
+		h.now.set(k, value, e)
+	}
+	stated := values{}
 	for _, event := range e.Events {
 		d := &event.Decision
-		source := sourceOf(model.ParseRefs(d.Refs))
-		for _, w := range d.FinalWrites() {
-			imported[w.Key] = source.path != ""
-			if w.Key.Key == model.RevisionProp && source.path != "" && w.Value == e.Values[w.Key] {
-				held.decision, held.source, held.version = d.ID, source, newVersion(d, e)
-			}
+		writes := d.FinalWrites()
+		from := parseSource(model.ParseRefs(d.Refs))
+		// A rename or a resolution may repeat text_revision, but only an import names a file too.
+		if from.path == "" || !slices.ContainsFunc(writes, func(w model.Write) bool { return w.Key == revisionKey }) {
+			continue
+		}
+		stated = maps.Clone(stated)
+		for _, w := range writes {
+			stated.set(w.Key, w.Value, e)
+		}
+		h.versions = append(h.versions, version{d.ID, d.Title, d.Rationale, d.Author, event.Date(), from, stated})
+	}
+	h.currentAt = len(h.versions) - 1
+	for i, v := range h.versions {
+		if v.stated[revisionKey] == h.now[revisionKey] {
+			h.currentAt = i
 		}
 	}
-	for k := range e.Values {
-		if k.IsLink() && imported[k] && adr.LinkKind(k.Key).Known() && e.Roots[k.To] != held.root {
-			held.links = append(held.links, heldLink{model.ValueKey{Key: k.Key, To: e.Roots[k.To]}, k.To})
-		}
-		held.hasStatus = held.hasStatus || k.Key == model.StatusProp && imported[k]
-	}
-	slices.SortFunc(held.links, func(a, b heldLink) int { return a.Compare(b.ValueKey) })
-	return held
+	return h
 }
 
-func newVersion(d *model.Decision, e app.ElementFacts) adrVersion {
-	v := adrVersion{title: d.Title, text: d.Rationale, author: d.Author, links: map[model.ValueKey]bool{}}
-	for _, w := range d.FinalWrites() {
-		if to := e.Roots[w.Key.To]; w.Key.IsLink() && w.Value != "" && to != e.Root {
-			v.links[model.ValueKey{Key: w.Key.Key, To: to}] = true
-		} else if w.Key.Key == model.StatusProp {
-			v.status = w.Value
-		}
+// set sets a value of element e. It leaves out a link that a merge has turned into one to e itself.
+func (v values) set(k model.ValueKey, value string, e app.ElementFacts) {
+	if k.IsLink() {
+		k.To = e.Roots[k.To]
 	}
-	return v
-}
-
-func sourceOf(refs []model.Ref) (s adrSource) {
-	for _, ref := range refs {
-		switch value, _ := url.PathUnescape(ref.URL); ref.System {
-		case fileRef:
-			s.path = value
-		case repositoryRef:
-			s.repository = value
-		}
+	if k.To != e.Root {
+		v[k] = value
 	}
-	return s
 }

@@ -10,6 +10,7 @@ import (
 	"precedent/app"
 	"precedent/app/importing"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 func (p adrProject) did(_ app.Receipt, err error) {
@@ -36,9 +37,10 @@ func TestARenamedRecordIsStillTheSameRecord(t *testing.T) {
 		p.imports("adr", 0)
 
 		p.put("adr/0001-redis.md", adrSuperseded)
-		if got := p.imports("adr", 1).Records[0]; got.Element != name || got.Change != importing.ADRUpdated {
+		if got := p.imports("adr", 1).Records[0]; got.Element != name || got.Change != importing.Updated {
 			t.Errorf("%+v", got)
 		}
+		p.options.Override = true
 		p.put("adr/0001-redis.md", adrRedis)
 		p.put("adr/0002-postgres.md", "# Use Postgres\nStatus: accepted")
 		p.imports("adr", 2)
@@ -85,7 +87,11 @@ func TestARecordStaysSupersededWhileItsSuccessorIsLeftOut(t *testing.T) {
 	p.imports("adr", 0)
 
 	p.put("adr/0002-postgres.md", "")
-	p.imports("adr", 1)
+	p.imports("adr", 0)
+	p.has("adr:old/0001-redis", "status=superseded", "SUPERSEDED_BY 0002-postgres=yes")
+
+	p.put("adr/0002-postgres.md", "# Use Postgres\n\nStatus: accepted\n\nBeside the other store.")
+	p.imports("adr", 2)
 	p.has("adr:old/0001-redis", "status=accepted")
 }
 
@@ -113,7 +119,7 @@ func TestAFilesNameDoesNotStopTheRest(t *testing.T) {
 	p := newADRProject(t, "Ann")
 	p.put("adr/0001-redis.md", adrRedis)
 	p.put("adr/0002-AKIA"+strings.Repeat("Q", 16)+".md", adrPostgres)
-	if got := p.imports("adr", 1).Skipped; len(got) != 1 || !strings.Contains(got[0].Reason, "--allow-secret") {
+	if got := p.imports("adr", 1).Skipped; len(got) != 1 || got[0].Code != codes.Secret {
 		t.Error(got)
 	}
 }

@@ -2,148 +2,163 @@ package importing
 
 import (
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
-	"precedent/app"
 	"precedent/app/adr"
-	"precedent/internal/files"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
-// A record's element is named after its file alone, so that teammates agree on it wherever
-// their checkouts are. Where the file came from is kept in refs, which are no part of a decision's
-// id. This file uses them to tell an edited or moved record from another folder's of the same name.
+// This file tells which held record each file is. A file may have been edited, moved or renumbered
+// since its last import, or come from a checkout that is older than that import. Another folder's
+// record of the same name is a different record.
 
-const (
-	fileRef       = "file"
-	repositoryRef = "repo"
-)
-
-// adrHome is the folder that is being imported.
-type adrHome struct {
-	adrSource
-	top string // what its path is relative to
-}
-
-// adrHomeOf places dir in its git checkout, or else beside the store, or else in its parent.
-func adrHomeOf(a *app.App, dir string, checkout *adr.Checkout) (adrHome, error) {
-	if checkout != nil {
-		return adrHome{adrSource{checkout.Repository, checkout.Folder}, checkout.Top}, nil
+// match makes an item of each record, with its element, and remarks on the held records that have gone.
+func (r *run) match(held []*heldRecord) {
+	for _, record := range r.folder.Records {
+		r.items = append(r.items, &item{Record: record})
 	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return adrHome{}, err
-	}
-	dir, top := files.RealPath(dir), files.RealPath(filepath.Dir(a.Dir()))
-	within, err := filepath.Rel(top, dir)
-	if err != nil || !filepath.IsLocal(within) {
-		top, within = filepath.Dir(dir), filepath.Base(dir)
-	}
-	return adrHome{adrSource{path: filepath.ToSlash(within)}, top}, nil
-}
+	m := matcher{run: r, claimed: map[*heldRecord]bool{}}
+	own := r.ownRecords(held)
+	// In a log, rows get other numbers when one is put in between, so the title comes before the part.
+	m.pair(own, func(v *version) string { return v.source.path + "\n" + v.title })
+	m.pair(own, func(v *version) string { return v.source.path + "\n" + v.source.part })
+	m.pairByName(own)
+	// A file that was moved to another subfolder, renumbered or renamed is still the same record.
+	m.pair(own, func(v *version) string { return v.source.fileName() })
+	m.pair(own, func(v *version) string { return v.title })
+	m.pair(own, numberAndDate)
+	// So is a file of a folder that has moved, or of another copy of the project.
+	elsewhere := slices.DeleteFunc(slices.Clone(held), func(h *heldRecord) bool { return r.home.inGit && r.stillThere(h) })
+	m.pair(elsewhere, func(v *version) string { return v.source.fileName() + "\n" + v.text })
+	moved := slices.DeleteFunc(elsewhere, func(h *heldRecord) bool {
+		return r.stillThere(h) || r.home.repository == "" || h.current().source.repository != r.home.repository
+	})
+	m.pair(moved, func(v *version) string { return v.source.fileName() + "\n" + v.title })
 
-// has reports whether a file is still where it was imported from.
-func (h adrHome) has(s adrSource) bool {
-	_, err := os.Stat(filepath.Join(h.top, filepath.FromSlash(s.path)))
-	return err == nil
-}
-
-func (h adrHome) refs(file string) []model.Ref {
-	escape := strings.NewReplacer("%", "%25", " ", "%20").Replace
-	refs := []model.Ref{{System: fileRef, URL: escape(path.Join(h.path, file))}}
-	if h.repository != "" {
-		refs = append(refs, model.Ref{System: repositoryRef, URL: escape(h.repository)})
-	}
-	return refs
-}
-
-// file is where a source lies within the folder, if it does.
-func (h adrHome) file(s adrSource) (string, bool) {
-	if s.repository != h.repository || h.path == "." {
-		return s.path, s.repository == h.repository
-	}
-	return strings.CutPrefix(s.path, h.path+"/")
-}
-
-// own picks the held records that came from this folder: from the same place, or from one that
-// this folder has taken over from, as after a move. Most of that one's files are then here, not there.
-func (h adrHome) own(records []adr.Record, held []heldADR) (own []*heldADR) {
-	here := map[string]bool{}
-	for _, r := range records {
-		here[model.Norm(path.Base(r.File))] = true
-	}
-	balance := map[adrSource]int{}
-	for _, old := range held {
-		_, samePath := h.file(adrSource{h.repository, old.source.path})
-		if here[model.Norm(path.Base(old.source.path))] && (samePath || !h.has(old.source)) {
-			balance[old.source.folder()]++
-		} else {
-			balance[old.source.folder()]--
+	nameNewRecords(r.items, held)
+	for _, h := range own {
+		from := h.current().source
+		at := r.home.location(from)
+		wasLookedFor := r.home.holds(from) && (r.folder.OnlyFile == "" || r.folder.OnlyFile == at.File)
+		if wasLookedFor && !m.claimed[h] && !h.isClosed() {
+			r.remark(&item{Record: adr.Record{Location: at}, element: h.Name}, codes.MissingRecord,
+				"it was imported before and is no longer here: %s stands until it is retired", h.Name)
 		}
 	}
-	for i, old := range held {
-		if _, within := h.file(old.source); within || balance[old.source.folder()] > 0 {
-			own = append(own, &held[i])
+}
+
+// stillThere reports whether this checkout has the file that a record was last imported from.
+func (r *run) stillThere(h *heldRecord) bool {
+	from := h.current().source
+	return from.repository == r.home.repository && r.home.hasFile(from)
+}
+
+// ownRecords picks the held records that came from this folder: from the same place, or from one
+// that this folder has taken over from, as after a move. Most of that one's files are then here, not there.
+func (r *run) ownRecords(held []*heldRecord) (own []*heldRecord) {
+	here := map[string]bool{}
+	for _, record := range r.folder.Records {
+		here[model.Norm(r.home.source(record.Location).fileName())] = true
+	}
+	folderOf := func(s source) [2]string { return [2]string{s.repository, path.Dir(s.path)} }
+	balance := map[[2]string]int{}
+	for _, h := range held {
+		if from := h.current().source; here[model.Norm(from.fileName())] && (r.home.holdsPath(from) || !r.home.hasFile(from)) {
+			balance[folderOf(from)]++
+		} else {
+			balance[folderOf(from)]--
+		}
+	}
+	for _, h := range held {
+		from := h.current().source
+		wasHere := slices.ContainsFunc(h.versions, func(v version) bool { return r.home.holds(v.source) })
+		// Where one file is named, the records of the files beside it are not candidates.
+		isBeside := r.folder.OnlyFile != "" && r.home.location(from).File != r.folder.OnlyFile && r.stillThere(h)
+		if !isBeside && (wasHere || balance[folderOf(from)] > 0) {
+			own = append(own, h)
 		}
 	}
 	return own
 }
 
-// match gives each record its element, and remarks on the records whose files have gone.
-func (h adrHome) match(records []adr.Record, held []heldADR) (items []*adrItem, gone []ADRRemark) {
-	for _, r := range records {
-		items = append(items, &adrItem{Record: r})
-	}
-	own := h.own(records, held)
-	claimed := map[*heldADR]bool{}
-	pair := func(ofHeld func(*heldADR) string, ofRecord func(*adrItem) string) {
-		free := map[string]*heldADR{}
-		for _, old := range own {
-			if !claimed[old] {
-				free[model.Norm(ofHeld(old))] = old
-			}
-		}
-		for _, item := range items {
-			if old := free[model.Norm(ofRecord(item))]; old != nil && !claimed[old] && !item.held.exists() {
-				item.held, item.element, claimed[old] = *old, old.name, true
-			}
-		}
-	}
-	pair(func(old *heldADR) string { return old.source.path }, func(item *adrItem) string { return path.Join(h.path, item.File) })
-	pair(func(old *heldADR) string { return old.name.Name }, func(item *adrItem) string { return item.Name })
-	// A file that was moved to another subfolder or renumbered is still the same record.
-	pair(func(old *heldADR) string { return path.Base(old.source.path) }, func(item *adrItem) string { return path.Base(item.File) })
-	pair(func(old *heldADR) string { return old.version.title }, func(item *adrItem) string { return item.Title })
-
-	nameNewADRs(items, held)
-	for _, old := range own {
-		if file, within := h.file(old.source); within && !claimed[old] && !old.closed {
-			gone = append(gone, ADRRemark{File: file, Reason: fmt.Sprintf(
-				"it was imported before and is no longer here: %s stands until it is retired with `precedent retire`", old.name)})
-		}
-	}
-	return items, gone
+type matcher struct {
+	*run
+	claimed map[*heldRecord]bool
 }
 
-// nameNewADRs names an element after its file, with a number added if another folder's record has that name.
-func nameNewADRs(items []*adrItem, held []heldADR) {
-	taken := map[model.ElementID]bool{}
-	for _, old := range held {
-		for _, name := range old.names {
-			taken[name] = true
+// pair matches the items and the candidates that are still free and have the same key. Any version
+// of a candidate counts, and its current one comes first. An empty key matches nothing.
+func (m matcher) pair(candidates []*heldRecord, key func(*version) string) {
+	free := map[string][]*heldRecord{}
+	for _, isCurrent := range []bool{true, false} {
+		for _, h := range candidates {
+			for i := range h.versions {
+				if !m.claimed[h] && (i == h.currentAt) == isCurrent {
+					k := model.Norm(key(&h.versions[i]))
+					free[k] = append(free[k], h)
+				}
+			}
 		}
 	}
-	for _, item := range items {
-		if item.held.exists() {
+	delete(free, "")
+	for _, it := range m.items {
+		if it.held == nil {
+			m.claim(it, free[model.Norm(key(&version{title: it.Title, text: it.Text, date: it.Date, source: m.home.source(it.Location)}))])
+		}
+	}
+}
+
+// pairByName matches an item to the candidate whose element has or had the name that the item would get.
+func (m matcher) pairByName(candidates []*heldRecord) {
+	named := map[model.ElementID][]*heldRecord{}
+	for _, h := range candidates {
+		for _, id := range h.IDs {
+			named[id] = append(named[id], h)
+		}
+	}
+	for _, it := range m.items {
+		if it.held == nil {
+			m.claim(it, named[model.NewElementID(recordKind, it.Name)])
+		}
+	}
+}
+
+// claim gives an item the first of the candidates that is still free.
+func (m matcher) claim(it *item, candidates []*heldRecord) {
+	if i := slices.IndexFunc(candidates, func(h *heldRecord) bool { return !m.claimed[h] }); i >= 0 {
+		it.held, it.element, m.claimed[candidates[i]] = candidates[i], candidates[i].Name, true
+	}
+}
+
+// numberAndDate is the key of a record whose file name and title have both changed.
+func numberAndDate(v *version) string {
+	number, ok := adr.NumberOf(v.source.path)
+	if !ok || v.source.part != "" || v.date.IsZero() {
+		return ""
+	}
+	return fmt.Sprint(number, " ", v.date.Format(time.DateOnly))
+}
+
+// nameNewRecords names an element after its file, with a number added if another folder's record has that name.
+func nameNewRecords(items []*item, held []*heldRecord) {
+	taken := map[model.ElementID]bool{}
+	for _, h := range held {
+		for _, id := range h.IDs {
+			taken[id] = true
+		}
+	}
+	for _, it := range items {
+		if it.held != nil {
 			continue
 		}
-		item.element = model.Name{Kind: adrKind, Name: strings.TrimSpace(item.Name)}
-		for n := 2; taken[item.element.ID()]; n++ {
-			item.element.Name = fmt.Sprintf("%s (%d)", item.Name, n)
+		it.element = model.Name{Kind: recordKind, Name: strings.TrimSpace(it.Name)}
+		for n := 2; taken[it.element.ID()]; n++ {
+			it.element.Name = fmt.Sprintf("%s (%d)", it.Name, n)
 		}
-		taken[item.element.ID()] = true
+		taken[it.element.ID()] = true
 	}
 }

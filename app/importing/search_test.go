@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"precedent/app"
 	"precedent/app/importing"
 )
 
@@ -86,7 +85,7 @@ func TestSearchAnswersQuestionsAboutPublicRecords(t *testing.T) {
 	var asked, first, topThree int
 	for collection, questions := range adrQuestions {
 		p := newADRProject(t, "Importer")
-		imported, err := importing.ADR(t.Context(), p.App, filepath.Join(collections, collection), app.WriteOptions{})
+		imported, err := importing.ADR(t.Context(), p.App, filepath.Join(collections, collection), importing.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,24 +25,39 @@ func (c *cli) imports() *cobra.Command {
 
 func (c *cli) importADR() *cobra.Command {
 	var o app.WriteOptions
+	var statuses []string
 	cmd := &cobra.Command{
-		Use:   "adr DIR",
+		Use:   "adr PATH",
 		Short: "Import a folder of architecture decision records",
-		Long: `Records each Markdown ADR under DIR with its date, its status and what
-superseded it, and lists the files that it skipped. Run it again after the files
-change: it records only what is new.`,
+		Long: `Records each decision record in a folder or a file with its date, its status and
+what superseded it, and lists what it skipped. It reads Markdown, AsciiDoc,
+reStructuredText and CSV, with one record to a file or many. Run it again after
+the files change: it records only what is new, and leaves out a version that the
+store has moved past.`,
 		Example: `  precedent import adr docs/adr --dry-run
-  precedent import adr docs/adr`,
+  precedent import adr docs/adr
+  precedent import adr DECISIONS.md --status Stagnant=deprecated`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (importing.ADRImport, error) {
-				return importing.ADR(ctx, a, args[0], o)
+			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (importing.Result, error) {
+				return importing.ADR(ctx, a, args[0], importing.Options{WriteOptions: o, Statuses: statusMapping(statuses)})
 			}, view.ADRImport)
 		},
-		ValidArgsFunction: completeFolders,
 	}
 	writeFlags(cmd, &o)
+	cmd.Flags().StringArrayVar(&statuses, "status", nil, "what a status word of yours means, as `WORD=STATUS` (repeatable)")
+	cmd.Flags().BoolVar(&o.Override, "override", false, "import a version that the store has moved past")
 	return cmd
+}
+
+// statusMapping splits each WORD=STATUS. The import refuses one without a status.
+func statusMapping(pairs []string) map[string]string {
+	mapping := map[string]string{}
+	for _, pair := range pairs {
+		word, status, _ := strings.Cut(pair, "=")
+		mapping[word] = status
+	}
+	return mapping
 }
 
 func (c *cli) importKgai() *cobra.Command {

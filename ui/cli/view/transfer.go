@@ -2,28 +2,37 @@ package view
 
 import (
 	"cmp"
+	"strings"
 
 	"precedent/app/importing"
+	"precedent/model/codes"
 	"precedent/ui/export"
+	"precedent/ui/fix"
 )
 
 // ADRImport prints each record, and whatever was skipped or is in doubt.
-func ADRImport(p *Page, result importing.ADRImport) {
+func ADRImport(p *Page, result importing.Result) {
 	rows := make([]row, len(result.Records))
 	for i, r := range result.Records {
 		change := green.of(string(r.Change))
-		if r.Change == importing.ADRUnchanged {
+		switch r.Change {
+		case importing.Unchanged:
 			change.style = dim
+		case importing.Outdated:
+			change.style = yellow
 		}
 		rows[i] = cells(change, plain(cmp.Or(r.Date, "undated")), dim.of(r.Status), plain(r.Title))
 	}
 	p.table(0, rows)
 	for _, remark := range result.Uncertain {
-		p.hang(line{yellow.of("! ")}, bold.of(remark.File), plain(": "+remark.Reason))
+		if remark.Code != codes.UnknownStatus { // those are listed together below
+			p.hang(line{yellow.of("! ")}, bold.of(remark.Location()), plain(": "+remark.Reason), dim.of(fixOf(remark)))
+		}
 	}
 	for _, remark := range result.Skipped {
-		p.hang(line{dim.of("skipped ")}, plain(remark.File), dim.of(": "+remark.Reason))
+		p.hang(line{dim.of("skipped ")}, plain(remark.Location()), dim.of(": "+remark.Reason+fixOf(remark)))
 	}
+	unknownStatuses(p, result.UnknownStatuses)
 	p.blank()
 	read := "Read " + Count(len(result.Records), "record")
 	if result.DryRun {
@@ -31,6 +40,29 @@ func ADRImport(p *Page, result importing.ADRImport) {
 	} else {
 		Done(p, read+", and recorded "+Count(result.Recorded, "decision")+".")
 	}
+}
+
+func fixOf(remark importing.Remark) string {
+	if words := fix.For(remark.Refusal()).CLI; words != "" {
+		return "; " + words
+	}
+	return ""
+}
+
+func unknownStatuses(p *Page, unknown []importing.UnknownStatus) {
+	if len(unknown) == 0 {
+		return
+	}
+	var list []string
+	for _, u := range unknown {
+		where := Count(len(u.Files), "record")
+		if len(u.Files) == 1 {
+			where = u.Files[0]
+		}
+		list = append(list, "“"+u.Word+"” ("+where+")")
+	}
+	p.hang(line{yellow.of("! ")}, plain("These statuses are not known, so their records are imported as proposed: "+strings.Join(list, ", ")),
+		dim.of(fixOf(importing.Remark{Code: codes.UnknownStatus})))
 }
 
 // Exported says where an export went.
