@@ -116,10 +116,10 @@ func TestGitTellsAnOldCheckoutFromADeliberateReturn(t *testing.T) {
 	p.commit("2019-03-04", "adr/0001-redis.md", adrRedis+"A first thought.")
 	p.commit("2019-06-01", "adr/0001-redis.md", adrRedis)
 	p.imports("adr", 1)
-	p.git("", "checkout", "-q", "2019-03-04")
+	p.git("2019-06-01", "checkout", "-q", "2019-03-04")
 	p.refusesAsOutdated("adr")
 
-	p.git("", "checkout", "-q", "2019-06-01")
+	p.git("2019-06-01", "checkout", "-q", "2019-06-01")
 	p.commit("2021-01-10", "adr/0001-redis.md", strings.Replace(adrRedis, "Accepted", "Deprecated", 1))
 	p.commit("2022-01-10", "adr/0001-redis.md", strings.Replace(adrRedis, "Accepted", "Deprecated", 1)+"A typo less.")
 	p.imports("adr", 1)

@@ -45,7 +45,7 @@ func (r *run) whyOutdated(ctx context.Context, it *item) string {
 	switch {
 	case slices.ContainsFunc(it.held.versions, func(v version) bool { return v.text == it.Text }):
 		return "this text was imported before, and then replaced"
-	case goesBack && countNewWords(it.Text, current.text) <= 1 && it.Status != "":
+	case goesBack && it.Status != "" && !addsWords(it.Text, current.text):
 		return "it differs from the imported text only by an earlier status"
 	case goesBack && slices.ContainsFunc(it.held.successors(), func(root model.ElementID) bool { return r.missing[root] }):
 		return "it was superseded by a record that this checkout lacks"
@@ -64,19 +64,13 @@ func stage(s words.Status) int {
 	return 1
 }
 
-// countNewWords counts the different words of text that other does not have.
-func countNewWords(text, other string) (count int) {
-	seen := map[string]bool{}
+// addsWords reports whether text has a word that other lacks, apart from a status.
+func addsWords(text, other string) bool {
+	known := map[string]bool{}
 	for word := range strings.FieldsSeq(words.Fold(other)) {
-		seen[word] = true
+		known[word] = true
 	}
-	for word := range strings.FieldsSeq(words.Fold(text)) {
-		if !seen[word] {
-			seen[word] = true
-			count++
-		}
-	}
-	return count
+	return slices.ContainsFunc(strings.Fields(words.Fold(text)), func(word string) bool { return !known[word] && words.StatusOf(word) == "" })
 }
 
 // findTargets lists the records that a link can lead to. Those are the items, and the held records

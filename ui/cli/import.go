@@ -36,7 +36,7 @@ the files change: it records only what is new, and leaves out a version that the
 store has moved past.`,
 		Example: `  precedent import adr docs/adr --dry-run
   precedent import adr docs/adr
-  precedent import adr DECISIONS.md --status Stagnant=deprecated`,
+  precedent import adr docs/adr --status Stagnant=deprecated`,
 		Args: takes,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (importing.Result, error) {
@@ -45,7 +45,7 @@ store has moved past.`,
 		},
 	}
 	writeFlags(cmd, &o)
-	cmd.Flags().StringArrayVar(&statuses, "status", nil, "what a status word of yours means, as `WORD=STATUS` (repeatable)")
+	cmd.Flags().StringArrayVar(&statuses, "status", nil, "read a word as a status: `WORD=STATUS`, repeatable")
 	cmd.Flags().BoolVar(&o.Override, "override", false, "import a version that the store has moved past")
 	return cmd
 }
