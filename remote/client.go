@@ -27,6 +27,9 @@ func newClient(bucket Bucket) *client {
 
 // logRequest logs only the kind of an error, because its text may quote what a server said.
 func logRequest(request, key string, started time.Time, err error, details ...slog.Attr) {
+	if !slog.Default().Enabled(context.Background(), slog.LevelDebug) {
+		return // a first sync can make 100,000 requests
+	}
 	result := "failed"
 	switch {
 	case err == nil:
