@@ -22,6 +22,8 @@ var ErrNoStore = log.ErrNoStore
 type Options struct {
 	// Actor names the author, in place of the setting.
 	Actor string
+	// Project is the top folder of the user's checkout, whose committed file then applies.
+	Project string
 	// Now is the clock.
 	Now func() time.Time
 	// Progress hears about long work, possibly from several goroutines. It must not block.
@@ -78,8 +80,10 @@ func newApp(store *log.Store, o Options) *App {
 // Dir is the store's folder.
 func (a *App) Dir() string { return a.store.Dir() }
 
-// Settings are those of the store and its user.
-func (a *App) Settings() settings.Files { return settings.Files{Dir: a.Dir()} }
+// Settings are those of the store, its project and its user.
+func (a *App) Settings() settings.Files {
+	return settings.Files{Dir: a.Dir(), Project: a.options.Project}
+}
 
 // Actor is the name on the decisions that this App records.
 func (a *App) Actor(ctx context.Context) (string, error) {

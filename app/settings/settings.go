@@ -1,20 +1,20 @@
-// Package settings reads and writes config.json, in a store and in the user's own folder, and
-// decides which value is in effect.
+// Package settings reads and writes config.json, in a store and in the user's own folder, and the
+// project's committed file. It decides which value is in effect.
 package settings
 
 import (
 	"context"
+	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"precedent/internal/files"
-	"precedent/internal/git"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -23,10 +23,11 @@ import (
 // Scope is where a setting comes from.
 type Scope string
 
-// The scopes, strongest first. Only StoreScope and UserScope can be written.
+// The scopes, strongest first. Set writes only to StoreScope and UserScope.
 const (
 	EnvScope     Scope = "environment"
 	StoreScope   Scope = "store"
+	ProjectScope Scope = "project"
 	UserScope    Scope = "user"
 	DefaultScope Scope = "default"
 )
@@ -39,41 +40,26 @@ type Setting struct {
 	About  string `json:"about"`
 }
 
-// settingsFile is config.json, in the store and in the user's own folder.
-type settingsFile struct {
+// values are the settings of one scope, in the form of config.json.
+type values struct {
 	Actor    model.Scalar `json:"actor,omitempty"`
 	AutoSync model.Scalar `json:"autosync,omitempty"`
 	Prompt   model.Scalar `json:"prompt,omitempty"`
 	Remote   model.Scalar `json:"remote,omitempty"`
+	Repo     model.Scalar `json:"repo,omitempty"`
+	Review   model.Scalar `json:"review,omitempty"`
+	SyncWait model.Scalar `json:"sync_wait,omitempty"`
 	// Others keeps what a person or a later version has added.
 	Others jsontext.Value `json:",embed"` //nolint:staticcheck // it knows only encoding/json's options
 }
 
-type settingKey struct {
-	name, env, about string
-	field            func(*settingsFile) *model.Scalar
-	// fallback gives the value where none is set.
-	fallback func(context.Context) (string, error)
+// Files are the settings of a store, of its project and of the user.
+type Files struct {
+	// Dir is the store's folder, which need not exist.
+	Dir string
+	// Project is the top folder of the user's checkout, or "" for none.
+	Project string
 }
-
-var (
-	actorKey = settingKey{"actor", "PRECEDENT_ACTOR", "the name on your decisions",
-		func(f *settingsFile) *model.Scalar { return &f.Actor }, defaultActor}
-	autoSyncKey = settingKey{"autosync", "PRECEDENT_AUTOSYNC", "sync in the background: on or off",
-		func(f *settingsFile) *model.Scalar { return &f.AutoSync }, always("on")}
-	promptKey = settingKey{"prompt", "", "your team's own rules on what agents record",
-		func(f *settingsFile) *model.Scalar { return &f.Prompt }, always("")}
-	remoteKey = settingKey{"remote", "", "where this store syncs",
-		func(f *settingsFile) *model.Scalar { return &f.Remote }, always("")}
-	settingKeys = []settingKey{actorKey, autoSyncKey, promptKey, remoteKey}
-)
-
-func always(value string) func(context.Context) (string, error) {
-	return func(context.Context) (string, error) { return value, nil }
-}
-
-// Files are the settings of the store in Dir, which need not exist, and the user's own.
-type Files struct{ Dir string }
 
 // Actor is the name on the user's decisions. Where it is not set, git is asked.
 func (s Files) Actor(ctx context.Context) (string, error) {
@@ -88,6 +74,24 @@ func (s Files) AutoSync() bool {
 	return err == nil && !slices.Contains([]string{"off", "0", "false", "no"}, model.Norm(setting.Value))
 }
 
+// Repo is this repository's name in a log that several share, or "" if it has none.
+func (s Files) Repo(ctx context.Context) (string, error) { return s.checked(ctx, repoKey) }
+
+// Review is the strictest level that the project, the store or the user asks for.
+func (s Files) Review(ctx context.Context) (Review, error) {
+	value, err := s.checked(ctx, reviewKey)
+	return Review(value), err
+}
+
+// SyncWait is how long a command may wait for a pull.
+func (s Files) SyncWait(ctx context.Context) (time.Duration, error) {
+	value, err := s.checked(ctx, syncWaitKey)
+	if err != nil {
+		return 0, err
+	}
+	return time.ParseDuration(value)
+}
+
 // Remote is the remote's URL, or "" for none.
 func (s Files) Remote() (string, error) {
 	setting, err := s.lookUp(remoteKey)
@@ -96,7 +100,7 @@ func (s Files) Remote() (string, error) {
 
 // SaveRemote writes the remote's URL with no checks. Front ends call App.SetRemote.
 func (s Files) SaveRemote(ctx context.Context, url string) error {
-	return s.set(ctx, StoreScope, remoteKey, url)
+	return s.change(ctx, StoreScope, func(v *values) { v.Remote = model.Scalar(url) })
 }
 
 // All lists every setting.
@@ -128,58 +132,74 @@ func (s Files) Set(ctx context.Context, scope Scope, name, value string) error {
 		return err
 	case name == remoteKey.name:
 		return model.Refuse(codes.RemoteSetting, "the remote is checked before it is changed, so it has a command of its own")
+	case !slices.Contains(key.scopes, scope):
+		return model.Refuse(codes.BadSetting, "%s cannot be set for all of a user's stores", name).Advise("set it in " + ProjectFileName)
 	case !utf8.ValidString(value):
 		return model.Refuse(codes.BadSetting, "the value is not valid UTF-8").Advise("convert it to UTF-8 first")
-	case name == autoSyncKey.name && value != "" && value != "on" && value != "off":
-		return model.Refuse(codes.BadSetting, "autosync cannot be %q", value).Advise("use on or off")
-	}
-	return s.set(ctx, scope, key, value)
-}
-
-func findSetting(name string) (settingKey, error) {
-	var names []string
-	for _, key := range settingKeys {
-		if key.name == name {
-			return key, nil
+	case value != "" && key.check != nil:
+		if err := key.check(value); err != nil {
+			return err
 		}
-		names = append(names, key.name)
 	}
-	return settingKey{}, model.Refuse(codes.BadSetting, "there is no setting %q", name).Advise("the settings are " + strings.Join(names, ", "))
+	return s.change(ctx, scope, func(v *values) { *key.field(v) = model.Scalar(value) })
 }
 
 func (s Files) get(ctx context.Context, key settingKey) (Setting, error) {
 	setting, err := s.lookUp(key)
-	if err == nil && setting.Source == DefaultScope {
+	if err == nil && setting.Source == DefaultScope && key.fallback != nil {
 		setting.Value, err = key.fallback(ctx)
 	}
 	return setting, err
 }
 
-// lookUp finds the strongest scope that sets a key. If none does, the value is empty.
-func (s Files) lookUp(key settingKey) (Setting, error) {
-	found := func(value string, source Scope) (Setting, error) {
-		return Setting{key.name, value, source, key.about}, nil
-	}
-	if value := strings.TrimSpace(os.Getenv(key.env)); value != "" {
-		return found(value, EnvScope)
-	}
-	for _, scope := range []Scope{StoreScope, UserScope} {
-		path, err := s.path(scope)
-		if err != nil || scope == UserScope && key.name == remoteKey.name {
-			continue // a user with no home has no settings, and a remote belongs to one store
-		}
-		var file settingsFile
-		if err := files.ReadJSON(path, &file); err != nil {
-			return Setting{}, err
-		}
-		if value := string(*key.field(&file)); value != "" {
-			return found(value, scope)
+// checked is the value in effect. It refuses one that the setting cannot have, since people edit these files.
+func (s Files) checked(ctx context.Context, key settingKey) (string, error) {
+	setting, err := s.get(ctx, key)
+	if err == nil && setting.Value != "" {
+		if err = key.check(setting.Value); err != nil {
+			return "", fmt.Errorf("in the %s settings, %w", setting.Source, err)
 		}
 	}
-	return found("", DefaultScope)
+	return setting.Value, err
 }
 
-func (s Files) set(ctx context.Context, scope Scope, key settingKey, value string) error {
+// lookUp finds the scope whose value is in effect. If none sets the key, the value is empty.
+func (s Files) lookUp(key settingKey) (Setting, error) {
+	found := Setting{Key: key.name, Source: DefaultScope, About: key.about}
+	if value := strings.TrimSpace(os.Getenv(key.env)); value != "" {
+		found.Value, found.Source = value, EnvScope
+	}
+	for _, scope := range key.scopes {
+		if found.Value != "" && (key.outranks == nil || key.check(found.Value) != nil) {
+			break // nothing can outrank it, or it is a mistake that the user must see
+		}
+		file, err := s.read(scope)
+		if err != nil {
+			return Setting{}, err
+		}
+		value := string(*key.field(&file))
+		if value != "" && (found.Value == "" || key.check(value) != nil || key.outranks(value, found.Value)) {
+			found.Value, found.Source = value, scope
+		}
+	}
+	return found, nil
+}
+
+func (s Files) read(scope Scope) (file values, err error) {
+	if scope == ProjectScope {
+		project, err := s.ProjectFile()
+		return values{Prompt: model.Scalar(project.Prompt), Repo: model.Scalar(project.Repo), Review: model.Scalar(project.Review)}, err
+	}
+	path, err := s.path(scope)
+	if err != nil {
+		return file, nil //nolint:nilerr // a user with no home has no settings
+	}
+	err = files.ReadJSON(path, &file)
+	return file, err
+}
+
+// change edits the config.json of a scope.
+func (s Files) change(ctx context.Context, scope Scope, edit func(*values)) error {
 	path, err := s.path(scope)
 	if err != nil {
 		return model.Refuse(codes.BadSetting, "%w", err).Advise("set PRECEDENT_HOME to a folder for your settings")
@@ -199,11 +219,11 @@ func (s Files) set(ctx context.Context, scope Scope, key settingKey, value strin
 		}
 		defer done()
 	}
-	var file settingsFile
+	var file values
 	if err := files.ReadJSON(path, &file); err != nil {
 		return err
 	}
-	*key.field(&file) = model.Scalar(value)
+	edit(&file)
 	return files.WriteJSON(path, file)
 }
 
@@ -217,16 +237,4 @@ func (s Files) path(scope Scope) (string, error) {
 	}
 	dir, err := os.UserConfigDir()
 	return filepath.Join(dir, "precedent", name), err
-}
-
-// defaultActor is git's user.name, or else the name of the user's account.
-func defaultActor(ctx context.Context) (string, error) {
-	name, _ := git.Client{}.Line(ctx, "config", "user.name") // it fails where the name is not set, or there is no git
-	if name != "" || ctx.Err() != nil {
-		return name, ctx.Err()
-	}
-	if u, err := user.Current(); err == nil {
-		return u.Username, nil
-	}
-	return "unknown", nil
 }

@@ -39,7 +39,9 @@ background while it runs. An agent starts it: see agent setup.`,
 			if isTerminal(c.In) {
 				c.aside(view.Say, "Waiting for an MCP client on standard input. To connect one, run `precedent agent setup`.")
 			}
-			return interruptibly(cmd, func(ctx context.Context) error { return mcp.Serve(ctx, dir, app.Options{}, c.version) })
+			return interruptibly(cmd, func(ctx context.Context) error {
+				return mcp.Serve(ctx, dir, app.Options{Project: projectTop()}, c.version)
+			})
 		},
 	}
 	cmd.Flags().StringVar(&folder, "project", "", "work as if started in this `FOLDER`")

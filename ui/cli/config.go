@@ -29,7 +29,7 @@ type configAnswer struct {
 
 func (c *cli) settings() (settings.Files, error) {
 	dir, err := project.FindStore(c.storeFlag)
-	return settings.Files{Dir: dir}, err
+	return settings.Files{Dir: dir, Project: projectTop()}, err
 }
 
 func (c *cli) listSettings(draw func(*view.Page, []settings.Setting)) error {
@@ -54,10 +54,12 @@ func (c *cli) config() *cobra.Command {
 		Use:   "config",
 		Short: "Show or change settings",
 		Long: `Shows each setting and where its value comes from. The environment wins over the
-store's settings, and those over your own.
+store's settings, those over the project's .precedent.toml, and that over your
+own. For review, the strictest wins: never, agents, branches or always.
 
     PRECEDENT_ACTOR     the name on your decisions
     PRECEDENT_AUTOSYNC  off stops background syncs
+    PRECEDENT_SYNC_WAIT how long to wait for fresh decisions; 0 for no wait
     PRECEDENT_STORE     the store's folder, as --store
     PRECEDENT_HOME      the folder of your own settings
     PRECEDENT_DEBUG     1 logs requests, locks and timings on standard error

@@ -12,7 +12,17 @@ import (
 	"precedent/ui/cli/view"
 )
 
-func (c *cli) options() app.Options { return app.Options{Progress: c.progress.report} }
+func (c *cli) options() app.Options {
+	return app.Options{Project: projectTop(), Progress: c.progress.report}
+}
+
+func projectTop() string {
+	here, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	return project.Top(here)
+}
 
 // open opens the store, which must exist.
 func (c *cli) open() (*app.App, error) {

@@ -26,7 +26,7 @@ func (c *cli) openUI(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return c.onScreen(cmd, func(ctx context.Context) error { return tui.Run(ctx, dir, app.Options{}) })
+	return c.onScreen(cmd, func(ctx context.Context) error { return tui.Run(ctx, dir, app.Options{Project: projectTop()}) })
 }
 
 func (c *cli) demo() *cobra.Command {

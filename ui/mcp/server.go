@@ -71,7 +71,7 @@ func endingWith(serving context.Context) sdk.Middleware {
 }
 
 func (s *server) protocol(ctx context.Context, version string) (*sdk.Server, error) {
-	prompt, err := settings.Files{Dir: s.dir}.Get(ctx, "prompt")
+	prompt, err := settings.Files{Dir: s.dir, Project: s.options.Project}.Get(ctx, "prompt")
 	if err != nil {
 		return nil, err
 	}
