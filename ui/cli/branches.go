@@ -10,6 +10,7 @@ import (
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/cli/view"
+	"precedent/ui/text"
 )
 
 // A screen shows this much of the open branches unless asked for more. JSON has them all.
@@ -60,7 +61,7 @@ func (c *cli) checkBranches(list func(context.Context, *app.App) (app.Branches, 
 		return err
 	}
 	if open.Count > 0 {
-		err = model.Refuse(codes.OpenBranch, "%s still open", view.Count(open.Count, "branch")).
+		err = model.Refuse(codes.OpenBranch, "%s still open", text.Count(open.Count, "branch")).
 			Advise("settle each with `precedent resolve ELEMENT`")
 	}
 	return answerWith(c, open, view.Branches, err)

@@ -6,7 +6,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
-	"precedent/ui/cli/view"
+	"precedent/ui/text"
 )
 
 func startsWith(word, typed string) bool {
@@ -43,7 +43,7 @@ func branchedElements(ctx context.Context, a *app.App, _ []string, typed string)
 }
 
 func decisionCandidate(id model.DecisionID, title, typed string) candidate {
-	if short := view.ShortID(id); len(typed) <= len(short) {
+	if short := text.ShortID(id); len(typed) <= len(short) {
 		return candidate{word: short, about: title}
 	}
 	return candidate{word: string(id), about: title}

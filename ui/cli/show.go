@@ -32,16 +32,9 @@ decision that set it.`,
 func (c *cli) history() *cobra.Command {
 	var page app.Page
 	cmd := &cobra.Command{
-		Use:   "history ELEMENT",
-		Short: "Show an element's decisions, each with its standing",
-		Long: `Shows every decision that touched an element, oldest first, with its standing:
-
-    in force   it is a head, or a value that it set still holds
-    replaced   all that it set is overwritten, or the element is retired
-    disputed   another side of an open branch decided otherwise
-    proposed   the element's status is proposed
-    note       it changed nothing here: a dead end or a remark, or a mention
-               by a decision about another element`,
+		Use:     "history ELEMENT",
+		Short:   "Show an element's decisions, each with its standing",
+		Long:    "Shows every decision that touched an element, oldest first, with its standing:\n\n" + view.StandingsHelp(),
 		Example: `  precedent history service:Cart`,
 		Args:    takes,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -61,17 +61,13 @@ func drawElement(c canvas, e *app.Element) {
 	}
 }
 
-func neighbour(l app.Link) app.ElementRef {
-	return app.ElementRef{ID: l.NeighborID, Name: l.Neighbor, Kind: l.NeighborKind}
-}
-
 func nodeLabel(e app.ElementRef, omitted int) string {
 	label := string(e.ID)
 	if e.Name != "" {
 		label = clip(e.Name) + " (" + clip(e.Kind) + ")"
 	}
 	if omitted > 0 {
-		label += fmt.Sprintf(", with %d more links", omitted)
+		label += ", with " + text.Count(omitted, "more link")
 	}
 	return label
 }

@@ -50,7 +50,7 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 }
 
 func (l level) decisionRow(d *app.Decision) string {
-	stands := standing(d.Standing)
+	stands := text.Standing(d.Standing).Word
 	if d.Mention {
 		stands = "mention"
 	}
@@ -58,11 +58,6 @@ func (l level) decisionRow(d *app.Decision) string {
 }
 
 func decisionColumns() []string { return []string{"Date", "Decision", "Standing", "Author"} }
-
-func standing(s model.Standing) string {
-	_, word := text.Standing(s)
-	return word
-}
 
 type page struct{ bytes.Buffer }
 
@@ -123,7 +118,7 @@ func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision]) er
 	}
 	for _, l := range e.Links {
 		if l.Dir == app.In {
-			incoming.add(Markdown(clip(neighbour(l).String())), tableRow(below.element(neighbour(l)), Markdown(l.Kind)))
+			incoming.add(Markdown(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Kind)))
 		}
 	}
 	for d := range history {
@@ -142,7 +137,7 @@ func drawNeighbours(c canvas, e *app.Element) {
 	for _, l := range shown {
 		if !drawn[l.NeighborID] {
 			drawn[l.NeighborID] = true
-			c.node(l.NeighborID, nodeLabel(neighbour(l), 0))
+			c.node(l.NeighborID, nodeLabel(text.Neighbour(l), 0))
 		}
 		if l.Dir == app.Out {
 			c.edge(e.ID, l.NeighborID, clip(l.Kind))
@@ -156,7 +151,7 @@ func decisionPage(d *app.Decision) []byte {
 	var p page
 	p.paragraph("# ", Markdown(d.Title))
 	p.paragraph(below.index())
-	facts := []string{"- Standing: **" + standing(d.Standing) + "**"}
+	facts := []string{"- Standing: **" + text.Standing(d.Standing).Word + "**"}
 	fact := func(label, value string) {
 		if value != "" {
 			facts = append(facts, fmt.Sprintf("- %s: %s", label, value))

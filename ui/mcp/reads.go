@@ -97,7 +97,7 @@ func (b *bounds) contextItem(item app.ContextItem) contextItem {
 	}
 	why, links, props := item.OmittedWhy+len(item.Why)-len(out.Why), item.OmittedLinks+len(item.Links)-len(out.Links), len(keys)-len(out.Props)
 	if why+links+props > 0 {
-		out.LeftOut = fmt.Sprintf("%d decisions, %d links and %d properties: call history or show", why, links, props)
+		out.LeftOut = fmt.Sprintf("%s, %s and %s: call history or show", text.Count(why, "decision"), text.Count(links, "link"), text.Count(props, "property"))
 	}
 	return out
 }

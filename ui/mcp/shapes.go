@@ -47,7 +47,7 @@ func (b *bounds) slotName(s app.Slot) string {
 }
 
 func (b *bounds) link(l app.Link) string {
-	neighbor := elementName(app.ElementRef{ID: l.NeighborID, Name: l.Neighbor, Kind: l.NeighborKind})
+	neighbor := elementName(text.Neighbour(l))
 	if l.Dir == app.In {
 		return "<- " + b.text(l.Kind) + " " + neighbor
 	}

@@ -1,5 +1,5 @@
-// Package text owns how recorded text is made safe to show, and the few words that must read
-// the same in every front end. Each passes whatever came from the log, a bucket or a file through it.
+// Package text owns the words that every front end shares: those for counts, dates, links and standings.
+// It also makes text safe to show. A front end passes whatever came from the log, a bucket or a file through Inert.
 package text
 
 import (
@@ -11,7 +11,7 @@ import (
 // Inert returns s with nothing left that a terminal would act on or that reorders text.
 // Line breaks stay, tabs become spaces, and other controls are shown by a visible stand-in.
 func Inert(s string) string {
-	if !strings.ContainsFunc(s, active) {
+	if !strings.ContainsFunc(s, isUnsafe) {
 		return s
 	}
 	var b strings.Builder
@@ -19,7 +19,7 @@ func Inert(s string) string {
 		switch {
 		case r == '\t':
 			b.WriteString("    ")
-		case r == unicode.ReplacementChar || !active(r):
+		case r == unicode.ReplacementChar || !isUnsafe(r):
 			b.WriteRune(r)
 		case r < ' ':
 			b.WriteRune('␀' + r)
@@ -35,8 +35,9 @@ func Line(s string) string {
 	return Inert(strings.Join(strings.Fields(s), " "))
 }
 
-// active also holds for a byte that is not UTF-8, which an 8-bit terminal may take for a control.
-func active(r rune) bool {
+// isUnsafe reports whether a terminal might act on r, or reorder text because of it. That includes
+// a byte that is not UTF-8, which an 8-bit terminal may take for a control character.
+func isUnsafe(r rune) bool {
 	if r < 0x7f {
 		return r < ' ' && r != '\n'
 	}

@@ -2,24 +2,20 @@ package text
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
-	"time"
 
+	"precedent/app"
 	"precedent/model"
 )
 
-// Day is a date as YYYY-MM-DD, UTC, or "" for a decision that has none.
-func Day(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.UTC().Format(time.DateOnly)
-}
+// ShortID is the start of a decision's id. It is enough for people, and every command accepts it.
+func ShortID(id model.DecisionID) string { return fmt.Sprintf("%.10s", id) }
 
-// DayInWords is Day for people, who are told that there is none.
-func DayInWords(t time.Time) string { return cmp.Or(Day(t), "undated") }
+// ElementName is an element's name without its kind, or its id if no decision here has named it.
+func ElementName(e app.ElementRef) string { return cmp.Or(e.Name, string(e.ID)) }
 
-// SideLetter names a side of a branch by its place: A to Z, and then by number.
+// SideLetter names a side of a branch by its index: A to Z, and then by number.
 func SideLetter(index int) string {
 	if index < 26 {
 		return string(rune('A' + index))
@@ -27,17 +23,34 @@ func SideLetter(index int) string {
 	return strconv.Itoa(index + 1)
 }
 
-// Standing is a standing by sign and by word, so that colour is never the only signal.
-func Standing(s model.Standing) (sign, word string) {
-	switch s {
-	case model.InForce:
-		return "●", "in force"
-	case model.Disputed:
-		return "◆", "disputed"
-	case model.Proposed:
-		return "◇", "proposed"
-	case model.Note:
-		return "□", "note"
+// Value words what a slot holds: a property's text or "unset", and for a link "linked" or "no link".
+func Value(slot app.Slot, value string) string {
+	switch {
+	case !slot.IsLink():
+		return cmp.Or(value, "unset")
+	case value == "":
+		return "no link"
 	}
-	return "○", "replaced"
+	return "linked"
+}
+
+// Arrow points away from an element for a link that leads out, and back at it for one that leads in.
+func Arrow(dir app.Direction) string {
+	if dir == app.In {
+		return "←"
+	}
+	return "→"
+}
+
+// Neighbour is the element at the other end of a link.
+func Neighbour(link app.Link) app.ElementRef {
+	return app.ElementRef{ID: link.NeighborID, Kind: link.NeighborKind, Name: link.Neighbor}
+}
+
+// Trust says whether the writer of a decision has signed its shard.
+func Trust(verified bool) string {
+	if verified {
+		return "verified writer"
+	}
+	return "unsigned writer"
 }

@@ -234,7 +234,7 @@ func TestASideLongerThanItsListSaysHowLong(t *testing.T) {
 		}})
 	}
 	must(members[0].Ingest(t.Context(), drafts, app.WriteOptions{}))(t)
-	s := openStore(t, members[0].sync().App, 84, 24).press("4<enter>").shows("1005 decisions")
+	s := openStore(t, members[0].sync().App, 84, 24).press("4<enter>").shows("1,005 decisions")
 	s.press(strings.Repeat("J", 1001)).shows("1000 of 1005", "5 older, in the element's history")
 }
 

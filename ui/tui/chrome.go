@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"precedent/ui/draw"
 	"precedent/ui/fix"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )

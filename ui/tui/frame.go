@@ -10,8 +10,8 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
 	"precedent/ui/tui/branches"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/elements"
 	"precedent/ui/tui/inbox"
 	"precedent/ui/tui/keys"

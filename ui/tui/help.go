@@ -1,10 +1,9 @@
 package tui
 
 import (
-	"precedent/model"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
-	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
@@ -17,16 +16,16 @@ func newHelp(bindings []keys.Binding) *help {
 			if i == 0 || b.Scope != bindings[i-1].Scope {
 				t.Section(string(b.Scope))
 			}
-			if _, shadowed := keys.Find(bindings[:i], b.Key()); !shadowed {
+			if _, taken := keys.Find(bindings[:i], b.Key()); !taken {
 				t.Add(draw.Labelled(draw.Bold.Text(b.Key()).Add(draw.Dim, b.Keys[len(b.Key()):]).Fit(22), draw.Plain.Text(b.Help), width)...)
 			}
 		}
 		t.Section("Marks")
 		var marks draw.Line
-		for _, s := range []model.Standing{model.InForce, model.Disputed, model.Proposed, model.Replaced, model.Note} {
-			marks = marks.Join(present.Mark(s)).Join(draw.Space(1)).Join(present.Standing(s)).Join(draw.Space(2))
+		for _, look := range text.Standings {
+			marks = marks.Add(draw.StyleOf(look.Colour), look.Badge()).Join(draw.Space(2))
 		}
-		t.Add(marks.Add(draw.Warn, "! branched"))
+		t.Add(marks.Add(draw.Warn, "! branched").Wrap(width)...)
 	}}}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 )
 
 // terminal is what the terminal has said about itself so far. Nothing waits for it to answer.

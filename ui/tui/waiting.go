@@ -6,7 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -74,7 +75,11 @@ func (f *frame) waitingLine() draw.Line {
 		line = draw.Accent.Text("⟳ ").Join(present.Progress(f.env.Progress, 12))
 	}
 	if n := len(f.input.queue); n > 0 {
-		return draw.Dotted(line, draw.Plain.Text(present.Count(n, "key waits", "keys wait")), hint(keys.For(keys.Back), "drops"))
+		verb := " wait"
+		if n == 1 {
+			verb = " waits"
+		}
+		return draw.Dotted(line, draw.Plain.Text(text.Count(n, "key")+verb), hint(keys.For(keys.Back), "drops"))
 	}
 	return line
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"precedent/ui/agent"
+	"precedent/ui/draw"
 	"precedent/ui/text"
 )
 
@@ -21,7 +22,7 @@ func Plan(p *Page, plan agent.Plan) {
 			p.say(cyan.of("Would "+string(file.Action)+" "), bold.of(file.Path), plain(", with:"))
 			p.blank()
 			for l := range strings.SplitSeq(text.Inert(strings.TrimSpace(file.Text)), "\n") {
-				p.put(append(indent(4), plain(l)))
+				p.print(draw.Space(4).Add(draw.Plain, l))
 			}
 			p.blank()
 		}

@@ -22,7 +22,7 @@ func Branches(p *Page, b app.Branches) {
 }
 
 func (p *Page) branch(b *app.Branch) {
-	about := "  " + Count(len(b.Sides), "side")
+	about := "  " + text.Count(len(b.Sides), "side")
 	if b.PartedAfter != nil {
 		about += ", parted after “" + b.PartedAfter.Title + "” (" + text.DayInWords(b.PartedAfter.When) + ")"
 	}
@@ -40,12 +40,12 @@ func (p *Page) branch(b *app.Branch) {
 			p.briefDecision(2, side.Chain[j])
 		}
 		if side.Omitted > 0 {
-			p.hang(indent(2+standingWidth), dim.of("and "+Count(side.Omitted, "earlier decision")))
+			p.hang(indent(2+standingWidth), dim.of("and "+text.Count(side.Omitted, "earlier decision")))
 		}
 	}
 	if len(b.Values) > 0 {
 		p.blank()
-		p.table(2, contestRows(b))
+		p.table(2, branchValueRows(b))
 	}
 	p.blank()
 	resolve := "precedent resolve " + argument(b.ElementRef)
@@ -56,13 +56,13 @@ func (p *Page) branch(b *app.Branch) {
 	}
 	p.hang(indent(2), plain("Settle it by taking a side:"))
 	for i, side := range b.Sides {
-		p.hang(append(indent(4), bold.of(text.SideLetter(i)+"  ")), command(resolve+" --take "+ShortID(side.Head)+` --why "…"`))
+		p.hang(append(indent(4), bold.of(text.SideLetter(i)+"  ")), command(resolve+" --take "+text.ShortID(side.Head)+` --why "…"`))
 	}
 	p.hang(indent(2), plain("or keep every side's changes, with "), command("--keep-all"), plain(" and a "),
 		command("--set KEY=VALUE"), plain(" for each value marked !"))
 }
 
-func contestRows(b *app.Branch) []row {
+func branchValueRows(b *app.Branch) []row {
 	header := cells(plain(""), dim.of("value"), dim.of("before"))
 	for i := range b.Sides {
 		header = append(header, line{bold.of(text.SideLetter(i))})

@@ -6,6 +6,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 )
 
 // changes prints values before and after, under the names of their elements.
@@ -52,12 +53,12 @@ func changeRow(c app.Change) row {
 
 // Diff prints what changed between two times.
 func Diff(p *Page, d app.Diff) {
-	period := "between " + moment(d.From) + " and " + moment(d.To)
+	period := "between " + text.Moment(d.From) + " and " + text.Moment(d.To)
 	if len(d.Added)+len(d.Changes) == 0 {
 		Say(p, "Nothing changed "+period+".")
 		return
 	}
-	p.say(bold.of(Count(len(d.Changes), "change") + " " + period))
+	p.say(bold.of(text.Count(len(d.Changes), "change") + " " + period))
 	if len(d.Added) > 0 {
 		p.blank()
 		p.hang(line{green.of("New: ")}, plain(names(d.Added)))
@@ -71,10 +72,10 @@ func Diff(p *Page, d app.Diff) {
 // Snapshot prints the graph as it stood.
 func Snapshot(p *Page, s app.Snapshot) {
 	if len(s.Elements) == 0 {
-		Say(p, "Nothing had been decided by "+moment(s.At)+".")
+		Say(p, "Nothing had been decided by "+text.Moment(s.At)+".")
 		return
 	}
-	p.say(bold.of("As of "+moment(s.At)), dim.of("  "+Count(len(s.Elements), "element")+", "+Count(len(s.Links), "link")))
+	p.say(bold.of("As of "+text.Moment(s.At)), dim.of("  "+text.Count(len(s.Elements), "element")+", "+text.Count(len(s.Links), "link")))
 	kinds, links := map[model.ElementID]string{}, map[model.ElementID][]app.Link{}
 	for _, e := range s.Elements {
 		kinds[e.ID] = e.Kind

@@ -5,11 +5,12 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 )
 
 const nothingGoverns = "Nothing that is recorded governs this."
 
-// reasons splits what stands on an element from its notes.
+// reasons splits an element's decisions into those that apply to it and the notes.
 func reasons(item *app.ContextItem) (standing, notes []*app.Decision) {
 	for i := range item.Why {
 		if d := &item.Why[i]; d.Standing == model.Note {
@@ -43,11 +44,11 @@ func (p *Page) contextItem(item *app.ContextItem) {
 		p.hang(line{yellow.of("  ! ")}, plain(item.Warning))
 	}
 	for _, e := range item.Branches {
-		p.hang(indent(4), settleIt(e)...)
+		p.hang(indent(4), resolveCommand(e)...)
 	}
 	p.table(2, append(propRows(item.Props), linkRows(item.Links)...))
 	if item.OmittedLinks > 0 {
-		p.hang(indent(2), dim.of("and "+Count(item.OmittedLinks, "more link")+": "), command("precedent show "+argument(item.ElementRef)))
+		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedLinks, "more link")+": "), command("precedent show "+argument(item.ElementRef)))
 	}
 	standing, notes := reasons(item)
 	for _, d := range standing {
@@ -63,6 +64,6 @@ func (p *Page) contextItem(item *app.ContextItem) {
 	}
 	if item.OmittedWhy > 0 {
 		p.blank()
-		p.hang(indent(2), dim.of("and "+Count(item.OmittedWhy, "more decision")+": "), command("precedent history "+argument(item.ElementRef)))
+		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedWhy, "more decision")+": "), command("precedent history "+argument(item.ElementRef)))
 	}
 }

@@ -10,23 +10,23 @@ import (
 	"precedent/ui/text"
 )
 
-// beside pads a badge, so that what follows it lines up.
+// beside pads a label to the width of the longest badge, so that what follows it lines up.
 func beside(margin int, label span) line {
 	return slices.Concat(indent(margin), line{label}, indent(standingWidth-line{label}.width()))
 }
 
 func byline(d app.DecisionRef) span {
-	parts := slices.DeleteFunc([]string{text.DayInWords(d.When), d.Author, ShortID(d.ID)}, func(s string) bool { return s == "" })
+	parts := slices.DeleteFunc([]string{text.DayInWords(d.When), d.Author, text.ShortID(d.ID)}, func(s string) bool { return s == "" })
 	return dim.of(strings.Join(parts, " · "))
 }
 
-// cite names a decision in passing.
-func cite(d app.DecisionRef) line { return line{plain(d.Title), dim.of(" " + ShortID(d.ID))} }
+// cite names a decision by its title and short id.
+func cite(d app.DecisionRef) line { return line{plain(d.Title), dim.of(" " + text.ShortID(d.ID))} }
 
 // decision prints a decision in a list, with its reason.
 func (p *Page) decision(margin int, d *app.Decision) {
 	label, title := badge(d.Standing), bold.of(d.Title)
-	if d.Standing == model.Replaced || d.Mention {
+	if text.Standing(d.Standing).Faded || d.Mention {
 		title.style = normal
 	}
 	if d.Mention {
@@ -39,14 +39,14 @@ func (p *Page) decision(margin int, d *app.Decision) {
 	p.refs(margin, d.Refs)
 }
 
-// briefDecision is for a page on which a reason as long as an imported record's would bury the rest.
+// briefDecision prints a decision with only the start of a long reason, so that it does not fill the page.
 func (p *Page) briefDecision(margin int, d app.Decision) {
 	const length = 600
 	whole := strings.TrimSpace(d.Rationale)
 	d.Rationale = shorten(whole, length)
 	p.decision(margin, &d)
 	if d.Rationale != whole {
-		p.hang(indent(margin+standingWidth), dim.of("the rest: "), command("precedent show "+ShortID(d.ID)))
+		p.hang(indent(margin+standingWidth), dim.of("the rest: "), command("precedent show "+text.ShortID(d.ID)))
 	}
 }
 
@@ -62,7 +62,7 @@ func (p *Page) refs(margin int, refs []model.Ref) {
 
 // History prints the decisions on an element, oldest first, and warns of its open branches.
 func History(p *Page, h app.History, branches []app.ElementRef) {
-	p.say(append(elementName(h.ElementRef), dim.of("  "+Count(h.Total, "decision")+", oldest first"))...)
+	p.say(append(elementName(h.ElementRef), dim.of("  "+text.Count(h.Total, "decision")+", oldest first"))...)
 	p.leftOut(h.Total-len(h.Decisions), "earlier decision", "--limit 0")
 	notes := false
 	for i := range h.Decisions {
@@ -88,7 +88,7 @@ func Log(p *Page, l app.Log) {
 	}
 	rows := make([]row, len(l.Decisions))
 	for i, d := range l.Decisions {
-		rows[i] = cells(dim.of(ShortID(d.ID)), plain(text.DayInWords(d.When)), badge(d.Standing), plain(d.Title), dim.of(d.Author))
+		rows[i] = cells(dim.of(text.ShortID(d.ID)), plain(text.DayInWords(d.When)), badge(d.Standing), plain(d.Title), dim.of(d.Author))
 	}
 	p.table(0, rows)
 	p.moreDecisions(l.Total-len(l.Decisions), l.AtLeast, "--limit 0")

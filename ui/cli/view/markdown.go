@@ -8,6 +8,7 @@ import (
 
 	"precedent/app"
 	"precedent/ui/export"
+	"precedent/ui/text"
 )
 
 // A comment on a pull request may hold 65,536 characters.
@@ -33,7 +34,7 @@ func ContextMarkdown(c app.Context) string {
 		}
 	}
 	if omitted > 0 {
-		fmt.Fprintf(&page, "\n_%s not shown._\n", Count(omitted, "more element"))
+		fmt.Fprintf(&page, "\n_%s not shown._\n", text.Count(omitted, "more element"))
 	}
 	return page.String()
 }
@@ -56,16 +57,16 @@ func markdownItem(item *app.ContextItem) string {
 		fmt.Fprintf(&b, "| %s | %s |\n", brief(key), brief(item.Props[key]))
 	}
 	for _, l := range item.Links {
-		fmt.Fprintf(&b, "| %s | %s %s |\n", brief(l.Kind), arrow(l.Dir), brief(neighbor(l).String()))
+		fmt.Fprintf(&b, "| %s | %s %s |\n", brief(l.Kind), text.Arrow(l.Dir), brief(text.Neighbour(l).String()))
 	}
 	if item.OmittedLinks > 0 {
-		fmt.Fprintf(&b, "| | _and %s_ |\n", Count(item.OmittedLinks, "more link"))
+		fmt.Fprintf(&b, "| | _and %s_ |\n", text.Count(item.OmittedLinks, "more link"))
 	}
 	standing, notes := reasons(item)
 	markdownDecisions(&b, "Why", standing)
 	markdownDecisions(&b, "Dead ends and notes", notes)
 	if item.OmittedWhy > 0 {
-		fmt.Fprintf(&b, "\n_%s not shown._\n", Count(item.OmittedWhy, "more decision"))
+		fmt.Fprintf(&b, "\n_%s not shown._\n", text.Count(item.OmittedWhy, "more decision"))
 	}
 	return b.String()
 }

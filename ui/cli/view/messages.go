@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // Say prints a message. Text between backquotes is shown as a command.
@@ -39,14 +40,14 @@ func (p *Page) problems(problems []app.Problem) {
 // leftOut says that a limit cut a list, and how to see the rest.
 func (p *Page) leftOut(n int, noun, how string) {
 	if n > 0 {
-		p.notShown(Count(n, noun), how)
+		p.notShown(text.Count(n, noun), how)
 	}
 }
 
 // moreDecisions is leftOut for matches, whose count may have stopped early.
 func (p *Page) moreDecisions(n int, atLeast bool, how string) {
 	if atLeast {
-		p.notShown("At least "+Count(n, "more decision"), how)
+		p.notShown("At least "+text.Count(n, "more decision"), how)
 	} else {
 		p.leftOut(n, "more decision", how)
 	}
@@ -59,9 +60,9 @@ func (p *Page) notShown(what, how string) {
 
 // branchWarning points from an open branch to the command that settles it.
 func (p *Page) branchWarning(e app.ElementRef) {
-	p.hang(line{yellow.of("! ")}, append(line{yellow.of(e.String() + " has an open branch. ")}, settleIt(e)...)...)
+	p.hang(line{yellow.of("! ")}, append(line{yellow.of(e.String() + " has an open branch. ")}, resolveCommand(e)...)...)
 }
 
-func settleIt(e app.ElementRef) line {
+func resolveCommand(e app.ElementRef) line {
 	return line{plain("To settle it: "), command("precedent resolve " + argument(e))}
 }

@@ -1,5 +1,5 @@
 // Package view owns how the command line's answers look to people. Everything it prints goes
-// through a Page, which makes text inert, colours it and wraps it to the terminal.
+// through a Page, which hands it to package draw to be made inert, coloured and wrapped.
 package view
 
 import (
@@ -7,28 +7,26 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
+	"precedent/ui/draw"
 	"precedent/ui/text"
 )
 
 // maxProse is the longest line of running text, however wide the terminal.
 const maxProse = 100
 
-// style is a set of SGR parameters. Only the terminal's own palette is used, so that
-// nothing has to ask whether its background is light or dark.
-type style string
+// style is a draw.Style with a short way to apply it, as in bold.of("text").
+type style draw.Style
 
 const (
-	normal  style = ""
-	bold    style = "1"
-	dim     style = "2"
-	red     style = "31"
-	green   style = "32"
-	yellow  style = "33"
-	magenta style = "35"
-	cyan    style = "36"
-	matched style = "1;4"
+	normal  = style(draw.Plain)
+	bold    = style(draw.Bold)
+	dim     = style(draw.Dim)
+	red     = style(draw.Bad)
+	green   = style(draw.Good)
+	yellow  = style(draw.Warn)
+	magenta = style(draw.Magenta)
+	cyan    = style(draw.Cyan)
+	matched = style(draw.Bold | draw.Underline)
 )
 
 // span is text in one style. A whole span is never broken, so that it can be copied.
@@ -42,106 +40,54 @@ func (s style) of(text string) span { return span{text: text, style: s} }
 
 func plain(text string) span   { return normal.of(text) }
 func command(text string) span { return span{text, cyan, true} }
-func indent(cells int) line    { return line{plain(strings.Repeat(" ", cells))} }
+func indent(cells int) line    { return line{plain(strings.Repeat(" ", max(cells, 0)))} }
 
-// line is spans side by side.
+// line is spans side by side. Its text is still as it was recorded.
 type line []span
 
-// inert returns the line with nothing in it that a terminal would act on, line breaks included.
-func (l line) inert() line {
-	safe := make(line, len(l))
-	for i, s := range l {
-		s.text = strings.ReplaceAll(text.Inert(s.text), "\n", " ")
-		safe[i] = s
-	}
-	return safe
-}
-
-func (l line) width() (cells int) {
+// drawn returns the line as package draw lays it out, with its text made inert.
+func (l line) drawn() draw.Line {
+	drawn := make(draw.Line, 0, len(l))
 	for _, s := range l {
-		cells += ansi.StringWidth(s.text)
-	}
-	return cells
-}
-
-// wrap breaks an inert line at spaces, and inside a word only where it is wider than limit.
-// Unlike ansi.Wrap it does not break at hyphens, which would split flags, dates and names.
-func (l line) wrap(limit int) []line {
-	if l.width() <= limit {
-		return []line{l}
-	}
-	lines, used := []line{nil}, 0
-	place := func(s span, word string) {
-		if used > 0 && used+ansi.StringWidth(strings.TrimRight(word, " ")) > limit && word != " " {
-			lines, used = append(lines, nil), 0
-		}
-		last := &lines[len(lines)-1]
-		if n := len(*last); n > 0 && (*last)[n-1].style == s.style {
-			(*last)[n-1].text += word
-		} else {
-			*last = append(*last, s.style.of(word))
-		}
-		used += ansi.StringWidth(word)
-	}
-	for _, s := range l {
+		part := draw.Style(s.style).Text(s.text)
 		if s.whole {
-			place(s, s.text)
-			continue
+			part = part.Unbroken()
 		}
-		for word := range strings.SplitAfterSeq(s.text, " ") {
-			bare := strings.TrimRight(word, " ")
-			for part := range strings.SplitSeq(ansi.Hardwrap(bare, limit, true)+word[len(bare):], "\n") {
-				if part != "" {
-					place(s, part)
-				}
-			}
-		}
+		drawn = append(drawn, part...)
 	}
-	for i := range lines {
-		lines[i] = lines[i].trimmed()
-	}
-	return lines
+	return drawn
 }
 
-// trimmed drops trailing spaces, in place.
-func (l line) trimmed() line {
-	for len(l) > 0 {
-		last := &l[len(l)-1]
-		if last.text = strings.TrimRight(last.text, " "); last.text != "" {
-			break
-		}
-		l = l[:len(l)-1]
-	}
-	return l
-}
+func (l line) width() int { return l.drawn().Width() }
 
 // Page lays text out for one stream.
 type Page struct {
-	out    *bufio.Writer
-	width  int
-	colour bool
+	out   *bufio.Writer
+	width int
+	theme *draw.Theme // nil for no colour
 }
 
 // NewPage starts a page that is width cells wide. Nothing is certain to reach w before Flush.
+// Colour is from the terminal's own palette, so there is no need to ask it for its background.
 func NewPage(w io.Writer, width int, colour bool) *Page {
-	return &Page{bufio.NewWriter(w), width, colour}
+	p := &Page{out: bufio.NewWriter(w), width: width}
+	if colour {
+		p.theme = new(draw.BasicTheme())
+	}
+	return p
 }
 
 // Flush writes out the page, and returns the first error that writing met.
 func (p *Page) Flush() error { return p.out.Flush() }
 
-// put prints an inert line as it is. The writer keeps its first error for Flush.
-func (p *Page) put(l line) {
-	for _, s := range l.trimmed() {
-		if p.colour && s.style != normal && s.text != "" {
-			s.text = "\x1b[" + string(s.style) + "m" + s.text + ansi.ResetStyle
-		}
-		_, _ = p.out.WriteString(s.text)
+// print writes lines that are already laid out. The writer keeps its first error for Flush.
+func (p *Page) print(lines ...draw.Line) {
+	for _, l := range lines {
+		_, _ = p.out.Write(append(l.AppendTo(p.out.AvailableBuffer(), p.theme), '\n'))
 	}
-	_ = p.out.WriteByte('\n')
 }
 
-func (p *Page) blank() { p.put(nil) }
+func (p *Page) blank() { p.print(nil) }
 
 // say prints a wrapped paragraph.
 func (p *Page) say(body ...span) { p.hang(nil, body...) }
@@ -149,12 +95,8 @@ func (p *Page) say(body ...span) { p.hang(nil, body...) }
 // hang prints lead, and wraps body in the room that is left beside it.
 func (p *Page) hang(lead line, body ...span) {
 	const minRoom = 16
-	lead = lead.inert()
-	margin := lead.width()
-	for _, l := range line(body).inert().wrap(max(min(p.width, maxProse)-margin, minRoom)) {
-		p.put(append(lead, l...))
-		lead = indent(margin)
-	}
+	label := lead.drawn()
+	p.print(draw.Labelled(label, line(body).drawn(), max(min(p.width, maxProse), label.Width()+minRoom))...)
 }
 
 // prose prints text of several lines, keeping its line breaks and indentation.
@@ -169,4 +111,34 @@ func (p *Page) prose(margin int, prose string) {
 func (p *Page) heading(title string) {
 	p.blank()
 	p.say(bold.of(title))
+}
+
+// row is the cells of one line of a table.
+type row []line
+
+// cells makes a row with one span in each cell.
+func cells(spans ...span) row {
+	r := make(row, len(spans))
+	for i := range spans {
+		r[i] = spans[i : i+1 : i+1]
+	}
+	return r
+}
+
+// minColumn is the width below which a column of a table does not shrink.
+const minColumn = 12
+
+// table aligns rows in columns. Where they do not fit, the widest columns wrap: nothing is cut.
+func (p *Page) table(margin int, rows []row) {
+	drawn := make([][]draw.Line, len(rows))
+	for i, r := range rows {
+		drawn[i] = make([]draw.Line, len(r))
+		for j, cell := range r {
+			drawn[i][j] = cell.drawn()
+		}
+	}
+	widths, left := draw.ColumnsOfAtLeast(minColumn, max(p.width-margin, minColumn), drawn), draw.Space(margin)
+	for _, r := range drawn {
+		p.print(draw.Hang(left, left, draw.WrapCells(widths, r...))...)
+	}
 }

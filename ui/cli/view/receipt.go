@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // maxListed bounds lists that may be of any length, as for a large batch. JSON has them whole.
@@ -24,8 +25,8 @@ func Receipt(p *Page, r app.Receipt) {
 				retries++
 			}
 		}
-		p.say(bold.of(Count(len(r.Decisions), "decision")), plain(": "+number(len(r.Decisions)-retries)+" new, "+
-			number(retries)+" already recorded."))
+		p.say(bold.of(text.Count(len(r.Decisions), "decision")), plain(": "+text.Number(len(r.Decisions)-retries)+" new, "+
+			text.Number(retries)+" already recorded."))
 	}
 	p.newElements(r.NewElements)
 	for _, warning := range r.Warnings[:min(len(r.Warnings), maxListed)] {
@@ -33,7 +34,7 @@ func Receipt(p *Page, r app.Receipt) {
 	}
 	p.leftOut(len(r.Warnings)-maxListed, "more warning", "--json")
 	for _, e := range r.OpenBranches[:min(len(r.OpenBranches), maxListed)] { // each has its warning above
-		p.hang(indent(2), settleIt(e)...)
+		p.hang(indent(2), resolveCommand(e)...)
 	}
 	if r.DryRun {
 		p.say(dim.of(dryRunNotice))
@@ -48,7 +49,7 @@ func (p *Page) recorded(d *app.Recorded, dryRun bool) {
 	case dryRun:
 		verb = cyan.of("Would record ")
 	}
-	title := line{bold.of(d.Title), dim.of(" " + ShortID(d.ID))}
+	title := line{bold.of(d.Title), dim.of(" " + text.ShortID(d.ID))}
 	if d.Note {
 		title = append(title, magenta.of(" (a note: it changes nothing)"))
 	}
@@ -56,7 +57,7 @@ func (p *Page) recorded(d *app.Recorded, dryRun bool) {
 	if d.Retry {
 		return
 	}
-	// A resolution states every value again. Those that stay as they are, or are told of below, would bury the rest.
+	// A resolution sets every value again. Leave out those that stay the same, and those that are listed below as undone.
 	changed := slices.DeleteFunc(slices.Clone(d.Changes), func(c app.Change) bool {
 		return c.Before == c.After || slices.ContainsFunc(d.Undone, func(u app.Change) bool { return u.ValueKey == c.ValueKey })
 	})
@@ -87,7 +88,7 @@ func (p *Page) newElements(created []app.NewElement) {
 	}
 	list := names(listed)
 	if more := len(created) - len(listed); more > 0 {
-		list += " and " + number(more) + " more"
+		list += " and " + text.Number(more) + " more"
 	}
 	p.hang(line{dim.of("  new ")}, plain(list))
 	doubtful := slices.DeleteFunc(slices.Clone(created), func(e app.NewElement) bool { return len(e.Similar) == 0 })

@@ -18,15 +18,11 @@ func Shown(p *Page, s app.Shown) {
 
 func (p *Page) decisionPage(d *app.DecisionPage) {
 	p.say(bold.of(d.Title))
-	signed := "unsigned"
-	if d.Verified {
-		signed = "signed"
-	}
 	writer := d.Author
 	if d.Actor != d.Author {
 		writer += " (recorded by " + d.Actor + ")"
 	}
-	p.say(badge(d.Standing), dim.of(" · "+text.DayInWords(d.When)+" · "+writer+" · "+signed+" · "+string(d.ID)))
+	p.say(badge(d.Standing), dim.of(" · "+text.DayInWords(d.When)+" · "+writer+" · "+text.Trust(d.Verified)+" · "+string(d.ID)))
 	if d.Rationale != "" || len(d.Refs) > 0 {
 		p.blank()
 		p.prose(2, d.Rationale)
@@ -55,21 +51,21 @@ func (p *Page) cited(heading string, decisions []app.DecisionRef) {
 	p.heading(heading)
 	rows := make([]row, len(decisions))
 	for i, d := range decisions {
-		rows[i] = cells(dim.of(ShortID(d.ID)), plain(text.DayInWords(d.When)), plain(d.Title), dim.of(d.Author))
+		rows[i] = cells(dim.of(text.ShortID(d.ID)), plain(text.DayInWords(d.When)), plain(d.Title), dim.of(d.Author))
 	}
 	p.table(2, rows)
 }
 
 func (p *Page) elementPage(e *app.Element) {
-	p.say(append(elementName(e.ElementRef), dim.of("  "+Count(e.Decisions, "decision")+" · "+string(e.ID)))...)
+	p.say(append(elementName(e.ElementRef), dim.of("  "+text.Count(e.Decisions, "decision")+" · "+string(e.ID)))...)
 	if len(e.Formerly) > 0 {
 		p.say(dim.of("formerly " + names(e.Formerly)))
 	}
 	var rows []row
 	for _, v := range e.Values {
-		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, {dim.of(ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
+		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
 		if v.Target != nil {
-			r[2] = append(line{dim.of("→ ")}, elementName(*v.Target)...)
+			r[2] = append(line{dim.of(text.Arrow(app.Out) + " ")}, elementName(*v.Target)...)
 		}
 		if v.Disputed {
 			r[0], r[2] = line{yellow.of("!")}, append(r[2], yellow.of(" (disputed)"))
@@ -86,7 +82,7 @@ func (p *Page) elementPage(e *app.Element) {
 		p.table(2, linkRows(incoming[:min(len(incoming), maxListed)]))
 	}
 	if more := e.LinksIn - maxListed; more > 0 {
-		p.hang(indent(2), dim.of("and "+number(more)+" more: "), command("precedent graph "+argument(e.ElementRef)+" --in --depth 1"))
+		p.hang(indent(2), dim.of("and "+text.Number(more)+" more: "), command("precedent graph "+argument(e.ElementRef)+" --in --depth 1"))
 	}
 	p.blank()
 	for _, branch := range e.Branches {
@@ -98,18 +94,7 @@ func (p *Page) elementPage(e *app.Element) {
 func linkRows(links []app.Link) []row {
 	rows := make([]row, len(links))
 	for i, l := range links {
-		rows[i] = row{{plain(l.Kind)}, {dim.of(arrow(l.Dir) + " "), plain(neighbor(l).String())}}
+		rows[i] = row{{plain(l.Kind)}, {dim.of(text.Arrow(l.Dir) + " "), plain(text.Neighbour(l).String())}}
 	}
 	return rows
-}
-
-func neighbor(l app.Link) app.ElementRef {
-	return app.ElementRef{ID: l.NeighborID, Kind: l.NeighborKind, Name: l.Neighbor}
-}
-
-func arrow(dir app.Direction) string {
-	if dir == app.In {
-		return "←"
-	}
-	return "→"
 }

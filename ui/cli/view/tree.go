@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/text"
 )
 
 // Walk draws the elements that links lead to as a tree.
@@ -14,20 +15,20 @@ func Walk(p *Page, w app.Walk) {
 		var lead line
 		body := elementName(step.ElementRef)
 		if step.Depth > 0 {
-			fork, rail := "├─ ", "│  "
+			joint, rail := "├─ ", "│  "
 			if last[i] {
-				fork, rail = "╰─ ", "   "
+				joint, rail = "╰─ ", "   "
 			}
 			rails = rails[:step.Depth-1]
-			lead = line{dim.of(strings.Join(rails, "") + fork)}
+			lead = line{dim.of(strings.Join(rails, "") + joint)}
 			rails = append(rails, rail)
-			body = append(line{plain(step.Link + " " + arrow(step.Dir) + " ")}, body...)
+			body = append(line{plain(step.Link + " " + text.Arrow(step.Dir) + " ")}, body...)
 		}
 		if step.Repeat {
 			body = append(body, dim.of(" ↺ shown elsewhere"))
 		}
 		if step.Omitted > 0 {
-			body = append(body, dim.of(" ("+Count(step.Omitted, "more link")+" not shown)"))
+			body = append(body, dim.of(" ("+text.Count(step.Omitted, "more link")+" not shown)"))
 		}
 		p.hang(lead, body...)
 	}

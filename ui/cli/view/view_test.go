@@ -84,20 +84,15 @@ s:A
 }
 
 func TestWrappingLosesNothingAndFits(t *testing.T) {
-	l := line{bold.of("Move   the 日本語のカート "), plain("to https://example.com/a/very/long/path 👩‍💻 e\u0301tude"), dim.of(" now")}
-	var want string
-	for _, s := range l {
-		want += strings.ReplaceAll(s.text, " ", "")
-	}
-	for limit := 2; limit <= l.width(); limit++ {
+	l := line{bold.of("Move   the 日本語のカート "), plain("to https://example.com/a/very/long/path 👩‍💻 e\u0301tude"), dim.of(" now")}.drawn()
+	want := strings.ReplaceAll(l.String(), " ", "")
+	for limit := 2; limit <= l.Width(); limit++ {
 		var got string
-		for _, wrapped := range l.wrap(limit) {
-			if wrapped.width() > limit || wrapped.width() == 0 {
-				t.Errorf("at %d, a line is %d wide: %v", limit, wrapped.width(), wrapped)
+		for _, wrapped := range l.Wrap(limit) {
+			if width := ansi.StringWidth(wrapped.String()); width > limit || width == 0 {
+				t.Errorf("at %d, a line is %d wide: %v", limit, width, wrapped)
 			}
-			for _, s := range wrapped {
-				got += strings.ReplaceAll(s.text, " ", "")
-			}
+			got += strings.ReplaceAll(wrapped.String(), " ", "")
 		}
 		if got != want {
 			t.Errorf("at %d: got %q", limit, got)

@@ -1,38 +1,14 @@
 package view
 
 import (
-	"cmp"
-	"fmt"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
 	"precedent/ui/text"
 )
-
-// number groups digits in threes.
-func number[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
-// Count is a number and its noun, in the plural where that is due.
-func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "ch"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
 
 func shorten(s string, length int) string {
 	if runes := []rune(s); len(runes) > length {
@@ -41,32 +17,8 @@ func shorten(s string, length int) string {
 	return s
 }
 
-// moment is a time as it was asked for: a day, where it is the end of one.
-func moment(t time.Time) string {
-	if t = t.UTC(); t.Format(time.TimeOnly) == "23:59:59" {
-		return text.DayInWords(t)
-	}
-	return t.Format("2006-01-02 15:04 UTC")
-}
-
-func ago(t time.Time) string {
-	switch since := time.Since(t); {
-	case since < time.Minute:
-		return "just now"
-	case since < time.Hour:
-		return Count(int(since.Minutes()), "minute") + " ago"
-	case since < 48*time.Hour:
-		return Count(int(since.Hours()), "hour") + " ago"
-	default:
-		return Count(int(since.Hours()/24), "day") + " ago"
-	}
-}
-
-// ShortID is as much of a decision's id as people need. Every command takes it.
-func ShortID(id model.DecisionID) string { return fmt.Sprintf("%.10s", id) }
-
-// argument names an element in a command that is offered for copying. A name that some
-// shell would act on, even between double quotes, gives way to the id.
+// argument names an element in a command that is offered for copying. It uses the id if some
+// shell would act on the name, even between double quotes.
 func argument(e app.ElementRef) string {
 	name := e.String()
 	risky := func(r rune) bool {
@@ -96,27 +48,34 @@ func names(elements []app.ElementRef) string {
 	return strings.Join(all, ", ")
 }
 
-// standingWidth is that of the longest badge, and a gutter.
-const standingWidth = 12
+// standingWidth is the width of the longest badge, with the gutter after it.
+var standingWidth = draw.Plain.Text("● ").Width() + text.StandingWidth() + draw.Gutter
 
-// badge shows a standing by sign, word and colour.
+// badge shows a standing by its mark, word and colour.
 func badge(s model.Standing) span {
-	sign, word := text.Standing(s)
-	colours := map[model.Standing]style{model.InForce: green, model.Disputed: yellow, model.Proposed: cyan, model.Note: magenta}
-	return cmp.Or(colours[s], dim).of(sign + " " + word)
+	look := text.Standing(s)
+	return style(draw.StyleOf(look.Colour)).of(look.Badge())
 }
 
-// value is what a slot holds, in words where it is empty or a link.
-func value(slot app.Slot, v string) span {
-	switch {
-	case slot.IsLink() && v == "":
-		return dim.of("no link")
-	case slot.IsLink():
-		return plain("linked")
-	case v == "":
-		return dim.of("unset")
+// StandingsHelp lists each standing with its meaning, for the help of a command.
+func StandingsHelp() string {
+	const margin, gap, width = 4, 3, 78
+	var lines []string
+	for _, look := range text.Standings {
+		label := draw.Space(margin).Join(draw.Plain.Text(look.Word).Fit(text.StandingWidth() + gap))
+		for _, l := range draw.Labelled(label, draw.Plain.Text(look.Meaning), width) {
+			lines = append(lines, l.String())
+		}
 	}
-	return plain(v)
+	return strings.Join(lines, "\n")
+}
+
+// value shows what a slot holds, dimmed if that is nothing.
+func value(slot app.Slot, v string) span {
+	if v == "" {
+		return dim.of(text.Value(slot, v))
+	}
+	return plain(text.Value(slot, v))
 }
 
 // sentence styles the `commands` in a message.

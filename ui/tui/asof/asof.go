@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -93,7 +93,7 @@ func (d *diff) Draw(c draw.Canvas) {
 	got := &d.query.Value
 	var counts draw.Line
 	if d.query.OK() {
-		counts = draw.Dim.Text(present.Count(got.changes, "value", "values") + " · " + present.Count(got.added, "new element", "new elements"))
+		counts = draw.Dim.Text(text.Count(got.changes, "value") + " · " + text.Count(got.added, "new element"))
 	}
 	switch inside := c.Panel(draw.Accent, draw.Bold.Text("changed from "+text.DayInWords(d.from)+" to "+until), counts); {
 	case d.query.Err != nil:

@@ -6,8 +6,8 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"

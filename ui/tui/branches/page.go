@@ -11,7 +11,6 @@ import (
 	"precedent/model"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
-	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
@@ -141,7 +140,7 @@ func (p *Page) Do(action keys.Action) {
 		p.pick(v.ValueKey, v.Sides[p.side.Index].Value)
 	case keys.KeepAll:
 		if p.choice.Take = ""; p.ready() {
-			p.env.Say("The changes of all " + present.Count(sides, "side", "sides") + " are kept. " + keys.For(keys.Resolve) + " resolves.")
+			p.env.Say("The changes of all " + text.Count(sides, "side") + " are kept. " + keys.For(keys.Resolve) + " resolves.")
 		}
 	case keys.EditValue:
 		p.edit()

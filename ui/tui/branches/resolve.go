@@ -8,7 +8,7 @@ import (
 	"precedent/app"
 	"precedent/model"
 	"precedent/model/codes"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/present"
 )
 
@@ -89,7 +89,7 @@ func (p *Page) drawSide(c draw.Canvas, side int) {
 	case focused && p.chain > 0:
 		note = draw.Dim.Textf("%d of %d", p.chain+1, total)
 	case total > 1:
-		note = draw.Dim.Textf("%d decisions", total)
+		note = draw.Dim.Text(text.Count(total, "decision"))
 	}
 	top, selected := 0, -1
 	if focused {

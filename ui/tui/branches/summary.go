@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/present"
 )
 
 // DrawSummary draws the panel that stands for a branch beside a list: its heads, and what they dispute.
 func DrawSummary(c draw.Canvas, b *app.Branch) {
-	inside := c.Panel(draw.Faint, draw.Dotted(present.Element(b.ElementRef, draw.Bold), draw.Dim.Textf("%d sides", len(b.Sides))), nil).Inset(1, 0)
+	inside := c.Panel(draw.Faint, draw.Dotted(present.Element(b.ElementRef, draw.Bold), draw.Dim.Text(text.Count(len(b.Sides), "side"))), nil).Inset(1, 0)
 	width, height := inside.Width(), inside.Height()
 	disputed := disputes(b, width)
 	lines := headLines(b, width)

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -97,6 +98,6 @@ func drawRow(c draw.Canvas, _ int, b app.Branch) {
 	for side := range min(len(b.Sides), 8) {
 		authors = draw.Dotted(authors, present.Author(whose(&b, side)))
 	}
-	c.Lines(draw.Spread(c.Width(), mark.Join(present.Element(b.ElementRef, draw.Bold)), draw.Dim.Textf("%d sides", len(b.Sides))),
+	c.Lines(draw.Spread(c.Width(), mark.Join(present.Element(b.ElementRef, draw.Bold)), draw.Dim.Text(text.Count(len(b.Sides), "side"))),
 		draw.Spread(c.Width(), draw.Space(2).Join(state), authors.Clip(c.Width()/2)))
 }

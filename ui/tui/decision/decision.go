@@ -6,7 +6,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"

@@ -5,7 +5,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/present"
 )
 

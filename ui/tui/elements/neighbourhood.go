@@ -4,7 +4,8 @@ import (
 	"strings"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/present"
 )
 
@@ -39,17 +40,17 @@ func (p *pane) fan(s section, height int) fan {
 	return f
 }
 
-func (f *fan) folded() draw.Line { return (draw.Dim | draw.Italic).Textf("%d more", f.more) }
+func (f *fan) folded() draw.Line { return (draw.Dim | draw.Italic).Text(text.Number(f.more) + " more") }
 
 func neighbourName(link app.Link) draw.Line {
-	return present.Tint(link.NeighborKind).Text(present.Name(present.Neighbour(link)))
+	return present.Tint(link.NeighborKind).Text(text.ElementName(text.Neighbour(link)))
 }
 
 // drawNeighbourhood draws the links that come in on the left, the element, and those that go out on the right.
 func (p *pane) drawNeighbourhood(c draw.Canvas, focused bool) {
 	e := &p.element.Value
 	in, out := p.fan(linksIn, c.Height()), p.fan(linksOut, c.Height())
-	name := (present.Tint(e.Kind) | draw.Bold | draw.Badge).Text(" " + present.Name(e.ElementRef) + " ")
+	name := (present.Tint(e.Kind) | draw.Bold | draw.Badge).Text(" " + text.ElementName(e.ElementRef) + " ")
 	wires := wire * (min(in.rows(), 1) + min(out.rows(), 1))
 	sizes := draw.Share(c.Width()-2-wires, draw.Want{Min: 12, Max: name.Width()},
 		draw.Want{Min: 9, Max: in.nameWidth}, draw.Want{Min: 9, Max: out.nameWidth}, draw.Want{Min: 5, Max: in.kindWidth}, draw.Want{Min: 5, Max: out.kindWidth})

@@ -7,10 +7,10 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/text"
 	"precedent/ui/tui/asof"
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
-	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
@@ -148,7 +148,7 @@ func (p *pane) selection() view.Selection {
 		d, _ := p.history.Selected()
 		selected.Decision = d.ID
 	default:
-		selected.Element = present.Neighbour(p.links[p.section][at])
+		selected.Element = text.Neighbour(p.links[p.section][at])
 	}
 	return selected
 }

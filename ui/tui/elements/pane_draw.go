@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
@@ -45,7 +45,7 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 	if len(e.Formerly) > 0 {
 		var names []string
 		for _, former := range e.Formerly {
-			names = append(names, present.Name(former))
+			names = append(names, text.ElementName(former))
 		}
 		title = draw.Dotted(title, draw.Dim.Text("formerly "+strings.Join(names, ", ")))
 	}
@@ -53,7 +53,7 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 	if len(e.Heads) > 1 {
 		branched = (draw.Warn | draw.Bold).Textf("! branched: %d sides", len(e.Heads))
 	} else if len(e.Branches) > 0 {
-		branched = (draw.Warn | draw.Bold).Text("! branched as " + present.Name(e.Branches[0]))
+		branched = (draw.Warn | draw.Bold).Text("! branched as " + text.ElementName(e.Branches[0]))
 	}
 	inside := c.Panel(border, title, draw.Dotted(branched, asof.Badge(p.env)))
 	layout := layOutPane(inside.Height(), max(e.LinksIn, e.LinksOut)+2, len(p.values), p.history.Total())
@@ -68,7 +68,7 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 		return inside.Sub(0, y-rows, inside.Width(), rows)
 	}
 	p.drawValues(part(layout.values, draw.Bold.Text("values"), nil), focused && p.section == values)
-	count := draw.Dim.Text(present.Count(p.history.Total(), "decision", "decisions"))
+	count := draw.Dim.Text(text.Count(p.history.Total(), "decision"))
 	p.drawHistory(part(layout.history, draw.Bold.Text("history"), count), focused && p.section == history)
 
 	id := p.selection().Decision
@@ -101,8 +101,8 @@ func (p *pane) drawHistory(c draw.Canvas, focused bool) {
 	for _, line := range drawn {
 		lanesWidth = max(lanesWidth, min(line.Width(), c.Width()/4))
 	}
-	widths := []int{0, present.AuthorWidth(c.Width()), 0, 8}
-	if widths[0] = c.Width() - 15 - widths[1] - lanesWidth; c.Width() > 70 {
+	widths := []int{0, present.AuthorWidth(c.Width()), 0, text.StandingWidth()}
+	if widths[0] = c.Width() - 7 - widths[3] - widths[1] - lanesWidth; c.Width() > 70 {
 		widths[0], widths[2] = widths[0]-12, 10
 	}
 	p.history.Draw(c, view.Rows{Focused: focused, Quiet: true}, func(row draw.Canvas, i int, d app.Decision) {

@@ -4,8 +4,8 @@ package elements
 
 import (
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/tui/asof"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )

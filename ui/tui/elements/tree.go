@@ -7,8 +7,9 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/asof"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -27,7 +28,7 @@ type treeRow struct {
 
 func (r treeRow) heading() bool { return r.ID == "" }
 func (r treeRow) summary() string {
-	return present.Count(r.count, "element", "elements") + " of this kind"
+	return text.Count(r.count, "element") + " of this kind"
 }
 
 type treeKey struct {
@@ -112,13 +113,13 @@ func (t *tree) choose(kind string, open bool) {
 func (t *tree) draw(c draw.Canvas, focused bool) {
 	inside := c.Panel(asof.Border(t.env, focused), draw.Bold.Text("elements"), nil)
 	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
-		left, right := draw.Space(3).Add(draw.Plain, present.Name(row.ElementRef)), draw.Line(nil)
+		left, right := draw.Space(3).Add(draw.Plain, text.ElementName(row.ElementRef)), draw.Line(nil)
 		if row.heading() {
 			arrow := "▸ "
 			if row.open {
 				arrow = "▾ "
 			}
-			left, right = draw.Dim.Text(arrow).Add(present.Tint(row.Kind)|draw.Bold, row.Kind), draw.Dim.Textf("%d", row.count)
+			left, right = draw.Dim.Text(arrow).Add(present.Tint(row.Kind)|draw.Bold, row.Kind), draw.Dim.Text(text.Number(row.count))
 		} else if row.Sides > 1 {
 			right = (draw.Warn | draw.Bold).Text("!")
 		}

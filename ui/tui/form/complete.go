@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )

@@ -3,7 +3,7 @@ package form
 import (
 	"cmp"
 
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )

@@ -9,7 +9,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"

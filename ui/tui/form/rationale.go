@@ -10,7 +10,7 @@ import (
 
 	"precedent/model"
 	"precedent/model/codes"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 )
 

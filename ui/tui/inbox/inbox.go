@@ -6,8 +6,9 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/branches"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -133,14 +134,15 @@ func (t *Tab) summary() draw.Line {
 		}
 	}
 	counts[app.InboxReplaced] = len(replaced)
-	part := func(kind app.InboxKind, style draw.Style, one, many string) draw.Line {
+	part := func(kind app.InboxKind, style draw.Style, words string) draw.Line {
 		if counts[kind] == 0 {
 			return nil
 		}
-		return style.Text(present.Count(counts[kind], one, many))
+		return style.Text(words)
 	}
-	return draw.Dotted(part(app.InboxBranch, draw.Warn, "branch", "branches"),
-		part(app.InboxReplaced, draw.Bad, "of yours replaced", "of yours replaced"), part(app.InboxArrived, draw.Dim, "new", "new"))
+	return draw.Dotted(part(app.InboxBranch, draw.Warn, text.Count(counts[app.InboxBranch], "branch")),
+		part(app.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours replaced"),
+		part(app.InboxArrived, draw.Dim, text.Number(counts[app.InboxArrived])+" new"))
 }
 
 func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
@@ -159,8 +161,8 @@ func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 		mark, title, detail = draw.Accent.Text("+ "), detail.Add(draw.Plain, " is a new writer"), draw.Dim.Text(d.Title)
 	default:
 		for _, element := range d.Elements[:min(3, len(d.Elements))] {
-			detail = draw.Dotted(detail, draw.Dim.Text(present.Name(element)))
+			detail = draw.Dotted(detail, draw.Dim.Text(text.ElementName(element)))
 		}
 	}
-	c.Lines(mark.Join(title), draw.Spread(c.Width(), draw.Space(2).Join(detail), draw.Dim.Text(present.Ago(t.env.Now(), d.When))))
+	c.Lines(mark.Join(title), draw.Spread(c.Width(), draw.Space(2).Join(detail), draw.Dim.Text(text.Ago(t.env.Now(), d.When))))
 }

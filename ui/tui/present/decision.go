@@ -3,8 +3,8 @@ package present
 import (
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/view"
 )
 
@@ -14,9 +14,9 @@ const ProseWidth = 96
 // Decision writes a decision's page.
 func Decision(t *view.Text, d *app.DecisionPage, width int) {
 	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
-	writer := draw.Warn.Text("unsigned writer")
+	writer := draw.Warn.Text(text.Trust(false))
 	if d.Verified {
-		writer = draw.Good.Text("✓ ").Add(draw.Dim, "verified writer")
+		writer = draw.Good.Text("✓ ").Add(draw.Dim, text.Trust(true))
 	}
 	var recorder draw.Line
 	if d.Actor != d.Author {
@@ -119,7 +119,7 @@ func change(c app.Change) (sign, what draw.Line) {
 	case c.Before == c.After && c.After == "":
 		return draw.Dim.Text("= "), draw.Dim.Text(after + " stays unlinked")
 	case c.Before == c.After:
-		return draw.Dim.Text("= "), draw.Plain.Text(after).Add(draw.Dim, " (kept)")
+		return draw.Dim.Text("= "), draw.Plain.Text(after).Add(draw.Dim, " (as before)")
 	case c.Before == "":
 		return draw.Good.Text("+ "), draw.Good.Text(after)
 	case c.After == "":
@@ -136,7 +136,7 @@ func Values(t *view.Text, e *app.Element, width int) {
 	}
 	for _, link := range e.Links {
 		if link.Dir == app.In {
-			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text("← ").Join(Element(Neighbour(link), draw.Plain))})
+			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text(text.Arrow(app.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
 		}
 	}
 	t.Add(draw.Table(width, rows)...)
@@ -146,15 +146,10 @@ func Values(t *view.Text, e *app.Element, width int) {
 func ValueCells(v app.Value) []draw.Line {
 	held := (draw.Hue(2) | draw.Bold).Text(v.Value)
 	if v.Target != nil {
-		held = draw.Dim.Text("→ ").Add(Tint(v.Target.Kind), Name(*v.Target))
+		held = draw.Dim.Text(text.Arrow(app.Out)+" ").Add(Tint(v.Target.Kind), text.ElementName(*v.Target))
 	}
 	if v.Disputed {
 		held = (draw.Warn | draw.Bold).Text("! ").Join(held)
 	}
 	return []draw.Line{draw.Plain.Text(v.Key), held}
-}
-
-// Neighbour is the element at the other end of a link.
-func Neighbour(link app.Link) app.ElementRef {
-	return app.ElementRef{ID: link.NeighborID, Name: link.Neighbor, Kind: link.NeighborKind}
 }

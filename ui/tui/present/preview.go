@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/view"
 )
 

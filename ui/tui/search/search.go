@@ -9,7 +9,8 @@ import (
 
 	"precedent/app"
 	"precedent/model"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -116,7 +117,7 @@ func (p *Page) wantMore() {
 func (p *Page) Draw(c draw.Canvas) {
 	var count draw.Line
 	if p.answered != "" && p.query.OK() {
-		count = draw.Dim.Text(present.Count(len(p.results.Hits)+p.results.Unlisted(), "result", "results"))
+		count = draw.Dim.Text(text.Count(len(p.results.Hits)+p.results.Unlisted(), "result"))
 		if p.results.AtLeast {
 			count = draw.Dim.Text("at least ").Join(count)
 		}

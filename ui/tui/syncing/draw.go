@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/text"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -40,7 +40,7 @@ func (t *Tab) remoteLines(width int) []draw.Line {
 	} else if t.mending {
 		health = draw.Accent.Text("mending…")
 	} else if len(problems) > 0 && !now.LastGood.IsZero() {
-		health = draw.Dotted(health, draw.Dim.Text("last good sync "+present.Ago(t.env.Now(), now.LastGood)))
+		health = draw.Dotted(health, draw.Dim.Text("last good sync "+text.Ago(t.env.Now(), now.LastGood)))
 	}
 	label := func(text string) draw.Line { return draw.Dim.Text(text).Fit(8) }
 	lines := append(draw.Labelled(label("url"), url, width), label("state").Join(health), label("digest").Join(t.digestLine()))
@@ -123,7 +123,7 @@ func (t *Tab) runLines(width int) []draw.Line {
 		for _, from := range arrived[:min(len(arrived), 8)] {
 			outcome = draw.Dotted(outcome, present.Author(from.Actor).Join(draw.Dim.Textf(" %d", from.Events)))
 		}
-		rows = append(rows, []draw.Line{mark, draw.Dim.Text(present.Ago(t.env.Now(), run.At)), draw.Dim.Textf("%4d ms", run.Millis), outcome})
+		rows = append(rows, []draw.Line{mark, draw.Dim.Text(text.Ago(t.env.Now(), run.At)), draw.Dim.Textf("%4d ms", run.Millis), outcome})
 	}
 	if rows == nil {
 		return []draw.Line{draw.Dim.Text("None yet.")}
@@ -135,5 +135,5 @@ func moved(run app.SyncRun) string {
 	if run.Pushed+run.Pulled == 0 {
 		return "nothing new"
 	}
-	return fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
+	return "pushed " + text.Number(run.Pushed) + ", pulled " + text.Number(run.Pulled)
 }

@@ -7,7 +7,8 @@ import (
 
 	"precedent/app"
 	"precedent/app/autosync"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -165,11 +166,11 @@ func (s *Syncer) finished(run app.SyncRun, err error, asked bool) {
 }
 
 func arrivals(run app.SyncRun) string {
-	from := present.Count(len(run.Arrived), "writer", "writers")
+	from := text.Count(len(run.Arrived), "writer")
 	if len(run.Arrived) == 1 {
 		from = run.Arrived[0].Actor
 	}
-	return present.Count(run.Pulled, "decision", "decisions") + " arrived from " + from
+	return text.Count(run.Pulled, "decision") + " arrived from " + from
 }
 
 // problems is what the last sync left undone.
@@ -200,11 +201,11 @@ func (s *Syncer) health() draw.Line {
 	case s.running && now.LastGood.IsZero():
 		return draw.Accent.Text("⟳ syncing…")
 	case s.running:
-		return draw.Accent.Text("⟳ ").Add(draw.Dim, "synced "+present.Ago(s.env.Now(), now.LastGood))
+		return draw.Accent.Text("⟳ ").Add(draw.Dim, "synced "+text.Ago(s.env.Now(), now.LastGood))
 	case now.LastGood.IsZero():
 		return draw.Warn.Text("○ never synced")
 	}
-	return draw.Good.Text("✓ ").Add(draw.Dim, "synced "+present.Ago(s.env.Now(), now.LastGood))
+	return draw.Good.Text("✓ ").Add(draw.Dim, "synced "+text.Ago(s.env.Now(), now.LastGood))
 }
 
 func (s *Syncer) backlog() draw.Line {
@@ -212,7 +213,7 @@ func (s *Syncer) backlog() draw.Line {
 	case now.Remote == "":
 		return nil
 	case now.Unpushed > 0:
-		return (draw.Warn | draw.Bold).Textf("%d waiting to push", now.Unpushed)
+		return (draw.Warn | draw.Bold).Text(text.Number(now.Unpushed) + " waiting to push")
 	}
 	return draw.Dim.Text("nothing to push")
 }
@@ -224,7 +225,7 @@ func (s *Syncer) StatusLine(branches int, sample bool) draw.Line {
 	}
 	var open, manual draw.Line
 	if branches > 0 {
-		open = draw.Warn.Text(present.Count(branches, "branch", "branches"))
+		open = draw.Warn.Text(text.Count(branches, "branch"))
 	}
 	if now := &s.state.Value; now.Remote != "" && !now.auto {
 		manual = draw.Dim.Text("autosync off")

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
-	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
@@ -106,13 +106,13 @@ func (t *Tab) Do(action keys.Action) {
 		t.mend("Rotate to a fresh shard?", "This store gets a new install id, and its stranded decisions are recorded again, in order, under that id. Nothing is lost.",
 			func() (string, error) {
 				rotation, err := a.Rotate(ctx)
-				return "Rotated: " + present.Count(rotation.Rerecorded, "decision", "decisions") + " recorded again", err
+				return "Rotated: " + text.Count(rotation.Rerecorded, "decision") + " recorded again", err
 			})
 	case keys.Repair:
 		t.mend("Repair the bucket?", "Segments that the bucket lost or damaged are put back from the verified copies here. Anything overwritten is copied aside first.",
 			func() (string, error) {
 				found, err := a.Doctor(ctx, true)
-				return "Repaired " + present.Count(len(found.Repaired), "thing", "things") + ", with " + present.Count(len(found.Problems), "problem", "problems") + " left", err
+				return "Repaired " + text.Count(len(found.Repaired), "thing") + ", with " + text.Count(len(found.Problems), "problem") + " left", err
 			})
 	default:
 		t.cursor.Move(action, len(t.shown))

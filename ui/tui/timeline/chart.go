@@ -2,12 +2,12 @@ package timeline
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 )
 
 const day = 24 * time.Hour
@@ -57,7 +57,7 @@ func (c chart) unit() string {
 	case 7:
 		return "week"
 	}
-	return strconv.Itoa(c.days) + " days"
+	return text.Count(c.days, "day")
 }
 
 // draw fades the bars after until, and lights the one that holds selected.

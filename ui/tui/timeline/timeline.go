@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"precedent/app"
+	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -119,10 +119,10 @@ func (t *Tab) Draw(c draw.Canvas) {
 func (t *Tab) drawRow(c draw.Canvas, _ int, d app.Decision) {
 	names := make([]string, 0, 3)
 	for _, e := range d.Elements[:min(3, len(d.Elements))] {
-		names = append(names, present.Name(e))
+		names = append(names, text.ElementName(e))
 	}
-	widths := []int{10, 0, min(48, max(0, c.Width()-90)*3/4), max(10, present.AuthorWidth(c.Width())), 8}
-	widths[1] = c.Width() - 24 - widths[3] - widths[2] - min(widths[2], 1)*2
+	widths := []int{10, 0, min(48, max(0, c.Width()-90)*3/4), max(10, present.AuthorWidth(c.Width())), text.StandingWidth()}
+	widths[1] = c.Width() - 16 - widths[4] - widths[3] - widths[2] - min(widths[2], 1)*2
 	c.Put(0, 0, draw.Cells(widths, draw.Dim.Text(text.DayInWords(d.When)),
 		present.Mark(d.Standing).Join(draw.Space(1)).Join(present.Title(d.Title, d.Standing)),
 		draw.Dim.Text(strings.Join(names, ", ")), present.Author(d.Author), present.Standing(d.Standing)))

@@ -3,7 +3,7 @@ package view
 import (
 	"slices"
 
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 )
 

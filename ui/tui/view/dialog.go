@@ -3,7 +3,7 @@ package view
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 )
 

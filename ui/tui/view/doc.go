@@ -3,8 +3,8 @@ package view
 import (
 	"slices"
 
+	"precedent/ui/draw"
 	"precedent/ui/fix"
-	"precedent/ui/tui/draw"
 	"precedent/ui/tui/keys"
 )
 

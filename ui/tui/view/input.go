@@ -6,7 +6,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 )
 
 // Input is a text field of one line.

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 )
 
@@ -181,7 +182,7 @@ func (l *List[K, T]) Position() draw.Line {
 	if l.Total() == 0 {
 		return nil
 	}
-	return draw.Dim.Textf("%d of %d", l.Index+1, l.Total())
+	return draw.Dim.Text(text.Number(l.Index+1) + " of " + text.Number(l.Total()))
 }
 
 // Draw fills the inside of a panel, with each row drawn by a function.

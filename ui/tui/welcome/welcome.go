@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
-	"precedent/ui/tui/draw"
+	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/syncing"
 	"precedent/ui/tui/view"

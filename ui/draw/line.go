@@ -17,8 +17,10 @@ type span struct {
 	text  string
 	style Style
 	link  string
-	// pads marks the blank with which Fit ends a column.
+	// pads marks the spaces that fill a column up to its width.
 	pads bool
+	// unbroken keeps Wrap from breaking the span.
+	unbroken bool
 }
 
 // Line is one row of styled text. Its methods return new lines.
@@ -33,7 +35,11 @@ func (s Style) Text(content string) Line {
 func (s Style) Textf(format string, args ...any) Line { return s.Text(fmt.Sprintf(format, args...)) }
 
 // Space is a blank line of a width.
-func Space(width int) Line { return Line{{text: strings.Repeat(" ", max(width, 0))}} }
+func Space(width int) Line { return Line{{text: spaces(width)}} }
+
+func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+func padding(width int) span { return span{text: spaces(width), pads: true} }
 
 // Add appends text.
 func (l Line) Add(s Style, content string) Line { return l.Join(s.Text(content)) }
@@ -95,6 +101,24 @@ func (l Line) String() string {
 	return b.String()
 }
 
+// AppendTo appends the line to out as text for a terminal or a pipe, without the spaces at its end.
+// With a nil theme the text has no escape sequences.
+func (l Line) AppendTo(out []byte, theme *Theme) []byte {
+	for len(l) > 0 && strings.TrimRight(l[len(l)-1].text, " ") == "" {
+		l = l[:len(l)-1]
+	}
+	for i, sp := range l {
+		if i == len(l)-1 {
+			sp.text = strings.TrimRight(sp.text, " ")
+		}
+		if theme != nil && sp.style != Plain && sp.text != "" {
+			sp.text = theme.codes(nil, sp.style).String() + sp.text + ansi.ResetStyle
+		}
+		out = append(out, sp.text...)
+	}
+	return out
+}
+
 // clusters yields each character of s, as a reader sees it, with the cells that it takes.
 func clusters(s string, measure func(string) int) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
@@ -121,10 +145,24 @@ func widest(cluster string) int {
 	return width
 }
 
+// isASCII reports whether each byte of s is one character, which in inert text takes one cell.
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
 // Width is how many cells the line needs.
 func (l Line) Width() int {
 	total := 0
 	for _, sp := range l {
+		if isASCII(sp.text) {
+			total += len(sp.text)
+			continue
+		}
 		for _, width := range clusters(sp.text, widest) {
 			total += width
 		}
@@ -135,6 +173,10 @@ func (l Line) Width() int {
 // split cuts the line after as much as fits in width.
 func (l Line) split(width int) (head, tail Line) {
 	for i, sp := range l {
+		if len(sp.text) <= width && isASCII(sp.text) {
+			width -= len(sp.text)
+			continue
+		}
 		at := 0
 		for cluster, w := range clusters(sp.text, widest) {
 			if width -= w; width < 0 {
@@ -146,6 +188,7 @@ func (l Line) split(width int) (head, tail Line) {
 	return l, nil
 }
 
+// cut divides the line at byte at of span i. Both results are copies.
 func (l Line) cut(i, at int) (head, tail Line) {
 	head, tail = slices.Clone(l[:i+1]), slices.Clone(l[i:])
 	head[i].text, tail[0].text = l[i].text[:at], l[i].text[at:]
@@ -167,65 +210,16 @@ func (l Line) Clip(width int) Line {
 // Fit clips or pads the line to a width.
 func (l Line) Fit(width int) Line {
 	l = l.Clip(width)
-	blank := Space(width - l.Width())
-	blank[0].pads = true
-	return l.Join(blank)
+	return l.Join(Line{padding(width - l.Width())})
 }
 
-// Spread puts one line at each end of a width. The left gives way first, down to a third.
+// Spread puts one line at each end of a width. If both do not fit, the left one is clipped first, to as little as a third of the width.
 func Spread(width int, left, right Line) Line {
 	right = right.Clip(max(width*2/3, width-left.Width()) - 1)
 	if right.String() == "" {
 		return left.Fit(width)
 	}
 	return left.Fit(width - right.Width() - 1).Join(Space(1)).Join(right)
-}
-
-// Wrap breaks the line at spaces, or inside a word that is too long, into lines of at most a width.
-func (l Line) Wrap(width int) []Line {
-	var lines []Line
-	for {
-		head, tail := l.split(max(width, 2))
-		if tail == nil {
-			return append(lines, head)
-		}
-		if !strings.HasPrefix(tail[0].text, " ") {
-			head, tail = l.breakWord(head, tail)
-		}
-		tail[0].text = strings.TrimLeft(tail[0].text, " ")
-		lines, l = append(lines, head), tail
-		if len(l) == 1 && l[0].text == "" {
-			return lines
-		}
-	}
-}
-
-// breakWord moves a cut that fell inside a word back to the space before it, if there is one.
-func (l Line) breakWord(head, tail Line) (Line, Line) {
-	for i, sp := range slices.Backward(head) {
-		if at := strings.LastIndexByte(sp.text, ' '); at >= 0 && i+at > 0 {
-			return l.cut(i, at)
-		}
-	}
-	if head.String() == "" { // one character is wider than the line
-		cluster, _ := ansi.FirstGraphemeCluster(tail[0].text, ansi.GraphemeWidth)
-		return tail.cut(0, len(cluster))
-	}
-	return head, tail
-}
-
-// Hang puts first before the first line, and rest before each of the others.
-func Hang(first, rest Line, lines []Line) []Line {
-	hung := make([]Line, len(lines))
-	for i, line := range lines {
-		hung[i], first = first.Join(line), rest
-	}
-	return hung
-}
-
-// Labelled wraps text to a width, beside a label.
-func Labelled(label, content Line, width int) []Line {
-	return Hang(label, Space(label.Width()), content.Wrap(width-label.Width()))
 }
 
 // Head keeps at most n lines, and marks the last if it dropped any.

@@ -95,9 +95,9 @@ func (s *Screen) Wheel(x, y, rows int) {
 	}
 }
 
-// settle takes joined emoji apart, unless the terminal has said that it joins them. The others
+// splitEmoji takes joined emoji apart, unless the terminal has said that it joins them. The others
 // disagree on their width, so that whatever follows on the row would be out of place.
-func (s *Screen) settle(text string) string {
+func (s *Screen) splitEmoji(text string) string {
 	const joiners = "\u200d\ufe0f"
 	if s.method == ansi.GraphemeWidth || !strings.ContainsAny(text, joiners) {
 		return text
@@ -191,7 +191,7 @@ func (c Canvas) Put(x, y int, line Line) {
 		if sp.pads { // an emoji may have taken less than was left for it, and the next column must not move
 			sp.text = strings.Repeat(" ", max(0, start+line[:i+1].Width()-x))
 		}
-		for cluster, width := range clusters(c.screen.settle(sp.text), c.screen.method.StringWidth) {
+		for cluster, width := range clusters(c.screen.splitEmoji(sp.text), c.screen.method.StringWidth) {
 			if width > 0 && x+width <= c.Width() {
 				c.screen.put(c.area.Min.X+x, c.area.Min.Y+y, span{text: cluster, style: sp.style, link: sp.link}, width)
 				x += width
@@ -235,7 +235,7 @@ func (c Canvas) Fade() {
 // Caret puts the terminal's cursor in a row, after the text with which that row starts.
 func (c Canvas) Caret(after Line, y int) {
 	x := 0
-	for _, width := range clusters(c.screen.settle(after.String()), c.screen.method.StringWidth) {
+	for _, width := range clusters(c.screen.splitEmoji(after.String()), c.screen.method.StringWidth) {
 		x += width
 	}
 	if at := c.area.Min.Add(image.Pt(min(x, c.Width()-1), y)); at.In(c.area) {

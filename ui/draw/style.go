@@ -1,5 +1,6 @@
-// Package draw owns how things get onto the screen: styles and themes, lines of styled text,
-// layout arithmetic, Markdown, and a canvas that clips. Text is made inert as it enters a Line
+// Package draw lays text out for a terminal. The command line and the UI share its styles, lines,
+// wrapping and tables. The UI also uses its Markdown and its canvas, which clips.
+// Text is made inert as it enters a Line
 // and a canvas takes nothing else, so no view can overflow or emit a control sequence.
 package draw
 
@@ -8,6 +9,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"precedent/ui/text"
 )
 
 // Style is one colour role combined with any attributes, as in Accent|Bold.
@@ -39,7 +42,18 @@ const (
 	Selected
 )
 
-// Hue is the nth of a ring of colours that only tell things apart, such as sides and lanes.
+// The first two hues, by name.
+const (
+	Cyan    = firstHue
+	Magenta = firstHue + 1
+)
+
+// StyleOf returns the style that shows a named colour.
+func StyleOf(c text.Colour) Style {
+	return [...]Style{text.Grey: Dim, text.Green: Good, text.Yellow: Warn, text.Red: Bad, text.Cyan: Cyan, text.Magenta: Magenta}[c]
+}
+
+// Hue returns one of six colours that mean nothing and only tell things apart, such as sides. They repeat as n grows.
 func Hue(n int) Style { return firstHue + Style(n%hues) }
 
 // Theme gives each colour role its colour.
@@ -49,7 +63,7 @@ type Theme struct {
 }
 
 // BasicTheme uses the terminal's own sixteen colours, which suit a background that is not known.
-// What recedes is faint and not bright black, which some palettes make the background and NO_COLOR removes.
+// Dim text uses the faint attribute and not bright black, which some palettes use as the background and NO_COLOR removes.
 func BasicTheme() Theme {
 	return Theme{colors: [...]color.Color{
 		nil, nil, nil, ansi.Blue, ansi.Green, ansi.Yellow, ansi.Red,
@@ -80,8 +94,10 @@ func ThemeOn(background color.Color, dark, trueColor bool) Theme {
 }
 
 // sequence switches the terminal to a style, from any other.
-func (t *Theme) sequence(s Style) string {
-	codes := ansi.Style{}.Reset()
+func (t *Theme) sequence(s Style) string { return t.codes(ansi.Style{}.Reset(), s).String() }
+
+// codes appends the terminal's codes for a style.
+func (t *Theme) codes(codes ansi.Style, s Style) ansi.Style {
 	if c := t.colors[s&colorMask]; c != nil {
 		codes = codes.ForegroundColor(c)
 	} else if s&colorMask != Plain {
@@ -107,5 +123,5 @@ func (t *Theme) sequence(s Style) string {
 	if s&Badge != 0 {
 		codes = codes.Reverse(true)
 	}
-	return codes.String()
+	return codes
 }

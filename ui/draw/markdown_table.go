@@ -28,7 +28,7 @@ func (m markdown) table(table *east.Table, width int) []Line {
 	}
 	var lines []Line
 	for _, row := range slices.Insert(rows, 1, rule) {
-		lines = append(lines, wrapCells(widths, row)...)
+		lines = append(lines, WrapCells(widths, row...)...)
 	}
 	return lines
 }
@@ -51,23 +51,6 @@ func (m markdown) tableRows(parent ast.Node) (rows [][]Line) {
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-func wrapCells(widths []int, row []Line) []Line {
-	var cells [][]Line // by line, and then by column
-	for i, cell := range row {
-		for y, part := range cell.Wrap(widths[i]) {
-			if y == len(cells) {
-				cells = append(cells, make([]Line, len(row)))
-			}
-			cells[y][i] = part
-		}
-	}
-	lines := make([]Line, len(cells))
-	for y := range cells {
-		lines[y] = Cells(widths, cells[y]...)
-	}
-	return lines
 }
 
 // records shows a table that has too many columns for the width, with a line for each cell.
