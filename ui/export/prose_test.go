@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	gmhtml "github.com/yuin/goldmark/v2/renderer/html"
 	"pgregory.net/rapid"
 )
 
@@ -34,14 +34,15 @@ type rendering struct {
 }
 
 var (
-	// The older major version, so that what we write is judged by another parser than the one it came from.
-	gitHost = goldmark.New(goldmark.WithExtensions(extension.GFM))
-	tags    = regexp.MustCompile(`<[^>]*>`)
+	// These read and render Markdown with all of GitHub's extensions, as a git host does.
+	hostParser   = parser.New(parser.WithExtensions(extension.NewGFMParser()))
+	hostRenderer = gmhtml.New(gmhtml.WithExtensions(extension.NewGFMHTMLRenderer()))
+	tags         = regexp.MustCompile(`<[^>]*>`)
 )
 
 func inspect(markdown string) (r rendering) {
 	source := []byte(markdown)
-	root := gitHost.Parser().Parse(gmtext.NewReader(source))
+	root := hostParser.Parse(source)
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -50,18 +51,18 @@ func inspect(markdown string) (r rendering) {
 		case *ast.RawHTML, *ast.HTMLBlock, *ast.Image:
 			r.live = append(r.live, n.Kind().String())
 		case *ast.Link:
-			if target := string(n.Destination); !strings.HasPrefix(target, "http") {
+			if target := n.Destination.Value(source); !strings.HasPrefix(target, "http") {
 				r.local = append(r.local, target)
 			}
-		case *ast.FencedCodeBlock:
-			if string(n.Language(source)) == "mermaid" {
+		case *ast.CodeBlock:
+			if language, _ := n.Language(source); language == "mermaid" {
 				r.diagrams++
 			}
 		}
 		return ast.WalkContinue, nil
 	})
 	var page bytes.Buffer
-	_ = gitHost.Renderer().Render(&page, source, root)
+	_ = hostRenderer.Render(&page, source, root)
 	r.text = strings.ReplaceAll(html.UnescapeString(tags.ReplaceAllString(page.String(), "")), "\u2060", "")
 	return r
 }
