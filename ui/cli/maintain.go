@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/secrets"
 	"precedent/model"
 	"precedent/ui/cli/view"
 )
 
 func (c *cli) doctor() *cobra.Command {
-	var repair bool
+	var repair, findSecrets bool
 	cmd := &cobra.Command{
 		Use:        "doctor",
 		SuggestFor: []string{"check", "fsck", "verify", "repair"},
@@ -21,9 +22,14 @@ func (c *cli) doctor() *cobra.Command {
 against the remote. It exits 1 if anything is wrong, and says how to mend it.
 
 --repair puts back the segments that the remote lost or damaged, from verified
-local copies. Whatever it replaces is copied aside first.`,
+local copies. Whatever it replaces is copied aside first.
+
+--secrets looks for credentials instead: in every event, retracted ones too, and
+in drafts and files set aside. It says where each one is without showing it, and
+exits 1 if there are any.`,
 		Example: `  precedent doctor
-  precedent doctor --repair`,
+  precedent doctor --repair
+  precedent doctor --secrets`,
 		Args: takes,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c.ownsSync = true
@@ -32,6 +38,9 @@ local copies. Whatever it replaces is copied aside first.`,
 				return err
 			}
 			c.progress.begin("checking")
+			if findSecrets {
+				return c.reportSecrets(cmd, a)
+			}
 			found, err := resultOf(cmd, func(ctx context.Context) (app.Diagnosis, error) { return a.Doctor(ctx, repair) })
 			if err != nil {
 				return err
@@ -47,7 +56,18 @@ local copies. Whatever it replaces is copied aside first.`,
 		},
 	}
 	cmd.Flags().BoolVar(&repair, "repair", false, "mend what can be mended from good copies")
+	cmd.Flags().BoolVar(&findSecrets, "secrets", false, "look for credentials in what is already stored")
+	cmd.MarkFlagsMutuallyExclusive("repair", "secrets")
 	return cmd
+}
+
+// reportSecrets is doctor --secrets.
+func (c *cli) reportSecrets(cmd *cobra.Command, a *app.App) error {
+	report, err := resultOf(cmd, func(ctx context.Context) (secrets.Report, error) { return secrets.Search(ctx, a) })
+	if err != nil {
+		return err
+	}
+	return answerWith(c, report, view.Secrets, report.Refusal())
 }
 
 type rebuildAnswer struct {
