@@ -110,6 +110,8 @@ type entry struct {
 	Record
 	name fileName
 	doc  *document
+	// group names what the record is filed under: its folder, or in a log the heading above it.
+	group string
 	// sidecar is the metadata file beside the record, or "".
 	sidecar string
 	// ownStatus is the status before links are taken into account, and statusPlace is where it stands.

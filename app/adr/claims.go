@@ -66,7 +66,7 @@ func (e *entry) readRelation(b block, r words.Relation, c *catalogue) (claims []
 	case kind == words.Supersedes && (ofPart || narrowed):
 		kind = words.Amends
 	}
-	binding := e.isBinding(b, r, lead)
+	binding := e.isBinding(b, r, lead) && !e.isBanner(b, r, after)
 	if kind == words.SupersededBy && binding && len(targets) == 0 && namesSuccessor(object.Text) {
 		e.close() // the successor is outside the folder
 	}
@@ -96,6 +96,15 @@ var (
 func namesSuccessor(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
 	return recordName().MatchString(line) && !words.IsPlaceholder(line) && !words.IsPartial(line)
+}
+
+// isBanner recognises a note under the title that goes on after naming a successor, such as
+// "Superseded by ADR-2: copies are now kept for a month". It is weaker than a status field.
+func (e *entry) isBanner(b block, r words.Relation, afterNames string) bool {
+	const remarkWords = 3
+	remark, _, _ := strings.Cut(afterNames, "\n")
+	isField := strings.HasPrefix(b.Text[r.End:], ":")
+	return r.Kind == words.SupersededBy && b.place == inPreamble && e.statusPlace != nowhere && !isField && len(strings.Fields(remark)) > remarkWords
 }
 
 // isBinding reports whether a phrase stands where it may change a status: in a status field, or

@@ -44,7 +44,7 @@ type block struct {
 	place place
 	// section is what the heading above the block announces, or the block itself if it is a heading.
 	section words.Key
-	// isFooter is set from a horizontal rule up to the next heading.
+	// isFooter is set after the record's last horizontal rule, if no heading follows that.
 	isFooter bool
 }
 
@@ -78,7 +78,9 @@ func statesStatusOrDate(entry markup.Entry) bool {
 	return k == words.StatusKey || k == words.DateKey
 }
 
-func newDocument(parsed markup.Document) *document {
+// newDocument finds the fields and sections of a record. startsWithTitle says that its first block
+// is the title whatever its words are, as in a record of a log.
+func newDocument(parsed markup.Document, startsWithTitle bool) *document {
 	d := &document{}
 	for _, entry := range parsed.Metadata {
 		b := block{Block: markup.Block{Passage: entry.Passage()}, place: inMetadata}
@@ -88,7 +90,7 @@ func newDocument(parsed markup.Document) *document {
 			d.fields = append(d.fields, field{k, inMetadata, []markup.Passage{b.From(valueAt)}, b, words.Fold(entry.Key), entry.Values})
 		}
 	}
-	d.readSections(parsed.Blocks)
+	d.readSections(parsed.Blocks, startsWithTitle)
 	slices.SortStableFunc(d.fields, func(a, b field) int { return cmp.Compare(a.place, b.place) })
 	return d
 }
@@ -124,17 +126,25 @@ func (d *document) preamble() (blocks []block) {
 }
 
 // readSections gives each block its place, and finds the title and the fields.
-func (d *document) readSections(blocks []markup.Block) {
+func (d *document) readSections(blocks []markup.Block, startsWithTitle bool) {
 	at, sectionLevel := block{place: inPreamble}, 0
+	footerAt := len(blocks)
 	for i, b := range blocks {
-		if at.Block = b; b.Heading == 0 {
-			at.isFooter = at.isFooter || b.AfterRule
+		if b.Heading > 0 {
+			footerAt = len(blocks)
+		} else if b.AfterRule {
+			footerAt = i
+		}
+	}
+	for i, b := range blocks {
+		if at.Block, at.isFooter = b, i >= footerAt; b.Heading == 0 {
 			d.blocks = append(d.blocks, at)
 			d.addFields(at, blocks[i+1:])
 			continue
 		}
 		k, value := headingKey(b.Passage)
-		if d.title == "" && sectionLevel == 0 && (k == words.NoKey || !k.IsFact() && value.Text != "") && d.isTitle(b, blocks[i+1:]) {
+		couldBeTitle := d.title == "" && sectionLevel == 0 && (k == words.NoKey || !k.IsFact() && value.Text != "")
+		if startsWithTitle && i == 0 || !startsWithTitle && couldBeTitle && d.isTitle(b, blocks[i+1:]) {
 			d.titleIsStruck = b.Struck != "" && words.Fold(numberPrefix().ReplaceAllString(b.Text+" ", "")) == ""
 			if d.title = b.Text; d.titleIsStruck {
 				d.title += b.Struck
@@ -147,7 +157,7 @@ func (d *document) readSections(blocks []markup.Block) {
 		}
 		// Facts about the record may stand above its sections, at any level.
 		isTop := sectionLevel == 0 || b.Heading <= sectionLevel || at.place == inPreamble
-		switch at.section, at.isFooter = k, false; {
+		switch at.section = k; {
 		case isTop && k.IsFact():
 			sectionLevel, at.place = cmp.Or(sectionLevel, b.Heading), inPreamble
 		case isTop:

@@ -30,13 +30,13 @@ func holds(t *testing.T, f files, want ...string) *adr.Folder {
 func TestANegatedOrUnknownStatusIsNeverInForce(t *testing.T) {
 	for want, wordings := range map[words.Status][]string{
 		words.Rejected: {
-			"Not approved", "not accepted", "Never adopted", "Wasn't approved", "Nicht angenommen", "Non approuvé", "No aceptado", "Não aprovado",
+			"Accepted but later withdrawn", "Not approved", "not accepted", "Never adopted", "Wasn't approved", "Nicht angenommen", "Non approuvé", "No aceptado", "Não aprovado",
 			"Не принято", "不承認", "非承認", "採用見送り", "採用しない", "不通过", "不予采纳", "불승인", "승인 취소", "❌",
 		},
 		words.Proposed: {
 			"Not yet approved", "To be accepted", "Awaiting approval", "Approval pending", "Accepted pending review", "Unapproved", "Approved: no",
 			"Not implemented", "Almost accepted", "Final call", "Final draft", "Merged into ADR-4", "Active discussion", "Noch nicht beschlossen",
-			"Pas encore validé", "承認待ち", "未承認", "承認申請中", "採用予定", "待批准", "未通过", "미승인", "승인 대기", "Stagnant", "Last Call",
+			"Pas encore validé", "承認待ち", "未承認", "承認申請中", "採用予定", "待批准", "未通过", "미승인", "승인 대기", "Stagnant", "Last Call", "Supersedes ADR-6, proposed",
 			"Not superseded", "To be deprecated", "~~Accepted~~", "Accepted / Rejected", "🟡", "Czeka",
 		},
 		words.Deprecated: {"No longer accepted", "No longer active", "Nicht mehr gültig"},
@@ -70,6 +70,7 @@ func TestProseDoesNotChangeAStatus(t *testing.T) {
 		"Rejected in the spring review were two other designs.",
 		"Rejected by the security team was the first draft.",
 		"Deprecated calls are listed below.",
+		"We turned down:\n\n- Deprecated",
 		"Superseded by: ADR-XXXX",
 		"Superseded by {ADR-0002}",
 		"Superseded by: n/a",
@@ -86,6 +87,8 @@ func TestProseDoesNotChangeAStatus(t *testing.T) {
 			"0001-x.md": "# T\n\n## Status\n\nAccepted\n\n" + rest, "0002-new.md": "# New", "0003-old.md": "# Old",
 		}, "T | accepted", "New", "Old")
 	}
+	holds(t, files{"0001-x.md": "# T\n\nStatus: accepted\n\n> Superseded by ADR-2: copies are now kept for a month.", "0002-new.md": "# New"}, "T | accepted", "New")
+	holds(t, files{"0001-x.md": "# T\n\n## Options\n\n### B\n\nStatus: rejected\n\n---\n\nStatus: deprecated"}, "T | deprecated")
 	for _, body := range []string{
 		"- [Summary](#summary)\n- [Proposal](#proposal)", "1. Summary\n2. Proposal\n3. Rejected", "Proposal: use Go",
 		"## Option A\n\nStatus: rejected", "## History\n\nRejected ideas came first.",

@@ -74,7 +74,7 @@ func (f *Folder) readFiles(ctx context.Context) (entries []*entry, err error) {
 			f.Skipped = append(f.Skipped, Remark{Location{File: file}, err.Error()})
 		}
 	}
-	return f.withoutIndexes(entries), nil
+	return f.withoutIndexes(f.withoutAttachments(entries)), nil
 }
 
 func (f *Folder) listFiles(ctx context.Context, dir fs.FS) (files []string, err error) {
@@ -191,9 +191,9 @@ func (s source) records(o Options) (entries []*entry, leftOut []Remark, err erro
 	if entries, leftOut = s.logRecords(name, text, parsed, o); len(entries) > 0 {
 		return entries, leftOut, nil
 	}
-	e := &entry{Record: Record{Location: Location{File: s.file}, Name: name.path, Text: text}, name: name}
+	e := &entry{Record: Record{Location: Location{File: s.file}, Name: name.path, Text: text}, name: name, group: path.Base(path.Dir(name.path))}
 	e.addSidecar(s, &parsed)
-	e.read(parsed, o)
+	e.read(newDocument(parsed, false), o)
 	if err := e.whyNotRecord(); err != nil {
 		return nil, nil, err
 	}
@@ -211,5 +211,7 @@ func (e *entry) addSidecar(s source, parsed *markup.Document) {
 	if metadata := read(s.sidecarText); slices.ContainsFunc(metadata, statesStatusOrDate) {
 		e.sidecar, parsed.Metadata = s.sidecar, append(metadata, parsed.Metadata...)
 		e.Text += "\n\n" + markup.Fenced(strings.Split(s.sidecarText, "\n"))
+	} else if s.sidecar != "" && len(metadata) == 0 {
+		e.doubt("%s holds no metadata, so the record is read without it", path.Base(s.sidecar))
 	}
 }

@@ -29,6 +29,21 @@ func TestRecordsUnderHeadings(t *testing.T) {
 	}
 }
 
+func TestRecordsInGroups(t *testing.T) {
+	holds(t, files{"DECISIONS.md": "# Decisions\n\n## 2023-01-05\n\n### Tags\n\nKept short.\n\n### Use Go\n\nStatus: rejected\n\n" +
+		"## Older\n\n###\u00a0Use C (2020-02-03, retro)\n\nFast.\n\n## Use Rust\n\nStatus: draft\n\n### Zig\n\nStatus: rejected\n\n### D\n\nStatus: rejected"},
+		"Use Go | rejected | 2023-01-05", "Use C (2020-02-03, retro) |  | 2020-02-03", "Use Rust | proposed")
+	holds(t, files{
+		"a/decisions.md": "## Active\n\n### D-1: Use Go\n\nFast.\n\n## Superseded decisions\n\n### D-2: Use C\n\nFaster.",
+		"b/decisions.md": "## Rejected\n\n| Decision | Date |\n|-|-|\n| Use Zig | 2023-01-05 |",
+		"c/decisions.md": "## 2023-01-05\n\nDecision: Use D\n\n## 2023-01-06\n\nDecision: Use E",
+	}, "Use Go | accepted", "Use C | superseded", "Use Zig | rejected | 2023-01-05", "Use D |  | 2023-01-05", "Use E |  | 2023-01-06")
+}
+
+func TestAFileInARecordsFolderIsAnAttachment(t *testing.T) {
+	holds(t, files{"CIP-0001/README.md": "# Use Go\nStatus: rejected", "CIP-0001/CIP-0001.md": "Moved to the [README](README.md)."}, "Use Go | rejected")
+}
+
 func TestARecordWithOptionsIsNotALog(t *testing.T) {
 	const options = "\n\n## Kafka\n\nStatus: rejected\nDate: 2020-01-01\n\n## SQS\n\nStatus: accepted\nDate: 2020-01-01\n\n| Decision | Status |\n|-|-|\n| a | done |\n| b | open |"
 	holds(t, files{

@@ -9,14 +9,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"precedent/app/adr/markup"
 	"precedent/app/adr/words"
 	"precedent/model"
 )
 
 // read fills in the facts that need no other record.
-func (e *entry) read(parsed markup.Document, o Options) {
-	e.doc = newDocument(parsed)
+func (e *entry) read(doc *document, o Options) {
+	e.doc = doc
 	e.Title, e.Author, e.Paths, e.Tags = e.title(), e.author(), e.paths(), e.tags()
 	e.readStatus(o)
 	// A name such as 0002-flags.md has no prefix, while other records cite it by its title's, "TEP-0002".
@@ -44,7 +43,7 @@ func (e *entry) whyNotRecord() error {
 		return errors.New("it is an index, a README or the like")
 	case isBlank(e.Title) && (!statesStatus || e.name.number <= 0 || words.Fold(e.name.slug) == "template"):
 		return errTemplate
-	case e.name.isLog() && e.statusPlace > ownSection && len(d.all(words.DecisionKey)) == 0:
+	case e.name.isLog() && e.statusPlace > ownSection && !slices.ContainsFunc(d.all(words.DecisionKey), func(f field) bool { return f.in.Heading > 0 }):
 		return errors.New("it looks like a log, but has no entries: give each a heading with a number, a date or a status, or a row in a table")
 	case !e.name.usual && !statesStatus && (!d.has(words.DecisionKey) || !d.has(words.ContextKey) && !d.has(words.DateKey)):
 		return errors.New("it does not look like a record: it has no number or date in its name, no status, and no context and decision")

@@ -2,7 +2,6 @@ package adr
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +25,7 @@ func (e *entry) readStatus(o Options) {
 	var held statement
 	e.statusPlace = nowhere
 	for _, f := range e.doc.fields {
-		if f.key != words.StatusKey || f.place == inSubsection {
+		if f.key != words.StatusKey || f.place == inSubsection && !f.in.isFooter {
 			continue
 		}
 		switch s := e.readField(f, o); {
@@ -100,12 +99,14 @@ func (f field) speaksForRecord(s statement) bool {
 // If every statement is dated, the latest holds.
 func (e *entry) readField(f field, o Options) statement {
 	var stated []statement
+	inList := false // after a line such as "We turned down:", whose items are about something else
 	for _, line := range f.lines() {
+		inList = inList || len(stated) > 0 && strings.HasSuffix(line, ":") && len(words.Relations(line)) == 0
 		if len(stated) == 0 {
 			if s := firstStatement(line, o); s.Status != "" {
 				stated = append(stated, s)
 			}
-		} else if e.isAboutOtherRecord(line) {
+		} else if e.isAboutOtherRecord(line) || inList && lastDate(line).IsZero() && len(words.Relations(line)) == 0 {
 			continue
 		} else if s := laterStatement(line); s.Status != "" {
 			if isSentence := strings.Count(stated[0].wording, " ") > 3; stated[0].Certainty != words.Unknown || s.Status.IsClosed() || isSentence {
@@ -206,10 +207,13 @@ func lastDate(line string) time.Time {
 	return dates[len(dates)-1].Certain()
 }
 
-var titleMark = words.Pattern(`^[\[(]([^\])]+)[\])]|[\[(]([^\[(]+)[\])]$`)
+var (
+	titleMark = words.Pattern(`^[\[(]([^\])]+)[\])]|[\[(]([^\[(]+)[\])]$`)
+	groupNoun = words.Pattern(`(?i)[ _-](?:decisions|adrs|records|ideas|proposals|questions)$`)
+)
 
 // impliedStatus is for a record without a status field. It reads a banner above the first section,
-// a mark such as "[Rejected]" on the title, the name of the record's folder, or its change log.
+// a mark such as "[Rejected]" on the title, a folder or heading such as "Rejected decisions", or its change log.
 func (e *entry) impliedStatus() statement {
 	plain := func(status words.Status) statement { return statement{Statement: words.Statement{Status: status}} }
 	for _, b := range e.doc.preamble() {
@@ -226,7 +230,7 @@ func (e *entry) impliedStatus() statement {
 		e.doubt("its title is struck out, so it is imported as deprecated")
 		return plain(words.Deprecated)
 	}
-	if status := words.StatusOf(strings.TrimSuffix(path.Base(path.Dir(e.name.path)), "s")); status != "" && e.Part == "" {
+	if status := words.StatusOf(groupNoun().ReplaceAllString(e.group, "")); status != "" {
 		return plain(status)
 	}
 	var logged []statement

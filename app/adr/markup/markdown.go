@@ -63,8 +63,9 @@ type flattener struct {
 	Document
 	source []byte
 	// lineStarts holds the offset in source of each line of the original text.
-	lineStarts []int
-	afterRule  bool
+	lineStarts  []int
+	afterRule   bool
+	lastHeading string
 	// inOtherSection is set under any heading but the title and one that states a fact.
 	inOtherSection bool
 }
@@ -95,7 +96,7 @@ func (f *flattener) prepare(body string, linesBefore int) {
 
 // prepareLine shortens a very long line, and keeps the stars of a glob such as **/api/** from being read as emphasis.
 func prepareLine(line string) string {
-	line = norm.NFC.String(line[:min(len(line), maxPassage)])
+	line = strings.ReplaceAll(norm.NFC.String(line[:min(len(line), maxPassage)]), "\u00a0", " ")
 	if !strings.Contains(line, "/") || strings.Contains(line, "`") {
 		return line
 	}
@@ -151,6 +152,7 @@ func (f *flattener) heading(n *ast.Heading) {
 	if len(n.Source()) > 1 { // a paragraph with a rule right under it
 		b.Heading = 0
 	}
+	f.lastHeading = b.Text
 	f.inOtherSection = len(f.Blocks) > 0 && n.Level > 1 && !words.KeyOf(b.Text).IsFact()
 	f.add(b)
 }
@@ -206,7 +208,7 @@ func (f *flattener) html(n *ast.HTMLBlock) {
 // else across the header of a table with one row.
 func (f *flattener) table(table *east.Table) {
 	rows, written := f.rows(table)
-	f.Tables = append(f.Tables, written)
+	f.Tables = append(f.Tables, HeadedTable{f.lastHeading, written})
 	header := rows[0]
 	if len(header) == 2 && words.KeyOf(header[1].Text) == words.NoKey {
 		for _, row := range rows {

@@ -10,7 +10,13 @@ type Document struct {
 	// Metadata is the front matter.
 	Metadata []Entry
 	Blocks   []Block
-	Tables   []Table
+	Tables   []HeadedTable
+}
+
+// HeadedTable is a table, and the text of the last heading above it.
+type HeadedTable struct {
+	Heading string
+	Rows    Table
 }
 
 // Entry is one key of structured metadata, with its value or the items of its list as they were written.

@@ -119,10 +119,11 @@ func readStage(stage string) (s Statement) {
 		clause, before, after := stage[at:end[0]], stage[:at], stage[end[0]:]
 		at = end[1]
 		switch {
+		case s.Status == "" && len(Relations(before)) > 0:
+			// This may be the rest of a link, such as the title of the other record, so only a bare status counts.
+			s.Status = StatusOf(clause)
 		case s.Status == "":
-			if s = readClause(clause); s.Status == "" && len(Relations(clause)) > 0 {
-				return s // what follows is the rest of a link, such as the title of the other record
-			}
+			s = readClause(clause)
 			if s.Status == Accepted && IsNothing(after) && Fold(after) != "" { // "Approved: no"
 				return Statement{Proposed, Negated}
 			}
@@ -213,8 +214,8 @@ func qualify(status Status, lead, phrase, rest string) Statement {
 		status == Accepted && everyday().MatchString(phrase) && next != Accepted && !connective().MatchString(rest):
 		return Statement{Proposed, Unknown}
 	}
-	if later, ok := strings.CutPrefix(rest, "and "); ok && !status.IsClosed() && LaterStatement(later).IsClosed() {
-		return Statement{Status: LaterStatement(later)}
+	if later := LaterStatement(rest); !status.IsClosed() && later.IsClosed() { // "accepted but later withdrawn"
+		return Statement{Status: later}
 	}
 	return Statement{Status: status}
 }

@@ -5,7 +5,7 @@ package words
 //nolint:misspell // other languages, and mistakes that records make
 var statuses = dictionary(Fold, func() map[Status]string {
 	return map[Status]string{
-		Proposed: "proposed, proposal, pending, draft, drafted, open, on hold, deferred, postponed, parked, wip, work in progress, " +
+		Proposed: "proposed, proposal, pending, draft, drafts, drafted, open, on hold, deferred, postponed, parked, wip, work in progress, " +
 			"in progress, in review, under review, review, in discussion, under discussion, discussion, under consideration, " +
 			"in consideration, incomplete, tbd, rfc, submitted, planned, undecided, provisional, idea, last call, final comment period, " +
 			"proposé, proposée, proposition, brouillon, en cours, en attente, en discussion, propuesto, propuesta, borrador, pendiente, " +

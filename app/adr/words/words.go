@@ -29,7 +29,7 @@ func Fold(s string) string {
 			return unicode.ToLower(r)
 		}
 		return ' '
-	}, norm.NFD.String(s))
+	}, norm.NFKD.String(s))
 	return norm.NFC.String(strings.Join(strings.Fields(bare), " "))
 }
 
