@@ -177,7 +177,7 @@ func (s source) records(o Options) (entries []*entry, leftOut []Remark, err erro
 	case spreadsheet:
 		return s.spreadsheetRecords(name, o)
 	case asciiDoc:
-		text = markup.FromAsciiDoc(text)
+		text = markup.FromASCIIDoc(text)
 	case restructuredText:
 		text = markup.FromRST(strings.Trim(s.text, "\n"))
 	}

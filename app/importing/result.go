@@ -127,7 +127,7 @@ func (r *run) noteUnknownStatus(it *item) {
 	if i < 0 {
 		i, *unknown = len(*unknown), append(*unknown, UnknownStatus{Word: it.StatedStatus})
 	}
-	(*unknown)[i].Files = append((*unknown)[i].Files, it.Location.String())
+	(*unknown)[i].Files = append((*unknown)[i].Files, it.String())
 }
 
 func (r *run) view(it *item) Record {

@@ -26,9 +26,9 @@ var (
 	adocStruck    = words.Pattern(`\[\.?line-through\][#*]+([^#*]*)[#*]+`)
 )
 
-// FromAsciiDoc rewrites AsciiDoc as Markdown: its headings, lists, tables, links and code. The
+// FromASCIIDoc rewrites AsciiDoc as Markdown: its headings, lists, tables, links and code. The
 // attributes and the author line that state facts about a record become "Key: value" items.
-func FromAsciiDoc(text string) string {
+func FromASCIIDoc(text string) string {
 	c := asciiDoc{rest: strings.Split(text, "\n"), attributes: map[string]string{}}
 	for len(c.rest) > 0 {
 		c.convert(c.next())
