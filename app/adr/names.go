@@ -30,7 +30,9 @@ var (
 	otherNumber = words.Pattern(`(?i)^([a-z]{1,5}[-_ ]?)(\d+)[a-z]?(?:[^\pL\d]+|$)`)
 	datedName   = words.Pattern(`(?:^|\D)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\d{4}|\d{6})?(?:\D|$)`)
 	// logName matches the folded name or title of a file that lists decisions.
-	logName = words.Pattern(`\b(?:decision ?(?:log|records?|register|history)|adrs|adr log|entscheidungen|entscheidungslog|decis(?:ions|ion[e]s|oes))\b|` +
+	//
+	//nolint:misspell // other languages
+	logName = words.Pattern(`\b(?:decision ?(?:log|records?|register|history)|adrs|adr log|entscheidungen|entscheidungslog|decisions|decisiones|decisoes)\b|` +
 		`^adr$|決定|决策|결정`)
 )
 

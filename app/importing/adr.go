@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,22 +21,21 @@ import (
 type Options struct {
 	app.WriteOptions
 	// Statuses maps a team's own status words to what they mean, as in "Stagnant": "deprecated".
+	// It adds to the mapping in the project's file.
 	Statuses map[string]string
 }
 
 // ADR imports the decision records in a folder or a file, in one batch. It records a decision for
 // each record that is new or has changed since the last import. It fails if it can read none.
 func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error) {
-	given, err := parseStatuses(o.Statuses)
-	if err != nil {
-		return Result{}, err
-	}
 	held, err := readHeld(ctx, a)
 	if err != nil {
 		return Result{}, err
 	}
-	statuses := rememberedStatuses(held)
-	maps.Copy(statuses, given)
+	statuses, err := statusMapping(a, held, o.Statuses)
+	if err != nil {
+		return Result{}, err
+	}
 	folder, err := adr.Read(ctx, path, adr.Options{Now: a.Now(), Statuses: statuses})
 	if _, isFileError := errors.AsType[*fs.PathError](err); isFileError {
 		return Result{}, model.Refuse(codes.NoRecords, "%w", err)

@@ -35,7 +35,7 @@ func newADRProject(t *testing.T, actor string) adrProject {
 	t.Helper()
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
 	top := t.TempDir()
-	a, err := app.Init(filepath.Join(top, ".precedent"), app.Options{Actor: actor})
+	a, err := app.Init(filepath.Join(top, ".precedent"), app.Options{Actor: actor, Project: top})
 	if err != nil {
 		t.Fatal(err)
 	}

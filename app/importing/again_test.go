@@ -188,6 +188,13 @@ func TestAnUnknownStatusCanBeMapped(t *testing.T) {
 	p.imports("adr", 0)
 	p.has("adr:0001-a", "stated_status=Stagnant", "status=deprecated")
 
+	p.put(".precedent.toml", "[status]\nStagnant = 'rejected'")
+	p.imports("adr", 2)
+	p.has("adr:0001-a", "stated_status=Stagnant", "status=rejected")
+	p.options.Statuses = map[string]string{"Stagnant": "in_force"}
+	p.imports("adr", 2)
+	p.has("adr:0001-a", "stated_status=Stagnant", "status=accepted")
+
 	p.options.Statuses = map[string]string{"Stagnant": "mauve"}
 	if _, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), p.options); model.CodeOf(err) != codes.BadStatusMapping {
 		t.Error(err)

@@ -1,20 +1,31 @@
 package importing
 
 import (
+	"maps"
+	"slices"
+
+	"precedent/app"
 	"precedent/app/adr/words"
 	"precedent/model"
 	"precedent/model/codes"
 )
 
-// parseStatuses checks the user's mapping of status words, and brings it to the reader's form.
-func parseStatuses(mapping map[string]string) (map[string]words.Status, error) {
-	statuses := map[string]words.Status{}
-	for word, meaning := range mapping {
-		status := words.StatusOf(meaning)
-		if status == "" || words.StatusKeyOf(word) == "" {
-			return nil, model.Refuse(codes.BadStatusMapping, "the status word %.60q cannot be mapped to %.60q", word, meaning)
+// statusMapping returns the meanings of the team's own status words, in the reader's form. Those given
+// to this import come first, then those in the project's file, and then those of earlier imports.
+func statusMapping(a *app.App, held []*heldRecord, given map[string]string) (map[string]words.Status, error) {
+	project, err := a.Settings().ProjectFile()
+	if err != nil {
+		return nil, err
+	}
+	statuses := rememberedStatuses(held)
+	for _, mapping := range []map[string]string{project.Status, given} {
+		for _, word := range slices.Sorted(maps.Keys(mapping)) {
+			key, status := words.StatusKeyOf(word), words.StatusOf(mapping[word])
+			if key == "" || status == "" {
+				return nil, model.Refuse(codes.BadStatusMapping, "the status word %.60q cannot be mapped to %.60q", word, mapping[word])
+			}
+			statuses[key] = status
 		}
-		statuses[words.StatusKeyOf(word)] = status
 	}
 	return statuses, nil
 }
