@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
 )
 
@@ -35,7 +37,7 @@ func (c *cli) showVersion() *cobra.Command {
 		Use:     "version",
 		Short:   "Show the version",
 		Example: `  precedent version`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			body := versionAnswer{"precedent", c.version, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
 			return answer(c, body, func(p *view.Page, v versionAnswer) {
@@ -54,7 +56,7 @@ func (c *cli) help() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			topic, rest, err := cmd.Root().Find(args)
 			if err == nil {
-				err = noSuchCommand(topic, rest)
+				err = cmdline.NoSuchCommand(topic, rest)
 			}
 			if err != nil {
 				return err
@@ -62,6 +64,6 @@ func (c *cli) help() *cobra.Command {
 			topic.InitDefaultHelpFlag()
 			return topic.Help()
 		},
-		ValidArgsFunction: completeCommands,
+		ValidArgsFunction: complete.Commands,
 	}
 }

@@ -1,40 +1,56 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/jsonout"
+	"precedent/ui/cli/terminal"
 	"precedent/ui/cli/view"
 	"precedent/ui/fix"
 )
 
 // forPeople reports whether the answer is text rather than JSON.
-func (c *cli) forPeople() bool { return !c.jsonFlag && (c.textFlag || isTerminal(c.Out)) }
+func (c *cli) forPeople() bool { return !c.jsonFlag && (c.textFlag || terminal.Is(c.Out)) }
 
 // answer prints the result of a command that succeeded.
 func answer[T any](c *cli, body T, draw func(*view.Page, T)) error {
 	return answerWith(c, body, draw, nil)
 }
 
-// answerWith prints a result that stands even if the command also failed, and returns that failure.
+// answerWith prints a result together with a failure, which may be nil, and returns that failure.
 func answerWith[T any](c *cli, body T, draw func(*view.Page, T), failure error) error {
 	head := envelopeOf(failure)
 	head.SyncWarning = c.leaveStore()
 	var err error
 	if c.forPeople() {
-		err = write(c.Out, func(p *view.Page) { draw(p, body) })
+		err = terminal.Print(c.Out, func(p *view.Page) { draw(p, body) })
 	} else {
 		c.answered = true
-		err = writeJSON(c.Out, head, body, c.lists...)
+		err = jsonout.Write(c.Out, head, body, c.lists)
 	}
 	c.warn(head.SyncWarning)
 	if err != nil {
-		c.document = true // standard output is no place to say that it cannot be written
+		c.document = true // standard output has failed, so report this on standard error
 		return errors.Join(failure, err)
 	}
 	return failure
+}
+
+// gather reads an answer that may be too long for memory. For JSON it returns the answer with its
+// lists empty, and keeps them in c.lists until it is printed. For text it returns the whole answer.
+func gather[T app.Long[T]](c *cli, parts app.Parts[T], mover jsonout.Mover[T]) (T, error) {
+	if c.forPeople() {
+		return parts.Whole()
+	}
+	c.lists = new(jsonout.Lists)
+	return jsonout.Spool(c.lists, parts, mover)
 }
 
 // done is the text of an answer that is one sentence.
@@ -62,11 +78,11 @@ func (c *cli) warn(warning string) {
 	}
 }
 
-func envelopeOf(err error) envelope {
+func envelopeOf(err error) jsonout.Envelope {
 	if err == nil {
-		return envelope{OK: true}
+		return jsonout.Envelope{OK: true}
 	}
-	return envelope{Error: err.Error(), Code: model.CodeOf(err), Hint: fix.For(err).CLI}
+	return jsonout.Envelope{Error: err.Error(), Code: model.CodeOf(err), Hint: fix.For(err).CLI}
 }
 
 // withFixes returns the problems with each one's hint worded for the command line.
@@ -87,16 +103,36 @@ func withFix(p app.Problem) app.Problem {
 // report says why a command failed. If that fails too, the exit code is all that is left.
 func (c *cli) report(err error) {
 	head := envelopeOf(err)
-	if !errors.As(err, new(UsageError)) {
+	if !errors.As(err, new(cmdline.UsageError)) {
 		head.SyncWarning = c.leaveStore()
 	}
 	asJSON := c.jsonFlag || !c.forPeople() && !c.document
-	if asJSON && !c.answered && writeJSON(c.Out, head, struct{}{}) != nil {
-		c.document = true // standard output is no place to say it
+	if asJSON && !c.answered && jsonout.Write(c.Out, head, struct{}{}, nil) != nil {
+		c.document = true // standard output has failed, so use standard error
 	}
 	// A person who sent the answer to a file or a filter should still see that it failed.
-	if !asJSON || c.document || isTerminal(c.Err) && !isTerminal(c.Out) {
-		_ = write(c.Err, func(p *view.Page) { view.Error(p, head.Error, head.Hint) })
+	if !asJSON || c.document || terminal.Is(c.Err) && !terminal.Is(c.Out) {
+		_ = terminal.Print(c.Err, func(p *view.Page) { view.Error(p, head.Error, head.Hint) })
 	}
 	c.warn(head.SyncWarning)
+}
+
+// aside tells a person something on standard error. If that fails there is nowhere left to say so.
+func (c *cli) aside(draw func(*view.Page, string), message string) {
+	if c.forPeople() || terminal.Is(c.Err) {
+		c.progress.Stop()
+		_ = terminal.Print(c.Err, func(p *view.Page) { draw(p, message) })
+	}
+}
+
+// canAsk reports whether somebody is there to answer a question.
+func (c *cli) canAsk() bool { return terminal.Is(c.In) && terminal.Is(c.Err) }
+
+// confirm asks a question. Anything but yes is no.
+func (c *cli) confirm(warning, question string) bool {
+	c.aside(view.Warning, warning)
+	fmt.Fprint(c.Err, question+" [y/N] ")
+	reply, _ := bufio.NewReader(c.In).ReadString('\n')
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	return reply == "y" || reply == "yes"
 }

@@ -9,6 +9,9 @@ import (
 	"precedent/app"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
+	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
 	"precedent/ui/text"
 )
@@ -31,13 +34,13 @@ knowledge of each other. Each side is shown with its chain of decisions and what
 it makes of each value. A dot means that the side left the value alone.`,
 		Example: `  precedent conflicts --about cart
   precedent conflicts --check || echo "Settle these first"`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if c.forPeople() && !cmd.Flags().Changed("limit") {
 				q.Page.Limit, q.MaxChain = branchesOnScreen, chainOnScreen
 			}
 			list := func(ctx context.Context, a *app.App) (app.Branches, error) {
-				return gather(c, a.BranchesInParts(ctx, q))
+				return gather(c, a.BranchesInParts(ctx, q), jsonout.Branches)
 			}
 			if check {
 				return c.checkBranches(list)
@@ -47,7 +50,7 @@ it makes of each value. A dot means that the side left the value alone.`,
 	}
 	cmd.Flags().StringVar(&q.About, "about", "", "only where the element or a head's title has this `TEXT`")
 	cmd.Flags().BoolVar(&check, "check", false, "exit 1 while a branch is open, or if there is no store")
-	cmd.Flags().Var((*count)(&q.Page.Limit), "limit", "at most N; 0 for all (default: 10 as text, all as JSON)")
+	cmd.Flags().Var(cmdline.Count(&q.Page.Limit), "limit", "at most N; 0 for all (default: 10 as text, all as JSON)")
 	return cmd
 }
 
@@ -71,7 +74,7 @@ func (c *cli) resolve() *cobra.Command {
 	var r app.Resolution
 	var heads []string
 	var o app.WriteOptions
-	settles := func(cmd *cobra.Command) (changed bool) {
+	resolves := func(cmd *cobra.Command) (changed bool) {
 		for _, name := range []string{"why", "take", "keep-all", "set", "title", "heads"} {
 			changed = changed || cmd.Flags().Changed(name)
 		}
@@ -91,23 +94,23 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 		Example: `  precedent resolve service:Cart
   precedent resolve service:Cart --take d_36df6d9e --why "One transaction wins"
   precedent resolve Cart --keep-all --set storage=postgres --why "Both hold"`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
-			if !settles(cmd) {
+			if !resolves(cmd) {
 				return nil
 			}
 			if r.Take == "" && !r.KeepAll && len(r.Set) == 0 {
 				return model.Refuse(codes.ChoiceRequired, "resolve needs --take or --keep-all to settle a branch").
 					Advise("with no flags, `precedent resolve ELEMENT` shows the sides and the command for each")
 			}
-			if err := needsReason(cmd, args); err != nil {
+			if err := cmdline.NeedsReason(cmd, args); err != nil {
 				return model.RefusalOf(err).Advise(`say why this is the outcome, with --why "…"`)
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.Element = args[0]
-			if !settles(cmd) {
+			if !resolves(cmd) {
 				return c.lookUp(r.Element)
 			}
 			for _, head := range heads {
@@ -115,7 +118,7 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 			}
 			return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return a.Resolve(ctx, r, o) }, view.Receipt)
 		},
-		ValidArgsFunction: c.completingArgs(branchedElements),
+		ValidArgsFunction: c.completingArgs(complete.BranchedElements),
 	}
 	flags := cmd.Flags()
 	whyFlag(cmd, &r.Why)
@@ -126,8 +129,8 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 	flags.StringSliceVar(&heads, "heads", nil, "refuse unless the heads are still these `IDS`")
 	writeFlags(cmd, &o)
 	cmd.MarkFlagsMutuallyExclusive("take", "keep-all")
-	completeFlag(cmd, "take", c.completing(headsOfBranch))
-	completeFlag(cmd, "set", c.completing(assignments))
+	complete.Flag(cmd, "take", c.completing(complete.HeadsOfBranch))
+	complete.Flag(cmd, "set", c.completing(complete.Assignments))
 	return cmd
 }
 

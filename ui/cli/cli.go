@@ -1,5 +1,7 @@
 // Package cli is the command line. It owns the commands and their flags, the choice between
-// text and JSON, and when a background sync is started. How text looks is in package view.
+// text and JSON, and when a background sync is started. Each file holds one command or a few
+// related ones. What they share is in the subpackages: view and jsonout write answers, cmdline checks
+// arguments and flags, complete serves the shell's completion, and terminal handles the streams.
 package cli
 
 import (
@@ -16,7 +18,16 @@ import (
 	"precedent/app"
 	"precedent/internal/debuglog"
 	"precedent/model"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/jsonout"
+	"precedent/ui/cli/terminal"
 )
+
+// UsageError means that a command was called wrongly, and did nothing.
+type UsageError = cmdline.UsageError
+
+// ErrInterrupted means that a signal stopped the command.
+var ErrInterrupted = cmdline.ErrInterrupted
 
 // Streams are a process's standard input, output and error.
 type Streams struct {
@@ -38,31 +49,31 @@ type cli struct {
 	document bool
 	// answered is set once the JSON object is out, so that no second one follows.
 	answered bool
-	// ownsSync is set by commands that talk to the remote, which no background sync should follow.
-	// They need no warning of a failed one, and nor do those that set showsSync.
+	// ownsSync is set by commands that talk to the remote themselves, so that no background sync follows.
+	// showsSync is set by commands that show the state of sync. Neither kind warns of a failed sync.
 	ownsSync, showsSync bool
 
 	opened   *app.App
-	progress *progress
-	// lists are those of the answer that gather has taken out of it.
-	lists []*spooledList
+	progress progress
+	// lists holds the lists of a long answer from gather until the answer is printed. It is nil for any other answer.
+	lists *jsonout.Lists
 }
 
 // Run carries out one command line. It has already reported the error that it returns.
 func Run(ctx context.Context, args []string, streams Streams, version string) error {
-	c := &cli{Streams: streams, version: versionOr(version), progress: newProgress(streams.Err)}
+	c := &cli{Streams: streams, version: versionOr(version), progress: progress{terminal.NewProgress(streams.Err)}}
 	debuglog.To(streams.Err)
 	start := time.Now()
 	root := c.root()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	cmd, err := root.ExecuteContextC(ctx)
-	c.progress.stop()
-	c.dropLists()
+	c.progress.Stop()
+	c.lists.Close()
 	if err != nil && c.running == nil {
 		// Parsing stops at the first bad flag, perhaps before these.
 		c.jsonFlag = c.jsonFlag || slices.Contains(args, "--json")
 		c.textFlag = c.textFlag || slices.Contains(args, "--text")
-		err = usage(cmd, err)
+		err = cmdline.WrongUsage(cmd, err)
 	}
 	if err != nil {
 		c.report(err)
@@ -96,7 +107,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
   precedent record "Queue emails" --on service:Mail --why "SMTP stalls checkout"
   precedent context src/cart`,
 		Version:           c.version,
-		Args:              noSuchCommand,
+		Args:              cmdline.NoSuchCommand,
 		RunE:              c.openUI,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -142,7 +153,7 @@ func (c *cli) prepare(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	}
 	cmd.Flags().SortFlags = false
-	refuseRepeats(cmd.Flags())
+	cmdline.RefuseRepeats(cmd.Flags())
 	cmd.SuggestionsMinimumDistance = 2
 	for _, sub := range cmd.Commands() {
 		c.prepare(sub)

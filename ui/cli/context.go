@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
 )
 
@@ -31,7 +33,7 @@ nothing to go on, it shows what was decided on most recently.
 		Example: `  precedent context src/cart/store.go
   precedent context --about "where carts are kept"
   precedent context --diff main --format md > comment.md`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			q.Diff = cmd.Flags().Changed("diff")
 			if q.Diff && len(args) > 0 {
@@ -53,15 +55,15 @@ nothing to go on, it shows what was decided on most recently.
 			}
 			return read(c, app.Context{Items: []app.ContextItem{}}, ask, view.Context)
 		},
-		ValidArgsFunction: completeFiles,
+		ValidArgsFunction: complete.Files,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&lists, "paths", nil, "files, folders or globs, as a `LIST` with commas")
 	flags.StringVar(&q.About, "about", "", "a topic, as `TEXT`")
 	flags.StringVar(&q.Rev, "diff", "", "the files changed since `REV`")
 	flags.Lookup("diff").NoOptDefVal = "HEAD"
-	flags.Var((*count)(&q.Max), "max", "show at most N elements (default: 15)")
-	formatFlag(cmd, &format, []string{"md"})
+	flags.Var(cmdline.Count(&q.Max), "max", "show at most N elements (default: 15)")
+	cmdline.FormatFlag(cmd, &format, []string{"md"})
 	return cmd
 }
 
@@ -75,7 +77,7 @@ func (c *cli) contextMarkdown(ask func(context.Context, *app.App) (app.Context, 
 	if err != nil {
 		return err
 	}
-	c.progress.stop()
+	c.progress.Stop()
 	if _, err := io.WriteString(c.Out, view.ContextMarkdown(found)); err != nil {
 		return fmt.Errorf("writing the Markdown: %w", err)
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
+	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
 	"precedent/ui/export"
 )
@@ -27,7 +30,7 @@ hold the same log give the same digest, and so does kgai.`,
 		Example: `  precedent export --format md --out docs/decisions
   precedent export --format mermaid --element service:Cart --depth 1
   precedent export --canonical`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		PreRunE: func(*cobra.Command, []string) error {
 			if r.Format == "" && (r.Element != "" || r.Depth != 0) {
 				return errors.New("--element and --depth need --format")
@@ -41,7 +44,7 @@ hold the same log give the same digest, and so does kgai.`,
 			}
 			if r.Out != "" {
 				return use(c, func(ctx context.Context, a *app.App) (export.Result, error) {
-					c.progress.begin("exporting")
+					c.progress.Begin("exporting")
 					return export.Write(ctx, a, r, io.Discard)
 				}, view.Exported)
 			}
@@ -50,8 +53,8 @@ hold the same log give the same digest, and so does kgai.`,
 			if err != nil {
 				return err
 			}
-			c.progress.begin("exporting")
-			if err := exportTo(cmd.Context(), a, r, c.progress.endedBy(c.Out)); err != nil {
+			c.progress.Begin("exporting")
+			if err := exportTo(cmd.Context(), a, r, c.progress.StoppedBy(c.Out)); err != nil {
 				return err
 			}
 			c.warn(c.leaveStore())
@@ -59,18 +62,18 @@ hold the same log give the same digest, and so does kgai.`,
 		},
 	}
 	flags := cmd.Flags()
-	formatFlag(cmd, &r.Format, export.Formats())
+	cmdline.FormatFlag(cmd, &r.Format, export.Formats())
 	flags.StringVar(&r.Out, "out", "", "write to this `PATH`: a file, or a folder for md")
 	flags.StringVar(&r.Element, "element", "", "draw only what is near this `ELEMENT`")
-	flags.Var(positive{(*count)(&r.Depth)}, "depth", "draw what is within N links of it")
+	flags.Var(cmdline.Positive(&r.Depth), "depth", "draw what is within N links of it")
 	flags.Bool("canonical", false, "the sorted dump, with its digest")
 	cmd.MarkFlagsMutuallyExclusive("canonical", "format")
-	completeFlag(cmd, "element", c.completing(elements))
+	complete.Flag(cmd, "element", c.completing(complete.Elements))
 	return cmd
 }
 
 func exportTo(ctx context.Context, a *app.App, r export.Request, w io.Writer) (err error) {
-	asJSON := newInertJSON(w)
+	asJSON := jsonout.NewInertWriter(w)
 	switch r.Format {
 	case export.Canonical, "ndjson":
 		_, err = export.Write(ctx, a, r, asJSON)

@@ -12,6 +12,9 @@ import (
 	"precedent/app"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
+	"precedent/ui/cli/terminal"
 	"precedent/ui/cli/view"
 )
 
@@ -50,12 +53,12 @@ dash goes last, after --.`,
 		Example: `  precedent record "Cache prices" --on service:Pricing --why "The ERP is slow" \
       --set ttl=1h --set paths=src/pricing --link DEPENDS_ON:datastore:Redis
   precedent record "Dead end: carts in cookies" --on Cart --why "4 KB at most"`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if strings.TrimSpace(entry.On) == "" {
 				return model.Refuse(codes.ElementRequired, "record needs --on")
 			}
-			return needsReason(cmd, args)
+			return cmdline.NeedsReason(cmd, args)
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			entry.Title = args[0]
@@ -75,11 +78,11 @@ dash goes last, after --.`,
 	flags.StringVar(&entry.Date, "date", "", "the `DATE` on which it was decided (default: now)")
 	flags.StringVar(&entry.Author, "author", "", "the `NAME` of who decided (default: you)")
 	datedFlags(cmd, &o)
-	completeFlag(cmd, "on", c.completing(elements))
-	completeFlag(cmd, "set", c.completing(assignments))
-	completeFlag(cmd, "unset", c.completing(propertyKeys))
-	completeFlag(cmd, "link", c.completing(links))
-	completeFlag(cmd, "unlink", c.completing(links))
+	complete.Flag(cmd, "on", c.completing(complete.Elements))
+	complete.Flag(cmd, "set", c.completing(complete.Assignments))
+	complete.Flag(cmd, "unset", c.completing(complete.PropertyKeys))
+	complete.Flag(cmd, "link", c.completing(complete.Links))
+	complete.Flag(cmd, "unlink", c.completing(complete.Links))
 	return cmd
 }
 
@@ -106,7 +109,7 @@ Only title is required. A value may be any JSON scalar, and null unsets.
       {"op": "retire_link", "from": "Cart", "link": "USES", "to": "db:Redis"}]}`,
 		Example: `  precedent ingest --file decisions.json --dry-run
   echo '{"decision":{"title":"Ship on Tuesdays"}}' | precedent ingest`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			drafts, err := c.readDrafts(file)
 			if err != nil {
@@ -124,7 +127,7 @@ Only title is required. A value may be any JSON scalar, and null unsets.
 
 func (c *cli) readDrafts(path string) ([]model.Draft, error) {
 	if path == "" || path == "-" {
-		if isTerminal(c.In) {
+		if terminal.Is(c.In) {
 			end := "ctrl+d"
 			if runtime.GOOS == "windows" {
 				end = "ctrl+z, enter"

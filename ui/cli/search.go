@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
 )
 
@@ -26,14 +28,14 @@ of a word and forgives typos, and ranks what is in force above the rest.
 ` + queryHelp,
 		Example: `  precedent search redis
   precedent search '"one transaction" author:Grace since:2026-01-01'`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return read(c, app.Results{Hits: []app.Hit{}, Words: []string{}}, func(ctx context.Context, a *app.App) (app.Results, error) {
 				return a.Search(ctx, strings.Join(args, " "), limit)
 			}, view.Results)
 		},
 	}
-	cmd.Flags().Var((*count)(&limit), "limit", "show at most N hits")
+	cmd.Flags().Var(cmdline.Count(&limit), "limit", "show at most N hits")
 	return cmd
 }
 
@@ -46,14 +48,14 @@ func (c *cli) log() *cobra.Command {
 		Long:       "Lists every decision, or those that match a query, newest first.\n\n" + queryHelp,
 		Example: `  precedent log --limit 10
   precedent log element:service:Cart is:in_force`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return read(c, app.Log{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.Log, error) {
-				return gather(c, a.LogInParts(ctx, strings.Join(args, " "), page))
+				return gather(c, a.LogInParts(ctx, strings.Join(args, " "), page), jsonout.Log)
 			}, view.Log)
 		},
 	}
-	cmd.Flags().Var((*count)(&page.Limit), "limit", "list at most N; 0 for all")
-	cmd.Flags().Var((*count)(&page.Offset), "offset", "skip the newest N")
+	cmd.Flags().Var(cmdline.Count(&page.Limit), "limit", "list at most N; 0 for all")
+	cmd.Flags().Var(cmdline.Count(&page.Offset), "offset", "skip the newest N")
 	return cmd
 }

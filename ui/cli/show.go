@@ -7,6 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
+	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
 )
 
@@ -21,11 +24,11 @@ been overwritten since. Or shows an element, with each of its values beside the
 decision that set it.`,
 		Example: `  precedent show service:Cart
   precedent show d_5f1c09ab`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return use(c, func(ctx context.Context, a *app.App) (app.Shown, error) { return a.Show(ctx, args[0]) }, view.Shown)
 		},
-		ValidArgsFunction: c.completingArgs(elementsOrDecisions),
+		ValidArgsFunction: c.completingArgs(complete.ElementsOrDecisions),
 	}
 }
 
@@ -36,23 +39,23 @@ func (c *cli) history() *cobra.Command {
 		Short:   "Show an element's decisions, each with its standing",
 		Long:    "Shows every decision that touched an element, oldest first, with its standing:\n\n" + view.StandingsHelp(),
 		Example: `  precedent history service:Cart`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if c.forPeople() && !cmd.Flags().Changed("limit") {
 				page.Limit = historyOnScreen
 			}
 			var now app.Element
 			return read(c, app.History{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.History, error) {
-				history, err := gather(c, a.HistoryInParts(ctx, args[0], time.Time{}, page))
+				history, err := gather(c, a.HistoryInParts(ctx, args[0], time.Time{}, page), jsonout.History)
 				if err == nil && c.forPeople() {
 					now, err = a.Element(ctx, args[0], time.Time{}, 1)
 				}
 				return history, err
 			}, func(p *view.Page, h app.History) { view.History(p, h, now.Branches) })
 		},
-		ValidArgsFunction: c.completingArgs(elements),
+		ValidArgsFunction: c.completingArgs(complete.Elements),
 	}
-	cmd.Flags().Var((*count)(&page.Limit), "limit", "the newest N; 0 for all (default: 50 as text, all as JSON)")
+	cmd.Flags().Var(cmdline.Count(&page.Limit), "limit", "the newest N; 0 for all (default: 50 as text, all as JSON)")
 	return cmd
 }
 
@@ -66,7 +69,7 @@ func (c *cli) graph() *cobra.Command {
 --out "what does this depend on?". For a picture, see export --format mermaid.`,
 		Example: `  precedent graph datastore:Postgres --in --depth 3
   precedent graph Storefront --link CALLS`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			q.Element = args[0]
 			if in {
@@ -76,14 +79,14 @@ func (c *cli) graph() *cobra.Command {
 			}
 			return use(c, func(ctx context.Context, a *app.App) (app.Walk, error) { return a.Walk(ctx, q) }, view.Walk)
 		},
-		ValidArgsFunction: c.completingArgs(elements),
+		ValidArgsFunction: c.completingArgs(complete.Elements),
 	}
 	flags := cmd.Flags()
-	flags.Var(positive{(*count)(&q.Depth)}, "depth", "follow at most N links from the element (default: 2)")
+	flags.Var(cmdline.Positive(&q.Depth), "depth", "follow at most N links from the element (default: 2)")
 	flags.StringVar(&q.Link, "link", "", "follow only links of this `KIND`")
 	flags.BoolVar(&in, "in", false, "follow only links that lead to it")
 	flags.BoolVar(&out, "out", false, "follow only links that lead from it")
 	cmd.MarkFlagsMutuallyExclusive("in", "out")
-	completeFlag(cmd, "link", c.completing(linkKinds))
+	complete.Flag(cmd, "link", c.completing(complete.LinkKinds))
 	return cmd
 }

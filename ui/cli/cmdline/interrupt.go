@@ -1,4 +1,4 @@
-package cli
+package cmdline
 
 import (
 	"context"
@@ -17,13 +17,13 @@ import (
 // ErrInterrupted means that a signal stopped the command.
 var ErrInterrupted = errors.New("interrupted")
 
-// tidyingTime is how long interrupted work may take to stop. Work that waits for the store's lock
+// cleanupTime is how long interrupted work may take to stop. Work that waits for the store's lock
 // does not notice its context, and is then left to end with the process.
-const tidyingTime = time.Second
+const cleanupTime = time.Second
 
-// interruptibly runs work with a context that a signal ends, so that it can tidy up. A second
-// signal ends the process, as the first does anywhere else: the store survives that at any point.
-func interruptibly(cmd *cobra.Command, work func(context.Context) error) error {
+// RunUntilSignal runs work with a context that a signal cancels, so that the work can clean up.
+// A second signal ends the process at once. The store survives that at any point.
+func RunUntilSignal(cmd *cobra.Command, work func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop)
@@ -34,14 +34,15 @@ func interruptibly(cmd *cobra.Command, work func(context.Context) error) error {
 	return err
 }
 
-// resultOf is interruptibly for work that has a result. It waits no longer than tidyingTime after a signal.
-func resultOf[T any](cmd *cobra.Command, work func(context.Context) (T, error)) (T, error) {
+// ResultUntilSignal is like RunUntilSignal, for work that returns a result.
+// After a signal it waits at most cleanupTime for the work to end.
+func ResultUntilSignal[T any](cmd *cobra.Command, work func(context.Context) (T, error)) (T, error) {
 	type outcome struct {
 		result T
 		err    error
 	}
 	var got outcome
-	err := interruptibly(cmd, func(ctx context.Context) error {
+	err := RunUntilSignal(cmd, func(ctx context.Context) error {
 		ended := make(chan outcome, 1)
 		go func() {
 			result, err := work(ctx)
@@ -55,7 +56,7 @@ func resultOf[T any](cmd *cobra.Command, work func(context.Context) (T, error)) 
 		select {
 		case got = <-ended:
 			return got.err
-		case <-time.After(tidyingTime):
+		case <-time.After(cleanupTime):
 			return ctx.Err()
 		}
 	})

@@ -1,4 +1,4 @@
-package cli
+package terminal
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 	"precedent/ui/cli/view"
 )
 
-// progress shows long work on standard error: one line that is redrawn on a terminal, and a
+// Progress shows long work on standard error: one line that is redrawn on a terminal, and a
 // line every few seconds in a log. Work that is soon over shows nothing.
-type progress struct {
+type Progress struct {
 	out io.Writer
 
 	mu     sync.Mutex
@@ -23,10 +23,11 @@ type progress struct {
 	done   chan struct{}
 }
 
-func newProgress(out io.Writer) *progress { return &progress{out: out} }
+// NewProgress returns a Progress that shows nothing until the first report.
+func NewProgress(out io.Writer) *Progress { return &Progress{out: out} }
 
-// report is app.Options.Progress. It never waits for the terminal.
-func (p *progress) report(now app.Progress) {
+// Report takes the latest state of the work, as app.Options.Progress does. It never waits for the terminal.
+func (p *Progress) Report(now app.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.latest = now
@@ -36,11 +37,11 @@ func (p *progress) report(now app.Progress) {
 	}
 }
 
-// begin names work that may not report for itself, as while a server says nothing.
-func (p *progress) begin(stage string) { p.report(app.Progress{Stage: stage}) }
+// Begin names work that may send no reports, such as waiting for a server.
+func (p *Progress) Begin(stage string) { p.Report(app.Progress{Stage: stage}) }
 
-// stop clears the line. A later report starts another.
-func (p *progress) stop() {
+// Stop clears the line. A later report starts another.
+func (p *Progress) Stop() {
 	p.mu.Lock()
 	quit, done := p.quit, p.done
 	p.quit = nil
@@ -51,7 +52,7 @@ func (p *progress) stop() {
 	}
 }
 
-func (p *progress) draw(quit, done chan struct{}) {
+func (p *Progress) draw(quit, done chan struct{}) {
 	defer close(done)
 	const clearLine = "\r" + ansi.EraseLineRight
 	live := takesEscapes(p.out)
@@ -80,15 +81,15 @@ func (p *progress) draw(quit, done chan struct{}) {
 	}
 }
 
-// endedBy returns w, such that writing to it clears the line first: they may share a terminal.
-func (p *progress) endedBy(w io.Writer) io.Writer { return afterProgress{w, p} }
+// StoppedBy returns a writer to w that clears the progress line before it writes, since both may be on one terminal.
+func (p *Progress) StoppedBy(w io.Writer) io.Writer { return afterProgress{w, p} }
 
 type afterProgress struct {
 	io.Writer
-	progress *progress
+	progress *Progress
 }
 
 func (w afterProgress) Write(p []byte) (int, error) {
-	w.progress.stop()
+	w.progress.Stop()
 	return w.Writer.Write(p)
 }

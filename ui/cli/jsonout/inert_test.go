@@ -1,4 +1,4 @@
-package cli
+package jsonout
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ func TestInertJSONEscapesControlsWhereverAWriteIsCut(t *testing.T) {
 	}
 	for size := 1; size <= len(raw); size++ {
 		var out bytes.Buffer
-		w := newInertJSON(&out)
+		w := NewInertWriter(&out)
 		for rest := raw; len(rest) > 0; {
 			n, err := w.Write(bytes.Clone(rest[:min(size, len(rest))]))
 			if err != nil {

@@ -1,10 +1,11 @@
-package cli
+package jsonout
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -27,10 +28,14 @@ func history(decisions int) app.History {
 }
 
 // sameJSON compares what becomes of an answer in parts with what the standard library makes of it whole.
-func sameJSON[T app.Long[T]](t *testing.T, pieces ...T) {
+func sameJSON[T app.Long[T]](t *testing.T, mover Mover[T], pieces ...T) {
 	t.Helper()
 	parts := app.Parts[T](func(start func(), each func(T) error) error {
 		start()
+		if err := each(pieces[0]); err != nil {
+			return err
+		}
+		start() // the answer begins again, as it does after a rebuild
 		for _, part := range pieces {
 			if err := each(part); err != nil {
 				return err
@@ -39,11 +44,11 @@ func sameJSON[T app.Long[T]](t *testing.T, pieces ...T) {
 		return nil
 	})
 	var out bytes.Buffer
-	c := &cli{jsonFlag: true}
-	defer c.dropLists()
-	rest, err := gather(c, parts)
+	var lists Lists
+	defer lists.Close()
+	rest, err := Spool(&lists, parts, mover)
 	body, wholeErr := parts.Whole()
-	if err := errors.Join(err, wholeErr, writeJSON(&out, envelope{OK: true}, rest, c.lists...)); err != nil {
+	if err := errors.Join(err, wholeErr, Write(&out, Envelope{OK: true}, rest, &lists)); err != nil {
 		t.Fatal(err)
 	}
 	plain, err := json.Marshal(body)
@@ -70,10 +75,28 @@ func TestAnAnswerInPartsIsWrittenAsIfWhole(t *testing.T) {
 	snapshot := func(names, links int) app.Snapshot {
 		return app.Snapshot{Names: make([]string, names), Elements: []app.ElementProps{}, Links: make([]app.Edge, links)}
 	}
-	sameJSON(t, history(0))
-	sameJSON(t, history(1))
-	sameJSON(t, history(0), history(2), history(0), history(1))
-	sameJSON(t, snapshot(2, 0), snapshot(1, 3), snapshot(0, 1))
+	sameJSON(t, History, history(0))
+	sameJSON(t, History, history(1))
+	sameJSON(t, History, history(0), history(2), history(0), history(1))
+	sameJSON(t, Snapshot, snapshot(2, 0), snapshot(1, 3), snapshot(0, 1))
 	long := history(1500) // three of them spill into a file
-	sameJSON(t, long, long, long)
+	sameJSON(t, History, long, long, long)
+}
+
+// withEveryList returns an answer that has one item in each of its lists, whatever lists it has.
+func withEveryList[T any]() (answer T) {
+	for _, field := range reflect.ValueOf(&answer).Elem().Fields() {
+		if field.Kind() == reflect.Slice {
+			field.Set(reflect.MakeSlice(field.Type(), 1, 1))
+		}
+	}
+	return answer
+}
+
+func TestEachMoverNamesEveryListByItsKey(t *testing.T) {
+	sameJSON(t, History, withEveryList[app.History](), withEveryList[app.History]())
+	sameJSON(t, Log, withEveryList[app.Log](), withEveryList[app.Log]())
+	sameJSON(t, Branches, withEveryList[app.Branches](), withEveryList[app.Branches]())
+	sameJSON(t, Snapshot, withEveryList[app.Snapshot](), withEveryList[app.Snapshot]())
+	sameJSON(t, Diff, withEveryList[app.Diff](), withEveryList[app.Diff]())
 }

@@ -1,4 +1,4 @@
-package cli
+package cmdline
 
 import (
 	"errors"
@@ -8,9 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"precedent/ui/cli/complete"
 )
 
-// count is a flag that takes a whole number, 0 or more.
+// Count is the value of a flag that takes a whole number, 0 or more, and stores it in n.
+func Count(n *int) pflag.Value { return (*count)(n) }
+
 type count int
 
 func (n *count) String() string { return strconv.Itoa(int(*n)) }
@@ -25,7 +29,9 @@ func (n *count) Set(text string) error {
 	return nil
 }
 
-// positive is a count for which 0 would mean nothing.
+// Positive is like Count, but refuses 0.
+func Positive(n *int) pflag.Value { return positive{(*count)(n)} }
+
 type positive struct{ *count }
 
 func (n positive) Set(text string) error {
@@ -35,13 +41,13 @@ func (n positive) Set(text string) error {
 	return nil
 }
 
-// single is a flag for text that refuses a second, other value, which would silently replace the first.
-type single struct {
+// singleValue is a flag for text that refuses a second, other value, which would silently replace the first.
+type singleValue struct {
 	pflag.Value
 	flag *pflag.Flag
 }
 
-func (s single) Set(text string) error {
+func (s singleValue) Set(text string) error {
 	if s.flag.Changed && text != s.String() {
 		return errRepeated
 	}
@@ -50,10 +56,11 @@ func (s single) Set(text string) error {
 
 var errRepeated = errors.New("is given twice, and takes one value")
 
-func refuseRepeats(flags *pflag.FlagSet) {
+// RefuseRepeats makes each flag that takes text refuse a second, different value.
+func RefuseRepeats(flags *pflag.FlagSet) {
 	flags.VisitAll(func(f *pflag.Flag) {
-		if f.Value.Type() == "string" && f.Name != "store" { // which an alias may have given first
-			f.Value = single{f.Value, f}
+		if f.Value.Type() == "string" && f.Name != "store" { // a shell alias may have given --store already
+			f.Value = singleValue{f.Value, f}
 		}
 	})
 }
@@ -75,13 +82,14 @@ func (c choice) Set(text string) error {
 	return nil
 }
 
-func formatFlag(cmd *cobra.Command, value *string, allowed []string) {
+// FormatFlag adds --format, which takes one of the allowed words and completes them.
+func FormatFlag(cmd *cobra.Command, value *string, allowed []string) {
 	cmd.Flags().Var(choice{value, allowed}, "format", "one of "+strings.Join(allowed, ", "))
-	completeFlag(cmd, "format", cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	complete.Flag(cmd, "format", cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// hideFlags keeps flags out of the help. They are those that only kgai's scripts pass.
-func hideFlags(cmd *cobra.Command, names ...string) {
+// HideFlags keeps flags out of the help. They are those that only kgai's scripts pass.
+func HideFlags(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		cmd.Flag(name).Hidden = true
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
 )
 
@@ -20,7 +22,7 @@ func (c *cli) asOf() *cobra.Command {
 		Short:   "Show the graph as it stood on a date",
 		Long:    "Shows every element and its values, from the decisions dated by then.\n\n" + dateHelp,
 		Example: `  precedent as-of 2025-06-30`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			empty := app.Snapshot{Names: []string{}, Elements: []app.ElementProps{}, Links: []app.Edge{}}
 			return read(c, empty, func(ctx context.Context, a *app.App) (app.Snapshot, error) {
@@ -28,7 +30,7 @@ func (c *cli) asOf() *cobra.Command {
 				if err != nil {
 					return empty, err
 				}
-				return gather(c, a.AsOfInParts(ctx, at))
+				return gather(c, a.AsOfInParts(ctx, at), jsonout.Snapshot)
 			}, view.Snapshot)
 		},
 	}
@@ -41,7 +43,7 @@ func (c *cli) diff() *cobra.Command {
 		Long:  "Shows each value that differs between two dates, or between one and now.\n\n" + dateHelp,
 		Example: `  precedent diff 2026-01-01
   precedent diff 2025-01-31 2025-06-30`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return use(c, func(ctx context.Context, a *app.App) (_ app.Diff, err error) {
 				var dates [2]time.Time // a zero one is now
@@ -50,7 +52,7 @@ func (c *cli) diff() *cobra.Command {
 						return app.Diff{}, err
 					}
 				}
-				return gather(c, a.DiffInParts(ctx, dates[0], dates[1]))
+				return gather(c, a.DiffInParts(ctx, dates[0], dates[1]), jsonout.Diff)
 			}, view.Diff)
 		},
 	}

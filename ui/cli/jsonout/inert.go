@@ -1,4 +1,4 @@
-package cli
+package jsonout
 
 import (
 	"bufio"
@@ -9,17 +9,20 @@ import (
 	"unicode/utf8"
 )
 
-// inertJSON passes JSON on with its meaning unchanged, escaping what encoders leave raw and a
+// InertWriter passes JSON on with its meaning unchanged, escaping what encoders leave raw and a
 // terminal would act on: DEL, the C1 controls and those that reorder text. Pipes get the same,
 // since they often end at a terminal.
-type inertJSON struct {
+type InertWriter struct {
 	out     *bufio.Writer
 	partial []byte // the start of a character that the last Write cut
 }
 
-func newInertJSON(w io.Writer) *inertJSON { return &inertJSON{out: bufio.NewWriterSize(w, 64<<10)} }
+// NewInertWriter returns an InertWriter to w. Call Flush after the last write.
+func NewInertWriter(w io.Writer) *InertWriter {
+	return &InertWriter{out: bufio.NewWriterSize(w, 64<<10)}
+}
 
-func (w *inertJSON) Write(p []byte) (int, error) {
+func (w *InertWriter) Write(p []byte) (int, error) {
 	n := len(p)
 	if len(w.partial) > 0 {
 		p, w.partial = append(w.partial, p...), nil
@@ -41,7 +44,7 @@ func (w *inertJSON) Write(p []byte) (int, error) {
 }
 
 // Flush writes out what is buffered.
-func (w *inertJSON) Flush() error { return w.out.Flush() }
+func (w *InertWriter) Flush() error { return w.out.Flush() }
 
 // skipPlain returns the place of the first byte from at that is DEL or above, eight at a time.
 func skipPlain(p []byte, at int) int {

@@ -1,4 +1,6 @@
-package cli
+// Package cmdline holds what every command needs from its command line and its process:
+// checks of arguments, kinds of flag, errors of usage, and stopping at a signal.
+package cmdline
 
 import (
 	"errors"
@@ -18,9 +20,9 @@ type UsageError struct{ error }
 
 func (e UsageError) Unwrap() error { return e.error }
 
-// usage marks err as wrong usage. Unless it has advice, it gets the command's first example.
-func usage(cmd *cobra.Command, err error) error {
-	refusal := *model.RefusalOf(reworded(err))
+// WrongUsage marks err as a mistake in the command line. If err has no advice, it gets the command's first example.
+func WrongUsage(cmd *cobra.Command, err error) error {
+	refusal := *model.RefusalOf(rewordFlagError(err))
 	if refusal.Code == codes.Failed {
 		refusal.Code = codes.Usage
 	}
@@ -31,8 +33,8 @@ func usage(cmd *cobra.Command, err error) error {
 	return UsageError{&refusal}
 }
 
-// reworded says plainly what the flag libraries do not.
-func reworded(err error) error {
+// rewordFlagError replaces the unclear messages of cobra and pflag with plain ones. Other errors pass through.
+func rewordFlagError(err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && errors.Is(err, errRepeated) {
 		return fmt.Errorf("--%s %w", invalid.GetFlag().Name, errRepeated)
 	}
@@ -44,9 +46,9 @@ func reworded(err error) error {
 	return err
 }
 
-// takes accepts the arguments that the command's Use line names: NAME is required, [NAME] is
+// ArgsFromUse accepts the arguments that the command's Use line names: NAME is required, [NAME] is
 // optional, and one that ends in ... may be repeated. Flags follow them there.
-func takes(cmd *cobra.Command, args []string) error {
+func ArgsFromUse(cmd *cobra.Command, args []string) error {
 	named := strings.Fields(cmd.Use)[1:]
 	if flag := slices.IndexFunc(named, func(word string) bool { return strings.Contains(word, "--") }); flag >= 0 {
 		named = named[:flag]
@@ -69,8 +71,8 @@ func takes(cmd *cobra.Command, args []string) error {
 		cmd.Name(), strings.Join(named, " "), args[len(named)])
 }
 
-// noSuchCommand refuses the arguments of a command that takes only subcommands.
-func noSuchCommand(cmd *cobra.Command, args []string) error {
+// NoSuchCommand refuses the arguments of a command that takes only subcommands.
+func NoSuchCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
@@ -81,17 +83,17 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 	return model.Refuse(codes.Usage, "%s has no command %q", cmd.CommandPath(), args[0]).Advise(advice)
 }
 
-// needsSubcommand is the body of a command that only groups others.
-func needsSubcommand(cmd *cobra.Command, _ []string) error {
+// NeedsSubcommand is the body of a command that only groups others.
+func NeedsSubcommand(cmd *cobra.Command, _ []string) error {
 	var names []string
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	return usage(cmd, fmt.Errorf("%s needs a command: %s", cmd.Name(), strings.Join(names, " or ")))
+	return WrongUsage(cmd, fmt.Errorf("%s needs a command: %s", cmd.Name(), strings.Join(names, " or ")))
 }
 
-// needsReason refuses a command whose --why is missing or blank, before the store is opened.
-func needsReason(cmd *cobra.Command, _ []string) error {
+// NeedsReason refuses a command whose --why is missing or blank, before the store is opened.
+func NeedsReason(cmd *cobra.Command, _ []string) error {
 	if err := model.CheckReason(cmd.Flag("why").Value.String()); err != nil {
 		return model.Refuse(model.CodeOf(err), "%s needs --why", cmd.Name())
 	}

@@ -1,0 +1,52 @@
+// Package jsonout writes the command line's answers as JSON: one object on one line, in bounded memory.
+package jsonout
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/segmentio/encoding/json"
+
+	"precedent/model/codes"
+)
+
+// Envelope is the keys that any answer may have.
+type Envelope struct {
+	OK    bool       `json:"ok"`
+	Error string     `json:"error,omitempty"`
+	Code  codes.Code `json:"code,omitempty"`
+	Hint  string     `json:"hint,omitempty"`
+	// Initialized is false, and Note says why, where an answer is empty because there is no store.
+	Initialized *bool  `json:"initialized,omitempty"`
+	Note        string `json:"note,omitempty"`
+	// SyncWarning says that syncing is failing, so the answer may be out of date.
+	SyncWarning string `json:"sync_warning,omitempty"`
+}
+
+// Write writes the keys of head and then those of body, which is a struct, as one object.
+// If body came from Spool, long holds its lists. Otherwise long is nil.
+func Write[T any](w io.Writer, head Envelope, body T, long *Lists) error {
+	envelope, err := json.Append(nil, &head, 0)
+	if err != nil {
+		return err
+	}
+	object, err := json.Append(nil, &body, json.SortMapKeys)
+	if err != nil {
+		return err
+	}
+	out := NewInertWriter(w) // it keeps its first error for Flush
+	fmt.Fprintf(out, "{%s", inside(envelope))
+	if long != nil {
+		if err := long.writeMembers(out, object); err != nil {
+			return err
+		}
+	} else if members := inside(object); len(members) > 0 {
+		fmt.Fprint(out, ",")
+		_, _ = out.Write(members)
+	}
+	fmt.Fprint(out, "}\n")
+	return out.Flush()
+}
+
+// inside returns an encoded object or array without its braces or brackets.
+func inside(encoded []byte) []byte { return encoded[1 : len(encoded)-1] }
