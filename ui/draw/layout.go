@@ -6,8 +6,9 @@ type Want struct{ Min, Max int }
 // Rest is a Max for a part that takes whatever the others leave.
 const Rest = 1 << 20
 
-// Share divides a length. Each part gets its Min, in order, while that lasts. What is left
-// is dealt out evenly up to each Max, and only then to the parts that take the Rest.
+// Share divides a length among parts. Each part gets its Min, in order, while that lasts. What is left is dealt
+// out evenly up to each Max, and only then to the parts that take the Rest. For example, 10 shared among parts
+// with a Max of 2, 20 and 20 gives 2, 4 and 4.
 func Share(total int, wants ...Want) []int {
 	sizes := make([]int, len(wants))
 	for i, want := range wants {

@@ -13,7 +13,7 @@ func Markdown(s string) string { return escapeMarkdown(text.Line(s), true) }
 // escapeMarkdown escapes inert text that holds no line break.
 func escapeMarkdown(s string, startsLine bool) string {
 	var b strings.Builder
-	digits := startsLine // so far, which makes a following . or ) the mark of a list
+	digits := startsLine // the line is only digits so far, so a following . or ) would start a list
 	for i, r := range s {
 		switch {
 		case r == '<':

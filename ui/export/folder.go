@@ -71,8 +71,8 @@ func (f *folder) locate(name string) (dir *os.Root, file string) {
 
 var errNotOurs = errors.New("was not written by an export")
 
-// existing returns a page of an earlier export, or nil if there is no such file.
-// An empty one is what an export leaves that was cut short.
+// existing returns a page of an earlier export, or nil if there is no such file. An empty file counts as a page,
+// because an interrupted export can leave one.
 func (f *folder) existing(name string) ([]byte, error) {
 	dir, file := f.locate(name)
 	content, err := dir.ReadFile(file)
@@ -105,8 +105,8 @@ func (f *folder) put(name string, body []byte) error {
 	return dir.WriteFile(file, content, 0o666)
 }
 
-// sweep removes the pages of an earlier export that this one did not put. A page has both our
-// mark and a name of our making, so a copy that someone keeps under another name stays.
+// sweep removes the pages of an earlier export that this one did not write. A file counts as a page only if it has
+// ownMark and a name that an export gives, so a copy that someone keeps under another name stays.
 func (f *folder) sweep() error {
 	ownName := regexp.MustCompile(`^(?:(?:elements|decisions)-\d+|elements/[a-z0-9-]*[0-9a-f]{20}(?:-(?:values|links|history)-\d+)?|decisions/[a-z0-9-]*[0-9a-f]{24})\.md$`)
 	var stale []string

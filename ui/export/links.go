@@ -33,7 +33,7 @@ func decisionPath(d app.DecisionRef) string {
 	return decisionsDir + "/" + slug(text.Day(d.When)+" "+d.Title) + strings.TrimPrefix(string(d.ID), model.DecisionPrefix) + ".md"
 }
 
-// level leads from a page to the top of the folder.
+// level is the relative path from a page to the top of the folder.
 type level string
 
 const (

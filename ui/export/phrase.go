@@ -99,8 +99,8 @@ func (w *phrase) link(n ast.Node, target string) {
 	w.WriteString(webLink(cmp.Or(strings.TrimSpace(label.String()), Markdown(target)), target))
 }
 
-// code keeps a span as code only if it would be harmless as text too, since a parser that splits a
-// table or spots an address sooner than ours would read it as text.
+// code writes a code span, but only if its content would also be harmless as plain Markdown. Another parser may
+// see a table cell or an address there first, and then not treat it as code.
 func (w *phrase) code(code string) {
 	if strings.ContainsAny(code, "<|`") || strings.Contains(code, "](") || strings.TrimSpace(code) == "" || strings.HasSuffix(w.String(), "`") {
 		w.text(code)

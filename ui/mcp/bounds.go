@@ -27,8 +27,8 @@ type bounds struct {
 	notes             []string
 }
 
-// fit shapes an answer within the loosest bounds that keep it under maxAnswer.
-// Texts give way first, since a title without its rationale still tells the model where to look.
+// fit builds an answer with tighter and tighter bounds, until its JSON is at most maxAnswer bytes. Texts are
+// shortened before lists, since a title without its rationale still tells the model where to look.
 func fit[Out answer](shape func(*bounds) Out) (out Out) {
 	for _, b := range []bounds{
 		{maxText: 2000, maxItems: maxLimit}, {maxText: 800, maxItems: maxLimit}, {maxText: 300, maxItems: maxLimit},
@@ -75,7 +75,7 @@ func each[T, V any](b *bounds, items []T, shape func(T) V) []V {
 	return shaped
 }
 
-// some is each for a list that has no count of its own to show that it was cut.
+// some is like each, and adds a note if it cuts the list. It is for a list that has no total to show that.
 func some[T, V any](b *bounds, what string, items []T, shape func(T) V) []V {
 	if len(items) > b.maxItems {
 		b.note(fmt.Sprintf("Lists of %s stop after %d.", what, b.maxItems))

@@ -40,9 +40,9 @@ func takeStdio(ctx context.Context) (*stdio, error) {
 	}
 	s := &stdio{out: os.Stdout, unanswered: map[jsonrpc.ID]bool{}}
 	s.changed.L = &s.mu
-	sifted, sieve := io.Pipe()
-	s.Connection, err = (&sdk.IOTransport{Reader: sifted, Writer: s.out, MaxLineLength: -1}).Connect(ctx)
-	go s.sift(os.Stdin, sieve)
+	fromFilter, toLibrary := io.Pipe()
+	s.Connection, err = (&sdk.IOTransport{Reader: fromFilter, Writer: s.out, MaxLineLength: -1}).Connect(ctx)
+	go s.passJSONLines(os.Stdin, toLibrary)
 	os.Stdin, os.Stdout = nothing, os.Stderr
 	// An answer to a client that has gone must not end the process between a write and the start of its push.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -51,26 +51,28 @@ func takeStdio(ctx context.Context) (*stdio, error) {
 
 var errInput = errors.New("the input cannot be read")
 
-// sift passes on the lines that are JSON. The library's decoder cannot find its place again after any other.
-func (s *stdio) sift(in io.Reader, sieve *io.PipeWriter) {
+// passJSONLines copies the lines that are JSON to the library, and answers any other line with an error. The
+// library cannot go on reading after a line that is not JSON.
+func (s *stdio) passJSONLines(in io.Reader, toLibrary *io.PipeWriter) {
 	lines := bufio.NewScanner(model.DecodeText(in))
 	lines.Buffer(nil, sdk.DefaultMaxLineLength)
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); json.Valid(line) && utf8.Valid(line) {
-			fmt.Fprintf(sieve, "%s\n", line)
+			fmt.Fprintf(toLibrary, "%s\n", line)
 		} else if len(line) > 0 {
 			s.refuse(jsonrpc.CodeParseError, "the line is not JSON: send each message as UTF-8, on a line of its own")
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		sieve.CloseWithError(fmt.Errorf("%w: a message is longer than %d MiB", errInput, sdk.DefaultMaxLineLength>>20))
+		toLibrary.CloseWithError(fmt.Errorf("%w: a message is longer than %d MiB", errInput, sdk.DefaultMaxLineLength>>20))
 	} else if lines.Err() != nil {
-		sieve.CloseWithError(fmt.Errorf("%w: %w", errInput, lines.Err()))
+		toLibrary.CloseWithError(fmt.Errorf("%w: %w", errInput, lines.Err()))
 	}
-	_ = sieve.Close() // keeps an earlier error
+	_ = toLibrary.Close() // keeps an earlier error
 }
 
-// refuse answers what has no id that can be trusted, with the null that JSON-RPC asks for and the library leaves out.
+// refuse answers a message whose id is unknown. JSON-RPC asks for "id":null then, which the library would leave
+// out.
 func (s *stdio) refuse(code int64, why string) {
 	failure, _ := json.Marshal(jsonrpc.Error{Code: code, Message: why}) // a number and a string
 	fmt.Fprintf(s.out, `{"jsonrpc":"2.0","id":null,"error":%s}`+"\n", failure)

@@ -93,7 +93,7 @@ func (s *server) resolve(ctx context.Context, a *app.App, in resolveInput) (func
 		app.Resolution{Element: in.Element, Heads: in.Heads, Choice: app.Choice{Take: in.Take}, KeepAll: in.KeepAll, Set: set, Title: in.Title, Why: in.Why},
 		app.WriteOptions{DryRun: in.DryRun})
 	if errors.Is(err, app.ErrHeadsMoved) {
-		err = model.Refuse(codes.HeadsMoved, "%w", err) // also where the branch has been settled meanwhile
+		err = model.Refuse(codes.HeadsMoved, "%w", err) // also where the branch has been resolved meanwhile
 	}
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 
 const minWidth, minHeight = 80, 24
 
-// cover is what takes the whole screen while the views cannot be used, and otherwise nil.
+// cover returns a notice that fills the screen while the views cannot be used, and otherwise nil.
 func (f *frame) cover() []draw.Line {
 	switch t := &f.terminal; {
 	case t.width < minWidth || t.height < minHeight:
@@ -77,7 +77,7 @@ func (f *frame) drawTabs(c draw.Canvas) {
 	c.Put(max(x, c.Width()-right.Width()), 0, right)
 }
 
-// working is the bindings that do something now.
+// working returns the key bindings that do something at the moment.
 func (f *frame) working() []keys.Binding {
 	all := f.bindings()
 	var working []keys.Binding
@@ -116,7 +116,8 @@ func hint(key, label string) draw.Line {
 	return (draw.Accent | draw.Bold).Text(key).Add(draw.Dim, " "+label)
 }
 
-// message is news or an error, shown above the footer until the next key. News also goes by itself.
+// message is a notice or an error, shown above the footer until the next key. A notice also disappears after a
+// while.
 type message struct {
 	news *string
 	err  error

@@ -49,9 +49,9 @@ type frame struct {
 	// stack starts with a tab, or with the first-run screen, and ends with the view in front.
 	stack       []view.View
 	branchPages map[model.ElementID]*branches.Page
-	// undecided holds until the user has chosen a tab, or the inbox has turned out empty or not.
-	undecided bool
-	wantsDemo bool
+	// choosingTab is set until the user has chosen a tab, or it is known whether the inbox is empty.
+	choosingTab bool
+	wantsDemo   bool
 	// gone is set while the store is not where it was opened.
 	gone error
 
@@ -105,7 +105,7 @@ func (f *frame) open(a *app.App, fingerprint uint64) {
 		{"Branches", keys.ShowBranches, branches.New(f.env)},
 		{"Sync", keys.ShowSync, syncing.NewTab(f.env, f.syncer)},
 	}
-	f.stack, f.undecided = []view.View{f.inbox}, true
+	f.stack, f.choosingTab = []view.View{f.inbox}, true
 	f.watchLog(fingerprint)
 	f.tick()
 	f.syncer.Soon()
@@ -152,18 +152,18 @@ func (f *frame) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return f, nil
 		}
 	}
-	f.settle()
+	f.refresh()
 	for f.applyNext() {
-		f.settle()
+		f.refresh()
 	}
 	return f, f.env.Commands()
 }
 
-// settle brings reads and the screen up to date with the state.
-func (f *frame) settle() {
+// refresh brings reads and the screen up to date with the state.
+func (f *frame) refresh() {
 	f.load()
 	f.draw()
-	f.load() // drawing has told lists their height
+	f.load() // drawing has given the lists their height, so they may need more rows
 	f.env.CancelUnwanted()
 }
 
@@ -174,8 +174,8 @@ func (f *frame) load() {
 	}
 	if f.env.App != nil {
 		var known bool
-		if f.unread, known = f.inbox.Unread(); known && f.undecided {
-			if f.undecided = false; f.unread == 0 && f.inbox.Err() == nil {
+		if f.unread, known = f.inbox.Unread(); known && f.choosingTab {
+			if f.choosingTab = false; f.unread == 0 && f.inbox.Err() == nil {
 				f.stack[0] = f.tabFor(keys.ShowGraph)
 			}
 		}

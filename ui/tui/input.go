@@ -15,7 +15,7 @@ import (
 // and writes that it depends on, so that typing ahead does what typing slowly would.
 type input struct {
 	queue []tea.Msg
-	// hold is what the view in front lacks.
+	// hold says which keys must wait, because the view in front is still missing some data.
 	hold view.Hold
 	// last is the action before, and lastOn the view that it went to.
 	last   keys.Action
@@ -36,7 +36,7 @@ func (f *frame) enqueue(msg tea.Msg) {
 	if action == keys.Abort {
 		f.After(abortPatience, f.quit)
 	}
-	if !f.cutsIn(msg, action) {
+	if !f.handleAheadOfQueue(msg, action) {
 		f.input.queue = append(f.input.queue, msg)
 	}
 }
@@ -74,7 +74,8 @@ func typed(msg tea.Msg) string {
 	return key.Text
 }
 
-// burstTime is how long text gathers: a frame. It comes in bursts from a terminal that does not mark its pastes.
+// burstTime is how long typed text is collected before it is applied: one frame. A terminal that does not mark
+// pastes sends them as a burst of keys.
 const burstTime = 8 * time.Millisecond
 
 // takeBurst takes all the text at the start of the queue as one paste, and lets more gather.
@@ -119,7 +120,7 @@ func (f *frame) actionOf(msg tea.Msg) keys.Action {
 func (f *frame) apply(msg tea.Msg, action keys.Action) {
 	f.input.last, f.input.lastOn, f.message = action, f.front(), message{}
 	if f.cover() != nil && !slices.Contains([]keys.Action{keys.Quit, keys.Abort, keys.Suspend}, action) {
-		return // nothing is done that cannot be seen
+		return // the views are covered, so a key must not act on them
 	}
 	if f.syncer != nil {
 		f.syncer.Wake()

@@ -49,7 +49,7 @@ func (f *frame) OpenBranch(element app.ElementRef) {
 		page = branches.NewPage(f.env, element)
 		f.branchPages[element.ID] = page
 	}
-	if i := slices.Index(f.stack, view.View(page)); i >= 0 { // links have led round to it
+	if i := slices.Index(f.stack, view.View(page)); i >= 0 { // the page is already open further down the stack
 		f.stack = f.stack[:i]
 	}
 	f.Push(page)
@@ -66,7 +66,7 @@ func (f *frame) Wrote() {
 func (f *frame) do(action keys.Action) {
 	switch action {
 	case keys.ShowInbox, keys.ShowGraph, keys.ShowTimeline, keys.ShowBranches, keys.ShowSync:
-		f.undecided = false
+		f.choosingTab = false
 		f.show([]view.View{f.tabFor(action)})
 	case keys.Back:
 		if nested, ok := f.front().(view.Nested); ok {
@@ -77,8 +77,8 @@ func (f *frame) do(action keys.Action) {
 		f.Push(search.New(f.env))
 	case keys.New:
 		draft := form.NewDraft
-		if page, ok := f.front().(*branches.Page); ok && page.Settled() {
-			draft = page.Draft() // or what was written to settle it would be out of reach
+		if page, ok := f.front().(*branches.Page); ok && page.Resolved() {
+			draft = page.Draft() // otherwise the draft of the resolution could not be opened again
 		}
 		f.Push(form.Record(f.env, f.selection().Element, draft))
 	case keys.Copy:

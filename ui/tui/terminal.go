@@ -56,7 +56,7 @@ func (t *terminal) chooseTheme() {
 // usualKey gives a key the name that it has on a plain terminal. Bubble Tea asks for the kitty
 // protocol and for xterm's modifyOtherKeys, which tell apart keys that people use as one.
 func usualKey(key tea.KeyPressMsg) tea.KeyPressMsg {
-	if key.Code <= unicode.MaxASCII { // a key goes by its place only on a layout with no Latin letters
+	if key.Code <= unicode.MaxASCII { // use the key's position on the keyboard only if the layout has no Latin letters
 		key.BaseCode = 0
 	}
 	switch key.String() {
@@ -70,8 +70,8 @@ func usualKey(key tea.KeyPressMsg) tea.KeyPressMsg {
 	return key
 }
 
-// afterEscape undoes a misreading: on a plain terminal, escape with a key hard on its heels looks like
-// that key with alt. It returns the second key. Only a text field has a use for alt, to go by words.
+// afterEscape handles escape followed quickly by another key, which a plain terminal reports as alt with that key.
+// It returns the second key. Only text fields use alt, to move by words.
 func (t *terminal) afterEscape(key tea.KeyPressMsg, typing bool) (tea.KeyPressMsg, bool) {
 	byWords := []string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+delete", "alt+left", "alt+right"}
 	if t.exactKeys || !key.Mod.Contains(tea.ModAlt) || key.Text != "" || typing && slices.Contains(byWords, key.String()) {

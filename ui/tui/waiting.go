@@ -33,9 +33,10 @@ func (f *frame) timeWaiting() {
 	}
 }
 
-// cutsIn deals with a message ahead of the queue, and reports whether it did. Once the screen says
-// that it is waiting, the user is no longer typing ahead but answering what is there.
-func (f *frame) cutsIn(msg tea.Msg, action keys.Action) bool {
+// handleAheadOfQueue applies a message before the keys that are queued, and reports whether it did. It does so
+// only while the screen says that it is waiting for the store, because the user is then reacting to that screen
+// and not typing ahead.
+func (f *frame) handleAheadOfQueue(msg tea.Msg, action keys.Action) bool {
 	in := &f.input
 	key, _ := msg.(tea.KeyPressMsg)
 	escape := key.String() == keys.For(keys.Back)
@@ -53,8 +54,9 @@ func (f *frame) cutsIn(msg tea.Msg, action keys.Action) bool {
 	return true
 }
 
-// mayOvertake holds for an action that needs nothing but the screen, if the keys that wait only look
-// around. Any other might open a text field, in which this key would be a letter.
+// mayOvertake reports whether an action may run before the queued keys. It may if it needs nothing from the store
+// and the queued keys only move around. Any other queued key might open a text field, where this key would be a
+// letter.
 func (f *frame) mayOvertake(action keys.Action) bool {
 	if action == keys.Abort {
 		return true

@@ -84,7 +84,8 @@ func askDate(env *view.Env) {
 		}})
 }
 
-// span is the two ends of the diff on offer. A zero end is now, and a zero start means that there is none.
+// span returns the two dates that a diff would compare. A zero end means now. A zero start means that there is
+// nothing to compare.
 func span(env *view.Env) (from, to time.Time) {
 	switch {
 	case env.Mark.IsZero() || env.AsOf.IsZero() || env.Mark.Equal(env.AsOf):

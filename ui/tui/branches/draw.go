@@ -47,7 +47,7 @@ func layOut(width, height, sides, values int) layout {
 func (p *Page) Draw(c draw.Canvas) {
 	if !p.query.OK() {
 		inside := c.Panel(draw.Accent, present.Element(p.element, draw.Bold), nil)
-		if p.Settled() {
+		if p.Resolved() {
 			view.ShowEmpty(inside, "This branch has been settled", "The element's history shows who settled it, and why. "+
 				keys.For(keys.New)+" records a decision on it, with any rationale that you had written here.")
 		} else if p.query.Err != nil {
@@ -103,7 +103,7 @@ func (p *Page) drawTable(c draw.Canvas) {
 	widths := slices.Repeat([]int{draw.Rest}, len(header)+1) // until the cells have been measured
 	cells := func(i int) []draw.Line {
 		v := &b.Values[i]
-		row := []draw.Line{valueLabel(labels[i], v.Disputed), present.Value(v.Slot, telling(v, v.Before, widths[1]), draw.Dim)}
+		row := []draw.Line{valueLabel(labels[i], v.Disputed), present.Value(v.Slot, distinguishing(v, v.Before, widths[1]), draw.Dim)}
 		for side := first; side < first+shown; side++ {
 			row = append(row, sideValue(v, side, widths[len(row)]))
 		}
@@ -123,7 +123,7 @@ func (p *Page) drawTable(c draw.Canvas) {
 		note = draw.Warn.Textf("%d to decide", open)
 	}
 	inside := c.Panel(draw.Faint, draw.Bold.Text("values"), note)
-	widths = roomy(inside.Width()-2, rows)
+	widths = spreadColumns(inside.Width()-2, rows)
 	inside.Put(1, 0, draw.Cells(widths, rows[0]...))
 	p.rows.Draw(inside.Below(1), view.Rows{Total: len(b.Values), Focused: true, Draw: func(row draw.Canvas, i int) {
 		row.Put(0, 0, draw.Cells(widths, cells(i)...))
@@ -131,16 +131,17 @@ func (p *Page) drawTable(c draw.Canvas) {
 	if len(b.Values) == 0 {
 		return
 	}
-	// What space would take is spelt out if its row cuts it short.
+	// If the value that the space key would choose is clipped in its row, show it in full.
 	v, side := &b.Values[p.rows.Index], p.side.Index
 	if cells(p.rows.Index)[0].Width() > widths[0] || sideValue(v, side, draw.Rest).Width() > widths[2+side-first] {
 		label := draw.Plain.Text(v.FullLabel()).Add(draw.Dim, " on "+text.SideLetter(side)+": ")
-		c.Caption(label.Join(changed(v, telling(v, v.Sides[side].Value, c.Width()-6-label.Width()), draw.Hue(side))))
+		c.Caption(label.Join(changed(v, distinguishing(v, v.Sides[side].Value, c.Width()-6-label.Width()), draw.Hue(side))))
 	}
 }
 
-// telling is one of the texts of a value, from where it differs from the others if its start would look like theirs in a width.
-func telling(v *app.BranchValue, value string, width int) string {
+// distinguishing returns one text of a value, for a column of a width. If it would look the same there as another
+// text of that value, its start is left out so that the difference shows.
+func distinguishing(v *app.BranchValue, value string, width int) string {
 	if v.IsLink() || draw.Plain.Text(value).Width() <= width {
 		return value
 	}
@@ -171,8 +172,9 @@ func sharedStart(a, b string) int {
 	return at
 }
 
-// roomy spreads columns over the width. The last takes no part in sizing the others, so that they stay put as choices change it.
-func roomy(width int, rows [][]draw.Line) []int {
+// spreadColumns returns column widths that fill the width. The last column shows the result and is not measured,
+// so that the others do not move when a choice changes it.
+func spreadColumns(width int, rows [][]draw.Line) []int {
 	last := len(rows[0]) - 1
 	fixed := make([][]draw.Line, len(rows))
 	for i, row := range rows {
@@ -228,7 +230,7 @@ func sideValue(v *app.BranchValue, side, width int) draw.Line {
 	if v.Sides[side].By == "" {
 		return draw.Dim.Text("·")
 	}
-	return changed(v, telling(v, v.Sides[side].Value, width), draw.Hue(side))
+	return changed(v, distinguishing(v, v.Sides[side].Value, width), draw.Hue(side))
 }
 
 // result is an outcome, with the side that it comes from.

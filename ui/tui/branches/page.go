@@ -14,7 +14,7 @@ import (
 	"precedent/ui/tui/view"
 )
 
-// Page shows the sides of one branch, and collects the choice that settles it.
+// Page shows the sides of one branch, and collects the choices that resolve it.
 type Page struct {
 	env     *view.Env
 	element app.ElementRef
@@ -46,7 +46,7 @@ func (p *Page) arrived() {
 		return
 	}
 	if !slices.ContainsFunc(before.Heads, func(id model.DecisionID) bool { return p.sideOf(id) >= 0 }) {
-		p.choice = app.Choice{} // it was for a branch that has been settled, and this is another
+		p.choice = app.Choice{} // the choice was for a branch that has been resolved, and this is a new one
 	}
 	view.Keep(&p.rows, before.Values, now.Values, func(v app.BranchValue) model.ValueKey { return v.ValueKey })
 	p.side.Set(p.sideOf(before.Heads[p.side.Index]), len(now.Sides))
@@ -79,10 +79,10 @@ func (p *Page) contests(key model.ValueKey) bool {
 	return slices.ContainsFunc(p.branch.Values, func(v app.BranchValue) bool { return v.ValueKey == key })
 }
 
-// Settled reports whether the branch has gone since the page opened.
-func (p *Page) Settled() bool { return errors.Is(p.query.Err, app.ErrNoBranch) }
+// Resolved reports whether the branch has been closed since the page opened.
+func (p *Page) Resolved() bool { return errors.Is(p.query.Err, app.ErrNoBranch) }
 
-// Draft is the name under which what is written to settle the branch is kept.
+// Draft is the name under which the draft of the resolution is kept.
 func (p *Page) Draft() string { return "resolve " + string(p.element.ID) }
 
 // Scopes implements view.View.

@@ -13,7 +13,7 @@ import (
 	"precedent/ui/tui/keys"
 )
 
-// resolution is the subject of the form that settles a branch. It holds the heads and the
+// resolution is the subject of the form that resolves a branch. It holds the heads and the
 // choice as they were when the form opened, and watches the page's branch for a change.
 type resolution struct {
 	page   *Page
@@ -45,7 +45,7 @@ func (r *resolution) Load(app.Entry) { r.page.Load() }
 func (r *resolution) Obstacle() error {
 	back := keys.For(keys.Back)
 	switch {
-	case r.page.Settled():
+	case r.page.Resolved():
 		return model.Refuse(codes.NoOpenBranch, "someone else has settled this branch").
 			Advise("what you typed is kept; " + back + " and then " + keys.For(keys.New) + " takes it to a new decision")
 	case !slices.Equal(r.page.branch.Heads, r.seen.Heads):

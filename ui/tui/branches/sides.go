@@ -12,12 +12,12 @@ import (
 func head(side app.Side) app.Decision { return side.Chain[0] }
 
 func sideName(b *app.Branch, side int) draw.Line {
-	return (draw.Hue(side) | draw.Bold | draw.Badge).Text(" "+text.SideLetter(side)+" ").Add(draw.Hue(side)|draw.Bold, " "+whose(b, side))
+	return (draw.Hue(side) | draw.Bold | draw.Badge).Text(" "+text.SideLetter(side)+" ").Add(draw.Hue(side)|draw.Bold, " "+sideAuthor(b, side))
 }
 
-// whose names a side's author and, if that is someone else, who recorded it. It marks the user's own
-// side where another has the same author.
-func whose(b *app.Branch, side int) string {
+// sideAuthor names a side's author and, if that is someone else, who recorded it. If two sides have the same
+// author, it marks the one that the user recorded.
+func sideAuthor(b *app.Branch, side int) string {
 	s := b.Sides[side]
 	author, name := head(s).Author, head(s).Author
 	if s.Actor != "" && s.Actor != author {
@@ -32,8 +32,9 @@ func whose(b *app.Branch, side int) string {
 // detail is how much of each decision a side's panel has room for, beyond its title.
 type detail struct {
 	rationaleLines int
-	// airy adds refs and a blank line. values adds, in full, the disputed values that the decision set.
-	airy, values bool
+	// spacious adds the refs and a blank line. values adds the full text of the disputed values that the decision
+	// set.
+	spacious, values bool
 }
 
 // chainEntry is one decision of a side.
@@ -53,11 +54,11 @@ func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line 
 		byline = present.Byline(d.DecisionRef)
 	}
 	lines := []draw.Line{draw.Spread(width, title, byline)}
-	if title.Width()+byline.Width() >= width && show.airy {
+	if title.Width()+byline.Width() >= width && show.spacious {
 		lines = append(draw.Head(title.Wrap(width), 3, width), byline)
 	}
 	lines = append(lines, draw.Excerpt(d.Rationale, width, show.rationaleLines)...)
-	if show.airy {
+	if show.spacious {
 		for _, ref := range d.Refs[:min(len(d.Refs), 3)] {
 			lines = append(lines, present.Ref(ref))
 		}
@@ -68,7 +69,7 @@ func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line 
 			lines = append(lines, set.Wrap(width)...)
 		}
 	}
-	if show.airy && !last {
+	if show.spacious && !last {
 		lines = append(lines, nil)
 	}
 	if omitted := b.Sides[side].Omitted; last && omitted > 0 {
@@ -119,7 +120,8 @@ func (p *Page) drawSide(c draw.Canvas, side int) {
 	inside.Scrollbar(top, max(1, i-top), len(chain))
 }
 
-// fitChain is the most detail with which a side's whole chain fits. A chain that is too long for any scrolls.
+// fitChain returns the highest level of detail at which a side's whole chain fits. If it fits at none, the chain
+// scrolls.
 func fitChain(b *app.Branch, side, width, height int) detail {
 	chain := b.Sides[side].Chain
 	for _, show := range []detail{
@@ -134,7 +136,7 @@ func fitChain(b *app.Branch, side, width, height int) detail {
 			return show
 		}
 	}
-	return detail{rationaleLines: min(2, height/4), airy: height > 12}
+	return detail{rationaleLines: min(2, height/4), spacious: height > 12}
 }
 
 // scrollTo is the first entry to draw so that the selected one is whole, moving down from top as little as it can.

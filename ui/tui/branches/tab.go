@@ -1,4 +1,4 @@
-// Package branches is the tab of open branches, and the page on which one is settled.
+// Package branches is the tab of open branches, and the page on which one is resolved.
 package branches
 
 import (
@@ -96,7 +96,7 @@ func drawRow(c draw.Canvas, _ int, b app.Branch) {
 	}
 	var authors draw.Line
 	for side := range min(len(b.Sides), 8) {
-		authors = draw.Dotted(authors, present.Author(whose(&b, side)))
+		authors = draw.Dotted(authors, present.Author(sideAuthor(&b, side)))
 	}
 	c.Lines(draw.Spread(c.Width(), mark.Join(present.Element(b.ElementRef, draw.Bold)), draw.Dim.Text(text.Count(len(b.Sides), "side"))),
 		draw.Spread(c.Width(), draw.Space(2).Join(state), authors.Clip(c.Width()/2)))

@@ -9,10 +9,11 @@ import (
 	"precedent/ui/tui/present"
 )
 
-// beyond is what a lane waits for when its next decision is past the rows that are loaded.
+// beyond is the target of a lane whose next decision is not among the loaded rows.
 const beyond model.DecisionID = "beyond"
 
-// maxLanes bounds the drawing of a history whose decisions hardly build on one another.
+// maxLanes is the most lanes that are drawn. A history whose decisions seldom supersede each other would need very
+// many.
 const maxLanes = 8
 
 // lanes draws, for each decision of a history that is newest first, the lines that lead from it
@@ -73,7 +74,7 @@ func laneRow(d app.Decision, parents, waiting []model.DecisionID) (draw.Line, []
 	return laneLine(d, glyphs, own, reach), waiting
 }
 
-// freeLane is the first from a position that is not in use, or else the last.
+// freeLane returns the first unused lane at or after a position, or the last lane if all are in use.
 func freeLane(glyphs []string, from int) int {
 	if lane := slices.Index(glyphs[from:], ""); lane >= 0 {
 		return from + lane

@@ -20,7 +20,7 @@ type fan struct {
 
 func (f *fan) rows() int { return len(f.links) + min(f.more, 1) }
 
-// wire is the cells of a fan that are neither name nor kind.
+// wire is the width of the connecting lines in a fan, without the name and the link kind.
 const wire = 8
 
 func (p *pane) fan(s section, height int) fan {

@@ -10,7 +10,7 @@ import (
 	"precedent/ui/tui/view"
 )
 
-// narrow is the width under which the tree gives way while the cursor is in the element.
+// narrow is the width below which the tree is hidden while the cursor is in the element.
 const narrow = 100
 
 // Tab is the tree of elements beside the one selected.

@@ -44,8 +44,8 @@ type tree struct {
 	opened map[string]bool
 	folds  int
 	placed bool
-	// day is the one shown. While the user is travelling, which is changing it and nothing else, the
-	// cursor goes back to home on every day that has it.
+	// day is the day that is shown. While the user changes only the day, the cursor returns to the element in home
+	// on each day on which that element exists.
 	day        time.Time
 	travelling bool
 	home       treeRow
@@ -177,11 +177,12 @@ func (r treeRows) page(ctx context.Context, page app.Page) (rows []treeRow, tota
 	return rows, total, err
 }
 
-// locate finds a row, or what stands for it: the name that its element has on this day, or its folded kind.
+// locate returns the index of a row. If the row is not listed, it looks for the element under the name that it has
+// on this day, or for the heading of its folded kind.
 func (r treeRows) locate(ctx context.Context, row treeRow) (int, bool) {
 	if !row.heading() {
 		var ok bool
-		if row.ElementRef, ok = r.namesake(ctx, row.ID); !ok {
+		if row.ElementRef, ok = r.elementOnDay(ctx, row.ID); !ok {
 			return 0, false
 		}
 	}
@@ -197,8 +198,9 @@ func (r treeRows) locate(ctx context.Context, row treeRow) (int, bool) {
 	return 0, false
 }
 
-// namesake is an element on the day shown, through the renames and merges before and since.
-func (r treeRows) namesake(ctx context.Context, id model.ElementID) (app.ElementRef, bool) {
+// elementOnDay returns an element under the name that it had on the day shown. It follows earlier and later
+// renames and merges.
+func (r treeRows) elementOnDay(ctx context.Context, id model.ElementID) (app.ElementRef, bool) {
 	if e, err := r.app.Element(ctx, string(id), r.at, 1); err == nil {
 		return e.ElementRef, true
 	}

@@ -79,7 +79,7 @@ type typedIn struct {
 type completion struct {
 	query view.Query[typedIn, []string]
 	open  bool
-	// of is the row being typed in, and shown the one that the last answer was for.
+	// of is the row that is being typed in. shown is the row that the listed completions are for.
 	of, shown *row
 	// chosen is one more than the index that the arrows went to, or 0 if they were not used.
 	chosen int

@@ -257,7 +257,8 @@ func (f *Form) moveTo(focus int) {
 	f.completion.close()
 }
 
-// lifted is the policy of the last preview, with the guard that refused it lifted too, if the user may lift it.
+// lifted returns the policy of the last preview. If a guard refused that preview and the user may override it, the
+// policy overrides that guard too.
 func (f *Form) lifted() model.Policy {
 	policy := f.policy
 	if refusal, ok := errors.AsType[*model.Refusal](f.err); ok {

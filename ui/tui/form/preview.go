@@ -39,7 +39,7 @@ func newPreview(f *Form, entry app.Entry, policy model.Policy) *preview {
 func (p *preview) refused(err error) {
 	env := p.form.env
 	if p.form.err = err; errors.Is(err, app.ErrHeadsMoved) || errors.Is(err, app.ErrNoBranch) {
-		env.Changed() // the form's subject has more to say, once it has looked again
+		env.Changed() // reload the form's subject, which may explain the refusal
 	}
 	env.Close(p)
 }

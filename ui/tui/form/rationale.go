@@ -14,7 +14,8 @@ import (
 	"precedent/ui/tui/keys"
 )
 
-// Past these the text area grows slow, and then drops lines. Longer text is kept whole, for an editor to change.
+// Above these limits the text area becomes slow, and then drops lines. Longer text is kept whole, and can be
+// changed only in an editor.
 const (
 	maxAreaBytes = 32 << 10
 	maxAreaLines = 2000

@@ -25,7 +25,7 @@ type Preview struct {
 	of, shown view.Selection
 }
 
-// Want follows the cursor.
+// Want loads the decision or element that is under the cursor.
 func (p *Preview) Want(env *view.Env, of view.Selection) {
 	if p.of = of; of == (view.Selection{}) {
 		return

@@ -83,7 +83,7 @@ func (p *Page) Load() {
 		}
 		return p.env.App.Search(ctx, want.text, want.limit)
 	})
-	if p.query.Ready() { // while typing runs ahead, the store is better spent on the search
+	if p.query.Ready() { // while the search is behind the typing, do not spend reads on the preview
 		p.preview.Want(p.env, selection(p.selected()))
 	}
 }

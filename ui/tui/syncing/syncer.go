@@ -33,12 +33,14 @@ type Syncer struct {
 	pace Pace
 
 	state view.Query[int, state]
-	// looks counts the times that state must be read again. timers counts those set: only the last may fire.
+	// looks goes up each time that state must be read again. timers goes up with each timer that is set, and only
+	// the latest timer may fire.
 	looks, timers, idleRuns int
 	running, paused         bool
 	// cancel cuts the present run short.
 	cancel context.CancelFunc
-	// again and asked say that another run must follow this one, and that the user wants to hear of it.
+	// again says that another run must follow this one. asked says that the user asked for it and expects a
+	// message.
 	again, asked bool
 	// failed is an error that came with no run to record it.
 	failed error
@@ -59,7 +61,7 @@ func (s *Syncer) Load() {
 	})
 }
 
-// automatic does I/O.
+// automatic reports whether syncs may start by themselves. It reads the settings, so call it in the background.
 func (s *Syncer) automatic() bool { return s.pace.Always || s.env.App.Settings().AutoSync() }
 
 // Look reads the state again, which another process may have changed.
@@ -71,7 +73,7 @@ func (s *Syncer) Soon() {
 	s.start()
 }
 
-// attentive is the longest wait between syncs while something is unpushed, or the user is at the keys.
+// attentive is the longest wait between syncs while there is something to push, or the user is pressing keys.
 const attentive = 20 * time.Second
 
 // Wake syncs if polling has slowed down while the user was away.

@@ -10,7 +10,8 @@ import (
 	"precedent/ui/tui/view"
 )
 
-// quickDigest is the most events for which the digest is worked out unasked. It reads the whole graph.
+// quickDigest is the largest number of events for which the digest is shown without being asked for. Working it
+// out reads the whole graph.
 const quickDigest = 20_000
 
 // Tab shows the remote, its problems and their fixes, the writers and the recent runs.

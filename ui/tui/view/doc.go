@@ -45,10 +45,10 @@ type Doc struct {
 	width, height, top, link int
 }
 
-// Stale has the text built again before it is next drawn.
+// Stale marks the text to be built again before it is next drawn.
 func (d *Doc) Stale() { d.width = 0 }
 
-// Rewind is Stale for a text that is about something else now.
+// Rewind is like Stale, and also scrolls to the top. It is for a text that now shows something else.
 func (d *Doc) Rewind() { d.width, d.top, d.link = 0, 0, 0 }
 
 func (d *Doc) visible(i int) bool {

@@ -46,7 +46,7 @@ func (e *Env) DraftReader(name string) func(context.Context) (*app.Entry, error)
 		return func(context.Context) (*app.Entry, error) { return &draft, nil }
 	}
 	return func(context.Context) (*app.Entry, error) {
-		_ = e.FlushDrafts() // whoever kept a draft hears if it could not be saved
+		_ = e.FlushDrafts() // KeepDraft reports a draft that could not be saved
 		return drafts.Of(e.App).Load(name)
 	}
 }

@@ -40,9 +40,10 @@ type List[K comparable, T any] struct {
 	query Query[windowKey[K], window[T]]
 	shown window[T]
 	of    K
-	// adrift means that the rows shown are no guide to where the cursor belongs.
-	adrift bool
-	// sought is where the cursor belongs instead, if it is set.
+	// placeLost means that the loaded rows cannot tell where the cursor belongs, as after the list has changed its
+	// key.
+	placeLost bool
+	// sought, if set, is the row that the cursor should go to instead.
 	sought *T
 }
 
@@ -53,8 +54,8 @@ const block = 16
 func (l *List[K, T]) Want(t *Tasks, of K, source Source[T]) {
 	at, total, reach := l.Index, l.shown.total, max(l.height, 2*block)+block
 	anchor, anchored := l.Selected()
-	l.adrift = l.adrift && of != l.of
-	if anchored = anchored && !l.adrift; l.adrift && l.sought != nil {
+	l.placeLost = l.placeLost && of != l.of
+	if anchored = anchored && !l.placeLost; l.placeLost && l.sought != nil {
 		anchor, anchored = *l.sought, true
 	}
 	var held window[T]
@@ -67,8 +68,8 @@ func (l *List[K, T]) Want(t *Tasks, of K, source Source[T]) {
 	}
 	l.query.Arrived = func() {
 		selected, ok := l.Selected()
-		ok = ok && !l.adrift
-		l.shown, l.of, l.adrift = l.query.Value, of, false
+		ok = ok && !l.placeLost
+		l.shown, l.of, l.placeLost = l.query.Value, of, false
 		if index := l.shown.find(selected, ok, source); index >= 0 {
 			l.Shift(index)
 		} else if l.shown.found >= 0 {
@@ -102,7 +103,8 @@ func (l *List[K, T]) Want(t *Tasks, of K, source Source[T]) {
 	})
 }
 
-// slide is around for a list that has not changed since some of its rows were read. It reads only the others.
+// slide is like around, for a list that has not changed since some of its rows were read. It reads only the
+// missing rows.
 func (s Source[T]) slide(ctx context.Context, held window[T], index, reach int) (window[T], error) {
 	from, to := max(0, index-reach), min(index+reach, held.total)
 	start, end := max(from, held.offset), min(to, held.offset+len(held.rows))
@@ -143,10 +145,10 @@ func (w window[T]) find(row T, ok bool, source Source[T]) int {
 }
 
 // Restart returns to the top, for a list whose K is about to change.
-func (l *List[K, T]) Restart() { l.Index, l.top, l.adrift, l.sought = 0, 0, true, nil }
+func (l *List[K, T]) Restart() { l.Index, l.top, l.placeLost, l.sought = 0, 0, true, nil }
 
 // Seek has the cursor go to a row if that will be there, for a list whose K is about to change.
-func (l *List[K, T]) Seek(row T) { l.adrift, l.sought = true, &row }
+func (l *List[K, T]) Seek(row T) { l.placeLost, l.sought = true, &row }
 
 // Total is how many rows there are.
 func (l *List[K, T]) Total() int { return l.shown.total }

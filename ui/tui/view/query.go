@@ -10,13 +10,14 @@ type Hold int
 
 // The holds, strongest first.
 const (
-	// HoldBlank is HoldAll for a read that has nothing to show yet.
+	// HoldBlank is like HoldAll, for a read that has nothing to show yet.
 	HoldBlank Hold = iota - 1
-	// HoldAll is for what the next key acts on. It is the zero Hold.
+	// HoldAll makes every key wait, because the next key acts on the result. It is the zero Hold.
 	HoldAll
-	// HoldOthers is for what follows the cursor or the typing. More of the same goes ahead.
+	// HoldOthers is for a read that follows the cursor or the typing. Further moves or letters go ahead, and other
+	// keys wait.
 	HoldOthers
-	// HoldNone is for what is only looked at.
+	// HoldNone makes no key wait. It is for a result that is only displayed.
 	HoldNone
 )
 

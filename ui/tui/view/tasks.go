@@ -14,7 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// Reply is the one message in which background work ends. The frame calls it inside Update.
+// Reply is the message that background work sends when it ends. The frame calls it inside Update.
 type Reply func()
 
 // Ticket numbers the reads and writes that are asked of the store, from 1.
@@ -54,7 +54,7 @@ func (t *Tasks) Changed() { t.generation++ }
 // RequireFresh makes keys wait for queries that have not yet caught up with the changes so far.
 func (t *Tasks) RequireFresh() { t.required = t.generation }
 
-// Holding runs a view's Load, and returns the strongest hold of the reads that it lacks.
+// Holding runs a view's Load, and returns the strongest Hold among the reads that have not been answered yet.
 func (t *Tasks) Holding(load func()) Hold {
 	t.hold = HoldNone
 	load()
@@ -95,7 +95,7 @@ func Run[T any](t *Tasks, work func() (T, error), done func(T, error)) {
 	})
 }
 
-// ask is Run for work on the store that somebody is waiting for.
+// ask is like Run, for work on the store that the user is waiting for.
 func ask[T any](t *Tasks, work func() (T, error), done func(T, error)) {
 	t.lastTicket++
 	ticket := t.lastTicket
@@ -106,8 +106,8 @@ func ask[T any](t *Tasks, work func() (T, error), done func(T, error)) {
 	})
 }
 
-// Write is Run for work on the store whose result decides what the next key does.
-// Quitting does not cancel it, since the user has confirmed it.
+// Write is like Run, for work on the store whose result decides what the next key does. Quitting does not cancel
+// it, since the user has confirmed it.
 func Write[T any](t *Tasks, work func(context.Context) (T, error), done func(T, error)) {
 	t.writes++
 	ask(t, func() (T, error) { return work(context.WithoutCancel(t.Ctx)) }, func(value T, err error) {
@@ -116,7 +116,7 @@ func Write[T any](t *Tasks, work func(context.Context) (T, error), done func(T, 
 	})
 }
 
-// Connect is Write for work on the network, whose context GiveUp ends.
+// Connect is like Write, for work on the network. GiveUp cancels it.
 func Connect[T any](ctx context.Context, t *Tasks, work func(context.Context) (T, error), done func(T, error)) {
 	t.writes++
 	ctx, t.giveUp = context.WithCancel(ctx)
@@ -130,7 +130,7 @@ func Connect[T any](ctx context.Context, t *Tasks, work func(context.Context) (T
 	})
 }
 
-// ErrGivenUp is how a Connect ends that the user did not wait for.
+// ErrGivenUp is the error of a Connect that the user cancelled.
 var ErrGivenUp = errors.New("stopped before the remote answered")
 
 // GiveUp cuts a Connect short, and reports whether there was one.
@@ -141,7 +141,7 @@ func (t *Tasks) GiveUp() bool {
 	return t.giveUp != nil
 }
 
-// Await has all keys wait until Bubble Tea has carried out a command. It runs the others in no order.
+// Await makes all keys wait until Bubble Tea has carried out a command. Without it, commands run in any order.
 func (t *Tasks) Await(cmd tea.Cmd, done func()) {
 	t.writes++
 	t.Command(tea.Sequence(cmd, func() tea.Msg {
@@ -152,7 +152,7 @@ func (t *Tasks) Await(cmd tea.Cmd, done func()) {
 	}))
 }
 
-// Exec is Await for a program that takes over the terminal.
+// Exec is like Await, for a program that takes over the terminal.
 func (t *Tasks) Exec(program tea.ExecCommand, done func(error)) {
 	t.writes++
 	t.lentUntil.Store(math.MaxInt64)
@@ -165,6 +165,7 @@ func (t *Tasks) Exec(program tea.ExecCommand, done func(error)) {
 	}))
 }
 
-// TerminalLent reports whether an interrupt is meant for the program of an Exec. That holds a
-// little past its end, since the signal that ended it may reach this process later. Any goroutine may ask.
+// TerminalLent reports whether the program of an Exec has the terminal, so that an interrupt is meant for it. It
+// stays true for a moment after that program ends, because the signal may reach this process later. It is safe to
+// call from any goroutine.
 func (t *Tasks) TerminalLent() bool { return time.Now().UnixMilli() < t.lentUntil.Load() }
