@@ -86,6 +86,25 @@ linters:
           files: ["$all", "!${base-path}/remote/s3/**"]
           deny:
             - { pkg: github.com/aws, desc: the AWS SDK appears only under remote/s3 }
+        fast-json-only-for-bulk:
+          files: ["$all", "!${base-path}/model/line.go", "!${base-path}/model/ids.go", "!${base-path}/graph/**", "!${base-path}/ui/cli/jsonout/**", "!${base-path}/ui/export/tables.go"]
+          deny:
+            - { pkg: github.com/segmentio/encoding, desc: "use encoding/json, except in code that runs for every event of a log" }
+        strict-json-only-for-input:
+          files: ["$all", "!${base-path}/model/input.go", "!${base-path}/internal/files/**", "!${base-path}/app/settings/**"]
+          deny:
+            - { pkg: github.com/go-json-experiment/json, desc: "use encoding/json, except to read JSON that people write" }
+        one-goldmark:
+          files: ["$all"]
+          list-mode: lax
+          allow: [github.com/yuin/goldmark/v2]
+          deny:
+            - { pkg: github.com/yuin/goldmark, desc: use goldmark/v2 }
+        one-text-layout:
+          files: ["${base-path}/ui/**"]
+          deny:
+            - { pkg: text/tabwriter, desc: tables are laid out by ui/draw }
+            - { pkg: charm.land/lipgloss/v2/table, desc: tables are laid out by ui/draw }
 
 formatters:
   enable:
