@@ -119,7 +119,7 @@ type entry struct {
 	statusPlace place
 	// ownStatusDate is the date beside that status, and closedOn the one in a field such as "superseded on".
 	ownStatusDate, closedOn time.Time
-	// successorIsStated is set if a field names the record's successor, so that other records' prose adds none.
+	// successorIsStated is set if a field names the record's successor, so that prose adds no other.
 	successorIsStated bool
 	doubts            []string
 }

@@ -170,6 +170,8 @@ func TestWhoSupersedesWhom(t *testing.T) {
 				"Old | superseded |  | 0002-new.md", "New | accepted")
 		})
 	}
+	holds(t, files{"0001-a.md": "# A\nStatus: superseded by ADR-2\n\n## Retries\n\nSuperseded by ADR-3.", "0002-b.md": "# B", "0003-c.md": "# C"},
+		"A | superseded |  | 0002-b.md", "B", "C")
 	holds(t, files{"0001-a.md": "# A\nStatus: accepted\nSuperseded by: ADR-9"}, "A | superseded")
 	holds(t, files{"0002-a.md": "# A\nStatus: accepted", "0003-b.md": "# B\nStatus: accepted\nReplaces: Python 2"}, "A | accepted", "B | accepted")
 }

@@ -67,6 +67,8 @@ func (cl claim) takesEffect(said map[claim]bool) bool {
 func (cl claim) addLink(said map[claim]bool) {
 	from, to := cl.from, cl.to
 	switch {
+	case cl.kind == words.SupersededBy && from.successorIsStated:
+		from.add(words.AmendedBy, to)
 	case cl.kind == words.SupersededBy && from.Status.IsClosed():
 		from.supersede(to)
 	case cl.kind == words.SupersededBy:
