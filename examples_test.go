@@ -97,6 +97,12 @@ func TestHelpExamples(t *testing.T) {
 				if err := os.CopyFS(filepath.Dir(p.dir), os.DirFS(filepath.Dir(shop.dir))); err != nil {
 					t.Fatal(err)
 				}
+				if strings.HasPrefix(line, "precedent join") { // it runs in a clone of a team's repository
+					p.write(".precedent.toml", "remote = '../team'\n")
+					p.must("git", "init", "-q", "--bare", "../shop.git")
+					p.must("git", "remote", "add", "origin", "../shop.git")
+					line += " --yes"
+				}
 				p.must("bash", "-o", "pipefail", "-c", ids.Replace(line))
 			})
 		}

@@ -29,6 +29,7 @@ import (
 //	agrees FILE PATH…     it also has the values that FILE has at these paths
 //	kgai DIR              make a kgai store with one decision
 //	find NAME GLOB        set a variable to the last file that matches
+//	expand FROM TO        copy a file, with the variables in it replaced
 //	copytree FROM TO      copy a folder
 //	until PATH VALUE ARGS…  run precedent until its answer has this value
 //	s3                    start a server with the bucket "team", and set $S3 and $DOWN
@@ -66,6 +67,7 @@ func TestStories(t *testing.T) {
 			"as": positive(actAs), "exits": positive(exits), "json": checkJSON, "save": positive(save),
 			"haskeys": positive(hasKeys), "find": positive(findFile), "copytree": positive(copyTree),
 			"agrees": positive(agrees), "kgai": positive(kgaiStore), "until": positive(until), "s3": positive(serveS3),
+			"expand": positive(expand),
 		},
 	})
 }
@@ -194,6 +196,12 @@ func findFile(ts *testscript.TestScript, args []string) {
 		ts.Fatalf("no file matches %s", args[1])
 	}
 	ts.Setenv(args[0], found[len(found)-1])
+}
+
+func expand(ts *testscript.TestScript, args []string) {
+	to := ts.MkAbs(args[1])
+	ts.Check(os.MkdirAll(filepath.Dir(to), 0o755))
+	ts.Check(os.WriteFile(to, []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o644))
 }
 
 func copyTree(ts *testscript.TestScript, args []string) {

@@ -24,6 +24,8 @@ type Options struct {
 	Actor string
 	// Project is the top folder of the user's checkout, whose committed file then applies.
 	Project string
+	// WorkDir is the folder in which the user works. "" is the working folder of the process.
+	WorkDir string
 	// Now is the clock.
 	Now func() time.Time
 	// Progress hears about long work, possibly from several goroutines. It must not block.
@@ -79,6 +81,9 @@ func newApp(store *log.Store, o Options) *App {
 
 // Dir is the store's folder.
 func (a *App) Dir() string { return a.store.Dir() }
+
+// WorkDir is the folder in which the user works, or "" for the working folder of the process.
+func (a *App) WorkDir() string { return a.options.WorkDir }
 
 // Settings are those of the store, its project and its user.
 func (a *App) Settings() settings.Files {

@@ -13,8 +13,8 @@ type Write[T any] struct {
 	// Do makes the change. dryRun is set for a dry run, and for the trial on a scratch store.
 	Do     func(a *App, dryRun bool) (T, error)
 	DryRun bool
-	// Opened, if set, hears of the project's store before Do runs on it.
-	Opened func(a *App, made bool)
+	// Opened, if set, hears of the project's store before Do runs on it. Its error stops the write.
+	Opened func(a *App, made bool) error
 }
 
 // In runs the write on the store in dir. Where there is none, a dry run on a scratch store comes
@@ -29,11 +29,11 @@ func (w Write[T]) In(dir string, o Options) (result T, err error) {
 		}
 		a, err = Init(dir, o)
 	}
+	if err == nil && w.Opened != nil {
+		err = w.Opened(a, first)
+	}
 	if err != nil {
 		return result, err
-	}
-	if w.Opened != nil {
-		w.Opened(a, first)
 	}
 	return w.Do(a, w.DryRun)
 }

@@ -59,7 +59,7 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 		}
 	}
 	if at.URL() == current {
-		return nil
+		return a.Settings().SaveRemote(ctx, current) // the user has confirmed it, whatever the project's file says
 	}
 	return a.changeRemote(ctx, at.URL())
 }
@@ -99,6 +99,9 @@ func (a *App) checkSameTeam(ctx context.Context, at backends.Address) error {
 // UnsetRemote leaves the store on its own. Nothing in the remote changes.
 func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx, "") }
 
+// EmptyRemoteNote is among the notes of a join that found no decisions in the remote.
+const EmptyRemoteNote = "the remote is empty: if your team has recorded decisions, check its URL"
+
 // Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
 // returns no App. If the sync leaves something undone, the App comes with the error.
 func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, SyncRun, error) {
@@ -115,7 +118,7 @@ func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, Sync
 	}
 	run, err := a.Sync(ctx)
 	if err == nil && len(remote.EventsInBucket(a.store)) == 0 {
-		run.Notes = append(run.Notes, "the remote is empty: if your team has recorded decisions, check its URL")
+		run.Notes = append(run.Notes, EmptyRemoteNote)
 	}
 	return a, run, err
 }

@@ -154,6 +154,17 @@ func (a *App) keepRun(run SyncRun) error {
 	return a.store.WriteFile(runsFile, content)
 }
 
+// LastSync returns the latest sync with the present remote, or nil, and when one last succeeded.
+// It is cheaper than SyncState.
+func (a *App) LastSync() (last *SyncRun, lastGood time.Time) {
+	url, _ := a.Remote() // settings that cannot be read name no remote, which has no history
+	history := a.runHistory(url)
+	if len(history.Runs) == 0 {
+		return nil, time.Time{}
+	}
+	return &history.Runs[0], history.LastGood
+}
+
 // SyncState is cheap: it needs neither the network nor the projection.
 func (a *App) SyncState() (SyncState, error) {
 	url, err := a.Remote()

@@ -41,7 +41,17 @@ func isDue(a *app.App) (due bool, wait time.Duration, err error) {
 	if len(last.Problems) > 0 {
 		gap = retryGap
 	}
-	return state.Unpushed > 0 || elapsed >= pullGap && affordable(a, last), max(0, gap-elapsed), nil
+	return state.Unpushed > 0 || pullIsDue(a, last), max(0, gap-elapsed), nil
+}
+
+func pullIsDue(a *app.App, last *app.SyncRun) bool {
+	return since(a, last) >= pullGap && affordable(a, last)
+}
+
+// isOn reports whether the store has a remote, and the user wants syncs in the background.
+func isOn(a *app.App) bool {
+	url, err := a.Remote()
+	return err == nil && url != "" && a.Settings().AutoSync()
 }
 
 // since is the time since a run ended.
@@ -70,8 +80,8 @@ func Poll(ctx context.Context, a *app.App) (app.SyncRun, error) {
 // Start starts a detached `sync --auto` of this executable if one is due, and returns at once.
 // It does nothing with no remote, or when the user has turned that off.
 func Start(a *app.App) error {
-	if url, err := a.Remote(); err != nil || url == "" || !a.Settings().AutoSync() {
-		return err
+	if !isOn(a) {
+		return nil
 	}
 	if due, _, err := isDue(a); !due {
 		return err
@@ -89,13 +99,15 @@ func Start(a *app.App) error {
 	if err != nil {
 		return err
 	}
-	child := exec.Command(program, "sync", "--auto", "--store", a.Dir())
-	child.SysProcAttr = detached()
-	if err := child.Start(); err != nil {
-		return err
+	for _, way := range waysToDetach() {
+		child := exec.Command(program, "sync", "--auto", "--store", a.Dir())
+		child.Dir, child.SysProcAttr = a.WorkDir(), way
+		if err = child.Start(); err == nil {
+			go func() { _ = child.Wait() }() // it leaves its outcome in the store
+			break
+		}
 	}
-	go func() { _ = child.Wait() }() // it leaves its outcome in the store
-	return nil
+	return err
 }
 
 // Run is the body of `sync --auto`. It syncs if that is due, after waiting its turn, and

@@ -4,5 +4,5 @@ package autosync
 
 import "syscall"
 
-// detached puts a child in a session of its own, where closing the terminal does not end it.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// waysToDetach puts a child in a session of its own, where closing the terminal does not end it.
+func waysToDetach() []*syscall.SysProcAttr { return []*syscall.SysProcAttr{{Setsid: true}} }

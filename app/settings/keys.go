@@ -20,7 +20,7 @@ type settingKey struct {
 	scopes []Scope
 	field  func(*values) *model.Scalar
 	// fallback gives the value where none is set. Without it, that value is "".
-	fallback func(context.Context) (string, error)
+	fallback func(context.Context, Files) (string, error)
 	// check, if set, refuses a value that the setting cannot have.
 	check func(value string) error
 	// outranks, if set, says that a value wins over one from a stronger scope.
@@ -75,13 +75,13 @@ func findSetting(name string) (settingKey, error) {
 	return settingKey{}, model.Refuse(codes.BadSetting, "there is no setting %q", name).Advise("the settings are " + strings.Join(names, ", "))
 }
 
-func always(value string) func(context.Context) (string, error) {
-	return func(context.Context) (string, error) { return value, nil }
+func always(value string) func(context.Context, Files) (string, error) {
+	return func(context.Context, Files) (string, error) { return value, nil }
 }
 
 // defaultActor is git's user.name, or else the name of the user's account.
-func defaultActor(ctx context.Context) (string, error) {
-	name, _ := git.Client{}.Line(ctx, "config", "user.name") // it fails where the name is not set, or there is no git
+func defaultActor(ctx context.Context, s Files) (string, error) {
+	name, _ := git.Client{Dir: s.Project}.Line(ctx, "config", "user.name") // it fails where the name is not set, or there is no git
 	if name != "" || ctx.Err() != nil {
 		return name, ctx.Err()
 	}

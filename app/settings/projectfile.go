@@ -14,19 +14,20 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote/backends"
 )
 
 // ProjectFileName is the file that a team commits at the top of its repository.
-const ProjectFileName = ".precedent.toml"
+const ProjectFileName = project.FileName
 
 const maxProjectFile = 128 << 10
 
-// gitRemotePrefix starts a remote that is the name of a git remote, as in "git:origin". Each clone then uses
+// GitRemotePrefix starts a remote that is the name of a git remote, as in "git:origin". Each clone then uses
 // its own address for the repository, be that SSH or HTTPS.
-const gitRemotePrefix = "git:"
+const GitRemotePrefix = "git:"
 
 // ProjectFile is what the team has committed. It came from someone else, so reading it contacts nothing.
 type ProjectFile struct {
@@ -41,7 +42,7 @@ type ProjectFile struct {
 
 // GitRemote returns the name of the git remote, if Remote is one.
 func (f ProjectFile) GitRemote() (name string, ok bool) {
-	name, ok = strings.CutPrefix(f.Remote, gitRemotePrefix)
+	name, ok = strings.CutPrefix(f.Remote, GitRemotePrefix)
 	return name, ok && name != "" && !strings.ContainsAny(name, "/:@")
 }
 

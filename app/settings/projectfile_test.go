@@ -52,7 +52,7 @@ func TestABadProjectFileIsRefusedWithoutQuotingASecret(t *testing.T) {
 		`remote = "git+https://hunter2@example.com/shop.git"`:        "a password or a token",
 		`remote = "s3://team/shop?secret=hunter2"`:                   "credentials never belong",
 		`remote = "git:ada:hunter2@host"`:                            "none of them",
-		"repo = 'shop'\npassword = 'hunter2'":                        `line 2 has the unknown key "password"`,
+		"repo = 'shop'\nlogin = 'hunter2'":                           `line 2 has the unknown key "login"`,
 		"\nremote = hunter2":                                         "line 2 cannot be read",
 		"# ghp_hunter2" + strings.Repeat("a", 30):                    "a GitHub token",
 		`reveiw = "always"`:                                          `unknown key "reveiw"`,

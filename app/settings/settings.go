@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -49,6 +50,8 @@ type values struct {
 	Repo     model.Scalar `json:"repo,omitempty"`
 	Review   model.Scalar `json:"review,omitempty"`
 	SyncWait model.Scalar `json:"sync_wait,omitempty"`
+	// SeenRemote is the remote that the project's file named when the user last chose the store's.
+	SeenRemote string `json:"seen_remote,omitempty"`
 	// Others keeps what a person or a later version has added.
 	Others jsontext.Value `json:",embed"` //nolint:staticcheck // it knows only encoding/json's options
 }
@@ -98,9 +101,30 @@ func (s Files) Remote() (string, error) {
 	return setting.Value, err
 }
 
+// Joined returns the remote's URL, and the remote that the project's file named when the user chose that URL.
+// The two may differ for good reason, such as a profile of one's own.
+func (s Files) Joined() (url, seenInProject string, err error) {
+	file, err := s.read(StoreScope)
+	return string(file.Remote), file.SeenRemote, err
+}
+
 // SaveRemote writes the remote's URL with no checks. Front ends call App.SetRemote.
 func (s Files) SaveRemote(ctx context.Context, url string) error {
-	return s.change(ctx, StoreScope, func(v *values) { v.Remote = model.Scalar(url) })
+	project, _ := s.ProjectFile() // a file that cannot be read has not been seen
+	return s.change(ctx, StoreScope, func(v *values) { v.Remote, v.SeenRemote = model.Scalar(url), project.Remote })
+}
+
+// FillFrom gives the store each setting that it lacks and that the store in dir has.
+func (s Files) FillFrom(ctx context.Context, dir string) error {
+	other, err := Files{Dir: dir}.read(StoreScope)
+	if err != nil {
+		return err
+	}
+	return s.change(ctx, StoreScope, func(v *values) {
+		for _, key := range settingKeys {
+			*key.field(v) = cmp.Or(*key.field(v), *key.field(&other))
+		}
+	})
 }
 
 // All lists every setting.
@@ -147,7 +171,7 @@ func (s Files) Set(ctx context.Context, scope Scope, name, value string) error {
 func (s Files) get(ctx context.Context, key settingKey) (Setting, error) {
 	setting, err := s.lookUp(key)
 	if err == nil && setting.Source == DefaultScope && key.fallback != nil {
-		setting.Value, err = key.fallback(ctx)
+		setting.Value, err = key.fallback(ctx, s)
 	}
 	return setting, err
 }

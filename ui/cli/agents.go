@@ -7,11 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"precedent/app"
-	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/agent"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
+	"precedent/ui/cli/terminal"
 	"precedent/ui/cli/view"
 	"precedent/ui/mcp"
 )
@@ -24,7 +25,7 @@ func (c *cli) mcp() *cobra.Command {
 		Long: `Serves the Model Context Protocol on standard input and output, and syncs in the
 background while it runs. An agent starts it: see agent setup.`,
 		Example: `  claude mcp add precedent -- precedent mcp`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c.document = true
 			if folder != "" {
@@ -32,20 +33,20 @@ background while it runs. An agent starts it: see agent setup.`,
 					return model.Refuse(codes.BadInput, "%w", err).Advise("check the folder that --project names")
 				}
 			}
-			dir, err := project.FindStore(c.storeFlag)
+			w, err := c.workspace()
 			if err != nil {
 				return err
 			}
-			if isTerminal(c.In) {
+			if terminal.Is(c.In) {
 				c.aside(view.Say, "Waiting for an MCP client on standard input. To connect one, run `precedent agent setup`.")
 			}
-			return interruptibly(cmd, func(ctx context.Context) error {
-				return mcp.Serve(ctx, dir, app.Options{Project: projectTop()}, c.version)
+			return cmdline.RunUntilSignal(cmd, func(ctx context.Context) error {
+				return mcp.Serve(ctx, mcp.Start{Workspace: w, FolderNamed: folder != ""}, c.version)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&folder, "project", "", "work as if started in this `FOLDER`")
-	completeFlag(cmd, "project", completeFolders)
+	complete.Flag(cmd, "project", complete.Folders)
 	return cmd
 }
 
@@ -59,7 +60,7 @@ and with --write puts it there. With no CLIENT it sets up those that the project
 shows signs of using. The clients are ` + strings.Join(agent.Clients(), ", ") + ".",
 		Example: `  precedent agent setup
   precedent agent setup claude --write`,
-		Args:      takes,
+		Args:      cmdline.ArgsFromUse,
 		ValidArgs: agent.Clients(),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			r.Client = append(args, "")[0]
@@ -78,8 +79,8 @@ shows signs of using. The clients are ` + strings.Join(agent.Clients(), ", ") + 
 		Use:     "agent",
 		Short:   "Connect a coding agent to this project",
 		Example: `  precedent agent setup`,
-		Args:    noSuchCommand,
-		RunE:    needsSubcommand,
+		Args:    cmdline.NoSuchCommand,
+		RunE:    cmdline.NeedsSubcommand,
 	}
 	cmd.AddCommand(setup)
 	return cmd

@@ -27,7 +27,7 @@ func answer[T any](c *cli, body T, draw func(*view.Page, T)) error {
 // answerWith prints a result together with a failure, which may be nil, and returns that failure.
 func answerWith[T any](c *cli, body T, draw func(*view.Page, T), failure error) error {
 	head := envelopeOf(failure)
-	head.SyncWarning = c.leaveStore()
+	head.Notices = c.leaveStore()
 	var err error
 	if c.forPeople() {
 		err = terminal.Print(c.Out, func(p *view.Page) { draw(p, body) })
@@ -35,7 +35,7 @@ func answerWith[T any](c *cli, body T, draw func(*view.Page, T), failure error) 
 		c.answered = true
 		err = jsonout.Write(c.Out, head, body, c.lists)
 	}
-	c.warn(head.SyncWarning)
+	c.warn(head.Notices, failure)
 	if err != nil {
 		c.document = true // standard output has failed, so report this on standard error
 		return errors.Join(failure, err)
@@ -68,14 +68,8 @@ func (c *cli) writeDocument(produce func() error) error {
 	if err := produce(); err != nil {
 		return err
 	}
-	c.warn(c.leaveStore())
+	c.warn(c.leaveStore(), nil)
 	return nil
-}
-
-func (c *cli) warn(warning string) {
-	if warning != "" {
-		c.aside(view.Warning, warning)
-	}
 }
 
 func envelopeOf(err error) jsonout.Envelope {
@@ -104,7 +98,7 @@ func withFix(p app.Problem) app.Problem {
 func (c *cli) report(err error) {
 	head := envelopeOf(err)
 	if !errors.As(err, new(cmdline.UsageError)) {
-		head.SyncWarning = c.leaveStore()
+		head.Notices = c.leaveStore()
 	}
 	asJSON := c.jsonFlag || !c.forPeople() && !c.document
 	if asJSON && !c.answered && jsonout.Write(c.Out, head, struct{}{}, nil) != nil {
@@ -114,14 +108,13 @@ func (c *cli) report(err error) {
 	if !asJSON || c.document || terminal.Is(c.Err) && !terminal.Is(c.Out) {
 		_ = terminal.Print(c.Err, func(p *view.Page) { view.Error(p, head.Error, head.Hint) })
 	}
-	c.warn(head.SyncWarning)
+	c.warn(head.Notices, err)
 }
 
-// aside tells a person something on standard error. If that fails there is nowhere left to say so.
+// aside tells a person something on standard error.
 func (c *cli) aside(draw func(*view.Page, string), message string) {
 	if c.forPeople() || terminal.Is(c.Err) {
-		c.progress.Stop()
-		_ = terminal.Print(c.Err, func(p *view.Page) { draw(p, message) })
+		c.tell(draw, message)
 	}
 }
 

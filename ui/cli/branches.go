@@ -49,13 +49,13 @@ it makes of each value. A dot means that the side left the value alone.`,
 		},
 	}
 	cmd.Flags().StringVar(&q.About, "about", "", "only where the element or a head's title has this `TEXT`")
-	cmd.Flags().BoolVar(&check, "check", false, "exit 1 while a branch is open, or if there is no store")
+	cmd.Flags().BoolVar(&check, "check", false, "exit 1 while a branch is open, or the log is not here")
 	cmd.Flags().Var(cmdline.Count(&q.Page.Limit), "limit", "at most N; 0 for all (default: 10 as text, all as JSON)")
 	return cmd
 }
 
 func (c *cli) checkBranches(list func(context.Context, *app.App) (app.Branches, error)) error {
-	a, err := c.open()
+	a, err := c.openForCheck()
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"precedent/app"
 	"precedent/internal/debuglog"
 	"precedent/model"
 	"precedent/ui/cli/cmdline"
@@ -53,15 +52,15 @@ type cli struct {
 	// showsSync is set by commands that show the state of sync. Neither kind warns of a failed sync.
 	ownsSync, showsSync bool
 
-	opened   *app.App
-	progress progress
+	storeUse
+	progress *terminal.Progress
 	// lists holds the lists of a long answer from gather until the answer is printed. It is nil for any other answer.
 	lists *jsonout.Lists
 }
 
 // Run carries out one command line. It has already reported the error that it returns.
 func Run(ctx context.Context, args []string, streams Streams, version string) error {
-	c := &cli{Streams: streams, version: versionOr(version), progress: progress{terminal.NewProgress(streams.Err)}}
+	c := &cli{Streams: streams, version: versionOr(version), progress: terminal.NewProgress(streams.Err)}
 	debuglog.To(streams.Err)
 	start := time.Now()
 	root := c.root()
@@ -117,7 +116,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
 	root.SetOut(c.Out)
 	root.SetErr(c.Err)
 	flags := root.PersistentFlags()
-	flags.StringVar(&c.storeFlag, "store", "", "the store's `FOLDER` (default: .precedent in the project)")
+	flags.StringVar(&c.storeFlag, "store", "", "the store's `FOLDER` (default: the project's own)")
 	flags.BoolVar(&c.jsonFlag, "json", false, "answer in JSON, even to a terminal")
 	flags.BoolVar(&c.textFlag, "text", false, "answer in text, even to a pipe")
 	root.MarkFlagsMutuallyExclusive("json", "text")

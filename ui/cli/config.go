@@ -10,10 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
-	"precedent/app/project"
 	"precedent/app/settings"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/terminal"
 	"precedent/ui/cli/view"
 )
 
@@ -28,8 +29,8 @@ type configAnswer struct {
 }
 
 func (c *cli) settings() (settings.Files, error) {
-	dir, err := project.FindStore(c.storeFlag)
-	return settings.Files{Dir: dir, Project: projectTop()}, err
+	w, err := c.workspace()
+	return w.Settings(), err
 }
 
 func (c *cli) listSettings(draw func(*view.Page, []settings.Setting)) error {
@@ -57,15 +58,15 @@ func (c *cli) config() *cobra.Command {
 store's settings, those over the project's .precedent.toml, and that over your
 own. For review, the strictest wins: never, agents, branches or always.
 
-    PRECEDENT_ACTOR     the name on your decisions
-    PRECEDENT_AUTOSYNC  off stops background syncs
-    PRECEDENT_SYNC_WAIT how long to wait for fresh decisions; 0 for no wait
-    PRECEDENT_STORE     the store's folder, as --store
-    PRECEDENT_HOME      the folder of your own settings
-    PRECEDENT_DEBUG     1 logs requests, locks and timings on standard error
-    NO_COLOR            turns colour off`,
+    PRECEDENT_ACTOR      the name on your decisions
+    PRECEDENT_AUTOSYNC   off stops background syncs
+    PRECEDENT_SYNC_WAIT  how long to wait for fresh decisions; 0 for no wait
+    PRECEDENT_STORE      the store's folder, as --store
+    PRECEDENT_HOME       the folder of your own settings
+    PRECEDENT_DEBUG      1 logs requests, locks and timings on standard error
+    NO_COLOR             turns colour off`,
 		Example: `  precedent config`,
-		Args:    noSuchCommand,
+		Args:    cmdline.NoSuchCommand,
 		RunE:    list,
 	}
 	cmd.AddCommand(c.configGet(),
@@ -77,7 +78,7 @@ own. For review, the strictest wins: never, agents, branches or always.
   precedent config set --user actor "Ada Lovelace"`,
 		}),
 		c.configWrite(&cobra.Command{Use: "unset KEY", Short: "Remove a setting", Example: `  precedent config unset autosync`}),
-		&cobra.Command{Use: "show", Hidden: true, Example: cmd.Example, Args: takes, RunE: list})
+		&cobra.Command{Use: "show", Hidden: true, Example: cmd.Example, Args: cmdline.ArgsFromUse, RunE: list})
 	return cmd
 }
 
@@ -87,7 +88,7 @@ func (c *cli) configGet() *cobra.Command {
 		Use:     "get KEY",
 		Short:   "Show one setting",
 		Example: `  precedent config get actor --raw`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			c.document = raw
 			config, err := c.settings()
@@ -98,7 +99,7 @@ func (c *cli) configGet() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if raw && !isTerminal(c.Out) {
+			if raw && !terminal.Is(c.Out) {
 				_, err := fmt.Fprintln(c.Out, setting.Value)
 				return err
 			}
@@ -113,7 +114,7 @@ func (c *cli) configGet() *cobra.Command {
 // configWrite completes set and unset, which is set with no value.
 func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 	var user bool
-	cmd.Args, cmd.ValidArgsFunction = takes, c.completeSetting
+	cmd.Args, cmd.ValidArgsFunction = cmdline.ArgsFromUse, c.completeSetting
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		key, value := args[0], append(args, "")[1]
 		scope := settings.StoreScope
@@ -148,6 +149,6 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&user, "user", false, "for all your stores, not only this one")
 	cmd.Flags().BoolVar(&user, "global", false, "the same as --user")
 	cmd.Flags().Bool("session", false, "the default")
-	hideFlags(cmd, "global", "session")
+	cmdline.HideFlags(cmd, "global", "session")
 	return cmd
 }

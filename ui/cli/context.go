@@ -69,7 +69,7 @@ nothing to go on, it shows what was decided on most recently.
 
 // contextMarkdown needs a store: a comment that nothing governs a change must be true.
 func (c *cli) contextMarkdown(ask func(context.Context, *app.App) (app.Context, error)) error {
-	a, err := c.open()
+	a, err := c.openForCheck()
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ hold the same log give the same digest, and so does kgai.`,
 			if err := exportTo(cmd.Context(), a, r, c.progress.StoppedBy(c.Out)); err != nil {
 				return err
 			}
-			c.warn(c.leaveStore())
+			c.warn(c.leaveStore(), nil)
 			return nil
 		},
 	}

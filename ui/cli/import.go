@@ -8,6 +8,8 @@ import (
 
 	"precedent/app"
 	"precedent/app/importing"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
 )
 
@@ -16,8 +18,8 @@ func (c *cli) imports() *cobra.Command {
 		Use:     "import",
 		Short:   "Bring in architecture decision records, or a kgai store",
 		Example: `  precedent import adr docs/adr`,
-		Args:    noSuchCommand,
-		RunE:    needsSubcommand,
+		Args:    cmdline.NoSuchCommand,
+		RunE:    cmdline.NeedsSubcommand,
 	}
 	cmd.AddCommand(c.importADR(), c.importKgai())
 	return cmd
@@ -37,7 +39,7 @@ store has moved past.`,
 		Example: `  precedent import adr docs/adr --dry-run
   precedent import adr docs/adr
   precedent import adr docs/adr --status Stagnant=deprecated`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return writeTo(c, "importing", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (importing.Result, error) {
 				return importing.ADR(ctx, a, args[0], importing.Options{WriteOptions: o, Statuses: statusMapping(statuses)})
@@ -68,20 +70,20 @@ func (c *cli) importKgai() *cobra.Command {
 each decision on the way. The kgai store is only read. A team that shares a
 bucket with kgai needs no import: join that bucket.`,
 		Example: `  precedent import kgai .kgai/store`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			adopted, err := mayStart(c, false, func(a *app.App, scratch bool) (app.Adoption, error) {
-				c.progress.begin("importing")
+				c.progress.Begin("importing")
 				if scratch && importing.KgaiStartsWell(args[0]) { // something will be adopted, so once is enough
 					return app.Adoption{}, nil
 				}
-				return resultOf(cmd, func(ctx context.Context) (app.Adoption, error) { return importing.Kgai(ctx, a, args[0]) })
+				return cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (app.Adoption, error) { return importing.Kgai(ctx, a, args[0]) })
 			})
 			if err != nil && adopted.Events == 0 {
 				return err
 			}
 			return answerWith(c, adopted, view.Adoption, err)
 		},
-		ValidArgsFunction: completeFolders,
+		ValidArgsFunction: complete.Folders,
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"precedent/app"
 	"precedent/app/secrets"
 	"precedent/model"
+	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/view"
 )
 
@@ -30,18 +31,18 @@ exits 1 if there are any.`,
 		Example: `  precedent doctor
   precedent doctor --repair
   precedent doctor --secrets`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c.ownsSync = true
 			a, err := c.open()
 			if err != nil {
 				return err
 			}
-			c.progress.begin("checking")
+			c.progress.Begin("checking")
 			if findSecrets {
 				return c.reportSecrets(cmd, a)
 			}
-			found, err := resultOf(cmd, func(ctx context.Context) (app.Diagnosis, error) { return a.Doctor(ctx, repair) })
+			found, err := cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (app.Diagnosis, error) { return a.Doctor(ctx, repair) })
 			if err != nil {
 				return err
 			}
@@ -50,6 +51,8 @@ exits 1 if there are any.`,
 				if !c.forPeople() { // the text gives each problem's fix beside it
 					err = fmt.Errorf("%w: %w", err, found.Problems[0].Refusal())
 				}
+			} else {
+				err = c.checkTeam()
 			}
 			found.Problems = withFixes(found.Problems)
 			return answerWith(c, found, view.Diagnosis, err)
@@ -63,7 +66,7 @@ exits 1 if there are any.`,
 
 // reportSecrets is doctor --secrets.
 func (c *cli) reportSecrets(cmd *cobra.Command, a *app.App) error {
-	report, err := resultOf(cmd, func(ctx context.Context) (secrets.Report, error) { return secrets.Search(ctx, a) })
+	report, err := cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (secrets.Report, error) { return secrets.Search(ctx, a) })
 	if err != nil {
 		return err
 	}
@@ -81,7 +84,7 @@ func (c *cli) rebuild() *cobra.Command {
 		Long: `Discards the graph and the search index, and derives them from the log. Nothing
 can be lost. A graph that is missing or damaged does this by itself.`,
 		Example: `  precedent rebuild`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			return use(c, func(ctx context.Context, a *app.App) (rebuildAnswer, error) {
 				applied, err := a.Rebuild(ctx)
@@ -109,10 +112,10 @@ func (c *cli) rotate() *cobra.Command {
 decisions that could not be pushed under the old one. Run it when a write or a
 sync tells you to: after a store was copied, or restored from a backup.`,
 		Example: `  precedent rotate`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			return use(c, func(ctx context.Context, a *app.App) (rotateAnswer, error) {
-				c.progress.begin("rotating")
+				c.progress.Begin("rotating")
 				r, err := a.Rotate(ctx)
 				return rotateAnswer{r, true, r.Install, r.Old}, err
 			}, func(p *view.Page, r rotateAnswer) { view.Rotation(p, r.Rotation) })

@@ -7,16 +7,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
-	"precedent/app/project"
+	"precedent/app/team"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
 )
 
-const urlHelp = `URL is s3://bucket/prefix, with ?profile=, region= and endpoint= if needed, or a
-folder, as a path or as file:///path. S3 credentials are found as the AWS tools
-find them. If the store already holds a team's history that the remote does not,
-you are asked before it is sent there.`
+const urlHelp = `URL is s3://bucket/prefix, with ?profile=, region= and endpoint= if needed, a
+folder, as a path or as file:///path, or git+ and a repository's URL. S3
+credentials are found as the AWS tools find them. If the store holds a team's
+history that the remote does not, you are asked before it is sent there.`
 
 func yesFlag(cmd *cobra.Command, yes *bool) {
 	cmd.Flags().BoolVarP(yes, "yes", "y", false, "send this store's history to another remote without asking")
@@ -26,8 +28,8 @@ func yesFlag(cmd *cobra.Command, yes *bool) {
 // first, and where nobody can answer it fails.
 func (c *cli) connect(cmd *cobra.Command, yes bool, attempt func(ctx context.Context, yes bool) error) error {
 	try := func(yes bool) error {
-		c.progress.begin("contacting the remote")
-		return interruptibly(cmd, func(ctx context.Context) error { return attempt(ctx, yes) })
+		c.progress.Begin("contacting the remote")
+		return cmdline.RunUntilSignal(cmd, func(ctx context.Context) error { return attempt(ctx, yes) })
 	}
 	err := try(yes)
 	if !errors.Is(err, app.ErrOtherTeam) || !c.canAsk() {
@@ -60,7 +62,7 @@ func (c *cli) remote() *cobra.Command {
   precedent remote 's3://decisions/shop?endpoint=http://localhost:9000'
   precedent remote ../team
   precedent remote --unset`,
-		Args: takes,
+		Args: cmdline.ArgsFromUse,
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			if unset && len(args) > 0 {
 				return errors.New("remote takes a URL or --unset, not both")
@@ -68,12 +70,16 @@ func (c *cli) remote() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			c.showsSync = true
 			switch {
 			case unset:
 				return use(c, func(ctx context.Context, a *app.App) (remoteAnswer, error) { return remoteAnswer{}, a.UnsetRemote(ctx) },
 					done[remoteAnswer]("The remote is unset. Nothing leaves this machine."))
 			case len(args) == 0:
 				return read(c, remoteAnswer{}, currentRemote, func(p *view.Page, r remoteAnswer) { view.Remote(p, r.Remote) })
+			}
+			if warning := (team.Target{URL: args[0]}).Warning(); warning != "" {
+				c.tell(view.Warning, warning)
 			}
 			c.ownsSync = true // leaves time to correct the URL before anything is sent
 			now, err := mayStart(c, false, func(a *app.App, _ bool) (remoteAnswer, error) {
@@ -88,43 +94,9 @@ func (c *cli) remote() *cobra.Command {
 			}
 			return answer(c, now, done[remoteAnswer]("The remote is "+now.Remote+". Run `precedent sync` to exchange decisions now."))
 		},
-		ValidArgsFunction: completeFolders,
+		ValidArgsFunction: complete.Folders,
 	}
 	cmd.Flags().BoolVar(&unset, "unset", false, "stop syncing")
-	yesFlag(cmd, &yes)
-	return cmd
-}
-
-func (c *cli) join() *cobra.Command {
-	var actor string
-	var yes bool
-	cmd := &cobra.Command{
-		Use:        "join URL",
-		SuggestFor: []string{"clone"},
-		Short:      "Join a team: make the store, set its remote and sync",
-		Long:       "Makes the store, sets its remote, and fetches the team's decisions.\n\n" + urlHelp,
-		Example: `  precedent join s3://acme-decisions/shop
-  precedent join ../team`,
-		Args: takes,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := project.FindStore(c.storeFlag)
-			if err != nil {
-				return err
-			}
-			var a *app.App
-			var run app.SyncRun
-			err = c.connect(cmd, yes, func(ctx context.Context, yes bool) (err error) {
-				a, run, err = app.Join(ctx, dir, args[0], yes, c.options())
-				return err
-			})
-			if a == nil || err != nil && len(run.Problems) == 0 {
-				return err
-			}
-			return c.answerSync(a, run, errors.Join(err, nameActor(cmd.Context(), a, actor)))
-		},
-		ValidArgsFunction: completeFolders,
-	}
-	actorFlag(cmd, &actor)
 	yesFlag(cmd, &yes)
 	return cmd
 }

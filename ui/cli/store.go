@@ -9,6 +9,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/settings"
+	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/view"
 )
 
@@ -42,11 +43,11 @@ func (c *cli) initStore() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Make the store",
-		Long: `Makes the store: .precedent at the top of the git repository, or else here. It
-keeps itself out of git. The first record makes it too, so init is optional, and
-running it again does no harm.`,
+		Long: `Makes the store: inside the repository's .git folder, where git clean cannot
+reach it, or outside git in .precedent here. The first record makes it too, so
+init is optional, and running it again does no harm.`,
 		Example: `  precedent init --actor "Ada Lovelace"`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			c.storeFlag = cmp.Or(c.storeFlag, root)
 			a, made, err := c.create()
@@ -65,7 +66,7 @@ running it again does no harm.`,
 	}
 	actorFlag(cmd, &actor)
 	cmd.Flags().StringVar(&root, "root", "", "the same as --store")
-	hideFlags(cmd, "root")
+	cmdline.HideFlags(cmd, "root")
 	return cmd
 }
 
@@ -83,7 +84,7 @@ func (c *cli) status() *cobra.Command {
 		Long: `Shows what the store holds, its open branches, what is waiting to be pushed, and
 how the last sync went, with the fix if it failed. It does not ask the remote.`,
 		Example: `  precedent status`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			c.showsSync = true
 			return read(c, statusAnswer{Version: c.version}, func(ctx context.Context, a *app.App) (statusAnswer, error) {

@@ -10,6 +10,9 @@ import (
 
 	"precedent/app"
 	"precedent/app/autosync"
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/view"
 )
 
@@ -42,21 +45,24 @@ and keeps all that was sound.
 You seldom need it: once a remote is set, other commands start a sync in the
 background. Turn that off with: precedent config set autosync off`,
 		Example: `  precedent sync`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c.ownsSync = true
+			c.ownsSync, c.left = true, auto // a hook gets no notices
 			a, err := c.open()
 			if _, ok := c.unstarted(err); ok && auto {
 				return answer(c, struct{}{}, silent)
 			} else if err != nil {
 				return err
 			}
+			if err := c.checkTeam(); !auto && model.CodeOf(err) == codes.NotJoined {
+				return err
+			}
 			exchange := func(ctx context.Context) (app.SyncRun, error) { return autosync.Run(ctx, a) }
 			if !auto {
 				exchange = a.Sync
-				c.progress.begin("syncing")
+				c.progress.Begin("syncing")
 			}
-			run, err := resultOf(cmd, exchange)
+			run, err := cmdline.ResultUntilSignal(cmd, exchange)
 			if auto {
 				return answerWith(c, syncAnswerOf(run), silent, err)
 			}
@@ -65,7 +71,7 @@ background. Turn that off with: precedent config set autosync off`,
 	}
 	cmd.Flags().BoolVar(&auto, "auto", false, "for hooks: be quiet, and sync only if one is due")
 	cmd.Flags().Int("cooldown", 0, "ignored")
-	hideFlags(cmd, "cooldown")
+	cmdline.HideFlags(cmd, "cooldown")
 	return cmd
 }
 
@@ -102,7 +108,7 @@ func (c *cli) writers() *cobra.Command {
 Verified means that one key signed all of them. It proves a key, not a name.
 kgai does not sign, so its installs are shown as unsigned.`,
 		Example: `  precedent writers`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			return read(c, writersAnswer{[]app.Writer{}}, func(ctx context.Context, a *app.App) (writersAnswer, error) {
 				writers, err := a.Writers(ctx)

@@ -5,28 +5,35 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"precedent/app"
-	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/cli/cmdline"
+	"precedent/ui/cli/terminal"
+	"precedent/ui/cli/view"
 	"precedent/ui/tui"
 )
 
 // onScreen runs the terminal UI, if there is a terminal for it.
 func (c *cli) onScreen(cmd *cobra.Command, run func(context.Context) error) error {
-	if !isTerminal(c.In) || !isTerminal(c.Out) || c.jsonFlag {
-		return usage(cmd, model.Refuse(codes.Usage, "the UI needs a terminal").
+	if !terminal.Is(c.In) || !terminal.Is(c.Out) || c.jsonFlag {
+		return cmdline.WrongUsage(cmd, model.Refuse(codes.Usage, "the UI needs a terminal").
 			Advise("in a script, give a command such as `precedent status`; `precedent --help` lists them"))
 	}
 	return run(cmd.Context()) // the UI has its own way with signals
 }
 
 func (c *cli) openUI(cmd *cobra.Command, _ []string) error {
-	dir, err := project.FindStore(c.storeFlag)
-	if err != nil {
-		return err
-	}
-	return c.onScreen(cmd, func(ctx context.Context) error { return tui.Run(ctx, dir, app.Options{Project: projectTop()}) })
+	return c.onScreen(cmd, func(ctx context.Context) error {
+		w, err := c.workspace()
+		if err != nil {
+			return err
+		}
+		for _, note := range w.Notes {
+			c.tell(view.Warning, note) // it is on the screen again when the UI ends
+		}
+		c.left = true
+		return tui.Run(ctx, w.Dir, w.Options())
+	})
 }
 
 func (c *cli) demo() *cobra.Command {
@@ -36,7 +43,7 @@ func (c *cli) demo() *cobra.Command {
 		Long: `Opens the UI on a sample team, whose members keep recording while you watch. It
 lives in a temporary folder that is removed when you quit.`,
 		Example: `  precedent demo`,
-		Args:    takes,
+		Args:    cmdline.ArgsFromUse,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return c.onScreen(cmd, tui.RunDemo) },
 	}
 }

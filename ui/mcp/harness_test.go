@@ -50,8 +50,10 @@ func newProject(t *testing.T) string {
 	if err := os.Mkdir(filepath.Join(top, ".git"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(top, ".precedent")
+	return filepath.Join(top, ".git", "precedent")
 }
+
+func topOf(store string) string { return filepath.Dir(filepath.Dir(store)) }
 
 // teammate is a store that syncs through remote.
 func teammate(t *testing.T, actor, remote string) *app.App {
@@ -71,7 +73,7 @@ type agent struct {
 
 func serve(t testing.TB, store string, env ...string) *exec.Cmd {
 	cmd := exec.Command(binary, "mcp", "--store", store)
-	cmd.Dir, cmd.Stderr = filepath.Dir(store), t.Output()
+	cmd.Dir, cmd.Stderr = topOf(store), t.Output()
 	cmd.Env = append(append(os.Environ(), "PRECEDENT_ACTOR=Ann", "PRECEDENT_AUTOSYNC=off"), env...)
 	return cmd
 }

@@ -50,6 +50,8 @@ type contextInput struct {
 	Max   int      `json:"max,omitempty" jsonschema:"how many elements; 10 by default, 50 at most"`
 }
 
+func (in contextInput) paths() []string { return in.Paths }
+
 type contextAnswer struct {
 	Items []contextItem `json:"items"`
 	Total int           `json:"total" jsonschema:"how many elements match"`
@@ -66,7 +68,7 @@ type contextItem struct {
 }
 
 func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds) *contextAnswer, error) {
-	found, err := a.Context(ctx, app.ContextQuery{Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, 10)})
+	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, 10)})
 	trouble := syncTrouble(a)
 	return func(b *bounds) *contextAnswer {
 		if b.note(trouble); found.Total == 0 {

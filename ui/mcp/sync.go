@@ -7,6 +7,9 @@ import (
 
 	"precedent/app"
 	"precedent/app/autosync"
+	"precedent/app/team"
+	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/text"
 )
 
@@ -34,7 +37,11 @@ func (s *server) poll(ctx context.Context) {
 }
 
 func (s *server) syncMoved(ctx context.Context) bool {
-	a, err := app.Open(s.dir, s.options)
+	w := s.current.Load()
+	if w == nil {
+		return false
+	}
+	a, err := app.Open(w.Dir, w.Options())
 	if err != nil || !a.Settings().AutoSync() {
 		return false
 	}
@@ -53,6 +60,19 @@ func (s *server) push(a *app.App) (trouble string) {
 		return "It is recorded here, but its sync did not start. Call sync."
 	}
 	return syncTrouble(a)
+}
+
+// freshen waits a moment for a pull if the last sync is old. It returns a note if the pull is not done by then.
+func freshen(ctx context.Context, a *app.App) (note string, err error) {
+	switch state, err := autosync.Freshen(ctx, a); {
+	case !state.Stale:
+		return "", err
+	case state.LastGood.IsZero():
+		return "The first sync is still running, so this answer may lack the team's decisions. Call sync to wait for it.", nil
+	default:
+		return fmt.Sprintf("This answer is from the last sync, %s ago. A new one is still running: call sync to wait for it.",
+			a.Now().Sub(state.LastGood).Round(time.Second)), nil
+	}
 }
 
 func syncTrouble(a *app.App) string {
@@ -78,6 +98,9 @@ type arrival struct {
 }
 
 func syncNow(ctx context.Context, a *app.App, _ struct{}) (func(*bounds) *syncAnswer, error) {
+	if err := team.Check(ctx, a.Settings()); model.CodeOf(err) == codes.NotJoined {
+		return nil, err
+	}
 	run, err := a.Sync(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the sync pushed %d and pulled %d, and then failed: %w", run.Pushed, run.Pulled, err)
@@ -87,7 +110,7 @@ func syncNow(ctx context.Context, a *app.App, _ struct{}) (func(*bounds) *syncAn
 			b.note(note)
 		}
 		if run.Remote == "" {
-			b.note("This project has no remote, so decisions stay on this machine. The user can set one with `precedent remote URL`.")
+			b.note("This project has no remote, so decisions stay on this machine. The user can set one with `precedent join`.")
 		}
 		return &syncAnswer{
 			Pushed: run.Pushed, Pulled: run.Pulled, OpenBranches: run.Conflicts,

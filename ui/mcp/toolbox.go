@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +14,11 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"precedent/app"
+	"precedent/app/team"
+	"precedent/app/workspace"
 	"precedent/model"
+	"precedent/ui/fix"
+	"precedent/ui/text"
 )
 
 // toolbox registers the tools, and keeps their arguments to explain mistakes with.
@@ -61,32 +67,84 @@ func add[In any, Out answer](box *toolbox, t tool[In, Out]) {
 		Annotations: &sdk.ToolAnnotations{
 			ReadOnlyHint: t.effect == reads, IdempotentHint: true, DestructiveHint: new(t.effect == settles), OpenWorldHint: new(t.effect != reads),
 		},
-	}, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
+	}, func(ctx context.Context, call *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		start := time.Now()
-		shape, err := t.run(ctx, box.server, in)
+		shape, err := t.serve(ctx, box.server, call, in)
 		slog.Debug("tool call", "name", t.name, "took", time.Since(start), "code", model.CodeOf(err))
-		if err != nil {
+		if errors.Is(err, errNeedsRoots) {
+			return askForRoots(), out, nil
+		} else if err != nil {
 			return nil, out, callError{err}
 		}
 		return respond(shape)
 	})
 }
 
-func (t tool[In, Out]) run(ctx context.Context, s *server, in In) (func(*bounds) Out, error) {
-	if t.effect == creates {
-		return app.Write[func(*bounds) Out]{DryRun: *t.dryRun(&in), Do: func(a *app.App, dryRun bool) (func(*bounds) Out, error) {
-			*t.dryRun(&in) = dryRun
-			return t.call(ctx, a, in)
-		}}.In(s.dir, s.options)
+// serve runs a call in its workspace, and adds the notes that every answer from there must have.
+func (t tool[In, Out]) serve(ctx context.Context, s *server, call *sdk.CallToolRequest, in In) (func(*bounds) Out, error) {
+	var paths []string
+	if named, ok := any(in).(interface{ paths() []string }); ok {
+		paths = named.paths()
 	}
-	a, err := app.Open(s.dir, s.options)
-	switch {
-	case errors.Is(err, app.ErrNoStore) && t.nothing != nil:
-		return func(b *bounds) Out { b.note(nothingRecorded); return t.nothing(b) }, nil
-	case err != nil:
+	w, err := s.workspaceFor(ctx, call, paths)
+	if err != nil {
 		return nil, err
 	}
-	return t.call(ctx, a, in)
+	s.current.Store(&w)
+	notTheTeams := team.Check(ctx, w.Settings())
+	shape, note, err := t.run(ctx, w, in, notTheTeams)
+	if err != nil {
+		if notTheTeams != nil && model.CodeOf(err) != model.CodeOf(notTheTeams) {
+			err = fmt.Errorf("%w (%s)", err, teamNote(notTheTeams))
+		}
+		return nil, err
+	}
+	notes := append(s.untold(slices.Concat(s.start.Workspace.Notes, w.Notes, []string{teamRules(ctx, w)})), note)
+	if notTheTeams != nil {
+		notes = slices.Insert(notes, 0, teamNote(notTheTeams))
+	}
+	return func(b *bounds) Out {
+		for _, note := range notes {
+			b.note(text.Inert(shorten(note, maxErrorText)))
+		}
+		return shape(b)
+	}, nil
+}
+
+func teamNote(err error) string { return "Warning: " + err.Error() + ". Fix: " + fix.For(err).MCP }
+
+// untold returns those of the notes that the model has not been given yet.
+func (s *server) untold(notes []string) []string {
+	return slices.DeleteFunc(notes, func(note string) bool {
+		_, told := s.told.LoadOrStore(note, true)
+		return told
+	})
+}
+
+// run calls the tool on the workspace's store. The note says if that is missing or out of date.
+// notTheTeams is the result of team.Check.
+func (t tool[In, Out]) run(ctx context.Context, w workspace.Workspace, in In, notTheTeams error) (shape func(*bounds) Out, note string, err error) {
+	a, err := app.Open(w.Dir, w.Options())
+	if err == nil && t.effect != exchanges {
+		note, err = freshen(ctx, a)
+	}
+	missing := errors.Is(err, app.ErrNoStore)
+	switch {
+	case err == nil:
+		shape, err = t.call(ctx, a, in)
+	case missing && t.effect == creates:
+		shape, err = app.Write[func(*bounds) Out]{DryRun: *t.dryRun(&in), Do: func(a *app.App, dryRun bool) (func(*bounds) Out, error) {
+			*t.dryRun(&in) = dryRun
+			return t.call(ctx, a, in)
+		}}.In(w.Dir, w.Options())
+	case missing && notTheTeams != nil && t.effect != reads:
+		err = notTheTeams
+	case missing && notTheTeams != nil && t.nothing != nil:
+		return t.nothing, "", nil // the team may have recorded much
+	case missing && t.nothing != nil:
+		return t.nothing, nothingRecorded, nil
+	}
+	return shape, note, err
 }
 
 // respond writes the result's text itself, since the protocol library's sorts the keys and spells < as \u003c.

@@ -79,6 +79,7 @@ func newFrame(ctx context.Context, c config) (*frame, error) {
 	case errors.Is(err, app.ErrNoStore):
 		f.stack = []view.View{&welcome.Screen{
 			Env: f.env, Dir: f.dir, Options: f.options,
+			Team:   welcome.InvitationFor(ctx, f.dir, f.options),
 			Opened: func(a *app.App) { f.open(a, 0) },
 			Demo: func() {
 				f.wantsDemo = true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"precedent/app"
 	"precedent/model/codes"
 )
 
@@ -19,8 +20,17 @@ type Envelope struct {
 	// Initialized is false, and Note says why, where an answer is empty because there is no store.
 	Initialized *bool  `json:"initialized,omitempty"`
 	Note        string `json:"note,omitempty"`
-	// SyncWarning says that syncing is failing, so the answer may be out of date.
+	Notices
+}
+
+// Notices are what any answer may have to add about its store.
+type Notices struct {
+	// Team says that the store is not the team's, or that the project's file cannot be read.
+	Team *app.Problem `json:"team,omitempty"`
+	// SyncWarning says that the answer may be out of date, because syncs are failing or the last is old.
 	SyncWarning string `json:"sync_warning,omitempty"`
+	// StoreNote says that a store was moved, or could not be.
+	StoreNote string `json:"store_note,omitempty"`
 }
 
 // Write writes the keys of head and then those of body, which is a struct, as one object.

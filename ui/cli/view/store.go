@@ -2,15 +2,17 @@ package view
 
 import (
 	"cmp"
-	"precedent/app/settings"
 	"slices"
 	"strings"
+	"time"
 
 	"precedent/app"
+	"precedent/app/settings"
+	"precedent/ui/text"
 )
 
 func holdings(decisions, elements int) string {
-	return Count(decisions, "decision") + " on " + Count(elements, "element")
+	return text.Count(decisions, "decision") + " on " + text.Count(elements, "element")
 }
 
 // Status prints the store at a glance.
@@ -20,17 +22,17 @@ func Status(p *Page, s app.Status) {
 	field("You", plain(s.Actor), dim.of(" · install "+string(s.Install)))
 	field("Holds", plain(holdings(s.Decisions, s.Elements)))
 	if s.Conflicts > 0 {
-		field("Branches", yellow.of(number(s.Conflicts)+" open"), plain(": see "), command("precedent conflicts"))
+		field("Branches", yellow.of(text.Number(s.Conflicts)+" open"), plain(": see "), command("precedent conflicts"))
 	} else {
 		field("Branches", plain("none open"))
 	}
 	if s.Remote == "" {
-		field("Remote", plain("none, so nothing leaves this machine. To share: "), command("precedent remote URL"))
+		field("Remote", plain("none, so nothing leaves this machine. To share: "), command("precedent join --git --save"))
 		return
 	}
 	field("Remote", span{text: s.Remote, whole: true})
 	if s.Unpushed > 0 {
-		field("To push", yellow.of(Count(s.Unpushed, "decision")))
+		field("To push", yellow.of(text.Count(s.Unpushed, "decision")))
 	} else {
 		field("To push", plain("nothing"))
 	}
@@ -38,13 +40,13 @@ func Status(p *Page, s app.Status) {
 	case run == nil:
 		field("Last sync", plain("never: run "), command("precedent sync"))
 	case len(run.Problems) == 0:
-		field("Last sync", plain(ago(run.At)))
+		field("Last sync", plain(text.Ago(time.Now(), run.At)))
 	default:
 		good := "none has succeeded yet"
 		if !s.LastGood.IsZero() {
-			good = "the last good one was " + ago(s.LastGood)
+			good = "the last good one was " + text.Ago(time.Now(), s.LastGood)
 		}
-		field("Last sync", red.of("failed "+ago(run.At)), plain("; "+good))
+		field("Last sync", red.of("failed "+text.Ago(time.Now(), run.At)), plain("; "+good))
 		p.blank()
 		p.problems(run.Problems)
 	}
@@ -98,7 +100,7 @@ func Started(p *Page, s app.Status, made bool) {
 	p.table(2, []row{
 		cells(plain("Record a decision"), command(`precedent record "TITLE" --on kind:name --why "…"`)),
 		cells(plain("Bring in your ADRs"), command("precedent import adr docs/adr")),
-		cells(plain("Share with a team"), command("precedent remote s3://bucket/prefix")),
+		cells(plain("Share with a team"), command("precedent join --git --save")),
 		cells(plain("Look around"), command("precedent")),
 	})
 }
@@ -117,6 +119,6 @@ func SettingChanged(p *Page, now settings.Setting, scope settings.Scope, written
 func Rotation(p *Page, r app.Rotation) {
 	Done(p, "This store now writes as install "+string(r.Install)+".")
 	if r.Rerecorded > 0 {
-		p.hang(indent(2), plain("Recorded again under it: "+Count(r.Rerecorded, "decision")+" that the remote lacked."))
+		p.hang(indent(2), plain("Recorded again under it: "+text.Count(r.Rerecorded, "decision")+" that the remote lacked."))
 	}
 }

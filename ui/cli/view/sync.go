@@ -2,6 +2,8 @@ package view
 
 import (
 	"cmp"
+	"strings"
+	"time"
 
 	"precedent/app"
 	"precedent/ui/text"
@@ -9,7 +11,7 @@ import (
 
 // Sync prints what a sync moved, what it left undone, and some of the branches that are open.
 func Sync(p *Page, run app.SyncRun, open []app.Branch) {
-	moved := "pushed " + number(run.Pushed) + ", pulled " + number(run.Pulled)
+	moved := "pushed " + text.Number(run.Pushed) + ", pulled " + text.Number(run.Pulled)
 	switch {
 	case run.Remote == "" && len(run.Problems) == 0:
 		Remote(p, "")
@@ -26,7 +28,7 @@ func Sync(p *Page, run app.SyncRun, open []app.Branch) {
 		p.branchWarning(open[i].ElementRef)
 	}
 	if run.Conflicts > listed {
-		Warning(p, Count(run.Conflicts, "branch")+" are open in all: see `precedent conflicts`.")
+		Warning(p, text.Count(run.Conflicts, "branch")+" are open in all: see `precedent conflicts`.")
 	}
 	if len(run.Problems) > 1 { // a lone problem is the command's error
 		p.problems(run.Problems)
@@ -35,7 +37,7 @@ func Sync(p *Page, run app.SyncRun, open []app.Branch) {
 
 func (p *Page) arrivals(arrived []app.Arrival, notes []string) {
 	for _, a := range arrived {
-		p.hang(indent(2), plain(Count(a.Events, "decision")+" from "), bold.of(cmp.Or(a.Actor, string(a.Install))))
+		p.hang(indent(2), plain(text.Count(a.Events, "decision")+" from "), bold.of(cmp.Or(a.Actor, string(a.Install))))
 	}
 	for _, note := range notes {
 		Warning(p, note)
@@ -66,7 +68,7 @@ func Writers(p *Page, writers []app.Writer) {
 		}
 		install := string(w.Install)
 		rows = append(rows, append(row{name}, cells(dim.of(install[:min(len(install), minColumn)]),
-			plain(number(w.Events)), plain(number(w.There)), trust, plain(last))...))
+			plain(text.Number(w.Events)), plain(text.Number(w.There)), trust, plain(last))...))
 	}
 	p.table(0, rows)
 	p.problems(held)
@@ -77,9 +79,28 @@ func Adoption(p *Page, a app.Adoption) {
 	if a.Events == 0 {
 		Done(p, "This store already holds everything in that one.")
 	} else {
-		Done(p, "Imported "+Count(a.Events, "decision")+".")
+		Done(p, "Imported "+text.Count(a.Events, "decision")+".")
 	}
 	p.arrivals(a.Arrived, a.Notes)
+}
+
+// Stale says how old an answer is whose pull has not finished. lastGood is zero if there has been no sync.
+func Stale(lastGood time.Time) string {
+	if lastGood.IsZero() {
+		return "The first sync is still running, so this answer may lack the team's decisions."
+	}
+	return "This answer is from the last sync, " + text.Ago(time.Now(), lastGood) + ". A new one is still running."
+}
+
+// Sentences joins a refusal's message and its fix, for a place that is not an error.
+func Sentences(message, fix string) string {
+	if message = strings.TrimSpace(message) + "."; strings.HasPrefix(message, "this ") {
+		message = "T" + message[1:]
+	}
+	if fix == "" {
+		return message
+	}
+	return message + " Fix: " + fix + "."
 }
 
 // Remote prints the URL of the remote, or that there is none.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/team"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
@@ -15,10 +16,19 @@ import (
 // Connector points a store at a remote, in the background. What it returns is called inside Update once it has worked.
 type Connector func(ctx context.Context, url string, yes bool) (then func(), err error)
 
+// Offer fills a RemotePrompt with the remote that the project names, if there is one.
+func Offer(prompt *view.Prompt, target team.Target) {
+	if target.URL != "" {
+		prompt.Input.Suggest(target.URL)
+		prompt.About = strings.TrimSpace("This project names " + target.URL + " as its team's log. " + target.Warning())
+	}
+}
+
 // RemotePrompt asks for a remote's URL and connects to it. If it is another team's, it asks again.
 func RemotePrompt(env *view.Env, title string, connect Connector) *view.Prompt {
 	prompt := &view.Prompt{Env: env, Title: title, Input: view.NewInput("s3://bucket/prefix, or a folder"),
-		About: "A bucket as s3://bucket/prefix, with ?endpoint=, region= or profile= if it needs them, or the path of a shared folder.",
+		About: "A bucket as s3://bucket/prefix, with ?endpoint=, region= or profile= if it needs them, or the path of a shared folder. " +
+			"A git repository is git+ and its URL. Whoever can read the remote can read the log.",
 		Busy: func() draw.Line {
 			doing := draw.Accent.Text("connecting…")
 			if env.Progress.Stage != "" {

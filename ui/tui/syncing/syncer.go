@@ -7,6 +7,9 @@ import (
 
 	"precedent/app"
 	"precedent/app/autosync"
+	"precedent/app/team"
+	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
@@ -17,6 +20,7 @@ import (
 type state struct {
 	app.SyncState
 	auto bool
+	team team.Invitation
 }
 
 // Pace says when a Syncer runs by itself.
@@ -55,9 +59,9 @@ func NewSyncer(env *view.Env, pace Pace) *Syncer {
 
 // Load keeps the state current.
 func (s *Syncer) Load() {
-	s.state.Want(s.env.Tasks, s.looks, func(context.Context) (state, error) {
+	s.state.Want(s.env.Tasks, s.looks, func(ctx context.Context) (state, error) {
 		now, err := s.env.App.SyncState()
-		return state{now, s.automatic()}, err
+		return state{now, s.automatic(), team.InvitationTo(ctx, s.env.App.Settings())}, err
 	})
 }
 
@@ -220,8 +224,23 @@ func (s *Syncer) backlog() draw.Line {
 	return draw.Dim.Text("nothing to push")
 }
 
+// teamLine says that the store is not the team's. why comes from team.Check.
+func teamLine(why error) draw.Line {
+	state, more := "! the project's settings cannot be read", "press "+keys.For(keys.ShowSync)+" to see why"
+	join := "press " + keys.For(keys.ShowSync) + ", then " + keys.For(keys.SetRemote) + " to join"
+	if code := model.CodeOf(why); code == codes.NotJoined {
+		state, more = "! your team has a log, and it is not here", join
+	} else if code == codes.RemoteChanged {
+		state, more = "! your team's log has moved", join
+	}
+	return draw.Dotted((draw.Warn | draw.Bold).Text(state), draw.Dim.Text(more))
+}
+
 // StatusLine is the last line of the screen.
 func (s *Syncer) StatusLine(branches int, sample bool) draw.Line {
+	if why := s.state.Value.team.Why; why != nil {
+		return teamLine(why)
+	}
 	if problems := s.problems(); len(problems) > 0 {
 		return draw.Dotted(s.health(), s.backlog(), draw.Bad.Text(problems[0].Error))
 	}

@@ -49,6 +49,9 @@ func (t *Tab) wantsDigest() bool { return t.events() <= quickDigest || t.events(
 
 func (t *Tab) problems() []app.Problem {
 	problems := slices.Clone(t.syncer.problems())
+	if why := t.syncer.state.Value.team.Why; why != nil {
+		problems = slices.Insert(problems, 0, app.ProblemOf(why))
+	}
 	for _, w := range t.shown {
 		if w.HeldBack != nil && !slices.ContainsFunc(problems, func(p app.Problem) bool { return p.Install == w.Install && p.Error == w.HeldBack.Error }) {
 			problems = append(problems, *w.HeldBack)
@@ -140,5 +143,6 @@ func (t *Tab) askRemote() {
 		return func() { t.syncer.Look(); t.syncer.Now() }, t.env.App.SetRemote(ctx, url, yes)
 	})
 	prompt.Input.Suggest(t.syncer.state.Value.Remote)
+	Offer(prompt, t.syncer.state.Value.team.Target)
 	t.env.Push(prompt)
 }

@@ -3,9 +3,14 @@ package welcome
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 
 	"precedent/app"
+	"precedent/app/settings"
+	"precedent/app/team"
+	"precedent/model"
+	"precedent/model/codes"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/syncing"
@@ -18,11 +23,18 @@ type Screen struct {
 	// Dir is where the store would be, and Options how it would be opened.
 	Dir     string
 	Options app.Options
+	// Team invites the user to the log that the project names, if any.
+	Team team.Invitation
 	// Opened is called with the new store, and Demo if the user chooses that.
 	Opened func(*app.App)
 	Demo   func()
 
 	cursor view.Cursor
+}
+
+// InvitationFor is the Team of a screen with this Dir and these Options.
+func InvitationFor(ctx context.Context, dir string, o app.Options) team.Invitation {
+	return team.InvitationTo(ctx, settings.Files{Dir: dir, Project: o.Project})
 }
 
 type choice struct {
@@ -31,11 +43,12 @@ type choice struct {
 }
 
 func (s *Screen) choices() []choice {
-	return []choice{
-		{"Start a store here", "It stays on this machine until you set a remote.", s.start},
-		{"Join a team", "Pull its history from an S3 bucket or a shared folder.", s.join},
-		{"Open the demo", "Look around a sample team. Nothing is kept.", s.Demo},
+	start := choice{"Start a store here", "It stays on this machine until you set a remote.", s.start}
+	demo := choice{"Open the demo", "Look around a sample team. Nothing is kept.", s.Demo}
+	if url := s.Team.Target.URL; url != "" {
+		return []choice{{"Join this project's team", url, s.join}, start, demo}
 	}
+	return []choice{start, {"Join a team", "Pull its history from an S3 bucket or a shared folder.", s.join}, demo}
 }
 
 func (s *Screen) start() {
@@ -49,7 +62,7 @@ func (s *Screen) start() {
 }
 
 func (s *Screen) join() {
-	s.Env.Push(syncing.RemotePrompt(s.Env, "Join a team", func(ctx context.Context, url string, yes bool) (func(), error) {
+	prompt := syncing.RemotePrompt(s.Env, "Join a team", func(ctx context.Context, url string, yes bool) (func(), error) {
 		a, run, err := app.Join(ctx, s.Dir, url, yes, s.Options)
 		if a != nil { // joined, if with problems: the status line and the Sync tab show those
 			return func() {
@@ -59,7 +72,9 @@ func (s *Screen) join() {
 			}, nil
 		}
 		return nil, err
-	}))
+	})
+	syncing.Offer(prompt, s.Team.Target)
+	s.Env.Push(prompt)
 }
 
 // Scopes implements view.View.
@@ -98,5 +113,11 @@ func (s *Screen) Draw(c draw.Canvas) {
 			row.Lines(draw.Bold.Text(choices[i].title), draw.Dim.Text(choices[i].about))
 		},
 	})
-	bands[3].Inset(2, 0).Lines(draw.Head(draw.Dim.Text("A store would be in "+s.Dir).Wrap(width-4), 2, width-4)...)
+	about := draw.Dim.Text("A store would be in " + s.Dir)
+	if why := s.Team.Why; model.CodeOf(why) == codes.NotJoined {
+		about = draw.Warn.Text("Your team has a log. Nothing is contacted until you join it.")
+	} else if why != nil {
+		about = draw.Warn.Text(strings.TrimPrefix(why.Error(), s.Options.Project+string(filepath.Separator)))
+	}
+	bands[3].Inset(2, 0).Lines(draw.Head(about.Wrap(width-4), 2, width-4)...)
 }
