@@ -64,6 +64,8 @@ var (
 	settingKeys = []settingKey{actorKey, autoSyncKey, promptKey, remoteKey, repoKey, reviewKey, syncWaitKey}
 )
 
+func (k settingKey) allows(value string) bool { return k.check == nil || k.check(value) == nil }
+
 func findSetting(name string) (settingKey, error) {
 	var names []string
 	for _, key := range settingKeys {

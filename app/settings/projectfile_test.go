@@ -55,7 +55,7 @@ func TestABadProjectFileIsRefusedWithoutQuotingASecret(t *testing.T) {
 		"repo = 'shop'\nlogin = 'hunter2'":                           `line 2 has the unknown key "login"`,
 		"\nremote = hunter2":                                         "line 2 cannot be read",
 		"# ghp_hunter2" + strings.Repeat("a", 30):                    "a GitHub token",
-		`reveiw = "always"`:                                          `unknown key "reveiw"`,
+		`reviews = "always"`:                                         `unknown key "reviews"`,
 		`review = "sometimes"`:                                       `review cannot be "sometimes"`,
 		`repo = "my shop"`:                                           `repo cannot be "my shop"`,
 		"[status]\nDone = 'accepted'\nreview = 'always'":             "review is inside the table",

@@ -194,7 +194,7 @@ func (s Files) lookUp(key settingKey) (Setting, error) {
 		found.Value, found.Source = value, EnvScope
 	}
 	for _, scope := range key.scopes {
-		if found.Value != "" && (key.outranks == nil || key.check(found.Value) != nil) {
+		if found.Value != "" && (key.outranks == nil || !key.allows(found.Value)) {
 			break // nothing can outrank it, or it is a mistake that the user must see
 		}
 		file, err := s.read(scope)
@@ -202,7 +202,7 @@ func (s Files) lookUp(key settingKey) (Setting, error) {
 			return Setting{}, err
 		}
 		value := string(*key.field(&file))
-		if value != "" && (found.Value == "" || key.check(value) != nil || key.outranks(value, found.Value)) {
+		if value != "" && (found.Value == "" || !key.allows(value) || key.outranks(value, found.Value)) {
 			found.Value, found.Source = value, scope
 		}
 	}

@@ -64,7 +64,7 @@ func bringIn(ctx context.Context, old, target string) (note string, err error) {
 	if _, err := mover.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return "", err
 	}
-	defer mover.Close()
+	defer mover.Unlock() //nolint:errcheck // the lock ends with the process in any case
 	if !holdsStore(old) {
 		return "", finishRemoval(old)
 	}

@@ -33,6 +33,12 @@ func moveFolder(from, to string) error {
 	if disk.Rename(from, to) == nil {
 		return cmp.Or(disk.SyncDir(filepath.Dir(to)), disk.SyncDir(filepath.Dir(from)))
 	}
+	// A store that cannot be removed afterwards would be copied again by every command.
+	probe, err := log.NewTemp(disk, from, 0o600)
+	if err != nil {
+		return err
+	}
+	probe.Discard()
 	partial := filepath.Join(filepath.Dir(to), "precedent-partial")
 	defer os.RemoveAll(partial) //nolint:errcheck // the next move removes what is left
 	if err := os.RemoveAll(partial); err != nil {

@@ -61,6 +61,16 @@ func TestAServerThatCannotTellTheProjectMakesNoStore(t *testing.T) {
 	}
 }
 
+func TestTheFirstCallWaitsForAPull(t *testing.T) {
+	remote := scratch()
+	connect(t, teammate(t, "Bo", remote).Dir(), "PRECEDENT_AUTOSYNC=on").call("record", cartDecision)
+	eventually(t, "the push", func() bool { return must(teammate(t, "Cy", remote).Sync(t.Context())).Pulled == 1 })
+	a := connect(t, teammate(t, "Ann", remote).Dir(), "PRECEDENT_AUTOSYNC=on", "PRECEDENT_SYNC_WAIT=1m")
+	if got := a.call("context", `{"paths":["src/cart"]}`); got.Total != 1 {
+		t.Error(got.text)
+	}
+}
+
 func TestEveryAnswerInAFreshCloneSaysThatTheTeamHasALog(t *testing.T) {
 	top := topOf(newProject(t))
 	must(0, os.WriteFile(filepath.Join(top, ".precedent.toml"), []byte("remote = '../team'\nprompt = 'Name the ticket.'"), 0o600))

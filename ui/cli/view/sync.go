@@ -89,7 +89,11 @@ func Stale(lastGood time.Time) string {
 	if lastGood.IsZero() {
 		return "The first sync is still running, so this answer may lack the team's decisions."
 	}
-	return "This answer is from the last sync, " + text.Ago(time.Now(), lastGood) + ". A new one is still running."
+	age := text.Ago(time.Now(), lastGood)
+	if since := time.Since(lastGood); since >= 0 && since < time.Minute {
+		age = text.Count(int(since.Seconds()), "second") + " ago" // "just now" would be no warning
+	}
+	return "This answer is from the last sync, " + age + ". A new one is still running."
 }
 
 // Sentences joins a refusal's message and its fix, for a place that is not an error.
