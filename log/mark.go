@@ -1,8 +1,10 @@
 package log
 
 import (
+	"bytes"
 	"iter"
 	"math"
+	"os"
 	"strings"
 
 	"precedent/model"
@@ -96,6 +98,35 @@ func (shard Shard) Seek(hint Mark, events int) (Mark, error) {
 		}
 	}
 	return at, nil
+}
+
+// Rewind returns the mark after so many events, given a later mark that the shard holds. It only counts the
+// lines between them, from the back, so it verifies nothing and the mark has no clock.
+func (shard Shard) Rewind(from Mark, events int) (Mark, error) {
+	if events == 0 {
+		return Mark{}, nil
+	}
+	file, err := os.Open(shard.Path)
+	if err != nil {
+		return Mark{}, err
+	}
+	defer file.Close()
+	buffer, linesEnded := make([]byte, 64<<10), from.Events
+	for end := from.Offset; end > 0; {
+		block := buffer[:min(end, int64(len(buffer)))]
+		end -= int64(len(block))
+		if _, err := file.ReadAt(block, end); err != nil {
+			return Mark{}, err
+		}
+		for i := bytes.LastIndexByte(block, '\n'); i >= 0; i = bytes.LastIndexByte(block[:i], '\n') {
+			if linesEnded == events {
+				_, line, err := shard.lineEndingAt(end + int64(i))
+				return Mark{Events: events, Offset: end + int64(i) + 1, Hash: model.ClaimedHash(line)}, err
+			}
+			linesEnded--
+		}
+	}
+	return Mark{}, ErrMoved
 }
 
 // End is Seek to the shard's end.

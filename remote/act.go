@@ -49,6 +49,9 @@ func (s *shardSync) act(ctx context.Context, p plan, intake *log.Intake) error {
 		}
 	case dropLocalTail:
 		err = s.dropAfter(p.shared)
+	case ignorePacks:
+		s.cursor.BadPacks = true
+		return errLookAgain
 	}
 	s.result.stranded = p.stranded && err == nil
 	return err
@@ -63,7 +66,7 @@ func (s *shardSync) pull(p plan, intake *log.Intake) error {
 		}
 		s.noteSetAside(p.displaced)
 	}
-	s.local.Size, s.tip = end.Offset, end
+	s.local.Size, s.tip, s.cursor.Packed = end.Offset, end, max(s.cursor.Packed, p.packed)
 	s.result.arrival = Arrival{s.install, s.local.Actor(end), s.result.arrival.Events + end.Events - intake.Common().Events}
 	return nil
 }

@@ -19,7 +19,7 @@ import (
 func (r Replica) Adopt(ctx context.Context, shards []log.Shard) Report {
 	var report Report
 	err := r.withSyncLock(ctx, func() error {
-		p, err := Replica{Store: r.Store}.startPass(ctx, syncing, "")
+		p, err := Replica{Store: r.Store}.startPass(ctx, purpose{})
 		if err != nil {
 			return err
 		}

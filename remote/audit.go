@@ -57,6 +57,14 @@ func (s *shardSync) audit(ctx context.Context, receipts []receipt, lines lineTru
 			a.savedSeals[saved.Seq] = append(a.savedSeals[saved.Seq], saved)
 		}
 	}
+	// The packs come first, so that none is newer than the listing with which it is compared.
+	var packs []inspectedPack
+	if s.allPacks != nil && s.mode != syncing {
+		listed, _ := s.allPacks() // packs that cannot be listed are not used either
+		if packs, err = a.inspectPacks(ctx, listed.InOrder(s.install)); err != nil {
+			return nil, err
+		}
+	}
 	a.remote.seals = nil
 	if err := a.remote.list(ctx, 0); err != nil {
 		return nil, err
@@ -77,6 +85,9 @@ func (s *shardSync) audit(ctx context.Context, receipts []receipt, lines lineTru
 		return nil, err
 	}
 	a.remote.kind.audit(a)
+	for _, p := range packs {
+		a.checkPack(p)
+	}
 	return a, nil
 }
 

@@ -8,7 +8,8 @@
 //  3. act.go carries the plan out.
 //
 // kind.go says how signed and unsigned shards differ. Check and Repair also compare every object in the
-// bucket with the log (audit.go). The back ends are in the folders below.
+// bucket with the log (audit.go). Two shortcuts save requests, and nothing rests on them: packs (packing.go
+// and unpack.go), and the bulletin that a background sync reads (poll.go). The back ends are in the folders below.
 package remote
 
 import (
@@ -20,8 +21,9 @@ import (
 
 // A Bucket returns these errors in its normal work. They do not mean that it is broken.
 var (
-	ErrNotFound = errors.New("no such object")
-	ErrExists   = errors.New("the object exists already")
+	ErrNotFound   = errors.New("no such object")
+	ErrExists     = errors.New("the object exists already")
+	ErrNotChanged = errors.New("the object has not changed")
 )
 
 // Object is one entry of a listing.
@@ -61,6 +63,15 @@ type SnapshotBucket interface {
 	Bucket
 	// Refresh asks the server what it holds now.
 	Refresh(ctx context.Context) error
+}
+
+// BilledBucket is a Bucket that charges much more for a listing than for a download, as S3 does.
+// Background syncs then watch one small object instead of listing.
+type BilledBucket interface {
+	Bucket
+	// GetIfChanged is Get in exactly one request, and also returns the object's tag. It fails with ErrNotChanged
+	// if the object still has the given tag. It may report an object that it may not read as ErrNotFound.
+	GetIfChanged(ctx context.Context, key, tag string) (body io.ReadCloser, newTag string, err error)
 }
 
 // Upload is an object that is to be written.

@@ -47,11 +47,11 @@ func (r Replica) Check(ctx context.Context, replay func() error) (Health, error)
 
 func (r Replica) check(ctx context.Context, lines lineTrust) (health Health, err error) {
 	err = r.withSyncLock(ctx, func() error {
-		p, err := r.startPass(ctx, checking, "")
+		p, err := r.startPass(ctx, purpose{mode: checking})
 		if err != nil && r.Bucket != nil { // the local shards can still be checked
 			health.Bucket = append(health.Bucket, ProblemOf("", err))
 			r.Bucket = nil
-			p, err = r.startPass(ctx, checking, "")
+			p, err = r.startPass(ctx, purpose{mode: checking})
 		}
 		if err != nil {
 			return err

@@ -38,6 +38,8 @@ func logRequest(request, key string, started time.Time, err error, details ...sl
 		result = "not found"
 	case errors.Is(err, ErrExists):
 		result = "exists"
+	case errors.Is(err, ErrNotChanged):
+		result = "not changed"
 	case errors.Is(err, context.Canceled):
 		result = "cancelled"
 	}
@@ -89,6 +91,14 @@ func (c *client) get(ctx context.Context, key string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	return &loggedBody{body: body, key: key, started: started}, nil
+}
+
+// getIfChanged needs a BilledBucket.
+func (c *client) getIfChanged(ctx context.Context, key, tag string) (io.ReadCloser, string, error) {
+	started := time.Now()
+	body, tag, err := c.bucket.(BilledBucket).GetIfChanged(ctx, key, tag)
+	logRequest("get if changed", key, started, err)
+	return body, tag, err
 }
 
 type loggedBody struct {

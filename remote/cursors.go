@@ -32,6 +32,12 @@ type cursor struct {
 	BucketEvents int `json:"there"`
 	// SeenInBucket says that this remote has held some of the shard, whether or not it still does.
 	SeenInBucket bool `json:"met"`
+	// Newest is the fingerprint of the bucket's last position. It is the same for every member who saw that.
+	Newest string `json:"newest,omitempty"`
+	// Packed is the position up to which the shard needed no packing when the store first pulled it.
+	// BadPacks says that its packs could not be used then.
+	Packed   int  `json:"packed,omitempty"`
+	BadPacks bool `json:"bad_packs,omitempty"`
 	// LocalTip is where the local shard ended, if that was far past Mark. It saves reading that part again.
 	LocalTip log.Mark `json:"ahead,omitzero"`
 }
@@ -68,7 +74,7 @@ func saveState[T any](store *log.Store, name string, value T) error {
 
 // Forget drops what the store remembers of its remote, when it is given another.
 func Forget(store *log.Store) error {
-	return cmp.Or(store.Remove(cursorsFile), store.Remove(pushedFile))
+	return cmp.Or(store.Remove(cursorsFile), store.Remove(pushedFile), store.Remove(packingFile), store.Remove(pollFile))
 }
 
 // EventsInBucket says how many events of each install the bucket held at the last sync.

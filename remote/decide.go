@@ -15,6 +15,8 @@ type plan struct {
 	// local events that are in their place, and are set aside first.
 	pull      bool
 	displaced int
+	// packed is the last position that the pull takes from packs.
+	packed int
 	// agreed is the position up to which the local shard then equals the bucket, and receipt lists
 	// the segments that led there. It is nil if the local shard has other events, and keeps them.
 	agreed  *position
@@ -52,10 +54,26 @@ const (
 	withdrawSegment        // this copy lost a fork: remove its segment from the winner's position, and look again
 	resealSegments         // write the lost seals of this copy's own segments, and look again
 	dropLocalTail          // the local events after shared lost a fork: set them aside
+	ignorePacks            // the packs are bad, or the segments do not confirm them: look again without them
 )
 
 // decide is the second step of a sync. It reads nothing but c, and changes nothing.
-func decide(c *comparison) plan { return kindOf(c.install).decide(c) }
+func decide(c *comparison) plan {
+	switch {
+	case !c.packFailed && (c.packed == 0 || packsConfirmed(c)):
+		return kindOf(c.install).decide(c)
+	case c.readErr != nil:
+		return plan{}
+	}
+	return plan{action: ignorePacks}
+}
+
+// packsConfirmed reports whether the events from packs may enter the log. A trusted segment must follow them,
+// since its hash chain then proves that they are the events which the segments lead up to. So a pack from
+// the losing side of a fork is never used. After any sign of trouble the segments alone decide.
+func packsConfirmed(c *comparison) bool {
+	return c.trusted.seq > c.packed && len(c.problems) == 0 && !c.contested
+}
 
 // planPull starts a plan with the pull of the trusted events. If the local shard has other events in
 // their place, bucketWins says whether those are set aside or nothing is pulled.
@@ -65,7 +83,7 @@ func planPull(c *comparison, bucketWins bool) plan {
 		if c.diverged && !bucketWins {
 			return p
 		}
-		p.pull, p.displaced, p.tip = true, c.tip.Events-c.common.Events, c.trusted.end
+		p.pull, p.displaced, p.packed, p.tip = true, c.tip.Events-c.common.Events, c.packed, c.trusted.end
 	}
 	p.agreed, p.shared = new(c.trusted), c.trusted.end
 	for _, segment := range c.read[1 : 1+c.trusted.seq-c.start().seq] {

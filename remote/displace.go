@@ -11,7 +11,7 @@ import (
 	"precedent/remote/listing"
 )
 
-// Only the functions in this file overwrite or remove an object, and they first copy it to the bucket's
+// Only the functions in this file overwrite or remove a segment or a seal, and they first copy it to the bucket's
 // aside folder. The copy passes through a scratch file of the store.
 
 // restore writes an object that is missing or, if exists, replaces one that is wrong.

@@ -40,6 +40,9 @@ type comparison struct {
 	read []position
 	// trusted is the last of those whose events may enter the log.
 	trusted position
+	// packed is the last of those that came from packs, or 0. packFailed says that a pack could not be read.
+	packed     int
+	packFailed bool
 	// lastListed is the position of the bucket's last segment.
 	lastListed int
 	// contested says that the bucket holds segments or seals of more than one copy of the store.
@@ -70,6 +73,9 @@ type comparison struct {
 func (c *comparison) start() position    { return c.read[0] }
 func (c *comparison) lastRead() position { return c.read[len(c.read)-1] }
 
+// beforeSegments returns the position after which segments were read.
+func (c *comparison) beforeSegments() position { return c.read[c.packed] }
+
 // readAt returns the position seq, if reading got that far.
 func (c *comparison) readAt(seq int) (position, bool) {
 	if i := seq - c.start().seq; i >= 0 && i < len(c.read) {
@@ -82,12 +88,19 @@ func (c *comparison) addProblem(key string, cause error) {
 	c.problems = append(c.problems, objectProblem(c.install, key, cause))
 }
 
-// look is the first step of a sync. It downloads the segments after start into intake, as far as they
-// are valid, and compares them with the local shard. It changes neither the bucket nor the log.
+// look is the first step of a sync. It downloads the packs, if any, and then the segments after start into intake,
+// as far as they are valid, and compares them with the local shard. It changes neither the bucket nor the log.
 // A download that fails is the comparison's readErr. An error means that the store cannot be read.
-func (s *shardSync) look(ctx context.Context, start position, intake *log.Intake) (*comparison, error) {
+func (s *shardSync) look(ctx context.Context, start position, packs listing.Entries, intake *log.Intake) (*comparison, error) {
 	c := &comparison{install: s.install, mode: s.mode, role: s.role, seenInBucket: s.cursor.SeenInBucket, triedRecovery: s.triedRecovery,
-		tip: s.tip, read: []position{start}, trusted: start, lastListed: s.remote.listing.Segments.LastSeq()}
+		tip: s.tip, read: []position{start}, trusted: start}
+	if len(packs) > 0 {
+		c.readErr = s.readPacks(ctx, c, packs, intake)
+		if usable := c.readErr == nil && !c.packFailed; !usable {
+			return c, nil
+		}
+	}
+	c.lastListed = s.remote.listing.Segments.LastSeq()
 	c.readErr = s.readSegments(ctx, c, intake)
 	c.common, c.diverged = intake.Common(), intake.Diverged()
 	return c, s.remote.kind.compareSeals(s, c)
@@ -103,7 +116,7 @@ func (s *shardSync) readSegments(ctx context.Context, c *comparison, intake *log
 		return err
 	}
 	err = s.download(ctx, c, segments, intake)
-	if allValid := len(c.read) > len(segments); err == nil && allValid && gap {
+	if allValid := len(c.read) > c.packed+len(segments); err == nil && allValid && gap {
 		err = s.reportGap(ctx, c, c.lastRead().seq+1)
 	}
 	return cmp.Or(err, s.remote.kind.findTrusted(ctx, s.remote, c))
@@ -112,7 +125,7 @@ func (s *shardSync) readSegments(ctx context.Context, c *comparison, intake *log
 // chooseSegments picks one segment for each position up to last. gap says that it stopped at a position
 // with no segment.
 func (s *shardSync) chooseSegments(ctx context.Context, c *comparison, last int) (chosen listing.Entries, gap bool, err error) {
-	for seq := c.start().seq + 1; seq <= last; seq++ {
+	for seq := c.lastRead().seq + 1; seq <= last; seq++ {
 		rivals := s.remote.listing.Segments.At(seq)
 		if len(rivals) == 0 {
 			return chosen, true, nil

@@ -14,9 +14,18 @@ import (
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote/listing"
+	"precedent/remote/pack"
 )
 
-// mode is the purpose of a pass.
+// purpose says what a pass is for. The zero purpose is an ordinary sync of every shard.
+type purpose struct {
+	mode mode
+	// rotatedFrom is the install that a rotation has just given up, or empty.
+	rotatedFrom model.InstallID
+	// only names the shards to sync, unless it is nil. The bucket is then not asked for others.
+	only map[model.InstallID]bool
+}
+
 type mode int
 
 const (
@@ -27,8 +36,8 @@ const (
 
 // pass goes once over every shard that the store or the bucket has.
 type pass struct {
-	store *log.Store
-	mode  mode
+	store  *log.Store
+	client *client
 	// shards has the store's own shard first.
 	shards []*shardSync
 	// clock is the highest Lamport clock in the store.
@@ -42,9 +51,10 @@ type pass struct {
 }
 
 // startPass finds the shards in the store and in the bucket, and prepares a shardSync for each.
-func (r Replica) startPass(ctx context.Context, m mode, rotatedFrom model.InstallID) (*pass, error) {
-	p, client, progress := &pass{store: r.Store, mode: m}, newClient(r.Bucket), &progress{report: r.Progress}
-	me, err := readSelf(r.Store, rotatedFrom)
+func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
+	client, progress := newClient(r.Bucket), &progress{report: r.Progress}
+	p := &pass{store: r.Store, client: client}
+	me, err := readSelf(r.Store, why.rotatedFrom)
 	if err != nil {
 		return nil, err
 	}
@@ -52,8 +62,11 @@ func (r Replica) startPass(ctx context.Context, m mode, rotatedFrom model.Instal
 		return nil, err
 	}
 	known := loadState[cursors](r.Store, cursorsFile)
-	var listed map[model.InstallID]*listing.Shard
-	if client != nil {
+	listed := map[model.InstallID]*listing.Shard{}
+	for install := range why.only {
+		listed[install] = nil
+	}
+	if client != nil && why.only == nil {
 		if listed, err = survey(ctx, client, known); err != nil {
 			return nil, err
 		}
@@ -67,10 +80,18 @@ func (r Replica) startPass(ctx context.Context, m mode, rotatedFrom model.Instal
 		local[shard.Install] = shard
 	}
 	installs := slices.Concat(slices.Collect(maps.Keys(listed)), slices.Collect(maps.Keys(local)), me.orphans)
+	if why.only != nil { // a shard that is skipped keeps its cursor
+		installs = slices.AppendSeq(installs, maps.Keys(known))
+	}
 	slices.Sort(installs)
 	installs = slices.DeleteFunc(slices.Compact(installs), func(install model.InstallID) bool { return install == me.identity.Install })
 
+	// A SnapshotBucket downloads everything at once and compressed, so packs would only add to it.
 	_, listsLocally := r.Bucket.(SnapshotBucket)
+	var allPacks func() (pack.Set, error)
+	if !listsLocally {
+		allPacks = sync.OnceValues(func() (pack.Set, error) { return client.listPacks(ctx, pack.Dir) })
+	}
 	for _, install := range slices.Insert(installs, 0, me.identity.Install) {
 		remote := &remoteShard{client: client, install: install, kind: kindOf(install), listing: &listing.Shard{}}
 		if list, inBucket := listed[install]; inBucket {
@@ -84,7 +105,8 @@ func (r Replica) startPass(ctx context.Context, m mode, rotatedFrom model.Instal
 			}
 			continue
 		}
-		s := &shardSync{store: r.Store, mode: m, progress: progress, install: install, remote: remote, local: local[install], cursor: known[install]}
+		s := &shardSync{store: r.Store, mode: why.mode, progress: progress, limits: r.limits(), allPacks: allPacks,
+			install: install, remote: remote, local: local[install], cursor: known[install], skipped: why.only != nil && !why.only[install]}
 		if s.local.Path == "" {
 			if s.local, err = r.Store.Shard(install); err != nil {
 				return nil, err
@@ -145,7 +167,7 @@ func (p *pass) findTips() {
 // again if the other shards have raised the store's clock meanwhile.
 func (p *pass) syncShards(ctx context.Context) {
 	p.findTips()
-	for shards := p.shards; len(shards) > 0; {
+	for shards := slices.DeleteFunc(slices.Clone(p.shards), func(s *shardSync) bool { return s.skipped }); len(shards) > 0; {
 		inParallel(shards, parallelShards, func(s *shardSync) error {
 			if err := s.sync(ctx, p.clock); err != nil {
 				return err
@@ -178,6 +200,7 @@ func (p *pass) addTo(report *Report) {
 	for _, s := range p.shards {
 		result := s.result
 		report.Pushed += result.pushed
+		report.interrupted = report.interrupted || result.failure != nil
 		if result.arrival.Events > 0 {
 			report.Arrived = append(report.Arrived, result.arrival)
 		}
@@ -204,6 +227,9 @@ func (p *pass) save() error {
 		if s.cursor.LocalTip = (log.Mark{}); s.tip.Offset-s.cursor.Mark.Offset > worthRemembering {
 			s.cursor.LocalTip = s.tip
 		}
+		if s.allPacks == nil { // so that the shard is never due for packing
+			s.cursor.Packed = s.cursor.Seq
+		}
 		if s.cursor.SeenInBucket || s.cursor.LocalTip.Events > 0 {
 			known[s.install] = s.cursor
 		}
@@ -211,7 +237,7 @@ func (p *pass) save() error {
 	if err := appendReceipts(p.store, receipts); err != nil {
 		return err
 	}
-	if own := p.shards[0].result; own.failure == nil || own.pushed > 0 {
+	if own := p.shards[0].result; !p.shards[0].skipped && (own.failure == nil || own.pushed > 0) {
 		if err := saveState(p.store, pushedFile, own.shared); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ type cut struct {
 // cutDamage shortens each damaged shard, and sets the rest of it aside. If the store has a remote that
 // cannot be reached it cuts nothing, because the bucket is to restore those lines.
 func (r Replica) cutDamage(ctx context.Context) ([]cut, error) {
-	p, err := r.startPass(ctx, repairing, "")
+	p, err := r.startPass(ctx, purpose{mode: repairing})
 	if err != nil {
 		return nil, err
 	}
@@ -124,13 +124,14 @@ func (r Replica) reportCut(c cut, repairs *Repairs) error {
 // repairBucket syncs, so that the local shards are as complete as they can be. It then repairs the bucket
 // from them, and syncs again.
 func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Report) error {
-	if err := r.Store.Remove(cursorsFile); err != nil { // so that every segment is verified again
+	// Without these files every segment is verified again, and every shard is due for packing.
+	if err := cmp.Or(r.Store.Remove(cursorsFile), r.Store.Remove(packingFile)); err != nil {
 		return err
 	}
-	if err := r.sync(ctx, repairing, "", report); err != nil {
+	if err := r.sync(ctx, purpose{mode: repairing}, report); err != nil {
 		return err
 	}
-	p, err := r.startPass(ctx, repairing, "")
+	p, err := r.startPass(ctx, purpose{mode: repairing})
 	if err != nil {
 		return err
 	}
@@ -156,7 +157,7 @@ func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Rep
 			return s.result.failure
 		}
 	}
-	return r.sync(ctx, syncing, "", report)
+	return r.sync(ctx, purpose{}, report)
 }
 
 // repairAll carries out the repairs of an audit in order, and calls done after each.

@@ -42,6 +42,8 @@ type Report struct {
 	Listings int
 	Notes    []string
 	Problems []Problem
+	// interrupted says that the work on some shard could not finish.
+	interrupted bool
 }
 
 // objectProblem describes a fault of one object in the bucket.

@@ -19,16 +19,29 @@ import (
 // metered counts requests as S3 would, where a page of a listing holds 1,000 keys.
 type metered struct {
 	*Memory
-	requests atomic.Int64
+	// requests counts listings and downloads. The others count some of those.
+	requests, listings, segments atomic.Int64
+}
+
+func (m *metered) countListing() {
+	m.requests.Add(1)
+	m.listings.Add(1)
+}
+
+type billedMeter struct{ *metered }
+
+func (m billedMeter) GetIfChanged(ctx context.Context, key, tag string) (io.ReadCloser, string, error) {
+	m.requests.Add(1)
+	return Billed{Memory: m.Memory}.GetIfChanged(ctx, key, tag)
 }
 
 func (m *metered) List(ctx context.Context, dir, after string) iter.Seq2[remote.Object, error] {
 	return func(yield func(remote.Object, error) bool) {
-		m.requests.Add(1)
+		m.countListing()
 		n := 0
 		for object, err := range m.Memory.List(ctx, dir, after) {
 			if n++; n%1000 == 1 && n > 1 {
-				m.requests.Add(1)
+				m.countListing()
 			}
 			if !yield(object, err) {
 				return
@@ -38,12 +51,14 @@ func (m *metered) List(ctx context.Context, dir, after string) iter.Seq2[remote.
 }
 
 func (m *metered) Folders(ctx context.Context, dir string) ([]string, error) {
-	m.requests.Add(1)
+	m.countListing()
 	return m.Memory.Folders(ctx, dir)
 }
 
 func (m *metered) Get(ctx context.Context, key string) (io.ReadCloser, error) {
-	m.requests.Add(1)
+	if m.requests.Add(1); strings.HasPrefix(key, "segments/") {
+		m.segments.Add(1)
+	}
 	return m.Memory.Get(ctx, key)
 }
 

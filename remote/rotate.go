@@ -28,7 +28,7 @@ func (r Replica) Rotate(ctx context.Context) (Rotation, error) {
 		}
 		var report Report
 		if r.Bucket != nil {
-			_ = r.sync(ctx, syncing, old.Install, &report) // the next sync reports any problem
+			_ = r.sync(ctx, purpose{rotatedFrom: old.Install}, &report) // the next sync reports any problem
 		}
 		rest, err := r.rerecordRest(old.Install, pushed)
 		if err != nil {
@@ -80,7 +80,7 @@ func (p *pass) rerecordStranded() (int, error) {
 	var finished []model.InstallID
 	responsible := map[model.InstallID]bool{}
 	for _, s := range p.shards {
-		if s.result.failure != nil {
+		if s.result.failure != nil || s.skipped {
 			continue
 		}
 		responsible[s.install] = s.role.owned || s.role.orphan

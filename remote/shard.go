@@ -9,6 +9,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/remote/pack"
 )
 
 // shardSync is the work of one pass on one shard.
@@ -16,6 +17,9 @@ type shardSync struct {
 	store    *log.Store
 	mode     mode
 	progress *progress
+	limits   pack.Limits
+	// allPacks lists the packs of all shards, once for the pass. It is nil if the bucket takes no packs.
+	allPacks func() (pack.Set, error)
 
 	install model.InstallID
 	role    role
@@ -27,6 +31,8 @@ type shardSync struct {
 	remote *remoteShard
 	cursor cursor
 
+	// skipped says that the pass only needs to know where the local shard ends.
+	skipped bool
 	// triedRecovery says that this pass has already tried to clear a fork from the bucket.
 	triedRecovery bool
 	// unconfirmed is a segment whose upload ended in an error. It may be in the bucket all the same.
@@ -76,15 +82,19 @@ func (s *shardSync) sync(ctx context.Context, clock int64) error {
 // syncOnce looks, decides and acts. If a download fails, the segments before it are still pulled.
 func (s *shardSync) syncOnce(ctx context.Context, clock int64) error {
 	s.result.problems, s.result.stranded, s.remote.seals = nil, false, nil
-	start, err := s.startingPoint(ctx)
-	if err != nil {
-		return err
+	var start position
+	packs := s.packsToRead()
+	if len(packs) == 0 {
+		var err error
+		if start, err = s.startingPoint(ctx); err != nil {
+			return err
+		}
 	}
-	defer s.countBucketEvents(start)
 	intake := s.store.NewIntake(s.local, start.end, clock)
 	defer intake.Close()
 
-	seen, err := s.look(ctx, start, intake)
+	seen, err := s.look(ctx, start, packs, intake)
+	defer s.noteBucketEnd(seen.beforeSegments())
 	if err != nil {
 		return err
 	}
@@ -114,16 +124,21 @@ func (s *shardSync) reloadLocal() error {
 // startingPoint returns the position after which the bucket must be read. That is the cursor's, if
 // neither the bucket nor the local shard has changed there. Otherwise it is the start of the shard.
 func (s *shardSync) startingPoint(ctx context.Context) (position, error) {
-	c, first := s.cursor, s.firstRechecked(s.cursor.Seq)
 	if s.remote.listing == nil {
-		if err := s.remote.list(ctx, first-1); err != nil {
+		if err := s.remote.list(ctx, s.firstRechecked(s.cursor.Seq)-1); err != nil {
 			return position{}, err
 		}
 	}
-	if list := s.remote.listing; c.Seq > 0 && list.OneSegmentEach(c.Seq) && list.Fingerprint(first, c.Seq) == c.Fingerprint && s.local.Holds(c.Mark) {
-		return position{seq: c.Seq, end: c.Mark}, nil
+	if s.cursorHolds() {
+		return position{seq: s.cursor.Seq, end: s.cursor.Mark}, nil
 	}
 	return position{}, s.remote.listFromStart(ctx)
+}
+
+// cursorHolds reports whether the listing and the local shard still agree at the cursor.
+func (s *shardSync) cursorHolds() bool {
+	c, list := s.cursor, s.remote.listing
+	return c.Seq > 0 && list.OneSegmentEach(c.Seq) && list.Fingerprint(s.firstRechecked(c.Seq), c.Seq) == c.Fingerprint && s.local.Holds(c.Mark)
 }
 
 // firstRechecked returns the first position that every sync checks for changes, given the cursor's. For
@@ -147,8 +162,15 @@ func (s *shardSync) moveCursor(seq int, end log.Mark, r receipt) {
 	}
 }
 
-// countBucketEvents notes in the cursor how many events the bucket holds, going by the counts in its keys.
-func (s *shardSync) countBucketEvents(start position) {
-	s.cursor.BucketEvents = start.end.Events + s.remote.listing.EventsAfter(start.seq)
+// noteBucketEnd notes in the cursor how the bucket's copy ends, going by the keys that are listed after start.
+func (s *shardSync) noteBucketEnd(start position) {
+	list := s.remote.listing
+	if list == nil {
+		return
+	}
+	s.cursor.BucketEvents, s.cursor.Newest = start.end.Events+list.EventsAfter(start.seq), ""
+	if last := list.Segments.LastSeq(); last > 0 {
+		s.cursor.Newest = list.Fingerprint(last, last)
+	}
 	s.cursor.SeenInBucket = s.cursor.SeenInBucket || s.cursor.BucketEvents > 0
 }

@@ -28,7 +28,7 @@ func TestSimulationOnGit(t *testing.T) {
 			Must(t, err)
 			s := &gitServer{t: t, url: url}
 			s.vandal = s.open(t.TempDir())
-			simulate(t, seed, s)
+			simulate(t, seed, s, false)
 		})
 	}
 }

@@ -26,29 +26,36 @@ var (
 )
 
 // TestSimulation runs teams through random writes, interleaved syncs, crashes, power cuts, lost replies,
-// copies, restores and damage. A seed fixes the story, though not the order of the threads within one sync.
+// copies, restores and damage. Two stories in three have packs and polls too.
+// A seed fixes the story, though not the order of the threads within one sync.
 func TestSimulation(t *testing.T) {
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
 	all := []int{7400, 7800, 8209} // in these a listing fails during a fork's recovery
 	for seed := range *seeds {
 		all = append(all, *firstSeed+seed)
 	}
-	for _, seed := range all {
+	plainStories := len(all) - *seeds
+	for i, seed := range all {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			simulate(t, seed, memoryServer{&Memory{Overwrites: climateOf(seed) == overwriting}})
+			simulate(t, seed, memoryServer{&Memory{Overwrites: climateOf(seed) == overwriting}}, i >= plainStories && seed%3 > 0)
 		})
 	}
 }
 
-func simulate(t *testing.T, seed int, bucket server) {
+func simulate(t *testing.T, seed int, bucket server, withShortcuts bool) {
 	cryptotest.SetGlobalRandom(t, uint64(seed))
 	w := &world{t: t, Rand: rand.New(rand.NewPCG(uint64(seed), 0)), climate: climateOf(seed), bucket: bucket}
 	defer w.tellIfFailed()
+	steps := 60
+	if withShortcuts {
+		w.shortcuts, steps = &shortcuts{rand.New(rand.NewPCG(uint64(seed), 1)), morning}, 100
+	}
 	for range 2 + w.IntN(3) {
 		w.machines = append(w.machines, &machine{Machine: w.connected(NewMachine(t, nil))})
 	}
-	for range 60 {
+	for range steps {
 		w.act()
+		w.disturbShortcuts()
 	}
 	w.heal()
 	if seed%20 == 1 {
@@ -70,7 +77,10 @@ func (s memoryServer) connect(*log.Store) remote.Bucket { return s.Memory }
 func (s memoryServer) content(key string) []byte        { return s.Objects()[key] }
 
 func (w *world) connected(m Machine) Machine {
-	m.Bucket = w.bucket.connect(m.Store)
+	m.Bucket, m.PackLimits = w.bucket.connect(m.Store), noPacks
+	if w.shortcuts != nil {
+		m.Bucket, m.PackLimits = Billed{Memory: m.Bucket.(*Memory)}, tinyPacks
+	}
 	return m
 }
 
@@ -97,13 +107,15 @@ type machine struct {
 
 type world struct {
 	*rand.Rand
-	t        *testing.T
-	climate  climate
-	bucket   server
-	machines []*machine
-	titles   int
-	acked    []string
-	story    []string
+	t       *testing.T
+	climate climate
+	bucket  server
+	// shortcuts is nil in a story with no packs and no polls.
+	shortcuts *shortcuts
+	machines  []*machine
+	titles    int
+	acked     []string
+	story     []string
 }
 
 func (w *world) tell(format string, args ...any) {
@@ -126,7 +138,7 @@ func (w *world) act() {
 		w.tell("%d goes on", i)
 		m.proceed()
 	case roll < 72:
-		w.start(i, "syncs", func(r remote.Replica) { r.Sync(w.t.Context()) })
+		w.startSync(i)
 	case roll < 75:
 		w.start(i, "rotates", func(r remote.Replica) { _, _ = r.Rotate(w.t.Context()) })
 	case roll < 78:
@@ -158,10 +170,14 @@ func (w *world) newProcess(m *machine, steps int) (*process, remote.Replica) {
 	}
 	store, err := log.CreateOn(p, m.Store.Dir())
 	Must(w.t, err)
-	if onGit, ok := m.Bucket.(*git.Bucket); ok {
-		return p, remote.Replica{Store: store, Bucket: gitProcess{p, onGit}}
+	replica := remote.Replica{Store: store, Bucket: p, PackLimits: m.PackLimits}
+	switch bucket := m.Bucket.(type) {
+	case *git.Bucket:
+		replica.Bucket = gitProcess{p, bucket}
+	case Billed:
+		replica.Bucket = billedProcess{p}
 	}
-	return p, remote.Replica{Store: store, Bucket: p}
+	return p, replica
 }
 
 func (w *world) write(i int) {
@@ -277,6 +293,9 @@ func (w *world) heal() {
 		if !slices.Contains(held, title) {
 			w.t.Errorf("%s was acknowledged and is lost", title)
 		}
+	}
+	if w.shortcuts != nil {
+		w.checkShortcuts(clone)
 	}
 }
 

@@ -1,10 +1,11 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 
 	"precedent/log"
-	"precedent/model"
+	"precedent/remote/pack"
 )
 
 // Replica is a store and its remote.
@@ -14,7 +15,11 @@ type Replica struct {
 	Bucket Bucket
 	// Progress may be nil. It may be called from several goroutines.
 	Progress func(stage string, done, total int64)
+	// PackLimits is pack.Default if it is not set.
+	PackLimits pack.Limits
 }
+
+func (r Replica) limits() pack.Limits { return cmp.Or(r.PackLimits, pack.Default) }
 
 // withSyncLock runs work while no other sync, rotation or repair of this store runs. Commands can
 // still read and write the store meanwhile.
@@ -31,21 +36,21 @@ func (r Replica) withSyncLock(ctx context.Context, work func() error) error {
 // Sync pushes this store's events and pulls everybody else's. What it leaves undone is in the report's Problems.
 func (r Replica) Sync(ctx context.Context) Report {
 	var report Report
-	if err := r.withSyncLock(ctx, func() error { return r.sync(ctx, syncing, "", &report) }); err != nil {
+	if err := r.withSyncLock(ctx, func() error { return r.sync(ctx, purpose{}, &report) }); err != nil {
 		report.Problems = append(report.Problems, ProblemOf("", err))
 	}
 	return report
 }
 
 // sync makes one pass over the shards. If that re-records events, it makes another to push them.
-// rotatedFrom is the install that a rotation has just given up, or empty.
-func (r Replica) sync(ctx context.Context, m mode, rotatedFrom model.InstallID, report *Report) error {
+func (r Replica) sync(ctx context.Context, why purpose, report *Report) error {
 	for range 3 {
-		p, err := r.startPass(ctx, m, rotatedFrom)
+		p, err := r.startPass(ctx, why)
 		if err != nil {
 			return err
 		}
 		p.syncShards(ctx)
+		p.announcePushes(ctx)
 		p.addTo(report)
 		if err := p.save(); err != nil {
 			return err
@@ -54,6 +59,7 @@ func (r Replica) sync(ctx context.Context, m mode, rotatedFrom model.InstallID, 
 		if report.Rerecorded += rerecorded; err != nil || rerecorded == 0 {
 			return err
 		}
+		why.only = nil
 	}
 	return nil
 }

@@ -97,6 +97,22 @@ func (m *Memory) Get(_ context.Context, key string) (io.ReadCloser, error) {
 	return io.NopCloser(bytes.NewReader(content)), nil
 }
 
+// Billed is a Memory that implements remote.BilledBucket.
+type Billed struct{ *Memory }
+
+// GetIfChanged implements remote.BilledBucket.
+func (b Billed) GetIfChanged(ctx context.Context, key, known string) (io.ReadCloser, string, error) {
+	body, err := b.Get(ctx, key)
+	if err != nil {
+		return nil, "", err
+	}
+	content, _ := io.ReadAll(body) // it is in memory
+	if tag(content) == known {
+		return nil, "", remote.ErrNotChanged
+	}
+	return io.NopCloser(bytes.NewReader(content)), tag(content), nil
+}
+
 // Create implements remote.Bucket.
 func (m *Memory) Create(_ context.Context, key string, content *io.SectionReader) (string, error) {
 	all, err := io.ReadAll(content)

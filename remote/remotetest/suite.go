@@ -29,6 +29,7 @@ type Backend struct {
 func Run(t *testing.T, backend Backend) {
 	for name, test := range map[string]func(*testing.T, Backend){
 		"objects": testObjects, "listing": testListing, "prefixes": testPrefixes, "condition": testCondition, "copies": testCopies,
+		"changes": testGetIfChanged,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, backend) })
 	}
@@ -65,6 +66,30 @@ func folders(t *testing.T, b remote.Bucket, dir string) []string {
 	names, err := b.Folders(t.Context(), dir)
 	Must(t, err)
 	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func testGetIfChanged(t *testing.T, backend Backend) {
+	b, billed := backend.Open(t, "changes").(remote.BilledBucket)
+	if !billed {
+		t.Skip("the back end is not billed")
+	}
+	if _, _, err := b.GetIfChanged(t.Context(), "note", ""); !errors.Is(err, remote.ErrNotFound) {
+		t.Errorf("a missing object gives %v", err)
+	}
+	known := ""
+	for _, text := range []string{"one", "two"} {
+		Must(t, b.Replace(t.Context(), "note", Content(text)))
+		body, tag, err := b.GetIfChanged(t.Context(), "note", known)
+		Must(t, err)
+		content, err := io.ReadAll(body)
+		if body.Close(); err != nil || string(content) != text {
+			t.Errorf("read %q, want %q: %v", content, text, err)
+		}
+		known = tag
+		if _, _, err := b.GetIfChanged(t.Context(), "note", known); !errors.Is(err, remote.ErrNotChanged) {
+			t.Errorf("an object that has not changed gives %v", err)
+		}
+	}
 }
 
 func testObjects(t *testing.T, backend Backend) {

@@ -113,6 +113,24 @@ func (b *Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	return &resumingBody{ReadCloser: object.Body, bucket: b, tag: tag(object.ETag), reopen: open, tries: 4}, nil
 }
 
+// GetIfChanged implements remote.BilledBucket. Unlike Get, it does not ask why access was denied.
+func (b *Bucket) GetIfChanged(ctx context.Context, key, known string) (io.ReadCloser, string, error) {
+	request := s3.GetObjectInput{Bucket: &b.location.Bucket, Key: aws.String(b.root() + key)}
+	if known != "" {
+		request.IfNoneMatch = aws.String(`"` + known + `"`)
+	}
+	object, err := send(b, func(in func(*s3.Options)) (*s3.GetObjectOutput, error) { return b.client.GetObject(ctx, &request, in) })
+	switch {
+	case err == nil:
+		return object.Body, tag(object.ETag), nil
+	case statusOf(err) == http.StatusNotModified:
+		return nil, "", remote.ErrNotChanged
+	case codeOf(err) == "NoSuchKey" || codeOf(err) == "AccessDenied":
+		return nil, "", remote.ErrNotFound
+	}
+	return nil, "", b.explain(err)
+}
+
 // lacks reports whether a listing shows that there is no such key. Amazon answers AccessDenied for a missing
 // key unless the caller may list the whole bucket, and a teammate may list only the prefix.
 func (b *Bucket) lacks(ctx context.Context, key string) bool {
