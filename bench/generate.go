@@ -24,14 +24,13 @@ type shape struct {
 }
 
 var shapes = map[string]shape{
-	"team":     {about: "30 writers, one element per 50 decisions", writers: 30, perElem: 50, perObject: 2000},
+	"plain":    {about: "plain words, in segments of 2,000 decisions", writers: 30, perElem: 50, perObject: 2000},
 	"hot":      {about: "nearly every decision on one element, which the late events branch at its start", writers: 30, perElem: 50, hot: 0.99, perObject: 2000},
 	"hub":      {about: "10,000 links to one element and from another", writers: 30, perElem: 8, hubLinks: 10_000, perObject: 2000},
 	"branches": {about: "10,000 open branches", writers: 30, perElem: 8, branches: 10_000, perObject: 2000},
 	"elements": {about: "an element for every two decisions", writers: 30, perElem: 2, perObject: 2000},
 	"installs": {about: "1,000 writers", writers: 1000, perElem: 50, perObject: 2000},
-	"prose":    {about: "words with punctuation, Markdown and accents, in small segments", writers: 30, perElem: 50, perObject: 75, marked: 0.3},
-	"segments": {about: "one segment for each decision", writers: 30, perElem: 50, perObject: 1},
+	"prose":    {about: "words with punctuation, Markdown and accents, one segment for each decision", writers: 30, perElem: 50, perObject: 1, marked: 0.3},
 }
 
 // generator makes a seeded history in kgai's format, as its writers would have.

@@ -12,8 +12,9 @@ func TestAGeneratedHistoryIsSoundAndFollowsItsSeed(t *testing.T) {
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
 	join := func(seed uint64) (app.Status, app.Digests) {
 		bucket := t.TempDir()
-		g := newGenerator(shape{writers: 3, perElem: 8, branches: 20, perObject: 50}, 400, seed)
-		if _, err := (&server{bucket: dir.Bucket{Root: bucket}}).fill(t.Context(), g); err != nil {
+		g := newGenerator(shape{writers: 3, perElem: 8, branches: 20, perObject: 10}, 400, seed)
+		b := &bench{config: config{decisions: 400, packs: true}, generator: g, server: &server{bucket: dir.Bucket{Root: bucket}}}
+		if _, err := b.fill(t.Context(), t.TempDir()); err != nil {
 			t.Fatal(err)
 		}
 		a, _, err := app.Join(t.Context(), filepath.Join(t.TempDir(), "store"), bucket, false, app.Options{Actor: "test"})

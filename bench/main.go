@@ -20,7 +20,7 @@ type config struct {
 	seed                            uint64
 	shape                           shape
 	latency                         time.Duration
-	more                            bool
+	more, packs                     bool
 	keep                            string
 }
 
@@ -41,8 +41,9 @@ func start(ctx context.Context) error {
 	var c config
 	flag.IntVar(&c.decisions, "n", 100_000, "decisions in the history")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the history")
-	name := flag.String("shape", "team", "kind of history: "+strings.Join(slices.Sorted(maps.Keys(shapes)), ", "))
-	flag.DurationVar(&c.latency, "latency", 0, "time added to each request to the bucket, which are then counted")
+	name := flag.String("shape", "prose", "kind of history: "+strings.Join(slices.Sorted(maps.Keys(shapes)), ", "))
+	flag.DurationVar(&c.latency, "latency", 0, "time added to each request to the bucket, which are then counted with their bytes")
+	flag.BoolVar(&c.packs, "packs", true, "have a member pack the bucket, as background syncs do")
 	flag.BoolVar(&c.more, "more", false, "also time the commands that kgai lacks")
 	flag.IntVar(&c.batch, "batch", 0, "also time one ingest of this many decisions")
 	flag.IntVar(&c.wide, "wide", 0, "also time one decision on this many elements")

@@ -40,7 +40,7 @@ func run(ctx context.Context, c config) error {
 		return err
 	}
 	defer b.server.stop()
-	size, err := b.server.fill(ctx, b.generator)
+	size, err := b.fill(ctx, scratch)
 	if err = cmp.Or(err, b.setUp(ctx, scratch)); err != nil {
 		return err
 	}
@@ -132,6 +132,7 @@ func (b *bench) measure(ctx context.Context, op operation, programs []*program) 
 				continue
 			}
 			b.server.requests.Store(0)
+			b.server.downloaded.Store(0)
 			t, err := p.run(ctx, input, op.args...)
 			if err != nil && i == 0 {
 				return nil, err
@@ -140,7 +141,7 @@ func (b *bench) measure(ctx context.Context, op operation, programs []*program) 
 				runs[i], spent[i] = []timing{{}}, budget
 				continue
 			}
-			t.Requests = b.server.requests.Load()
+			t.Requests, t.Downloaded = b.server.requests.Load(), b.server.downloaded.Load()
 			runs[i], spent[i] = append(runs[i], t), spent[i]+t.Took
 		}
 	}
@@ -164,7 +165,7 @@ func (t timing) String() string {
 		text += fmt.Sprintf(", %d MB", t.PeakMB)
 	}
 	if t.Requests > 0 {
-		text += fmt.Sprintf(", %d requests", t.Requests)
+		text += fmt.Sprintf(", %d requests for %.1f MB", t.Requests, float64(t.Downloaded)/1e6)
 	}
 	return text
 }

@@ -16,8 +16,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"precedent/remote"
 	"precedent/remote/dir"
 	"precedent/remote/s3"
@@ -27,8 +25,9 @@ import (
 type server struct {
 	about, url string
 	bucket     remote.Bucket
-	requests   atomic.Int64
-	stop       func()
+	// requests and downloaded, in bytes, are counted only if latency is added.
+	requests, downloaded atomic.Int64
+	stop                 func()
 }
 
 func startServer(ctx context.Context, scratch string, latency time.Duration) (*server, error) {
@@ -55,6 +54,10 @@ func startServer(ctx context.Context, scratch string, latency time.Duration) (*s
 	if latency > 0 {
 		proxy := httputil.NewSingleHostReverseProxy(endpoint)
 		proxy.Transport = &http.Transport{MaxIdleConnsPerHost: 512}
+		proxy.ModifyResponse = func(reply *http.Response) error {
+			reply.Body = countedBody{reply.Body, &s.downloaded}
+			return nil
+		}
 		slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s.requests.Add(1)
 			time.Sleep(latency)
@@ -64,6 +67,17 @@ func startServer(ctx context.Context, scratch string, latency time.Duration) (*s
 	}
 	s.url += "?endpoint=" + address // so that a store which is kept never turns to Amazon
 	return s, os.Setenv("AWS_ENDPOINT_URL", address)
+}
+
+type countedBody struct {
+	io.ReadCloser
+	bytes *atomic.Int64
+}
+
+func (b countedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.bytes.Add(int64(n))
+	return n, err
 }
 
 func startMinIO(ctx context.Context, data string) (endpoint *url.URL, stop func(), err error) {
@@ -98,17 +112,4 @@ func startMinIO(ctx context.Context, data string) (endpoint *url.URL, stop func(
 
 func (s *server) put(ctx context.Context, object segment) error {
 	return s.bucket.Replace(ctx, object.key, io.NewSectionReader(bytes.NewReader(object.lines), 0, int64(len(object.lines))))
-}
-
-// fill uploads a history, and returns its size in bytes.
-func (s *server) fill(ctx context.Context, g *generator) (size int, err error) {
-	uploads, ctx := errgroup.WithContext(ctx)
-	uploads.SetLimit(8)
-	for object := range g.segments {
-		if size += len(object.lines); ctx.Err() != nil {
-			break
-		}
-		uploads.Go(func() error { return s.put(ctx, object) })
-	}
-	return size, uploads.Wait()
 }

@@ -18,10 +18,10 @@ const stopwatchMode = "stopwatch"
 
 // timing is one run of a command.
 type timing struct {
-	Took     time.Duration
-	PeakMB   int64
-	Tail     string // the end of its output
-	Requests int64
+	Took                 time.Duration
+	PeakMB               int64
+	Tail                 string // the end of its output
+	Requests, Downloaded int64
 }
 
 type tail []byte
