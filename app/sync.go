@@ -23,6 +23,35 @@ const remoteTurn = "remote"
 // Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
 // Problems, and the run is valid either way. With no remote it does nothing.
 func (a *App) Sync(ctx context.Context) (SyncRun, error) {
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Sync(ctx) })
+}
+
+// Poll is Sync for the background. On S3 it makes one cheap request if nobody has announced news, and
+// lists the whole bucket only now and then.
+func (a *App) Poll(ctx context.Context) (SyncRun, error) {
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) })
+}
+
+// PackingDue reports whether Pack has work to do. It needs neither the network nor the projection.
+func (a *App) PackingDue() bool { return remote.Replica{Store: a.store}.PackingDue() }
+
+// Pack writes packs to the remote, which let new members join quickly. It takes only a few shards at a
+// time, so that whoever waits for it does not wait long.
+func (a *App) Pack(ctx context.Context) error {
+	const shardsAtATime = 3
+	url, err := a.Remote()
+	if err != nil || url == "" {
+		return err
+	}
+	replica, done, err := a.connect(ctx, url)
+	defer done()
+	if err != nil {
+		return err
+	}
+	return replica.Pack(ctx, shardsAtATime)
+}
+
+func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report) (SyncRun, error) {
 	started := time.Now()
 	run := SyncRun{At: a.options.Now(), Arrived: []Arrival{}}
 	var report remote.Report
@@ -33,7 +62,7 @@ func (a *App) Sync(ctx context.Context) (SyncRun, error) {
 	}
 	url := run.Remote
 	if url != "" {
-		report, err = a.exchange(ctx, url)
+		report, err = a.exchange(ctx, url, work)
 	}
 	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
 	at, _ := backends.Parse(url) // exchange has reported a bad URL
@@ -56,13 +85,13 @@ func (a *App) Sync(ctx context.Context) (SyncRun, error) {
 	return run, errorOf(run.Problems)
 }
 
-func (a *App) exchange(ctx context.Context, url string) (remote.Report, error) {
+func (a *App) exchange(ctx context.Context, url string, work func(remote.Replica) remote.Report) (remote.Report, error) {
 	replica, done, err := a.connect(ctx, url)
 	defer done()
 	if err != nil {
 		return remote.Report{}, err
 	}
-	return replica.Sync(ctx), nil
+	return work(replica), nil
 }
 
 func arrivalsOf(from []remote.Arrival) (arrivals []Arrival, events int) {

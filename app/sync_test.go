@@ -192,30 +192,63 @@ func TestAutoSyncIsThrottledAndPushesTheLastWrite(t *testing.T) {
 
 func TestPollSparesALargeBucket(t *testing.T) {
 	var requests atomic.Int64
-	first := deskOn(t, "ada", "s3://team?endpoint="+remotetest.FakeS3(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
-		if requests.Add(1); r.URL.Query().Get("prefix") != "segments/" || r.URL.Query().Has("delimiter") {
+	var denied atomic.Bool
+	url := "s3://team?endpoint=" + remotetest.FakeS3(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		requests.Add(1)
+		switch prefix := r.URL.Query().Get("prefix"); {
+		case prefix == "segments/" && !r.URL.Query().Has("delimiter"):
+			fmt.Fprintf(w, "<R><Name>team</Name>%s</R>", strings.Repeat("<Contents><Key>segments/x</Key></Contents>", 1000))
+		case strings.HasPrefix(prefix, "seals/k") && denied.Load():
+			w.WriteHeader(http.StatusForbidden)
+		default:
 			return false
 		}
-		fmt.Fprintf(w, "<R><Name>team</Name>%s</R>", strings.Repeat("<Contents><Key>segments/x</Key></Contents>", 1000))
 		return true
-	}))
+	})
+	first, bob := deskOn(t, "ada", url), deskOn(t, "bob", url)
 	now := deskNow
 	d := &desk{sure(app.Open(first.Dir(), app.Options{Actor: "ada", Now: func() time.Time { return now }})), t}
+	poll := func() (app.SyncRun, int64) {
+		now = now.Add(time.Second)
+		requests.Store(0)
+		run, _ := autosync.Poll(t.Context(), d.App)
+		return run, requests.Load()
+	}
 	d.jot("one")
 	d.synced()
-	asks := func() bool {
-		before := requests.Load()
-		sure(autosync.Poll(t.Context(), d.App))
-		return requests.Load() > before
-	}
-	last := d.synced()
-	now = now.Add(time.Duration(last.Millis) * time.Millisecond)
-	expect(t, "listings", last.Listings, 2)
-	expect(t, "it asks at once", asks(), false)
-	d.jot("two")
-	expect(t, "it asks with something to push", asks(), true)
+	poll()
+	_, made := poll()
+	expect(t, "requests of an idle poll", made, 1)
+	bob.jot("two")
+	bob.synced()
+	run, _ := poll()
+	expect(t, "pulled", run.Pulled, 1)
+
+	denied.Store(true)
+	failed, _ := d.Sync(t.Context())
+	now = now.Add(time.Duration(failed.Millis) * time.Millisecond)
+	expect(t, "listings", failed.Listings, 4)
+	_, made = poll()
+	expect(t, "requests just after a failure", made, 0)
 	now = now.Add(time.Minute)
-	expect(t, "it asks later", asks(), true)
+	run, _ = poll()
+	expect(t, "a poll forgets the problem", len(run.Problems) == 0, false)
+}
+
+func TestBackgroundSyncsPack(t *testing.T) {
+	for name, background := range map[string]func(context.Context, *app.App) (app.SyncRun, error){"timer": autosync.Poll, "process": autosync.Run} {
+		folder := t.TempDir()
+		d := deskOn(t, "ada", folder)
+		for _, title := range strings.Fields("a b c d e") {
+			d.jot(title)
+			d.synced()
+		}
+		packs := func() int { return len(sure(filepath.Glob(filepath.Join(folder, "packs", "*", "*.zst")))) }
+		expect(t, "packs after explicit syncs", packs(), 0)
+		sure(background(t.Context(), d.App))
+		expect(t, "packs from the "+name, packs(), 1)
+		expect(t, "packing is due", d.PackingDue(), false)
+	}
 }
 
 func TestPollingBacksOff(t *testing.T) {
@@ -224,7 +257,7 @@ func TestPollingBacksOff(t *testing.T) {
 			t.Fatalf("after %d idle runs it waits %v, and then %v", idle, now, next)
 		}
 	}
-	expect(t, "the longest wait", autosync.NextPoll(1<<30), 5*time.Minute)
+	expect(t, "the longest wait", autosync.NextPoll(1<<30), time.Minute)
 }
 
 // TestFormatOneOpensWhole reads a store and a bucket that were written once, by the first version, and

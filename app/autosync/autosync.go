@@ -4,22 +4,25 @@ package autosync
 
 import (
 	"context"
+	"log/slog"
 	"os"
 	"os/exec"
 	"time"
 
 	"precedent/app"
 	"precedent/log"
+	"precedent/model"
 )
 
 // How long background syncs keep apart.
 const (
-	pushGap  = 2 * time.Second // with something to push
-	retryGap = 10 * time.Second
-	pullGap  = 30 * time.Second
-	// listingGap bounds what looking for news can cost, since S3 charges for each listing.
-	listingGap  = 2 * time.Second
-	slowestPoll = 5 * time.Minute
+	pushGap     = 2 * time.Second // with something to push
+	retryGap    = 10 * time.Second
+	pullGap     = 30 * time.Second
+	slowestPoll = time.Minute
+	// listingGap bounds what a lasting problem can cost, since each sync then lists the bucket and S3 charges for that.
+	listingGap     = 2 * time.Second
+	slowestListing = 5 * time.Minute
 )
 
 // At most one background sync runs, and one more waits. Any write made while that one waits is
@@ -59,31 +62,74 @@ func since(a *app.App, run *app.SyncRun) time.Duration {
 	return a.Now().Sub(run.At.Add(time.Duration(run.Millis) * time.Millisecond)).Abs() // the clock may have been set back
 }
 
-// affordable reports whether enough time has passed to pay for the listings of another run like the last.
+// affordable reports whether another run may follow the last. A poll always may. After a problem, enough time
+// must have passed to pay for the listings.
 func affordable(a *app.App, last *app.SyncRun) bool {
-	return since(a, last) >= min(time.Duration(last.Listings)*listingGap, slowestPoll)
+	return len(last.Problems) == 0 || since(a, last) >= min(time.Duration(last.Listings)*listingGap, slowestListing)
 }
 
 func idleRun(a *app.App) app.SyncRun {
 	return app.SyncRun{At: a.Now(), Arrived: []app.Arrival{}, Problems: []app.Problem{}}
 }
 
-// Poll is App.Sync for a timer. With nothing to push, it does nothing while another look at a large
-// bucket would run up the bill.
-func Poll(ctx context.Context, a *app.App) (app.SyncRun, error) {
-	if state, err := a.SyncState(); err == nil && state.Unpushed == 0 && state.LastSync != nil && !affordable(a, state.LastSync) {
-		return idleRun(a), nil
+// failingFor is the time that the latest syncs in a row with problems have covered.
+func failingFor(recent []app.SyncRun) (span time.Duration) {
+	for _, run := range recent {
+		if len(run.Problems) == 0 {
+			break
+		}
+		span = recent[0].At.Sub(run.At).Abs()
 	}
-	return a.Sync(ctx)
+	return span
 }
 
-// Start starts a detached `sync --auto` of this executable if one is due, and returns at once.
+// exchange polls. After a problem it syncs every shard instead, since only that shows whether the problem is gone.
+func exchange(ctx context.Context, a *app.App) (app.SyncRun, error) {
+	if last, _ := a.LastSync(); last != nil && len(last.Problems) > 0 {
+		return a.Sync(ctx)
+	}
+	return a.Poll(ctx)
+}
+
+// packingIsDue is false while syncs are failing.
+func packingIsDue(a *app.App) bool {
+	last, _ := a.LastSync()
+	return last != nil && len(last.Problems) == 0 && a.PackingDue()
+}
+
+// packIfDue reports no failure, since packs only save time and a member may have no right to write them.
+func packIfDue(ctx context.Context, a *app.App) {
+	if !packingIsDue(a) {
+		return
+	}
+	if err := a.Pack(ctx); err != nil {
+		slog.Debug("packing failed", "code", model.CodeOf(err))
+	}
+}
+
+// Poll is App.Sync for a timer. It packs when there is nothing else to do. While syncs are failing it
+// skips more and more of its turns.
+func Poll(ctx context.Context, a *app.App) (app.SyncRun, error) {
+	if state, err := a.SyncState(); err == nil && state.LastSync != nil {
+		last := state.LastSync
+		if since(a, last) < min(failingFor(state.Recent)/4, slowestPoll) || state.Unpushed == 0 && !affordable(a, last) {
+			return idleRun(a), nil
+		}
+	}
+	run, err := exchange(ctx, a)
+	if run.Pushed+run.Pulled == 0 {
+		packIfDue(ctx, a)
+	}
+	return run, err
+}
+
+// Start starts a detached `sync --auto` of this executable if a sync or packing is due, and returns at once.
 // It does nothing with no remote, or when the user has turned that off.
 func Start(a *app.App) error {
 	if !isOn(a) {
 		return nil
 	}
-	if due, _, err := isDue(a); !due {
+	if due, _, err := isDue(a); !due && !packingIsDue(a) {
 		return err
 	}
 	store, err := log.Open(a.Dir())
@@ -111,8 +157,9 @@ func Start(a *app.App) error {
 }
 
 // Run is the body of `sync --auto`. It syncs if that is due, after waiting its turn, and
-// otherwise returns a run that did nothing.
+// otherwise returns a run that did nothing. It packs afterwards, when no other sync waits for it.
 func Run(ctx context.Context, a *app.App) (app.SyncRun, error) {
+	defer packIfDue(ctx, a)
 	nothing := idleRun(a)
 	store, err := log.Open(a.Dir())
 	if err != nil {
@@ -132,7 +179,7 @@ func Run(ctx context.Context, a *app.App) (app.SyncRun, error) {
 	if due, _, err := isDue(a); !due {
 		return nothing, err
 	}
-	return a.Sync(ctx)
+	return exchange(ctx, a)
 }
 
 // awaitTurn waits for the background sync that is running, and then for the gap that must follow it.
@@ -152,8 +199,15 @@ func awaitTurn(ctx context.Context, a *app.App, store *log.Store) (done func(), 
 }
 
 // NextPoll is how long a long-running front end waits after a sync, given how many runs in a row,
-// this one included, moved nothing or failed. It stays quick for a minute, and then backs off.
+// this one included, moved nothing or failed. It is quickest just after news, stays within seconds
+// for an hour, and then slows down for the night.
 func NextPoll(idleRuns int) time.Duration {
-	const quick, quickRuns = 3 * time.Second, 20
-	return min(quick<<min(max(idleRuns-quickRuns+1, 0)/2, 10), slowestPoll)
+	const quick, quickRuns, steady = 3 * time.Second, 3, 8 * time.Second
+	switch {
+	case idleRuns < quickRuns:
+		return quick
+	case idleRuns < int(time.Hour/steady):
+		return steady
+	}
+	return slowestPoll
 }
