@@ -76,6 +76,7 @@ func newApp(store *log.Store, o Options) *App {
 	}
 	a := &App{store: store, options: o, actor: o.Actor}
 	a.graph = graph.New(store, func(done, total int64) { o.Progress(Progress{"indexing", done, total}) })
+	a.graph.Now = o.Now
 	return a
 }
 

@@ -11,6 +11,7 @@ import (
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/model/derive"
 )
 
 // ErrNoBranch means that an element has fewer than two heads.
@@ -45,7 +46,7 @@ func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) Parts[Branches
 func (r *reading) branchIsAbout(id model.ElementID, about string) bool {
 	says := func(text string) bool { return strings.Contains(model.Norm(text), about) }
 	return string(id) == about || says(r.ref(id).String()) || says(r.ref(r.Root(id)).String()) ||
-		slices.ContainsFunc(r.Summary(id).Heads, func(head model.Node) bool { return says(r.decisionRefAt(head.Serial).Title) })
+		slices.ContainsFunc(r.Heads(id), func(head derive.Node) bool { return says(r.decisionRefAt(head.Serial).Title) })
 }
 
 // Branch gives an element's open branch, or ErrNoBranch.
@@ -63,7 +64,7 @@ func (r *reading) findBranch(element string, me log.Identity, maxChain int) (Bra
 	if err != nil {
 		return Branch{}, err
 	}
-	if open := r.branchedMembers(append([]model.ElementID{id}, r.Family(id)...)); len(open) > 0 {
+	if open := r.branchedMembers(append([]model.ElementID{r.Entity(id).ID()}, r.Family(id)...)); len(open) > 0 {
 		return r.branch(open[0].ID, me, maxChain), nil
 	}
 	return Branch{}, model.Refuse(codes.NoOpenBranch, "%s has %w", r.ref(id), ErrNoBranch).About(model.Details{Element: id})
@@ -71,19 +72,20 @@ func (r *reading) findBranch(element string, me log.Identity, maxChain int) (Bra
 
 func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Branch {
 	open, root := r.Branch(id), r.Root(id)
-	b := Branch{ElementRef: r.ref(id), Values: []BranchValue{}, Disputed: []string{}}
+	b := Branch{ElementRef: r.ref(id), Values: []BranchValue{}, Disputed: []string{}, Comments: r.remarks(r.CommentsOn(r.Family(id)))}
 	if open == nil { // the reader has failed
 		return b
 	}
 	if len(open.Parted) > 0 {
 		b.PartedAfter = new(r.decisionRefAt(open.Parted[0].Serial))
 	}
-	for i, head := range open.Heads {
-		mine := func(n model.Node) bool { return me.Owns(r.Install(n.Serial)) }
+	for i := range open.Sides {
+		head := open.Sides[i].Head
+		mine := func(n derive.Node) bool { return me.Owns(r.Install(n.Serial)) }
 		side := Side{Head: head.ID, Actor: r.Brief(head.Serial).Actor, Mine: mine(head) || open.WrittenBy(i, mine)}
-		chain := append([]*model.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i]), func(n *model.Node) bool { return n.ID == head.ID })...)
+		chain := append([]*derive.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i].Decisions), func(n *derive.Node) bool { return n.ID == head.ID })...)
 		for _, node := range pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
-			d := decisionOf(r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
+			d := r.decisionOf(node.Serial, r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
 			d.IsHead = node.ID == head.ID
 			side.Chain = append(side.Chain, d)
 		}
@@ -93,7 +95,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 		b.Sides = append(b.Sides, side)
 	}
 	for i, k := range open.Keys {
-		value := BranchValue{r.slot(k), open.Contests[i]}
+		value := BranchValue{r.slot(k), r.shownContest(k, open.Contests[i])}
 		b.Values = append(b.Values, value)
 		if value.Disputed {
 			b.Disputed = append(b.Disputed, value.Label())
@@ -102,3 +104,25 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 	b.Compatible = len(b.Disputed) == 0
 	return b
 }
+
+// shownContest puts words in place of the digests by which a decision's state names its replacement.
+func (r *reading) shownContest(k model.ValueKey, c derive.Contest) derive.Contest {
+	if !k.IsState() {
+		return c
+	}
+	replacements := map[string]string{}
+	c.Sides = slices.Clone(c.Sides)
+	for _, side := range c.Sides {
+		if by := r.decisionRefs([]model.DecisionID{side.By}); model.StateStanding(side.Value) == model.Replaced && len(by) > 0 {
+			replacements[side.Value] = "replaced by “" + by[0].Title + "”"
+		}
+	}
+	shown := func(state string) string { return cmp.Or(replacements[state], shownState(state)) }
+	for i := range c.Sides {
+		c.Sides[i].Value = shown(c.Sides[i].Value)
+	}
+	c.Before, c.Current = shown(c.Before), shown(c.Current)
+	return c
+}
+
+func shownState(state string) string { return cmp.Or(string(model.StateStanding(state)), state) }

@@ -102,6 +102,10 @@ func (r *reading) pick(b *Branch, assignment string, picks map[model.ValueKey]st
 	if err != nil {
 		return err
 	}
+	if v := b.choiceOfSidesCalled(label); v != nil {
+		picks[v.ValueKey], err = v.sideResultCalled(value)
+		return err
+	}
 	links, err := r.linksCalled(b, label)
 	if err != nil {
 		return err
@@ -124,16 +128,44 @@ func (r *reading) pick(b *Branch, assignment string, picks map[model.ValueKey]st
 	return nil
 }
 
+// choiceOfSidesCalled finds the element's name, or a decision's state by the start of its id, among the branch's values.
+func (b *Branch) choiceOfSidesCalled(label string) *BranchValue {
+	for i := range b.Values {
+		v := &b.Values[i]
+		if v.isChoiceOfSides() && (label == v.FullLabel() || len(label) > len(model.DecisionPrefix)+shortestPrefix && strings.HasPrefix(v.FullLabel(), label)) {
+			return v
+		}
+	}
+	return nil
+}
+
+// sideResultCalled finds one side's result by its text, by an element's bare name, or by the start of the id of the decision behind it.
+func (v *BranchValue) sideResultCalled(text string) (string, error) {
+	var found, all []string
+	text = model.Norm(text)
+	for _, side := range v.Sides {
+		all = append(all, side.Value)
+		byID := strings.HasPrefix(text, model.DecisionPrefix) && strings.HasPrefix(string(side.By), text)
+		if byID || text == model.Norm(side.Value) || text == model.Norm(model.ParseName(side.Value).Name) {
+			found = append(found, side.Value)
+		}
+	}
+	if found = slices.Compact(found); len(found) == 1 {
+		return found[0], nil
+	}
+	return "", model.Refuse(codes.BadInput, "%s must be what one of the sides made of it, and not %.60q", v.Label(), text).
+		Advise(fmt.Sprintf("give one of %q", slices.Compact(pageOf(all, Page{Limit: 5}))))
+}
+
 // linksCalled finds the link that a label means, under each name that its target was linked by.
 // It finds none for a property. A label that starts with a kind of link that the element has, and
 // names no such link, is a slip: it must not become a property.
 func (r *reading) linksCalled(b *Branch, label string) ([]Slot, error) {
-	family := r.Family(b.ID)
-	if r.Last(family, model.ValueKey{Key: label}).Decision != "" {
+	if r.Last(b.ID, model.ValueKey{Key: label}).Decision != "" {
 		return nil, nil
 	}
 	var ofKind, named []Slot
-	for k := range r.Current(family) {
+	for k := range r.Current(b.ID) {
 		if !k.IsLink() {
 			continue
 		}

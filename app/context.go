@@ -10,15 +10,17 @@ import (
 
 	"precedent/graph"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // The bounds of an answer to a ContextQuery.
 const (
-	defaultItems = 15
-	maxReasons   = 40 // for each element
-	maxDeadEnds  = 15
-	maxNeighbors = 25   // in each direction
-	maxRationale = 8000 // bytes
+	defaultItems  = 15
+	maxReasons    = 40 // for each element
+	maxSuccessors = 5  // beyond the limit on elements
+	maxDeadEnds   = 15
+	maxNeighbors  = 25   // in each direction
+	maxRationale  = 8000 // bytes
 )
 
 // Context says which elements govern some files or a topic, and why they are as they are.
@@ -59,10 +61,26 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
 		})
 		found := Context{Items: []ContextItem{}, Total: len(ranked)}
-		for _, id := range pageOf(ranked, Page{Limit: cmp.Or(max(q.Max, 0), defaultItems)}) {
+		limit, shown := cmp.Or(max(q.Max, 0), defaultItems), map[model.ElementID]bool{}
+		var add func(id model.ElementID, score float64, successorOf *ElementRef)
+		add = func(id model.ElementID, score float64, successorOf *ElementRef) {
+			if shown[id] || len(found.Items) >= limit+maxSuccessors || len(found.Items) >= limit && successorOf == nil {
+				return
+			}
 			item := r.contextItem(r.Family(id))
-			item.Score = rounded(scores[id])
+			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
 			found.Items = append(found.Items, item)
+			if _, ranked := scores[id]; !ranked {
+				found.Total++
+			}
+			for _, successor := range item.SupersededBy {
+				if !everything {
+					add(successor.ID, score, &item.ElementRef)
+				}
+			}
+		}
+		for _, id := range pageOf(ranked, Page{Limit: limit}) {
+			add(id, scores[id], nil)
 		}
 		found.Shown, found.Omitted = len(found.Items), found.Total-len(found.Items)
 		return found, nil
@@ -115,49 +133,74 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 			item.Props[value.Key] = value.Value
 		}
 	}
-	item.Branches, item.Warning = e.Branches, r.warning(&e, item.Props[model.StatusProp])
+	item.Branches, item.Warning, item.SupersededBy = e.Branches, r.warning(&e), e.SupersededBy
+	item.Comments = e.Comments[max(len(e.Comments)-listedComments, 0):]
 
-	live, members := r.LiveOn(family[0]), r.rootAndBranched(family)
+	live, members := r.WithStanding(e.ID, model.Standing.IsLive), r.rootAndBranched(family)
 	reasons := live
 	if len(live) > maxReasons {
 		reasons = r.chiefReasons(family, &e)
 	}
 	for _, serial := range reasons {
-		d := decisionOf(r.Brief(serial), r.StandingOn(family[0], serial, true))
+		d := r.decisionOf(serial, r.Brief(serial), r.StandingOn(e.ID, serial, true))
 		d.IsHead = r.isHead(d.ID, members...)
 		item.Why = append(item.Why, d)
 	}
-	slices.SortFunc(item.Why, func(a, b Decision) int { return cmp.Or(cmp.Compare(b.Lamport, a.Lamport), cmp.Compare(a.ID, b.ID)) })
-
-	var notes []graph.Touch
-	for _, member := range family {
-		notes = slices.AppendSeq(notes, r.Notes(member))
+	group := func(d Decision) int {
+		return slices.Index([]model.Standing{model.PartlyReplaced, model.Proposed}, d.Standing)
 	}
-	slices.SortFunc(notes, func(a, b graph.Touch) int { return b.Order.Compare(a.Order) })
-	notes = slices.CompactFunc(notes, func(a, b graph.Touch) bool { return a.ID == b.ID })
-	for _, note := range pageOf(notes, Page{Limit: maxDeadEnds}) {
-		item.Why = append(item.Why, decisionOf(r.Brief(note.Serial), model.Note))
+	slices.SortFunc(item.Why, func(a, b Decision) int {
+		return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(b.Lamport, a.Lamport), cmp.Compare(a.ID, b.ID))
+	})
+	deadEnds := r.deadEnds(family)
+	for _, d := range pageOf(deadEnds, Page{Limit: maxDeadEnds}) {
+		item.Why = append(item.Why, r.decisionOf(d.Serial, r.Brief(d.Serial), r.StandingOn(e.ID, d.Serial, false)))
 	}
 	for i, d := range item.Why {
 		if len(d.Rationale) > maxRationale {
 			item.Why[i].Rationale = fmt.Sprintf("%s… (%d more bytes: show %s)", strings.ToValidUTF8(d.Rationale[:maxRationale], ""), len(d.Rationale)-maxRationale, d.ID)
 		}
 	}
-	item.OmittedWhy = len(live) + len(notes) - len(item.Why)
+	item.OmittedWhy = len(live) + len(deadEnds) - len(item.Why)
 	return item
 }
 
-// chiefReasons picks among too many decisions in force: the heads, those behind the values shown, and then the newest.
+// deadEnds lists a family's notes and what was rejected there, newest first.
+func (r *reading) deadEnds(family []model.ElementID) (all []derive.Node) {
+	for _, member := range family {
+		for note := range r.Notes(member) {
+			if r.StandingOn(family[0], note.Serial, false) == model.Note && !r.IsProposal(note.Serial) {
+				all = append(all, note.Node)
+			}
+		}
+	}
+	for _, serial := range r.WithStanding(family[0], func(s model.Standing) bool { return s == model.Rejected }) {
+		all = append(all, derive.Node{Serial: serial, Order: r.Brief(serial).Order()})
+	}
+	slices.SortFunc(all, func(a, b derive.Node) int { return b.Order.Compare(a.Order) })
+	return slices.CompactFunc(all, func(a, b derive.Node) bool { return a.Serial == b.Serial })
+}
+
+// chiefReasons picks among too many decisions in force: the heads, those behind its properties, its rules,
+// those behind the links shown, and then the newest.
 func (r *reading) chiefReasons(family []model.ElementID, e *Element) (serials []model.Serial) {
 	add := func(serial model.Serial) {
-		if len(serials) < maxReasons && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true) != model.Replaced {
+		if len(serials) < maxReasons && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true).IsLive() && !r.IsStatement(serial) {
 			serials = append(serials, serial)
 		}
 	}
 	for _, member := range r.rootAndBranched(family) {
-		for _, head := range r.Summary(member).Heads {
+		for _, head := range r.Heads(member) {
 			add(head.Serial)
 		}
+	}
+	for _, value := range e.Values {
+		if d, ok := r.Decision(value.SetBy.ID); ok && !value.IsLink() {
+			add(d.Serial)
+		}
+	}
+	for _, rule := range r.Rules(e.ID, maxReasons) {
+		add(rule)
 	}
 	for _, value := range e.Values {
 		if d, ok := r.Decision(value.SetBy.ID); ok {
@@ -170,7 +213,7 @@ func (r *reading) chiefReasons(family []model.ElementID, e *Element) (serials []
 	return serials
 }
 
-func (r *reading) warning(e *Element, status string) string {
+func (r *reading) warning(e *Element) string {
 	var warnings []string
 	for _, member := range e.Branches {
 		branch := r.Branch(member.ID)
@@ -180,7 +223,7 @@ func (r *reading) warning(e *Element, status string) string {
 				disputed = append(disputed, r.slot(k).Label())
 			}
 		}
-		warning := fmt.Sprintf("%s has an open branch with %d sides, ", member, len(branch.Heads))
+		warning := fmt.Sprintf("%s has an open branch with %d sides, ", member, len(branch.Sides))
 		if len(disputed) > 0 {
 			warning += "which dispute " + strings.Join(pageOf(disputed, Page{Limit: 10}), ", ") + ": do not rely on that until someone settles it."
 		} else {
@@ -188,8 +231,15 @@ func (r *reading) warning(e *Element, status string) string {
 		}
 		warnings = append(warnings, warning)
 	}
-	if s := (model.Status{Value: status}); s.IsClosed() || s.IsProposed() {
-		warnings = append(warnings, fmt.Sprintf("%s is %s, so its values are not in force.", e.ElementRef, strings.ToLower(status)))
+	if fate := e.NotInForce; fate != "" {
+		var successors []string
+		for _, successor := range pageOf(e.SupersededBy, Page{Limit: maxSuccessors}) {
+			successors = append(successors, successor.String())
+		}
+		if len(successors) > 0 {
+			fate = "superseded by " + strings.Join(successors, " and ")
+		}
+		warnings = append(warnings, fmt.Sprintf("%s is %s, so its values are not in force.", e.ElementRef, fate))
 	}
 	return strings.Join(warnings, " ")
 }

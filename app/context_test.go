@@ -21,7 +21,7 @@ func (d *desk) governing(q app.ContextQuery) (names []string) {
 
 func TestContextGivesReasonsDeadEndsAndAWarning(t *testing.T) {
 	ann, _ := parted(t)
-	ann.decide("tried cookies", "Cart")
+	ann.note("tried cookies", "Cart")
 	ann.decide("only links to it", "service:Web", "+CALLS:Cart")
 	item := sure(ann.Context(t.Context(), app.ContextQuery{Paths: []string{"src/cart/db/store.go"}, Dir: filepath.Dir(ann.Dir())})).Items[0]
 	why := map[string]model.Standing{}
@@ -29,7 +29,7 @@ func TestContextGivesReasonsDeadEndsAndAWarning(t *testing.T) {
 		why[d.Title] = d.Standing
 	}
 	expect(t, "why", why, map[string]model.Standing{
-		"redis": model.InForce, "month": model.InForce, "shard": model.Disputed, "postgres": model.Disputed, "tried cookies": model.Note,
+		"month": model.InForce, "shard": model.Disputed, "postgres": model.Disputed, "tried cookies": model.Note,
 	})
 	if !strings.Contains(item.Warning, "open branch with 2 sides, which dispute storage") {
 		t.Errorf("the warning is %q", item.Warning)

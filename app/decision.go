@@ -3,12 +3,12 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
-	"strings"
 
 	"precedent/graph"
 	"precedent/model"
+	"precedent/model/derive"
+	"precedent/model/plan"
 )
 
 // Decision gives a decision's page. It takes an id or a unique prefix of one.
@@ -25,18 +25,26 @@ func (a *App) Decision(ctx context.Context, idOrPrefix string) (DecisionPage, er
 // Show gives the element or else the decision that the text names.
 func (a *App) Show(ctx context.Context, decisionOrElement string) (Shown, error) {
 	return read(ctx, a, current, func(r *reading) (Shown, error) {
-		if id, err := r.lookup(decisionOrElement); err != nil {
+		id, d, err := r.elementOrDecision(decisionOrElement)
+		if err != nil {
 			return Shown{}, err
 		} else if id != "" {
 			return Shown{Element: new(r.element(r.Family(id), 0))}, nil
 		}
-		d, err := r.decision(decisionOrElement)
-		if err == nil {
-			return Shown{Decision: new(r.decisionPage(&d))}, nil
-		} else if errors.Is(err, ErrNotFound) && !strings.HasPrefix(decisionOrElement, model.DecisionPrefix) {
-			err = r.noSuchElement(decisionOrElement)
+		return Shown{Decision: new(r.decisionPage(&d))}, nil
+	})
+}
+
+// Original is Decision with the title, rationale and refs from before any amendment.
+func (a *App) Original(ctx context.Context, idOrPrefix string) (DecisionPage, error) {
+	return read(ctx, a, current, func(r *reading) (DecisionPage, error) {
+		d, err := r.decision(idOrPrefix)
+		if err != nil {
+			return DecisionPage{}, err
 		}
-		return Shown{}, err
+		page, first := r.decisionPage(&d), &r.Original(d.Serial).Decision
+		page.Title, page.Rationale, page.Refs, page.Original = first.Title, first.Rationale, model.ParseRefs(first.OwnRefs()), true
+		return page, nil
 	})
 }
 
@@ -45,39 +53,74 @@ func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
 	page := DecisionPage{
 		Decision: r.decisionWithElements(graph.Match{Serial: d.Serial, Standing: r.Standing(d)}), Actor: event.Actor, EventHash: event.Hash,
 		Standings: []ElementStanding{}, Changes: []Change{}, Follows: r.decisionRefs(d.Supersedes), FollowedBy: []DecisionRef{},
-		Verified: verified(event.Install),
+		Verified: verified(event.Install), Rule: isRule(&event.Decision),
 	}
-	page.Supersedes = d.Supersedes
+	page.Supersedes, page.Updates = d.Supersedes, r.updates(d.Serial, page.Standing, 0)
 	for _, element := range page.Elements {
 		family := r.Family(element.ID)
 		standing := r.StandingOn(element.ID, d.Serial, slices.ContainsFunc(family, d.HasAuthority))
 		page.Standings = append(page.Standings, ElementStanding{element, standing, r.isHead(d.ID, r.rootAndBranched(family)...)})
+		state := r.Last(element.ID, model.StateKey(page.ID))
+		if page.ReplacedBy == nil && model.StateStanding(state.Value) == model.Replaced {
+			page.ReplacedBy = r.reasonFor(model.Write{Element: element.ID, Key: model.StateKey(page.ID)})
+		}
 	}
 	for _, serial := range r.Superseders(d.ID) {
-		page.FollowedBy = append(page.FollowedBy, r.decisionRefAt(serial))
+		if !r.IsStatement(serial) && !r.IsVoid(serial) {
+			page.FollowedBy = append(page.FollowedBy, r.decisionRefAt(serial))
+		}
 	}
 	slices.SortFunc(page.FollowedBy, func(a, b DecisionRef) int { return cmp.Or(a.When.Compare(b.When), cmp.Compare(a.ID, b.ID)) })
 	page.FollowedBy = slices.CompactFunc(page.FollowedBy, func(a, b DecisionRef) bool { return a.ID == b.ID })
 	for _, w := range event.Decision.FinalWrites() {
-		change := r.change(model.Change{Write: w, Before: r.Before(d, w).Value})
-		if by, now := r.Overwritten(d, w); by.Decision != "" && (page.Standing != model.Disputed || !r.aliveOnItsSide(d.ID, w)) {
-			change.OverwrittenBy, change.Now = new(r.decisionRefAt(by.Serial)), now
+		id, isState := w.Key.StateOf()
+		switch {
+		case event.Decision.LeavesBehind(w):
+		case !isState && page.Proposal: // what accepting it would change
+			page.Changes = append(page.Changes, r.change(plan.Change{Write: w, Before: r.Last(w.Element, w.Key).Value}))
+		case !isState:
+			page.Changes = append(page.Changes, r.changeAndFate(d, page.Standing, w))
+		case model.StateStanding(w.Value) == model.Replaced && !slices.ContainsFunc(page.Replaces, func(ref DecisionRef) bool { return ref.ID == id }):
+			page.Replaces = append(page.Replaces, r.decisionRefs([]model.DecisionID{id})...)
 		}
-		page.Changes = append(page.Changes, change)
+	}
+	if page.Proposal && page.Standing != model.Retracted {
+		past, _ := graph.World{Reader: r.Reader}.Past(page.ID)
+		page.Moved = r.moved(&past)
 	}
 	return page
 }
 
-// aliveOnItsSide reports whether a write is the result of a side of an open branch: disputed, not overwritten.
-func (r *reading) aliveOnItsSide(id model.DecisionID, w model.Write) bool {
-	if len(r.Summary(w.Element).Heads) < 2 {
-		return false
+// reasonFor is the earliest decision that still holds the value which w is to.
+func (r *reading) reasonFor(w model.Write) (reason *DecisionRef) {
+	for holder := range derive.Holders(r.Reader, w) {
+		reason = new(r.decisionRefAt(holder.Serial))
 	}
-	contest, _ := r.Fork(w.Element).Contest(r.Writes([]model.ElementID{w.Element}, w.Key))
-	return slices.ContainsFunc(contest.Sides, func(side model.SideValue) bool { return side.By == id })
+	return reason
 }
 
-func (r *reading) change(c model.Change) Change {
+// changeAndFate is one of a decision's writes, with the decision that has overwritten it since, if any.
+// A write that is the result of a side of an open branch is disputed, and not overwritten.
+func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) Change {
+	change := r.change(plan.Change{Write: w, Before: derive.Before(r.Reader, d.Node, w).Value})
+	if standing == model.Retracted || derive.Holds(r.Reader, d.ID, w) {
+		return change
+	}
+	if standing == model.Disputed {
+		if branch := r.Branch(w.Element); branch != nil && branch.IsResultOfASide(d.ID, w.Key) {
+			return change
+		}
+	}
+	if by := derive.Overwriter(r.Reader, d.ID, w); by.Decision != "" {
+		change.OverwrittenBy, change.Now = new(r.decisionRefAt(by.Serial)), r.Last(w.Element, w.Key).Value
+	}
+	return change
+}
+
+func (r *reading) change(c plan.Change) Change {
+	if c.Key.IsState() {
+		c.Before, c.Value = shownState(c.Before), shownState(c.Value)
+	}
 	return Change{Element: r.ref(r.owner(c.Write)), Slot: r.slot(c.Key), Before: c.Before, After: c.Value}
 }
 

@@ -81,6 +81,10 @@ func (d *desk) decide(title, on string, changes ...string) app.Recorded {
 	return sure(d.Record(context.Background(), entry(title, on, changes...), plainly)).Decisions[0]
 }
 
+func (d *desk) note(title, on string) app.Recorded {
+	return sure(d.Record(context.Background(), app.Entry{Title: title, On: on, Why: "Because.", Note: true}, plainly)).Decisions[0]
+}
+
 func (d *desk) ingest(input string) {
 	sure(d.Ingest(context.Background(), sure(model.ReadDrafts(strings.NewReader(input))), plainly))
 }

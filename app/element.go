@@ -38,7 +38,7 @@ func (a *App) Elements(ctx context.Context, kind string, at time.Time, page Page
 			if page.holds(index) {
 				row := ElementRow{ElementRef: listedRef(l)}
 				for _, member := range r.Family(row.ID) {
-					row.Sides = max(row.Sides, len(r.Summary(member).Heads))
+					row.Sides = max(row.Sides, len(r.Heads(member)))
 				}
 				rows = append(rows, row)
 			} else if len(rows) > 0 {
@@ -84,8 +84,13 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 		ElementRef: r.ref(family[0]), Heads: r.heads(family[0]), Branches: r.branchedMembers(family),
 		Values: []Value{}, Links: []Link{}, Decisions: r.countDecisions(family),
 	}
+	e.NotInForce, e.Comments = r.notInForce(e.ID), r.remarks(r.CommentsOn(family))
 	for _, former := range family[1:] {
 		e.Formerly = append(e.Formerly, r.ref(former))
+	}
+	_, successors := r.Fate(e.ID)
+	for _, id := range successors {
+		e.SupersededBy = append(e.SupersededBy, r.ref(id))
 	}
 	disputed := map[model.ValueKey]bool{}
 	for _, member := range e.Branches {
@@ -94,8 +99,8 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 			disputed[k] = disputed[k] || branch.Contests[i].Disputed
 		}
 	}
-	isNew := r.distinctLinks(family)
-	for k, reason := range r.Reasons(family) {
+	isNew := r.distinctLinks()
+	for k, reason := range r.Entity(family[0]).Reasons(r.Reader) {
 		if k.IsLink() {
 			if !isNew(k) {
 				continue
@@ -119,12 +124,12 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 }
 
 // distinctLinks returns a test that passes each of a family's links once, under whichever
-// names of its target it was made, and none of the renames and merges that made the family.
-func (r *reading) distinctLinks(family []model.ElementID) func(model.ValueKey) bool {
+// names of its target it was made.
+func (r *reading) distinctLinks() func(model.ValueKey) bool {
 	seen := map[model.ValueKey]bool{}
 	return func(k model.ValueKey) bool {
 		k.To = r.Root(k.To)
-		if seen[k] || k.Forwards() && k.To == family[0] {
+		if seen[k] {
 			return false
 		}
 		seen[k] = true

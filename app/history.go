@@ -40,13 +40,14 @@ func (r *reading) history(family []model.ElementID, page Page, each func(History
 	root, total, members := r.ref(family[0]), r.countDecisions(family), r.rootAndBranched(family)
 	shape := func(r *reading, touch **graph.Touch) Decision {
 		t := *touch
-		d := decisionOf(r.EventOf(t), r.StandingOn(root.ID, t.Serial, t.Authority))
+		d := r.decisionOf(t.Serial, r.EventOf(t), r.StandingOn(root.ID, t.Serial, t.Authority))
 		d.IsHead = r.isHead(t.ID, members...)
 		d.Supersedes = t.Supersedes
 		d.Mention = !t.Authority && !t.Note
 		return d
 	}
-	return eachRun(r, touches, graph.Light, shape, func(run []Decision) error { return each(History{root, run, total}) })
+	comments := r.remarks(r.CommentsOn(family))
+	return eachRun(r, touches, graph.Light, shape, func(run []Decision) error { return each(History{root, run, total, comments}) })
 }
 
 func (r *reading) countDecisions(family []model.ElementID) int {

@@ -11,13 +11,15 @@ import (
 	"precedent/internal/files"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // The bounds of the inbox.
 const (
-	maxInboxBranches = 50
-	maxInboxWriters  = 10
-	maxInboxArrivals = 200
+	maxInboxBranches  = 50
+	maxInboxProposals = 50
+	maxInboxWriters   = 10
+	maxInboxArrivals  = 200
 	// branchesLookedAt is how many branches are searched for the user's own.
 	branchesLookedAt = 1000
 )
@@ -64,25 +66,27 @@ func (a *App) Inbox(ctx context.Context) (Inbox, error) {
 				writers = append(writers, InboxEntry{Key: key, Kind: InboxWriter, Decision: r.inboxDecision(shard.Newest)})
 			}
 		}
-		var replaced, arrived []InboxEntry
+		var replaced, remarks, arrived []InboxEntry
 		limit := maxInboxArrivals + len(state.Read)
 		err := eachRun(r, r.Latest(unread, limit), graph.Light, func(r *reading, serial *model.Serial) []InboxEntry {
-			d := r.inboxDecision(*serial)
-			entries := []InboxEntry{{Key: entryKey(InboxArrived, string(d.ID)), Kind: InboxArrived, Decision: d}}
-			if wrote {
-				entries = append(entries, r.replacedEntries(*serial, d, me)...)
-			}
-			return entries
+			return r.arrivalEntries(*serial, me, wrote)
 		}, func(run [][]InboxEntry) error {
-			for _, entries := range run {
-				arrived, replaced = append(arrived, entries[0]), append(replaced, entries[1:]...)
+			for _, entry := range slices.Concat(run...) {
+				switch {
+				case state.Read[entry.Key]:
+				case entry.Kind == InboxReplaced:
+					replaced = append(replaced, entry)
+				case entry.Kind == InboxRemark:
+					remarks = append(remarks, entry)
+				default:
+					arrived = append(arrived, entry)
+				}
 			}
 			return nil
 		})
-		isRead := func(e InboxEntry) bool { return state.Read[e.Key] }
-		arrived, replaced = slices.DeleteFunc(arrived, isRead), slices.DeleteFunc(replaced, isRead)
-		inbox.Entries = slices.Concat(inbox.Entries, replaced, writers, arrived)
-		inbox.More += max(arrivals-limit, 0)
+		proposals, moreProposals := r.proposalEntries()
+		inbox.Entries = slices.Concat(proposals, inbox.Entries, replaced, remarks, writers, arrived)
+		inbox.More += max(arrivals-limit, 0) + moreProposals
 		return inbox, err
 	})
 }
@@ -90,10 +94,54 @@ func (a *App) Inbox(ctx context.Context) (Inbox, error) {
 func entryKey(kind InboxKind, what string) string { return string(kind) + ":" + what }
 
 func (r *reading) inboxDecision(serial model.Serial) Decision {
-	d := r.decisionWithElements(graph.Match{Serial: serial})
-	record, _ := r.Decision(d.ID)
-	d.Standing = r.Standing(&record)
+	record, _ := r.Find(r.Brief(serial).Decision.ID)
+	d := r.decisionWithElements(graph.Match{Serial: serial, Standing: r.Standing(&record)})
+	d.Author = r.whoRecorded(serial)
 	return d
+}
+
+// proposalEntries lists the waiting proposals. They stay until someone decides on them, and cannot be marked read.
+func (r *reading) proposalEntries() (entries []InboxEntry, more int) {
+	waiting := r.WaitingProposals()
+	for _, serial := range pageOf(waiting, Page{Limit: maxInboxProposals}) {
+		d := r.decisionWithElements(graph.Match{Serial: serial, Standing: model.Proposed})
+		entries = append(entries, InboxEntry{Key: entryKey(InboxProposal, string(d.ID)), Kind: InboxProposal, Decision: d})
+	}
+	return entries, len(waiting) - len(entries)
+}
+
+// arrivalEntries tells of one event of a teammate's. wrote says whether the user has any decisions that it could replace.
+func (r *reading) arrivalEntries(serial model.Serial, me log.Identity, wrote bool) []InboxEntry {
+	if r.IsStatement(serial) {
+		return r.remarkEntries(serial)
+	}
+	d := r.inboxDecision(serial)
+	if d.Standing == model.Retracted || d.Proposal {
+		return nil
+	}
+	entries := []InboxEntry{{Key: entryKey(InboxArrived, string(d.ID)), Kind: InboxArrived, Decision: d}}
+	if wrote {
+		entries = append(entries, r.replacedEntries(serial, d, me)...)
+	}
+	return entries
+}
+
+// remarkEntries tells of a comment, an amendment, a rejection or a retraction, if its subject is here.
+func (r *reading) remarkEntries(serial model.Serial) []InboxEntry {
+	s, _ := r.Original(serial).Decision.Statement()
+	if s.Verb == model.Propose || r.IsVoid(serial) && s.Verb != model.Retract {
+		return nil
+	}
+	entry := InboxEntry{Kind: InboxRemark, Verb: s.Verb, Remark: r.remark(serial)}
+	entry.Key = entryKey(InboxRemark, string(entry.Remark.ID))
+	if element := model.ElementID(s.Subject); element.Valid() {
+		entry.Element = r.ref(r.Root(element))
+	} else if subject, ok := r.Find(model.DecisionID(s.Subject)); ok && !r.IsStatement(subject.Serial) {
+		entry.Decision = r.inboxDecision(subject.Serial)
+	} else {
+		return nil
+	}
+	return []InboxEntry{entry}
 }
 
 // branchEntries puts the user's own branches first. A branch that was read is new again when its heads change.
@@ -104,7 +152,7 @@ func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []In
 		heads := fnv.New32a()
 		fmt.Fprint(heads, r.heads(id))
 		entry := InboxEntry{Key: entryKey(InboxBranch, fmt.Sprint(id, ":", heads.Sum32())), Kind: InboxBranch, Element: r.ref(id)}
-		entry.Mine = slices.ContainsFunc(r.Summary(id).Heads, func(head model.Node) bool { return me.Owns(r.Install(head.Serial)) })
+		entry.Mine = slices.ContainsFunc(r.Heads(id), func(head derive.Node) bool { return me.Owns(r.Install(head.Serial)) })
 		switch {
 		case state.Read[entry.Key]:
 			more--
@@ -119,12 +167,12 @@ func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []In
 	}
 	entries = pageOf(append(mine, others...), Page{Limit: maxInboxBranches})
 	for i := range entries {
-		entries[i].Decision = r.inboxDecision(r.Summary(entries[i].Element.ID).Heads[0].Serial)
+		entries[i].Decision = r.inboxDecision(r.Heads(entries[i].Element.ID)[0].Serial)
 	}
 	return entries, more - len(entries)
 }
 
-// replacedEntries finds the user's decisions whose values an arrival changed, whose element it closed,
+// replacedEntries finds the user's decisions that an arrival replaced, whose values it changed, whose element it closed,
 // or that stood only as the head.
 func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.Identity) (entries []InboxEntry) {
 	d, _ := r.Decision(arrival.ID)
@@ -137,8 +185,13 @@ func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.
 	}
 	closes := false
 	for _, w := range r.Event(serial).Decision.FinalWrites() {
-		closes = closes || w.Key == model.ValueKey{Key: model.StatusProp} && model.Status{Value: w.Value}.IsClosed()
-		if before := r.Before(&d, w); before.Decision != "" && before.Value != w.Value && me.Owns(r.Install(before.Serial)) {
+		closes = closes || w.Key == model.StatusKey && !model.StatusStanding(w.Value).IsLive()
+		if id, ok := w.Key.StateOf(); ok {
+			if replaced, found := r.Find(id); found && model.StateStanding(w.Value) != "" && me.Owns(r.Install(replaced.Serial)) {
+				add(replaced.Serial, w.Element)
+			}
+		} else if before := derive.Before(r.Reader, d.Node, w); (before.Counts || w.Key == model.RevisionKey && before.Decision != "") &&
+			before.Value != w.Value && model.StatusStanding(w.Value) != model.Proposed && me.Owns(r.Install(before.Serial)) {
 			add(before.Serial, w.Element)
 		}
 	}
@@ -148,7 +201,7 @@ func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.
 			!closes && len(r.Event(below.Serial).Decision.FinalWrites()) > 0 {
 			continue
 		}
-		if i := slices.IndexFunc(below.Shapes, func(s graph.Shape) bool { return s.Authority && d.HasAuthority(s.Element) }); i >= 0 {
+		if i := slices.IndexFunc(below.Shapes, func(s derive.Shape) bool { return s.Authority && d.HasAuthority(s.Element) }); i >= 0 {
 			add(below.Serial, below.Shapes[i].Element)
 		}
 	}
@@ -188,4 +241,17 @@ func (a *App) changeInbox(ctx context.Context, change func(*inboxState)) error {
 	state := a.inboxState()
 	change(&state)
 	return files.WriteJSON(a.store.Path(inboxFile), state)
+}
+
+// whoRecorded returns the name to show where the question is who did something, as in the Inbox.
+// That is the decision's author, except for an imported record. Its author is whoever the file
+// names, or nobody, so the person who imported it is returned.
+func (r *reading) whoRecorded(serial model.Serial) string {
+	event := r.Event(serial)
+	for w := range event.Decision.Writes() {
+		if w.Key.Key == model.RevisionProp {
+			return event.Actor
+		}
+	}
+	return decisionRef(event).Author
 }

@@ -8,6 +8,7 @@ import (
 	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/derive"
 	"precedent/remote"
 )
 
@@ -24,7 +25,7 @@ type ElementFacts struct {
 	Root model.ElementID
 	// Values holds the properties and links that are set. A link has the target that it was made to.
 	Values map[model.ValueKey]string
-	// Events holds the decisions that have authority on it, oldest first.
+	// Events holds the decisions that have authority on it, oldest first, as they were written. Those retracted are left out.
 	Events []*model.Event
 	// Roots maps the target of each link in Values and Events to the element that it now is.
 	Roots map[model.ElementID]model.ElementID
@@ -35,7 +36,7 @@ func (a *App) Inspect(ctx context.Context, kind string) ([]ElementFacts, error) 
 	return read(ctx, a, current, func(r *reading) (all []ElementFacts, err error) {
 		seen := map[model.ElementID]bool{}
 		for l := range r.List(kind) {
-			if id := r.followRenames(l.Element()); !seen[id] {
+			if id := r.Entity(l.Element()).ID(); !seen[id] {
 				seen[id] = true
 				all = append(all, r.elementFacts(id))
 			}
@@ -45,21 +46,10 @@ func (a *App) Inspect(ctx context.Context, kind string) ([]ElementFacts, error) 
 	})
 }
 
-// followRenames returns what an element was last renamed to. Unlike Root, it stops at a merge.
-func (r *reading) followRenames(id model.ElementID) model.ElementID {
-	for root := r.Root(id); id != root; id = r.Element(id).Forward {
-		if r.Last([]model.ElementID{id}, model.ValueKey{Key: model.MergedInto, To: r.Element(id).Forward}).Value != "" {
-			break
-		}
-	}
-	return id
-}
-
 func (r *reading) elementFacts(id model.ElementID) ElementFacts {
-	family, ref := r.Family(id), r.ref(id)
+	entity := r.Entity(id)
 	facts := ElementFacts{
-		Name: model.Name{Kind: ref.Kind, Name: ref.Name}, Root: family[0],
-		IDs:    slices.DeleteFunc(slices.Clone(family), func(member model.ElementID) bool { return r.followRenames(member) != id }),
+		Name: r.Name(id), Root: entity.Root().ID(), IDs: entity.Names,
 		Values: map[model.ValueKey]string{}, Roots: map[model.ElementID]model.ElementID{},
 	}
 	noteTarget := func(k model.ValueKey) {
@@ -67,15 +57,15 @@ func (r *reading) elementFacts(id model.ElementID) ElementFacts {
 			facts.Roots[k.To] = r.Root(k.To)
 		}
 	}
-	for k, written := range r.Reasons(facts.IDs) {
+	for k, written := range (&derive.Entity{Names: entity.Names}).Reasons(r.Reader) {
 		facts.Values[k] = written.Value
 		noteTarget(k)
 	}
 	for _, touch := range slices.Backward(r.touches(facts.IDs, 0)) {
-		if !touch.Authority {
+		if !touch.Authority || r.IsVoid(touch.Serial) {
 			continue
 		}
-		event := r.Event(touch.Serial)
+		event := r.Original(touch.Serial)
 		facts.Events = append(facts.Events, event)
 		for w := range event.Decision.Writes() {
 			noteTarget(w.Key)

@@ -10,6 +10,7 @@ import (
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/model/plan"
 )
 
 // ErrNotFound means that a name or an id is of nothing in the graph.
@@ -45,7 +46,7 @@ func (r *reading) lookup(text string) (model.ElementID, error) {
 // elementNamed is the element with this kind:name, however its accents are encoded, or nil.
 func (r *reading) elementNamed(text string) *graph.Element {
 	for _, encoded := range model.Encodings(text) {
-		if e := r.Element(model.ParseName(encoded).ID()); e != nil {
+		if e := r.Element(model.ParseName(encoded).LastUse(r.Exists).ID()); e != nil {
 			return e
 		}
 	}
@@ -85,22 +86,39 @@ func (r *reading) decision(text string) (graph.Decision, error) {
 	prefix := strings.ToLower(strings.TrimSpace(text))
 	var found []model.DecisionID
 	if strings.HasPrefix(prefix, model.DecisionPrefix) && prefix != model.DecisionPrefix || len(prefix) >= shortestPrefix {
-		for d := range r.DecisionsFrom(prefix) {
-			found = append(found, d.ID)
-			if len(found) > maxSuggestions {
-				break
-			}
-		}
+		found = r.IDsFrom(prefix, 2)
 	}
 	switch len(found) {
 	case 0:
 		return graph.Decision{}, model.Refuse(codes.NoSuchDecision, "%w", notFound{"decision", text})
 	case 1:
-		d, _ := r.Decision(found[0])
+		d, _ := r.Find(found[0])
 		return d, nil
 	}
 	return graph.Decision{}, model.Refuse(codes.AmbiguousName, "several decisions have an id that starts with %q", text).
 		Advise(fmt.Sprintf("give more of it, as in %s or %s", found[0], found[1]))
+}
+
+// elementOrDecision finds the element that text names, or else the decision.
+func (r *reading) elementOrDecision(text string) (model.ElementID, graph.Decision, error) {
+	if id, err := r.lookup(text); id != "" || err != nil {
+		return id, graph.Decision{}, err
+	}
+	d, err := r.decision(text)
+	if errors.Is(err, ErrNotFound) && !strings.HasPrefix(text, model.DecisionPrefix) {
+		err = r.noSuchElement(text)
+	}
+	return "", d, err
+}
+
+// past finds a decision, by its id or the start of it, in the form that package plan takes.
+func (w *writing) past(text string) (*plan.Past, error) {
+	d, err := w.decision(text)
+	if err != nil {
+		return nil, err
+	}
+	past, _ := w.world.Past(w.Brief(d.Serial).Decision.ID)
+	return &past, nil
 }
 
 // Lookup says what a name resolves to. A name that is not there is no error.

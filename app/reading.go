@@ -57,10 +57,8 @@ func (p Page) holds(index int) bool {
 
 // ref names exactly this element, whatever it has become.
 func (r *reading) ref(id model.ElementID) ElementRef {
-	if e := r.Element(id); e != nil {
-		return ElementRef{id, e.Name.Name, e.Kind}
-	}
-	return ElementRef{ID: id}
+	name := r.Name(id).Shown()
+	return ElementRef{id, name.Name, name.Kind}
 }
 
 func listedRef(l graph.Listed) ElementRef {
@@ -69,11 +67,14 @@ func listedRef(l graph.Listed) ElementRef {
 }
 
 func (r *reading) slot(k model.ValueKey) Slot {
-	switch {
+	switch id, isState := k.StateOf(); {
 	case k.Forwards():
-		return Slot{k, new(r.ref(k.To))}
+		return Slot{ValueKey: k, Target: new(r.ref(k.To))}
 	case k.IsLink():
-		return Slot{k, new(r.ref(r.Root(k.To)))}
+		return Slot{ValueKey: k, Target: new(r.ref(r.Root(k.To)))}
+	case isState:
+		known := append(r.decisionRefs([]model.DecisionID{id}), DecisionRef{ID: id, Title: string(id)})
+		return Slot{ValueKey: k, Decision: &known[0]}
 	}
 	return Slot{ValueKey: k}
 }
@@ -91,11 +92,11 @@ func (r *reading) decisionRefAt(serial model.Serial) DecisionRef {
 	return ref
 }
 
-// decisionRefs leaves out the decisions that have not arrived.
+// decisionRefs leaves out the decisions that have not arrived, and those that were retracted.
 func (r *reading) decisionRefs(ids []model.DecisionID) []DecisionRef {
 	refs := []DecisionRef{}
 	for _, id := range ids {
-		if d, ok := r.Decision(id); ok {
+		if d, ok := r.Find(id); ok && !r.IsVoid(d.Serial) {
 			refs = append(refs, r.decisionRefAt(d.Serial))
 		}
 	}
@@ -103,18 +104,23 @@ func (r *reading) decisionRefs(ids []model.DecisionID) []DecisionRef {
 }
 
 // decisionOf is an event's decision as a list shows it, without its elements.
-func decisionOf(e *model.Event, standing model.Standing) Decision {
+func (r *reading) decisionOf(serial model.Serial, e *model.Event, standing model.Standing) Decision {
 	d := &e.Decision
-	return Decision{
+	shown := Decision{
 		DecisionRef: decisionRef(e), Rationale: d.Rationale, Lamport: e.Lamport, Summary: d.Summary, Standing: standing,
-		Refs: model.ParseRefs(d.Refs), Supersedes: d.Supersedes, Install: e.Install,
+		Refs: model.ParseRefs(d.OwnRefs()), Supersedes: d.Supersedes, Install: e.Install, Updates: r.updates(serial, standing, listedComments),
 	}
+	if origin := d.Origin(); origin != (model.Origin{}) {
+		shown.Origin = new(origin)
+	}
+	shown.FutureDate = r.IsMisdated(shown.When)
+	return shown
 }
 
 // decisionWithElements is a decision with the elements that it touches, for a list that is not about one element.
 func (r *reading) decisionWithElements(m graph.Match) Decision {
 	event := r.Event(m.Serial)
-	d := decisionOf(event, m.Standing)
+	d := r.decisionOf(m.Serial, event, m.Standing)
 	seen, roles := map[model.ElementID]bool{}, event.Decision.Roles(nil)
 	for _, deciding := range []bool{true, false} {
 		for _, id := range event.Decision.Shapes {
@@ -130,7 +136,7 @@ func (r *reading) decisionWithElements(m graph.Match) Decision {
 
 func (r *reading) isHead(id model.DecisionID, elements ...model.ElementID) bool {
 	for _, element := range elements {
-		for _, head := range r.Summary(element).Heads {
+		for _, head := range r.Heads(element) {
 			if head.ID == id {
 				return true
 			}
@@ -141,16 +147,16 @@ func (r *reading) isHead(id model.DecisionID, elements ...model.ElementID) bool 
 
 func (r *reading) heads(id model.ElementID) []model.DecisionID {
 	heads := []model.DecisionID{}
-	for _, head := range r.Summary(id).Heads {
+	for _, head := range r.Heads(id) {
 		heads = append(heads, head.ID)
 	}
 	return heads
 }
 
-// branchedMembers lists the members of a family that have an open branch.
+// branchedMembers lists the entities of a family that have an open branch, by their present names.
 func (r *reading) branchedMembers(family []model.ElementID) (members []ElementRef) {
 	for _, id := range family {
-		if len(r.Summary(id).Heads) > 1 {
+		if len(r.Heads(id)) > 1 && r.Entity(id).ID() == id {
 			members = append(members, r.ref(id))
 		}
 	}

@@ -7,26 +7,47 @@ import (
 
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/model/plan"
 )
 
-// Record records one decision on one element.
+// Record records one decision on one element, or proposes it.
 func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (Receipt, error) {
-	draft, err := e.draft()
-	if err != nil {
-		return Receipt{}, err
+	if e.Note && (e.Propose || len(e.Set)+len(e.Unset)+len(e.Link)+len(e.Unlink)+len(e.Replaces) > 0) {
+		return Receipt{}, model.Refuse(codes.BadInput, "a note changes nothing, replaces nothing and needs no review").
+			Advise("record the note and the decision one after the other")
 	}
-	return a.write(ctx, o, func(w *writing) ([]model.Draft, error) {
-		exact, err := w.withExactNames(draft, e.On)
-		return []model.Draft{exact}, err
+	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
+		item := plan.Item{Note: e.Note, Propose: e.Propose || w.review != ""}
+		if e.Propose {
+			w.review = "" // it is not the reason
+		}
+		for _, text := range e.Replaces {
+			replaced, err := w.past(text)
+			if err != nil {
+				return nil, err
+			}
+			item.Replaces = append(item.Replaces, replaced.Event.Decision.ID)
+			if elements := plan.ElementsOf(replaced); strings.TrimSpace(e.On) == "" && len(elements) > 0 {
+				e.On = string(elements[0])
+			}
+		}
+		slices.Sort(item.Replaces)
+		item.Replaces = slices.Compact(item.Replaces)
+		draft, err := e.draft()
+		if err != nil {
+			return nil, err
+		}
+		item.Rule = len(draft.Mutations) == 0 && !e.Note && e.On != ""
+		item.Draft, err = w.withExactNames(draft, e.On)
+		return []plan.Item{item}, err
 	})
 }
 
 // withExactNames makes the names in an Entry's draft mean what they mean to a read. A draft with no
-// change becomes a note on the element.
+// change gets an upsert of the element that it is on.
 func (w *writing) withExactNames(d model.Draft, on string) (model.Draft, error) {
 	if len(d.Mutations) == 0 && on != "" {
 		name, err := w.nameOf(on)
-		d.Note = true
 		d.Mutations = []model.DraftMutation{{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name}}
 		return d, err
 	}
@@ -54,7 +75,10 @@ func (w *writing) nameOf(text string) (model.Name, error) {
 	id, err := w.lookup(text)
 	switch {
 	case id != "":
-		return w.Element(id).Name, err
+		if name := w.Name(id); name.LastUse(w.Exists) == name {
+			return name, err
+		}
+		return w.Name(w.Root(id)), err // its name now belongs to another element
 	case model.ElementID(text).Valid():
 		return model.Name{}, w.noSuchElement(text)
 	}
@@ -62,10 +86,7 @@ func (w *writing) nameOf(text string) (model.Name, error) {
 }
 
 func (e *Entry) draft() (model.Draft, error) {
-	d := model.Draft{Title: e.Title, Rationale: e.Why, Author: e.Author, Date: e.Date}
-	for _, ref := range e.Refs {
-		d.Refs = append(d.Refs, model.ParseRef(strings.TrimSpace(ref)))
-	}
+	d := model.Draft{Title: e.Title, Rationale: e.Why, Author: e.Author, Date: e.Date, Refs: parseRefs(e.Refs)}
 	for _, assignment := range e.Set {
 		key, value, err := splitAssignment(assignment)
 		if err != nil {
@@ -91,6 +112,13 @@ func (e *Entry) draft() (model.Draft, error) {
 		return d, model.Refuse(codes.ElementRequired, "the changes are on no element")
 	}
 	return d, nil
+}
+
+func parseRefs(texts []string) (refs []model.Ref) {
+	for _, text := range texts {
+		refs = append(refs, model.ParseRef(strings.TrimSpace(text)))
+	}
+	return refs
 }
 
 func splitAssignment(text string) (key, value string, err error) {

@@ -57,8 +57,8 @@ func TestGoingBackInTheSameWordsIsRecordedButARetryIsNot(t *testing.T) {
 		t.Errorf("going back gave %+v", again)
 	}
 	expect(t, "a retry of the variant", d.decide("a", "X", "k=a").ID, again.ID)
-	d.decide("dead end", "X")
-	expect(t, "a retry of a note", d.decide("dead end", "X").Retry, true)
+	d.note("dead end", "X")
+	expect(t, "a retry of a note", d.note("dead end", "X").Retry, true)
 	var standings []model.Standing
 	for _, decision := range sure(d.History(t.Context(), "X", nowadays, app.Page{})).Decisions {
 		standings = append(standings, decision.Standing)
@@ -149,7 +149,7 @@ func TestABareNameMustBeUnique(t *testing.T) {
 
 func TestANoteOnANewElementIsStillANote(t *testing.T) {
 	d := newDesk(t, "ann")
-	d.decide("dead end", "idea:GraphQL")
+	d.note("dead end", "idea:GraphQL")
 	expect(t, "standings", d.standings("GraphQL"), map[string]model.Standing{"dead end": model.Note})
 }
 

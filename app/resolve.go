@@ -11,6 +11,8 @@ import (
 
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/model/derive"
+	"precedent/model/plan"
 )
 
 // ErrHeadsMoved means that a resolution named heads that are no longer the heads.
@@ -21,38 +23,56 @@ var ErrHeadsMoved = errors.New("the heads have moved")
 func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (Receipt, error) {
 	var undone []Change
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
-	receipt, err := a.recordDerived(ctx, res.Why, typed, o, func(w *writing) (model.Draft, error) {
+	receipt, err := a.recordWithReason(ctx, res.Why, typed, o, func(w *writing) ([]plan.Item, error) {
+		if w.review != "" && w.writer.Origin.Agent != "" {
+			return nil, model.Refuse(codes.NotForAgents, "%s, so an agent may not settle a branch", w.review)
+		}
 		b, err := w.findBranch(res.Element, w.me, 1)
 		if res.Heads != nil && (errors.Is(err, ErrNoBranch) || err == nil && !b.hasHeads(res.Heads)) {
-			return model.Draft{}, movedFrom(&b, err)
+			return nil, movedFrom(&b, err)
 		} else if err != nil {
-			return model.Draft{}, err
+			return nil, err
 		}
 		choice, err := w.choice(&b, res)
 		if err != nil {
-			return model.Draft{}, err
+			return nil, err
 		}
-		draft := model.Draft{Title: cmp.Or(strings.TrimSpace(res.Title), b.SuggestedTitle(choice)), SupersedesOn: []string{string(b.ID)}}
-		extra := maps.Clone(choice.Picks)
+		open := w.Branch(b.ID)
+		resolution := plan.Resolution{
+			Title: cmp.Or(strings.TrimSpace(res.Title), b.SuggestedTitle(choice)), Why: res.Why,
+			Taken: slices.Index(b.Heads, choice.Take), Extra: maps.Clone(choice.Picks),
+		}
 		undone = nil
 		for i, outcome := range b.Outcomes(choice) {
 			value := &b.Values[i]
-			if outcome.Open {
-				return draft, stillDisputed(value.Slot)
+			result, ok := value.stored(outcome.Value, &open.Contests[i])
+			if outcome.Open || !ok {
+				return nil, stillDisputed(value.Slot)
 			}
-			draft.Mutations = append(draft.Mutations, setValue(b.ID, value.ValueKey, outcome.Value))
+			resolution.Results = append(resolution.Results, result)
 			undone = append(undone, b.undone(value, outcome.Value, w)...)
-			delete(extra, value.ValueKey)
+			delete(resolution.Extra, value.ValueKey)
 		}
-		for _, k := range slices.SortedFunc(maps.Keys(extra), model.ValueKey.Compare) {
-			draft.Mutations = append(draft.Mutations, setValue(b.ID, k, extra[k]))
-		}
-		return draft, nil
+		return plan.Resolve(w.world, open, resolution)
 	})
 	if err == nil {
 		receipt.Decisions[0].Undone = undone
 	}
 	return receipt, err
+}
+
+// isChoiceOfSides reports whether the value can only be given one side's result, and not any text.
+func (v *BranchValue) isChoiceOfSides() bool { return v.IsState() || v.ValueKey == model.NameKey }
+
+// stored turns a result, as the branch shows it, into the value as the log has it.
+func (v *BranchValue) stored(shown string, raw *derive.Contest) (value string, ok bool) {
+	if !v.isChoiceOfSides() {
+		return shown, true
+	}
+	if at := slices.IndexFunc(v.Sides, func(side derive.SideValue) bool { return side.Value == shown }); at >= 0 {
+		return raw.Sides[at].Value, true
+	}
+	return raw.Before, shown == v.Before && v.IsState()
 }
 
 // hasHeads reports whether ids, or the starts of them, name every head and nothing else.
@@ -72,7 +92,7 @@ func movedFrom(b *Branch, settled error) error {
 }
 
 func stillDisputed(value Slot) error {
-	facts := model.Details{Property: value.Key}
+	facts := model.Details{Property: value.FullLabel()}
 	if value.IsLink() {
 		facts = model.Details{Link: value.FullLabel()}
 	}

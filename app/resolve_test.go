@@ -37,7 +37,7 @@ func TestABranchShowsEachSideWhole(t *testing.T) {
 	})
 	expect(t, "disputed", b.Disputed, []string{"storage"})
 	expect(t, "standings", ann.standings("Cart"), map[string]model.Standing{
-		"redis": model.InForce, "week": model.Replaced, "shard": model.Disputed, "month": model.InForce, "postgres": model.Disputed,
+		"redis": model.Replaced, "week": model.Replaced, "shard": model.Disputed, "month": model.InForce, "postgres": model.Disputed,
 	})
 	for _, side := range b.Sides {
 		change := sure(ann.Decision(t.Context(), string(side.Chain[len(side.Chain)-1].ID))).Changes[0]
@@ -55,7 +55,7 @@ func TestTakingASideUndoesTheOthersAndKeepsItsReasons(t *testing.T) {
 	meet(ann, bob)
 	expect(t, "values", bob.values("Cart"), []string{"paths=src/cart/* by redis", "storage=cluster by shard", "ttl=30d by month", "USES Redis=yes by redis"})
 	expect(t, "standings", bob.standings("Cart"), map[string]model.Standing{
-		"redis": model.InForce, "week": model.Replaced, "shard": model.InForce, "month": model.InForce, "postgres": model.Replaced, "settle": model.InForce,
+		"redis": model.PartlyReplaced, "week": model.Replaced, "shard": model.InForce, "month": model.InForce, "postgres": model.Replaced, "settle": model.InForce,
 	})
 	expect(t, "digests", sure(bob.Digests(t.Context())), sure(ann.Digests(t.Context())))
 	if _, err := bob.Resolve(t.Context(), take, plainly); !errors.Is(err, app.ErrNoBranch) {
@@ -106,16 +106,16 @@ func TestOnlyAResolutionSettlesABranch(t *testing.T) {
 	}
 }
 
-func TestTheSameResolutionTwiceIsCompatible(t *testing.T) {
+func TestTheSameResolutionTwiceIsNoBranch(t *testing.T) {
 	ann, bob := parted(t)
 	take := app.Resolution{Element: "Cart", Why: "Agreed.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0]}}
 	sure(ann.Resolve(t.Context(), take, plainly))
 	sure(bob.Resolve(t.Context(), take, plainly))
 	meet(ann, bob)
-	expect(t, "compatible", sure(ann.Branch(t.Context(), "Cart")).Compatible, true)
-	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Agreed.", KeepAll: true}, plainly))
 	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 0)
 	expect(t, "the reason for storage", ann.values("Cart")[1], "storage=cluster by shard")
+	expect(t, "what the next decision supersedes", len(ann.decide("next", "Cart", "ttl=1d").Supersedes), 2)
+	expect(t, "branches afterwards", sure(ann.Status(t.Context())).Conflicts, 0)
 }
 
 func TestAWriteOnSeveralElementsCannotSettleOneByAccident(t *testing.T) {
@@ -244,11 +244,11 @@ func TestWhatASideDecidedUnderANewNameIsOnThatSide(t *testing.T) {
 	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
 	ann.decide("redis", "service:Cart", "storage=redis")
 	meet(ann, bob)
-	renamed := sure(ann.Rename(t.Context(), "Cart", "Basket", "Shoppers say so.", plainly)).Decisions[0]
-	ann.decide("postgres", "Basket", "storage=postgres")
+	sure(ann.Rename(t.Context(), "Cart", "Basket", "Shoppers say so.", plainly))
+	head := ann.decide("postgres", "Basket", "storage=postgres")
 	bob.decide("dynamo", "Cart", "storage=dynamo")
 	meet(ann, bob)
 	expect(t, "disputed", sure(ann.Branch(t.Context(), "Basket")).Disputed, []string{"storage"})
-	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Mine.", Choice: app.Choice{Take: renamed.ID}}, plainly))
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Mine.", Choice: app.Choice{Take: head.ID}}, plainly))
 	expect(t, "storage", sure(ann.Element(t.Context(), "Basket", nowadays, 0)).Values[0].Value, "postgres")
 }

@@ -16,7 +16,7 @@ func library(t *testing.T) *desk {
 		{Title: "Cache in memory", Why: "One hop less than Redis.", On: "service:Cart", Set: []string{"cache=memory"}, Date: "2025-06-10"},
 		{Title: "Number every invoice", Why: "Tax law forbids gaps at the café.", On: "feature:Billing", Set: []string{"maxRetries=3"}, Author: "Bob Stone", Date: "2025-03-01"},
 		{Title: "发票支持中文抬头", Why: "大陆客户需要。", On: "feature:Billing", Set: []string{"default_locale=zh"}, Date: "2025-04-01", Refs: []string{"pr:https://example.com/pull/4711"}},
-		{Title: "Tried UUIDs", Why: "The law of gaps forbids it.", On: "feature:Billing", Date: "2025-05-01"},
+		{Title: "Tried UUIDs", Why: "The law of gaps forbids it.", On: "feature:Billing", Date: "2025-05-01", Note: true},
 	} {
 		sure(d.Record(t.Context(), e, plainly))
 	}

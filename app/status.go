@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
 	"precedent/remote"
@@ -23,12 +22,18 @@ func (a *App) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	counts, err := read(ctx, a, current, func(r *reading) (graph.Counts, error) { return r.Counts(), nil })
+	status, err := read(ctx, a, current, func(r *reading) (Status, error) {
+		counts := r.Counts()
+		return Status{
+			Root: a.Dir(), Install: me.Install, Actor: actor, Events: counts.Events, Elements: counts.Elements, Decisions: counts.Decisions,
+			Conflicts: counts.Branches, Proposals: len(r.WaitingProposals()), Misdated: len(r.Misdated()),
+		}, nil
+	})
 	if err != nil {
 		return Status{}, err
 	}
-	state, err := a.SyncState()
-	return Status{a.Dir(), me.Install, actor, counts.Events, counts.Elements, counts.Decisions, counts.Branches, state}, err
+	status.SyncState, err = a.SyncState()
+	return status, err
 }
 
 // Writers lists every install that has events here or in the bucket, this store's first.
@@ -46,8 +51,9 @@ func (a *App) Writers(ctx context.Context) ([]Writer, error) {
 		for _, shard := range r.Cursors() {
 			if shard.Events > 0 {
 				event := r.Brief(shard.Newest)
-				writers[shard.Install] = Writer{Actor: event.Actor, Events: shard.Events,
-					Verified: verified(shard.Install), Last: new(decisionRef(event))}
+				last := decisionRef(event)
+				last.Author = r.whoRecorded(shard.Newest)
+				writers[shard.Install] = Writer{Actor: event.Actor, Events: shard.Events, Verified: verified(shard.Install), Last: &last}
 			}
 		}
 		return writers, nil

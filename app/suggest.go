@@ -44,13 +44,7 @@ func (a *App) CompleteDecision(ctx context.Context, prefix string, limit int) ([
 			}
 			return refs, nil
 		}
-		for d := range r.DecisionsFrom(prefix) {
-			refs = append(refs, r.decisionRefAt(d.Serial))
-			if len(refs) == limit {
-				break
-			}
-		}
-		return refs, nil
+		return r.decisionRefs(r.IDsFrom(prefix, limit)), nil
 	})
 }
 

@@ -9,6 +9,8 @@ import (
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/model/derive"
+	"precedent/model/plan"
 )
 
 // ParseTime reads a date as people type it. A day, a month or a year means its end, UTC.
@@ -22,10 +24,8 @@ func (a *App) ParseTime(text string) (time.Time, error) {
 
 // roots lists the elements that stand for themselves, by name.
 func (r *reading) roots() (all []ElementRef) {
-	for e := range r.Elements() {
-		if e.Forward == "" || r.Root(e.ID) == e.ID {
-			all = append(all, ElementRef{e.ID, e.Name.Name, e.Kind})
-		}
+	for e := range r.Roots() {
+		all = append(all, r.ref(e.ID))
 	}
 	slices.SortFunc(all, func(a, b ElementRef) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
@@ -45,10 +45,10 @@ func (r *reading) snapshot(at time.Time, each func(Snapshot) error) error {
 }
 
 func (r *reading) snapshotOf(e *ElementRef) Snapshot {
-	props, family := map[string]string{}, r.Family(e.ID)
+	props := map[string]string{}
 	var links []Edge
-	isNew := r.distinctLinks(family)
-	for k, last := range r.Current(family) {
+	isNew := r.distinctLinks()
+	for k, last := range r.Current(e.ID) {
 		switch {
 		case last.Value == "":
 		case !k.IsLink():
@@ -81,52 +81,36 @@ func (a *App) DiffInParts(ctx context.Context, from, to time.Time) Parts[Diff] {
 }
 
 func (r *reading) diffOf(e ElementRef, from time.Time) (d Diff) {
-	then, family := r.AsOf(from), r.Family(e.ID)
-	if !slices.ContainsFunc(family, func(id model.ElementID) bool { return then.Element(id) != nil }) {
+	then, entity := r.AsOf(from), r.Entity(e.ID)
+	if !slices.ContainsFunc(entity.Members(), then.Exists) {
 		d.Added = []ElementRef{e}
 	}
-	former := r.formerSelf(family, then)
-	for k, last := range r.Current(family) {
+	// The element is compared with what it was under its name then, without those that have been merged into it since.
+	former := e.ID
+	if at := slices.IndexFunc(entity.Names, then.Exists); at >= 0 {
+		former = entity.Names[at]
+	} else if at := slices.IndexFunc(entity.Members(), then.Exists); at >= 0 {
+		former = entity.Members()[at]
+	}
+	formerSelf := then.Entity(former)
+	compare := func(owner model.ElementID, k model.ValueKey, last derive.Written, before derive.History) {
 		if last.Date <= from.Unix() {
-			continue
+			return
 		}
-		holders := former
-		if k.Forwards() {
-			holders = family
+		if was := derive.Newest(before).Value; was != last.Value {
+			change := r.change(plan.Change{Write: model.Write{Element: owner, Key: k, Value: last.Value}, Before: was})
+			change.By = new(r.decisionRefAt(last.Serial))
+			d.Changes = append(d.Changes, change)
 		}
-		if before := then.Last(holders, k).Value; before != last.Value {
-			d.Changes = append(d.Changes, r.changeBy(family, k, before, last))
+	}
+	for k, last := range r.Current(e.ID) {
+		compare(e.ID, k, last, formerSelf.Writes(then, k))
+	}
+	handovers := slices.SortedStableFunc(slices.Values(entity.Handovers()), func(a, b derive.Handover) int { return a.Key.Compare(b.Key) })
+	for _, h := range handovers { // a rename is told of the name that was given up
+		if last := derive.Newest(slices.Values(h.History)); last.Decision != "" && r.Root(h.From) == e.ID {
+			compare(h.From, h.Key, last, derive.HistoryOf(then, model.Write{Element: h.From, Key: h.Key}))
 		}
 	}
 	return d
-}
-
-// formerSelf is what a family was at an earlier time: under its name then, and without the
-// elements that have been merged into it since.
-func (r *reading) formerSelf(family []model.ElementID, then *graph.Reader) []model.ElementID {
-	names := family[:1:1]
-	for _, member := range family[1:] { // each comes after the one that it forwards to
-		to := r.Element(member).Forward
-		if slices.Contains(names, to) && r.Last([]model.ElementID{member}, model.ValueKey{Key: model.RenamedTo, To: to}).Value != "" {
-			names = append(names, member)
-		}
-	}
-	for _, name := range names {
-		if len(family) > 1 && then.Element(name) != nil {
-			return slices.DeleteFunc(then.Family(name), func(id model.ElementID) bool { return !slices.Contains(family, id) })
-		}
-	}
-	return family
-}
-
-func (r *reading) changeBy(family []model.ElementID, k model.ValueKey, before string, last model.Written) Change {
-	owner := family[0]
-	if k.Forwards() { // a rename is told of the name that was given up
-		owner = family[slices.IndexFunc(family, func(id model.ElementID) bool {
-			return r.Last([]model.ElementID{id}, k).Order == last.Order || id == family[len(family)-1]
-		})]
-	}
-	change := r.change(model.Change{Write: model.Write{Element: owner, Key: k, Value: last.Value}, Before: before})
-	change.By = new(r.decisionRefAt(last.Serial))
-	return change
 }

@@ -33,7 +33,7 @@ type DecisionRef struct {
 }
 
 // Decision is a decision in a list. In the history, context or branch of an element,
-// Standing and IsHead are those on that element. Elsewhere Standing is its best on any.
+// Standing and IsHead are those on that element. Elsewhere Standing takes all its elements into account.
 type Decision struct {
 	DecisionRef
 	Rationale string         `json:"rationale"`
@@ -48,28 +48,72 @@ type Decision struct {
 	Install    model.InstallID    `json:"install_id"`
 	// Elements is what it touches. Lists that are about one element leave it out.
 	Elements []ElementRef `json:"elements,omitempty"`
+	// Origin is where it was made, if that is known.
+	Origin *model.Origin `json:"origin,omitempty"`
+	// FutureDate is set if When cannot be true. Lists then place the decision by its clock.
+	FutureDate bool `json:"future_date,omitempty"`
+	Updates
 }
 
-// Slot names one value of an element: a property, or a link if Target is set.
+// Updates is what has happened to a decision since it was recorded. Most have none.
+type Updates struct {
+	// Overwritten is given for a decision that is partly replaced: each value that it lost, with OverwrittenBy and Now.
+	Overwritten []Change `json:"overwritten,omitempty"`
+	// Proposal is set for a proposal that nobody has accepted. It is waiting if its standing is proposed.
+	Proposal bool `json:"proposal,omitempty"`
+	// AcceptedBy names who accepted it, if it was a proposal.
+	AcceptedBy string `json:"accepted_by,omitempty"`
+	// Amended is the latest amendment, and has no Text. Rejected and Retracted give the reason.
+	// A disputed decision with both AcceptedBy and Rejected is a disagreement between those two.
+	Amended   *Remark `json:"amended,omitempty"`
+	Rejected  *Remark `json:"rejected,omitempty"`
+	Retracted *Remark `json:"retracted,omitempty"`
+	// Comments has the latest, oldest first. A decision's page has them all.
+	Comments        []Remark `json:"comments,omitempty"`
+	OmittedComments int      `json:"omitted_comments,omitempty"`
+}
+
+// Remark is what someone said about a decision or an element.
+type Remark struct {
+	ID     model.DecisionID `json:"id"`
+	Author string           `json:"author"`
+	Agent  string           `json:"agent,omitempty"`
+	When   time.Time        `json:"when"`
+	Text   string           `json:"text,omitempty"`
+	// AmendedBy is set if Text has been amended.
+	AmendedBy string `json:"amended_by,omitempty"`
+}
+
+// Slot names one value of an element: a property, or a link if Target is set. On a branch it may
+// also be the element's name, or if Decision is set, whether that decision is in force.
 type Slot struct {
 	model.ValueKey
-	Target *ElementRef `json:"target,omitempty"`
+	Target   *ElementRef  `json:"target,omitempty"`
+	Decision *DecisionRef `json:"decision,omitempty"`
 }
 
-// Label is the property's key, or the link's kind and the name of its target.
+// Label is the property's key, the link's kind and the name of its target, or the decision's title.
 func (s Slot) Label() string {
-	if s.Target == nil {
-		return s.Key
+	switch {
+	case s.Target != nil:
+		return s.Key + " " + s.Target.Name
+	case s.Decision != nil:
+		return "“" + s.Decision.Title + "”"
+	case s.ValueKey == model.NameKey:
+		return "name"
 	}
-	return s.Key + " " + s.Target.Name
+	return s.Key
 }
 
-// FullLabel is Label with the target's kind, which tells apart two targets of one name.
+// FullLabel is a Label that is not ambiguous: with the target's kind, or the decision's id.
 func (s Slot) FullLabel() string {
-	if s.Target == nil {
-		return s.Key
+	switch {
+	case s.Target != nil:
+		return s.Key + " " + s.Target.String()
+	case s.Decision != nil:
+		return string(s.Decision.ID)
 	}
-	return s.Key + " " + s.Target.String()
+	return s.Label()
 }
 
 // Change is one value before and after. "" is unset or unlinked, and a link that exists is model.Linked.
@@ -126,6 +170,10 @@ type Element struct {
 	LinksOut  int     `json:"links_out"`
 	LinksIn   int     `json:"links_in"`
 	Decisions int     `json:"decisions"`
+	// NotInForce is the status that keeps its decisions from being in force, if any. It is "superseded" where only a link says so.
+	NotInForce   string       `json:"not_in_force,omitempty"`
+	SupersededBy []ElementRef `json:"superseded_by,omitempty"`
+	Comments     []Remark     `json:"comments,omitempty"`
 }
 
 // Resolved is what a name resolves to.
@@ -144,6 +192,8 @@ type History struct {
 	ElementRef
 	Decisions []Decision `json:"decisions"`
 	Total     int        `json:"total"`
+	// Comments are those on the element itself.
+	Comments []Remark `json:"comments,omitempty"`
 }
 
 // ElementStanding is a decision's standing on one element.
@@ -165,6 +215,15 @@ type DecisionPage struct {
 	// Whether a value was replaced is in Changes.
 	Follows    []DecisionRef `json:"follows"`
 	FollowedBy []DecisionRef `json:"followed_by"`
+	// Rule is set for prose that stays in force until something replaces it.
+	Rule bool `json:"rule,omitempty"`
+	// Replaces and ReplacedBy are outright replacements, whatever values the decisions set.
+	Replaces   []DecisionRef `json:"replaces,omitempty"`
+	ReplacedBy *DecisionRef  `json:"replaced_by,omitempty"`
+	// Moved lists the values that have changed since a waiting proposal was made: from Before to After, By a decision.
+	Moved []Change `json:"moved,omitempty"`
+	// Original is set if the title, rationale and refs are those from before any amendment.
+	Original bool `json:"original,omitempty"`
 }
 
 // Shown is a decision or an element, whichever a name turned out to mean.
@@ -194,6 +253,9 @@ type Status struct {
 	Elements  int             `json:"elements"`
 	Decisions int             `json:"decisions"`
 	Conflicts int             `json:"conflicts"`
+	// Proposals counts those that are waiting, and Misdated the events that are dated in the future.
+	Proposals int `json:"proposals"`
+	Misdated  int `json:"future_dated,omitempty"`
 	SyncState
 }
 

@@ -17,6 +17,7 @@ type Hit struct {
 	Standing model.Standing `json:"standing,omitempty"`
 	Author   string         `json:"author,omitempty"`
 	When     time.Time      `json:"when,omitzero"`
+	Updates
 }
 
 // Results is the answer to a search.
@@ -65,14 +66,19 @@ type ContextItem struct {
 	ElementRef
 	Props map[string]string `json:"props"`
 	Links []Link            `json:"links"`
-	// Why holds the decisions in force, disputed or proposed, newest first, and then the
-	// notes, which is where dead ends are. Standing tells them apart.
+	// Why holds the decisions that are disputed or in force, then those partly replaced, then those
+	// proposed, and last the dead ends: notes and what was rejected. Each group is newest first.
 	Why          []Decision   `json:"why"`
 	Branches     []ElementRef `json:"branches,omitempty"` // that are open, on it or on what it formerly was
 	Warning      string       `json:"warning,omitempty"`
 	Score        float64      `json:"score"`
 	OmittedWhy   int          `json:"omitted_why,omitempty"`
 	OmittedLinks int          `json:"omitted_links,omitempty"`
+	// SupersededBy lists its successors, which follow it in the answer with SuccessorOf set.
+	SupersededBy []ElementRef `json:"superseded_by,omitempty"`
+	SuccessorOf  *ElementRef  `json:"successor_of,omitempty"`
+	// Comments has the latest on the element itself.
+	Comments []Remark `json:"comments,omitempty"`
 }
 
 // Context is the answer to a ContextQuery.
@@ -147,8 +153,10 @@ type InboxKind string
 
 // The kinds of entry, in the order in which the inbox lists them.
 const (
+	InboxProposal InboxKind = "proposal" // Decision is waiting to be accepted or rejected
 	InboxBranch   InboxKind = "branch"   // an open branch: Element, Mine, and its newest head as Decision
 	InboxReplaced InboxKind = "replaced" // Decision overwrote a value that the user's own Replaced had set
+	InboxRemark   InboxKind = "remark"   // Remark, with its Verb, is about Decision, or if that is empty about Element
 	InboxWriter   InboxKind = "writer"   // Decision is the latest of a writer not seen before
 	InboxArrived  InboxKind = "arrived"  // Decision is a teammate's, and new here
 )
@@ -161,6 +169,8 @@ type InboxEntry struct {
 	Replaced DecisionRef
 	Element  ElementRef
 	Mine     bool
+	Verb     model.Verb
+	Remark   Remark
 }
 
 // Inbox is what the user has not yet marked read. It is bounded: More counts the rest.

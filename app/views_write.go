@@ -1,15 +1,22 @@
 package app
 
-import "precedent/model"
+import (
+	"precedent/model"
+	"precedent/model/derive"
+)
 
 // WriteOptions apply to every way of recording.
 type WriteOptions struct {
 	model.Policy
 	// DryRun checks and previews, and writes nothing.
 	DryRun bool
+	// Agent names the coding agent that is writing. If it is empty, PRECEDENT_AGENT does.
+	Agent string
+	// Imported is set for decisions that were made elsewhere. They get no origin, and no review.
+	Imported bool
 }
 
-// Entry is one decision on one element, stated without JSON. With no change it is a note.
+// Entry is one decision on one element, stated without JSON. With no change beyond bookkeeping it is a rule.
 type Entry struct {
 	Title, On, Why string
 	Author, Date   string
@@ -17,6 +24,17 @@ type Entry struct {
 	Unset          []string
 	Link, Unlink   []string // KIND:ELEMENT
 	Refs           []string // URL or system:URL
+	// Replaces names decisions, by their ids or the starts of them. On may then be left out.
+	Replaces []string `json:",omitempty"`
+	// Note keeps a dead end or a remark, and changes nothing. Propose records only a proposal.
+	Note, Propose bool `json:",omitzero"`
+}
+
+// Correction is new words for a decision. What is empty stays as it is.
+type Correction struct {
+	Title, Why string
+	// Refs are added, and Unrefs taken out.
+	Refs, Unrefs []string
 }
 
 // Recorded is what became of one decision.
@@ -30,11 +48,31 @@ type Recorded struct {
 	// Retry means that the log already held it, so nothing was written.
 	Retry bool `json:"already_recorded,omitempty"`
 	Note  bool `json:"note,omitempty"`
-	// Changes and Follows (Supersedes, with titles) are given where one decision was recorded.
-	Changes []Change      `json:"changes,omitempty"`
-	Follows []DecisionRef `json:"follows,omitempty"`
+	// Proposed means that it changes nothing until someone accepts it.
+	Proposed bool `json:"proposed,omitempty"`
+	// Verb is set where the write only says something about a decision. But for a comment, ID, Title and Standing are then that decision's.
+	Verb model.Verb `json:"verb,omitempty"`
+	// AddedRefs are the refs that a retry added to the decision.
+	AddedRefs []model.Ref `json:"added_refs,omitempty"`
+	// The fields from here on are given where one decision was recorded. Follows is Supersedes, with titles.
+	Standing model.Standing `json:"standing,omitempty"`
+	Rule     bool           `json:"rule,omitempty"`
+	// Overtakes lists the decisions that it replaces, wholly or in part. For a proposal it lists those that accepting would.
+	Overtakes     []Overtaken   `json:"overtakes,omitempty"`
+	MoreOvertaken int           `json:"more_overtaken,omitempty"`
+	Changes       []Change      `json:"changes,omitempty"`
+	Follows       []DecisionRef `json:"follows,omitempty"`
 	// Undone is what a resolution took back of the sides that it did not take.
 	Undone []Change `json:"undone,omitempty"`
+}
+
+// Overtaken is a decision that a write replaces, wholly or in part, with the standing that it has afterwards.
+type Overtaken struct {
+	DecisionRef
+	Standing model.Standing `json:"standing"`
+	// Changes are its values that the write overwrites. Kept are those that stay, as After.
+	Changes []Change `json:"changes,omitempty"`
+	Kept    []Change `json:"kept,omitempty"`
 }
 
 // NewElement is an element that a write created, with those that it may be a misspelling of.
@@ -53,6 +91,8 @@ type Receipt struct {
 	// OpenBranches are the elements written to that are still branched.
 	OpenBranches []ElementRef `json:"open_branches"`
 	Warnings     []string     `json:"warnings"`
+	// Review says why the team's review setting made proposals of what was to be recorded.
+	Review string `json:"review,omitempty"`
 }
 
 // Side is one head of a branch, with the decisions that led to it since the sides parted.
@@ -69,7 +109,7 @@ type Side struct {
 // BranchValue is a value that some side touched: its Before, Current, Sides and Disputed.
 type BranchValue struct {
 	Slot
-	model.Contest
+	derive.Contest
 }
 
 // Branch is an element with two or more heads. Heads, Titles, Sides and each value's
@@ -84,6 +124,8 @@ type Branch struct {
 	// Disputed lists the labels of the disputed values. With none, the sides are Compatible.
 	Disputed   []string `json:"disputed"`
 	Compatible bool     `json:"compatible"`
+	// Comments are those on the element. Those on a side's decisions are in its Chain.
+	Comments []Remark `json:"comments,omitempty"`
 }
 
 // BranchQuery selects open branches.

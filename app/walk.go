@@ -72,8 +72,8 @@ func (r *reading) neighbours(id model.ElementID, q WalkQuery) (links []Link) {
 	wanted := func(dir Direction, kind string) bool {
 		return (q.Dir == "" || q.Dir == dir) && (q.Link == "" || strings.EqualFold(strings.TrimSpace(q.Link), kind))
 	}
-	isNew := r.distinctLinks(family)
-	for k, last := range r.Current(family) {
+	isNew := r.distinctLinks()
+	for k, last := range r.Current(id) {
 		if k.IsLink() && last.Value != "" && wanted(Out, k.Key) && isNew(k) {
 			links = append(links, r.link(Out, k.Key, r.Root(k.To)))
 		}

@@ -98,7 +98,7 @@ func (r *reading) eachElement(visit func(*Element, iter.Seq[*Decision]) error) e
 			// The reader keeps its failure for the end of the run.
 			_ = r.history(r.Family(e.ID), Page{}, func(h History) error {
 				for i := range h.Decisions {
-					if !yield(&h.Decisions[i]) {
+					if h.Decisions[i].Standing != model.Retracted && !yield(&h.Decisions[i]) {
 						return io.EOF
 					}
 				}

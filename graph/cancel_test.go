@@ -63,7 +63,7 @@ func storedEvents(t *testing.T, p *Projection) int {
 func TestACancelledReadGivesAnErrorOrTheWholeAnswer(t *testing.T) {
 	for seed := range 5 {
 		p := newProjection(t, t.TempDir())
-		land(t, p, slices.Concat(rapid.Custom(func(t *rapid.T) [][]*model.Event { return randomHistory(t, false) }).Example(seed)...)...)
+		land(t, p, slices.Concat(rapid.Custom(func(t *rapid.T) [][]*model.Event { return randomHistory(t, wild, true) }).Example(seed)...)...)
 		var got string
 		read := func(ctx context.Context) error {
 			return p.Read(ctx, func(r *Reader) error {
@@ -92,7 +92,7 @@ func TestLongReadsStopSoonAfterTheContextEnds(t *testing.T) {
 			}
 		},
 		"a value's history": func(r *Reader, visit func()) {
-			for range r.Writes([]model.ElementID{testNames[0].ID()}, model.ValueKey{Key: "n"}) {
+			for range r.RawWrites([]model.ElementID{testNames[0].ID()}, model.ValueKey{Key: "n"}) {
 				visit()
 			}
 		},

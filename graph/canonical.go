@@ -15,6 +15,7 @@ import (
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // Digests tell whether two replicas hold the same graph.
@@ -40,13 +41,13 @@ func (r *Reader) WriteCanonical(out io.Writer) (Digests, error) {
 	c := &canonical{out: out, sum: sha256.New(), state: sha256.New()}
 	c.flush(`{"ok":true`, `{"ok":false`)
 	c.list("elements", func() {
-		for e := range r.Elements() {
+		for e := range r.allElements() {
 			c.element(r, e)
 		}
 	})
 	c.list("links", func() {
-		for e := range r.Elements() {
-			for k, last := range r.current([]model.ElementID{e.ID}, allLinks) {
+		for e := range r.allElements() {
+			for k, last := range r.lastWritten(e.ID, allLinks) {
 				if last.Value != "" {
 					c.text = c.item().raw(`{"f":"`).raw(string(e.ID)).raw(`","k":`).quoted(k.Key).raw(`,"t":"`).raw(string(k.To)).raw(`"}`)
 				}
@@ -89,13 +90,13 @@ var (
 
 func (c *canonical) element(r *Reader, e *Element) {
 	// Keys that differ only in what is flattened share a line, which the last write takes.
-	lines := map[string]model.Written{}
-	for k, last := range r.current([]model.ElementID{e.ID}, allProps) {
+	lines := map[string]derive.Written{}
+	for k, last := range r.lastWritten(e.ID, allProps) {
 		c.states = c.states.raw(string(e.ID)).byte(' ').quoted(k.Key).byte(' ').quoted(last.Value).byte('\n')
 		flat := flatKey.Replace(strings.TrimSpace(k.Key))
 		rival, taken := lines[flat]
 		if taken && rival.Order == last.Order {
-			for w := range r.Event(last.Serial).Decision.Writes() {
+			for w := range r.Original(last.Serial).Decision.Writes() {
 				if w.Element == e.ID && !w.Key.IsLink() && flatKey.Replace(strings.TrimSpace(w.Key.Key)) == flat {
 					last.Value = w.Value
 				}
@@ -119,7 +120,7 @@ func (c *canonical) element(r *Reader, e *Element) {
 
 func (c *canonical) decision(d *Decision) {
 	c.text = strconv.AppendInt(c.item().raw(`{"id":"`).raw(string(d.ID)).raw(`","lamport":`), d.Order.Lamport(), 10)
-	c.text = c.text.raw(`,"title":`).quoted(d.Title).byte('}')
+	c.text = c.text.raw(`,"title":`).quoted(d.title).byte('}')
 	for _, below := range d.Supersedes {
 		c.states = c.states.raw(string(d.ID)).byte(' ').raw(string(below)).byte('\n')
 	}

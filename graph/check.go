@@ -108,14 +108,15 @@ func (r *Reader) fingerprint() (all string) {
 
 func (r *Reader) sumDerived(sum *maphash.Hash) {
 	fmt.Fprintln(sum, r.Counts(), r.Clock())
-	for e := range r.Elements() {
-		fmt.Fprintln(sum, e.ID, e.Name, e.Forward, e.since, r.Summary(e.ID).Decisions)
+	for e := range r.allElements() {
+		fmt.Fprintln(sum, e.ID, e.Name, e.related, e.since, r.Summary(e.ID).Decisions, r.Summary(e.ID).Kept)
 		for _, head := range r.Summary(e.ID).Heads {
 			fmt.Fprintln(sum, head.ID)
 		}
 		s := r.storedStandings(e.ID)
-		for i := range s.live {
-			fmt.Fprintln(sum, s.links, s.live[i].GetCardinality())
+		fmt.Fprintln(sum, s.links, s.status, s.successors, len(s.heads))
+		for i := range s.decisions {
+			fmt.Fprintln(sum, s.decisions[i].GetCardinality())
 		}
 	}
 	for s := range setCount {

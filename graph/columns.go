@@ -1,10 +1,8 @@
 package graph
 
 import (
-	"bytes"
 	"encoding/binary"
 	"iter"
-	"slices"
 
 	"precedent/graph/storage"
 	"precedent/model"
@@ -19,9 +17,9 @@ type column struct {
 }
 
 var (
-	places   = column{tablePlaces, 16, 2 << 10}
-	sizes    = column{tableSizes, 2, 16 << 10}
-	dateKeys = column{tableDateKeys, len(dateKey{}), 8 << 10}
+	places        = column{tablePlaces, 16, 2 << 10}
+	sizes         = column{tableSizes, 2, 16 << 10}
+	dateKeyColumn = column{tableDateKeys, len(dateKey{}), 8 << 10}
 )
 
 func (c column) perPage() int { return c.pageSize / c.width }
@@ -113,56 +111,4 @@ func decodeCompactPlace(f *storage.Fields) place { return place{f.Count(), f.Int
 
 func decodePlace(b []byte) place {
 	return place{int(binary.BigEndian.Uint32(b)), int64(binary.BigEndian.Uint64(b[8:])), int(binary.BigEndian.Uint32(b[4:]))}
-}
-
-// dateKey sorts events by date, then clock, then hash, which is the same on every replica. It has five bytes
-// of date, five of clock and six of hash, and is all zeros for an event that is not applied.
-type dateKey [16]byte
-
-// dateOffset is added to a date in seconds, so that every date from the year 1 on is positive.
-const dateOffset = 1 << 36
-
-func newDateKey(date int64, order model.Order) (s dateKey) {
-	binary.BigEndian.PutUint64(s[:], uint64(date+dateOffset)<<24)
-	binary.BigEndian.PutUint64(s[5:], uint64(min(order.Lamport(), 1<<40-1))<<24)
-	copy(s[10:], order[8:])
-	return s
-}
-
-func (s dateKey) date() int64 { return int64(binary.BigEndian.Uint64(s[:])>>24) - dateOffset }
-
-func (r *Reader) dateKey(s model.Serial) dateKey { return dateKey(r.columnRecord(dateKeys, s)) }
-
-func (s dateKey) compare(o dateKey) int { return bytes.Compare(s[:], o[:]) }
-
-// dateSpan is the earliest and the latest date on one page of dateKeys. With these, the ends of the timeline
-// are found without reading its middle.
-type dateSpan struct{ from, to int64 }
-
-func (r *Reader) spans() (all []dateSpan) {
-	for stored := r.rows.Get(storage.Key(tableSpans).Byte(0)); len(stored) > 0; {
-		from := stored.Int()
-		all = append(all, dateSpan{from, from + stored.Int()})
-	}
-	return all
-}
-
-// extendSpans updates the spans for runs of new dateKeys. have is how many there were before.
-func (r *Reader) extendSpans(out storage.Writer, have int, runs [][]byte) {
-	spans := r.spans()
-	for _, run := range runs {
-		for record := range slices.Chunk(run, dateKeys.width) {
-			date, page := dateKey(record).date(), have/dateKeys.perPage()
-			have++
-			if page == len(spans) {
-				spans = append(spans, dateSpan{date, date})
-			}
-			spans[page] = dateSpan{min(spans[page].from, date), max(spans[page].to, date)}
-		}
-	}
-	var stored storage.Row
-	for _, s := range spans {
-		stored = stored.Int(s.from).Int(s.to - s.from)
-	}
-	out.Set(storage.Key(tableSpans).Byte(0), stored)
 }

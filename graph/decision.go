@@ -2,7 +2,6 @@ package graph
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -10,22 +9,17 @@ import (
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // Decision combines all the events that carry one decision id. The first event gives the title, and the first
 // that touches an element gives the authority there. Shapes and superseded decisions are those of all the
 // events.
 type Decision struct {
-	model.Node
-	Title  string
-	Shapes []Shape // by element
+	derive.Record
 	Events []DatedEvent
-}
 
-// Shape is an element that a decision touches.
-type Shape struct {
-	Element   model.ElementID
-	Authority bool
+	title string // as it was written
 }
 
 // DatedEvent is one of the events that carry a decision.
@@ -34,21 +28,7 @@ type DatedEvent struct {
 	Date   int64
 }
 
-// HasAuthority reports whether the decision has authority on an element.
-func (d *Decision) HasAuthority(id model.ElementID) bool {
-	at, found := d.shape(id)
-	return found && d.Shapes[at].Authority
-}
-
-func (d *Decision) isNote() bool {
-	return !slices.ContainsFunc(d.Shapes, func(s Shape) bool { return s.Authority })
-}
-
-func (d *Decision) shape(id model.ElementID) (at int, found bool) {
-	return slices.BinarySearchFunc(d.Shapes, id, func(s Shape, id model.ElementID) int { return cmp.Compare(s.Element, id) })
-}
-
-// Decision finds a decision by its id.
+// Decision finds a decision, or a statement, by its id. See Find for a proposal.
 func (r *Reader) Decision(id model.DecisionID) (Decision, bool) {
 	if d, ok := r.wideDecisions.kept[id]; ok {
 		return d, true
@@ -64,19 +44,48 @@ func (r *Reader) Decision(id model.DecisionID) (Decision, bool) {
 	return Decision{}, false
 }
 
-// DecisionsFrom yields the decisions whose ids start with prefix, in order, each valid until the next.
-func (r *Reader) DecisionsFrom(prefix string) iter.Seq[*Decision] {
-	digits := strings.TrimPrefix(prefix, model.DecisionPrefix)
-	return func(yield func(*Decision) bool) {
-		if len(digits) > 2*model.DecisionBytes || strings.Trim(digits, "0123456789abcdef") != "" {
-			return
+// Find is Decision for an id that a person gives. Until a proposal is accepted, the id of the
+// decision that it proposes leads to the statement that proposes it.
+func (r *Reader) Find(id model.DecisionID) (Decision, bool) {
+	if d, ok := r.Decision(id); ok || !id.Valid() {
+		return d, ok
+	}
+	for _, s := range r.statements(string(id)) {
+		if s.Verb == model.Propose {
+			return r.Decision(s.ID)
 		}
-		for d := range r.decisions(storage.Key(tableDecision).Hex(digits[:len(digits)&^1])) {
-			if strings.HasPrefix(string(d.ID), model.DecisionPrefix+digits) && !yield(d) {
-				return
+	}
+	return Decision{}, false
+}
+
+// IDsFrom lists up to limit of the ids that start with prefix and that Find knows, in order. A limit of 0 means all.
+func (r *Reader) IDsFrom(prefix string, limit int) (ids []model.DecisionID) {
+	digits := strings.TrimPrefix(prefix, model.DecisionPrefix)
+	if len(digits) > 2*model.DecisionBytes || strings.Trim(digits, "0123456789abcdef") != "" {
+		return nil
+	}
+	even := digits[:len(digits)&^1]
+	for _, table := range []storage.Row{storage.Key(tableDecision), storage.Key(tableStatement).Byte(aboutDecision)} {
+		found := 0
+		for rest := range r.rows.Scan(slices.Clone(table).Hex(even)) {
+			key := storage.Fields(append(storage.Row{}.Hex(even), rest...))
+			id := key.Decision()
+			if !strings.HasPrefix(string(id), model.DecisionPrefix+digits) || len(ids) > 0 && ids[len(ids)-1] == id {
+				continue
+			}
+			if d, ok := r.Find(id); ok && r.Brief(d.Serial).Decision.ID == id {
+				ids = append(ids, id)
+				if found++; found == limit {
+					break
+				}
 			}
 		}
 	}
+	slices.Sort(ids)
+	if ids = slices.Compact(ids); limit > 0 {
+		ids = ids[:min(limit, len(ids))]
+	}
+	return ids
 }
 
 // decisions yields those whose keys start with prefix, each valid until the next.
@@ -86,7 +95,7 @@ func (r *Reader) decisions(prefix storage.Row) iter.Seq[*Decision] {
 		var whole, id []byte
 		for rest, value := range r.rows.Scan(prefix) {
 			event := DatedEvent{value.Serial(), value.Int()}
-			if event.Date > r.until {
+			if r.believedDate(event.Date, event.Serial) > r.until {
 				continue
 			}
 			whole = append(append(whole[:0], prefix[1:]...), rest...)
@@ -99,7 +108,7 @@ func (r *Reader) decisions(prefix storage.Row) iter.Seq[*Decision] {
 			}
 			k := storage.Fields(whole)
 			id = append(id[:0], whole[:model.DecisionBytes]...)
-			d = Decision{Node: model.Node{ID: k.Decision(), Order: k.Order(), Serial: event.Serial}, Shapes: d.Shapes[:0], Events: d.Events[:0]}
+			d = Decision{Events: d.Events[:0], Record: derive.Record{Shapes: d.Shapes[:0], Node: derive.Node{ID: k.Decision(), Order: k.Order(), Serial: event.Serial}}}
 			d.add(event, value)
 		}
 		if id != nil {
@@ -112,7 +121,7 @@ func (d *Decision) add(event DatedEvent, record storage.Fields) {
 	first := len(d.Events) == 0
 	d.Events = append(d.Events, event)
 	if first {
-		d.Title = record.Text()
+		d.title = record.Text()
 		d.Supersedes = record.Decisions()
 	} else {
 		record.Bytes()
@@ -121,9 +130,9 @@ func (d *Decision) add(event DatedEvent, record storage.Fields) {
 	slices.Sort(d.Supersedes)
 	d.Supersedes = slices.Compact(d.Supersedes)
 	for range record.Count() {
-		shape := Shape{Element: record.Element()}
+		shape := derive.Shape{Element: record.Element(), Counted: record.Count()}
 		record.Flags(&shape.Authority)
-		if at, found := d.shape(shape.Element); !found {
+		if at, found := d.FindShape(shape.Element); !found {
 			d.Shapes = slices.Insert(d.Shapes, at, shape)
 		}
 	}
@@ -135,14 +144,4 @@ func (r *Reader) Superseders(id model.DecisionID) (serials []model.Serial) {
 		serials = append(serials, model.Serial(binary.BigEndian.Uint32(serial)))
 	}
 	return serials
-}
-
-// firstEvent takes the serial and order of any event of a decision, and returns those of its first event.
-func (r *Reader) firstEvent(id model.DecisionID, serial model.Serial, order model.Order) (model.Serial, model.Order) {
-	if r.loadSet(laterDuplicates).Contains(uint32(serial)) {
-		if d, ok := r.Decision(id); ok {
-			return d.Serial, d.Order
-		}
-	}
-	return serial, order
 }

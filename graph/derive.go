@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/RoaringBitmap/roaring/v2"
-
 	"precedent/graph/storage"
 	"precedent/model"
 )
@@ -20,15 +18,12 @@ import (
 // those.
 func (u *update) deriveDuplicates() error {
 	r := u.reader()
-	for s := range setCount {
-		u.stored[s] = r.loadSet(s)
-		u.sets[s] = u.stored[s].Clone()
-	}
 	if !u.listIDs {
 		r.rows.Fail(u.listRepeatedIDs())
 	}
 	slices.Sort(u.ids)
-	for _, id := range slices.Compact(u.ids) {
+	u.ids = slices.Compact(u.ids)
+	for _, id := range u.ids {
 		d, _ := r.Decision(id)
 		if len(d.Events) < 2 || !slices.ContainsFunc(d.Events, func(c DatedEvent) bool { return c.Serial >= u.firstNew }) {
 			continue
@@ -39,15 +34,11 @@ func (u *update) deriveDuplicates() error {
 			u.sets[duplicatedWithAuthority].Remove(uint32(event.Serial))
 		}
 		u.sets[laterDuplicates].Remove(uint32(d.Serial))
-		if !d.isNote() {
+		if !d.IsNote() {
 			u.sets[duplicatedWithAuthority].Add(uint32(d.Serial))
 		}
-		for _, shape := range d.Shapes {
-			t := u.changes.of(elementKey(storage.Row{}.Element(shape.Element)))
-			t.readAll, t.decides = true, true
-		}
+		u.rederive(r, &d)
 	}
-	u.meta.Decisions = u.meta.applied - int(u.sets[laterDuplicates].GetCardinality())
 	return r.close()
 }
 
@@ -77,45 +68,36 @@ func (u *update) changedInOrder() []elementKey {
 	return slices.SortedFunc(maps.Keys(u.changes), func(a, b elementKey) int { return bytes.Compare(a[:], b[:]) })
 }
 
-// deriveElements works out the name, the heads and the forwarding of each element that was touched.
+// deriveElements works out the name and the raw heads of each element that was touched.
 func (u *update) deriveElements() error {
 	var totals sync.Mutex
 	return onEachWriter(u, u.changedInOrder(), func(r *Reader, out storage.Writer, k elementKey) {
 		id, t := k.id(), u.changes[k]
-		was, wasBranched := r.storedElement(id), false
+		was := r.storedElement(id)
 		// Start from nothing and add the whole history, unless the new touches can be added to what was.
-		e, s, touches := &Element{ID: id, since: forever}, &Summary{}, r.Touches(id)
+		e, s, touches := &Element{ID: id, since: forever}, &Summary{}, r.allTouches(id)
 		if was != nil {
 			old := r.decodeSummary(was.summary)
-			wasBranched = len(old.Heads) > 1
-			e.forwards = was.forwards
+			e.related = was.related
 			if fresh, ok := u.newTouchesIfEnough(r, id, t, old); ok {
 				*e, s, touches = *was, old, fresh
+			} else {
+				t.readAll = true
 			}
 		}
 		r.summarise(e, s, touches)
-		e.forwards = e.forwards || t.forwards
-		if e.forwards {
-			r.findForward(e)
-		}
+		e.related, e.listed = e.related || t.related, s.Kept > 0
 		out.Set(storage.Key(tableElement).Element(id), e.encode(s))
 		updateListings(out, was, e)
-		t.former = e.Forward != ""
 		t.decides = t.decides || was != nil && was.first != e.first // a status can depend on which decision was first
 
 		totals.Lock()
 		defer totals.Unlock()
-		if was == nil {
-			u.meta.Elements++
-		} else if was.Forward != "" && t.forwards {
-			u.changedFamilies = append(u.changedFamilies, id, was.Forward)
+		if was != nil && was.listed {
+			u.meta.Elements--
 		}
-		if branched := len(s.Heads) > 1; branched && !wasBranched {
-			u.meta.Branches++
-			out.Set(storage.Key(tableBranch).Element(id), nil)
-		} else if wasBranched && !branched {
-			u.meta.Branches--
-			out.Delete(storage.Key(tableBranch).Element(id))
+		if e.listed {
+			u.meta.Elements++
 		}
 	})
 }
@@ -144,118 +126,11 @@ func (u *update) newTouchesIfEnough(r *Reader, id model.ElementID, t *elementCha
 		if above := r.Superseders(touch.ID); len(above) > 0 && above[0] < u.firstNew {
 			return nil, false
 		}
-		for _, below := range r.restrictTo(id, touch.Node).Supersedes {
-			if node, ok := r.lineage(id)(below); ok && node.Order.Compare(order) > 0 {
+		for _, below := range r.restrictTo([]model.ElementID{id}, touch.Node).Supersedes {
+			if node, ok := r.Lineage([]model.ElementID{id})(below); ok && node.Order.Compare(order) > 0 {
 				s.outOfOrder = true
 			}
 		}
 	}
 	return slices.Values(fresh), true
-}
-
-// deriveFamilies works out what follows from the values of each family that was decided on:
-// its standings, its paths, and its links as their targets see them.
-func (u *update) deriveFamilies() error {
-	membersChanged, err := u.decidedRoots()
-	if err != nil {
-		return err
-	}
-	var totals sync.Mutex
-	return onEachWriter(u, slices.Sorted(maps.Keys(membersChanged)), func(r *Reader, out storage.Writer, root model.ElementID) {
-		family := r.Family(root)
-		var paths string
-		var links []lastWrite
-		is := r.assess(family, func(k model.ValueKey, last model.Written) {
-			if k == (model.ValueKey{Key: model.PathsProp}) {
-				paths = last.Value
-			} else if k.IsLink() && (membersChanged[root] || last.Serial >= u.firstNew) {
-				links = append(links, lastWrite{k, last})
-			}
-		})
-		r.writeInLinks(out, family, links)
-		for _, member := range family {
-			was := r.storedStandings(member)
-			out.Set(storage.Key(tableStanding).Element(member), is.encode())
-			if paths != "" {
-				out.Set(storage.Key(tablePaths).Element(member), []byte(paths))
-			} else if u.firstNew > 0 {
-				out.Delete(storage.Key(tablePaths).Element(member))
-			}
-			totals.Lock()
-			for i := range model.Live {
-				u.gained[i] = append(u.gained[i], roaring.AndNot(&is.live[i], &was.live[i]).ToArray()...)
-				u.lost[i] = append(u.lost[i], roaring.AndNot(&was.live[i], &is.live[i]).ToArray()...)
-			}
-			totals.Unlock()
-			is, paths = &standings{}, "" // only the root, which comes first, keeps these
-		}
-	})
-}
-
-// decidedRoots returns the root of each family that has new decisions, and whether its members may have
-// changed.
-func (u *update) decidedRoots() (roots map[model.ElementID]bool, err error) {
-	r := u.reader()
-	roots = map[model.ElementID]bool{}
-	for k, t := range u.changes {
-		if t.decides {
-			root := k.id()
-			if t.former {
-				root = r.Root(root)
-			}
-			roots[root] = roots[root] || t.forwards
-		}
-		r.Forget()
-	}
-	for _, id := range u.changedFamilies {
-		roots[r.Root(id)] = true
-	}
-	return roots, r.close()
-}
-
-type lastWrite struct {
-	key  model.ValueKey
-	last model.Written
-}
-
-// writeInLinks writes the rows by which the target of a link finds it. links must be sorted by key. A link has
-// a row for each member of the family that ever wrote it, and only the row of the last writer says that it
-// exists. So if that member leaves the family, the link leaves with it.
-func (r *Reader) writeInLinks(out storage.Writer, family []model.ElementID, links []lastWrite) {
-	write := func(member model.ElementID, link lastWrite, own model.Written) {
-		exists, former := own == link.last && own.Value != "", member != family[0]
-		out.Set(storage.Key(tableInLink).Element(link.key.To).Sorted(link.key.Key).Element(member), storage.Row{}.Flags(exists, former))
-	}
-	if len(family) == 1 || len(links) == 0 {
-		for _, link := range links {
-			write(family[0], link, link.last)
-		}
-		return
-	}
-	for _, member := range family {
-		for k, own := range r.current([]model.ElementID{member}, allLinks) {
-			if at, found := slices.BinarySearchFunc(links, k, func(l lastWrite, k model.ValueKey) int { return l.key.Compare(k) }); found {
-				write(member, links[at], own)
-			}
-		}
-	}
-}
-
-// deriveLiveSets brings the global sets up to date. A decision that lost a standing on one
-// element stays in its set while it has that standing on another.
-func (u *update) deriveLiveSets() error {
-	r := u.reader()
-	for i := range model.Live {
-		slices.Sort(u.lost[i])
-		for _, serial := range slices.Compact(u.lost[i]) { // it is there once for each element
-			keeps := func(s Shape) bool { return s.Authority && r.standingsOf(r.Root(s.Element)).live[i].Contains(serial) }
-			if d, _ := r.Decision(r.Event(model.Serial(serial)).Decision.ID); !slices.ContainsFunc(d.Shapes, keeps) {
-				u.sets[i].Remove(serial)
-			}
-			r.Forget()
-		}
-		slices.Sort(u.gained[i])
-		u.sets[i].AddMany(u.gained[i])
-	}
-	return r.close()
 }

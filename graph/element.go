@@ -7,38 +7,41 @@ import (
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
-// Element is the identity of an element: its id, its name, and what it has become.
+// Element is the identity of an element: its id and its name.
 type Element struct {
 	ID model.ElementID
 	// Name is its first spelling. It is empty if no decision here has upserted it.
 	model.Name
-	// Forward is the element that it was renamed to or merged into.
-	Forward model.ElementID
 
-	since       int64       // the earliest date of its decisions
-	first       model.Order // of its first decision
-	named       model.Order // of the decision that spelled it
-	namedOn     int64
-	forwardedAt model.Order
-	// forwards is set if it has ever been renamed or merged.
-	forwards bool
-	summary  storage.Fields // the rest of its row
+	since   int64       // the earliest date of its decisions
+	first   model.Order // of its first decision
+	named   model.Order // of the decision that spelled it
+	namedOn int64
+	// related is set if a rename or a merge has ever named it.
+	related bool
+	// listed is set if it has a decision that is not retracted.
+	listed  bool
+	entity  *derive.Entity
+	summary storage.Fields // the rest of its row
 }
 
 // Summary is what an element's decisions add up to.
 type Summary struct {
-	Heads     []model.Node // newest first
+	Heads     []derive.Node // as every client sees them, newest first. Reader.Heads has those that count
 	Decisions int
+	// Kept counts those of the decisions that are not retracted.
+	Kept int
 
-	outOfOrder bool // see model.Heads
+	outOfOrder bool // see derive.Heads
 }
 
 func (e *Element) encode(s *Summary) storage.Row {
-	r := storage.Row{}.Text(e.Kind).Text(e.Name.Name).Text(string(e.Forward)).Int(e.since).Int(e.namedOn).Flags(e.forwards)
-	r = r.Order(e.first).Order(e.named).Order(e.forwardedAt)
-	r = r.Uint(uint64(s.Decisions)).Flags(s.outOfOrder).Uint(uint64(len(s.Heads)))
+	r := storage.Row{}.Text(e.Kind).Text(e.Name.Name).Int(e.since).Int(e.namedOn).Flags(e.related, e.listed)
+	r = r.Order(e.first).Order(e.named)
+	r = r.Uint(uint64(s.Decisions)).Uint(uint64(s.Kept)).Flags(s.outOfOrder).Uint(uint64(len(s.Heads)))
 	for _, head := range s.Heads {
 		r = appendSupersedes(r.Decision(head.ID).Order(head.Order).Serial(head.Serial), head.Supersedes)
 	}
@@ -46,21 +49,20 @@ func (e *Element) encode(s *Summary) storage.Row {
 }
 
 func decodeElement(id model.ElementID, f storage.Fields) *Element {
-	e := &Element{ID: id, Name: model.Name{Kind: f.Text(), Name: f.Text()}, Forward: model.ElementID(f.Text()), since: f.Int(), namedOn: f.Int()}
-	f.Flags(&e.forwards)
+	e := &Element{ID: id, Name: model.Name{Kind: f.Text(), Name: f.Text()}, since: f.Int(), namedOn: f.Int()}
+	f.Flags(&e.related, &e.listed)
 	e.first = f.Order()
 	e.named = f.Order()
-	e.forwardedAt = f.Order()
 	e.summary = f
 	return e
 }
 
 func (r *Reader) decodeSummary(f storage.Fields) *Summary {
-	s := &Summary{Decisions: f.Count()}
+	s := &Summary{Decisions: f.Count(), Kept: f.Count()}
 	f.Flags(&s.outOfOrder)
-	s.Heads = make([]model.Node, f.Count())
+	s.Heads = make([]derive.Node, f.Count())
 	for i := range s.Heads {
-		s.Heads[i] = model.Node{ID: f.Decision(), Order: f.Order(), Serial: f.Serial()}
+		s.Heads[i] = derive.Node{ID: f.Decision(), Order: f.Order(), Serial: f.Serial()}
 		s.Heads[i].Supersedes = r.supersedes(&f, s.Heads[i].ID)
 	}
 	return s
@@ -91,21 +93,36 @@ func cloneID(id model.ElementID) model.ElementID { return model.ElementID(string
 
 // elementAsOf returns a stored element as it was at the reader's date, or nil if it did not exist yet.
 func (r *Reader) elementAsOf(e *Element) *Element {
-	if e == nil || e.since > r.until {
+	if e == nil || e.since > r.until && (e.since <= r.latestDate || !r.isTouched(e.ID)) {
 		return nil
 	}
 	if r.until != forever && (e.namedOn > r.until || e.first != e.named) {
 		e.Name, e.first, e.named = model.Name{}, model.Order{}, model.Order{}
-		r.summarise(e, &Summary{}, r.Touches(e.ID))
-	}
-	if e.forwards && r.until != forever {
-		r.findForward(e)
+		r.summarise(e, &Summary{}, r.allTouches(e.ID))
 	}
 	return e
 }
 
-// Elements yields every element, in the order of their ids.
-func (r *Reader) Elements() iter.Seq[*Element] {
+func (r *Reader) isTouched(id model.ElementID) bool {
+	for range r.allTouches(id) {
+		return true
+	}
+	return false
+}
+
+// Roots yields the elements that are not former names, and have a decision that is not retracted, in the order of their ids.
+func (r *Reader) Roots() iter.Seq[*Element] {
+	return func(yield func(*Element) bool) {
+		for e := range r.allElements() {
+			if e.listed && r.Root(e.ID) == e.ID && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// allElements yields every element, in the order of their ids.
+func (r *Reader) allElements() iter.Seq[*Element] {
 	return func(yield func(*Element) bool) {
 		for id, stored := range r.rows.Scan(storage.Key(tableElement)) {
 			e := r.elementAsOf(decodeElement(id.Element(), slices.Clone(stored)))
@@ -131,7 +148,7 @@ func (r *Reader) Summary(id model.ElementID) *Summary {
 	if e := r.Element(id); e != nil && r.until == forever {
 		s = r.decodeSummary(e.summary)
 	} else if e != nil {
-		r.summarise(e, s, r.Touches(id))
+		r.summarise(e, s, r.allTouches(id))
 	}
 	r.summaries[cloneID(id)] = s
 	return s
@@ -144,7 +161,12 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 	nodes := s.Heads
 	naming, nameChanged := model.Serial(0), false
 	for t := range touches {
-		s.Decisions++
+		if !r.isIn(unlistedEvents, t.Serial) {
+			s.Decisions++
+			if !r.IsVoid(t.Serial) {
+				s.Kept++
+			}
+		}
 		if earlier(t.order, e.first) {
 			e.first = t.order
 		}
@@ -158,7 +180,7 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 			nodes = append(nodes, t.Node)
 		}
 	}
-	heads, outOfOrder := model.Heads(nodes)
+	heads, outOfOrder := derive.Heads(nodes)
 	s.Heads = heads
 	s.outOfOrder = s.outOfOrder || outOfOrder
 	if nameChanged {
@@ -166,7 +188,7 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 	}
 }
 
-// Branched yields the elements that have two or more heads now, in the order of their ids.
+// Branched yields the present names of the entities that have an open branch now, in the order of their ids.
 func (r *Reader) Branched() iter.Seq[model.ElementID] {
 	return func(yield func(model.ElementID) bool) {
 		for id := range r.rows.Scan(storage.Key(tableBranch)) {

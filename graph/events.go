@@ -8,12 +8,26 @@ import (
 	"precedent/model"
 )
 
-// Event reads an event from its shard, and verifies it. The caller must not change it.
-func (r *Reader) Event(s model.Serial) *model.Event { return r.eventAt(r.place(s)) }
+// Original reads an event from its shard, as it was written, and verifies it. The caller must not change it.
+func (r *Reader) Original(s model.Serial) *model.Event { return r.eventAt(r.place(s)) }
 
-// Brief is Event without the parents, mutations, shapes and targets. Use it to show a decision for each of
+// Event is an event as it is shown: amended, and for a proposal with the decision that it proposes.
+// The caller must not change it.
+func (r *Reader) Event(s model.Serial) *model.Event {
+	if r.isReworded(s) {
+		return r.reworded(s)
+	}
+	return r.Original(s)
+}
+
+// Brief is Event, and may lack the parents, mutations, shapes and targets. Use it to show a decision for each of
 // many elements: it remembers wide decisions, which would not all fit in memory whole.
-func (r *Reader) Brief(s model.Serial) *model.Event { return r.briefAt(r.place(s)) }
+func (r *Reader) Brief(s model.Serial) *model.Event {
+	if r.isReworded(s) {
+		return r.reworded(s)
+	}
+	return r.briefAt(r.place(s))
+}
 
 func (r *Reader) briefAt(at place) *model.Event {
 	if brief := r.briefs.kept[at]; brief != nil {
@@ -57,9 +71,13 @@ func (r *Reader) eventsReusingMemory(serials []model.Serial) iter.Seq2[model.Ser
 		var event model.Event
 		var line []byte
 		for _, serial := range serials {
-			at := r.place(serial)
-			line = r.decodeEvent(at, &event, line)
-			if r.Err() != nil || !yield(serial, &event) {
+			shown := &event
+			if r.isReworded(serial) {
+				shown = r.reworded(serial)
+			} else {
+				line = r.decodeEvent(r.place(serial), &event, line)
+			}
+			if r.Err() != nil || !yield(serial, shown) {
 				return
 			}
 		}

@@ -1,9 +1,12 @@
 package graph
 
 import (
+	"strings"
+
 	"precedent/graph/search"
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // factWriter is the one place where an event becomes rows. Each row has the event's order in its key, so
@@ -15,11 +18,16 @@ type factWriter struct {
 	// firstLoad is set if the projection was empty, so that every element's history is read whole.
 	firstLoad  bool
 	vocabulary map[string]bool
+	// marked lists the events that belong in a set by what they are, and subjects the decisions that statements are about.
+	marked   [setCount][]uint32
+	subjects []model.DecisionID
 
 	lastKey    elementKey
 	last       *elementChange
 	key, value storage.Row
 	roles      []model.Role
+	effects    []model.Effect
+	shapes     []derive.Shape
 	supersedes []model.DecisionID
 }
 
@@ -50,19 +58,13 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 	}
 
 	w.roles = d.Roles(w.roles[:0])
-	note, shapes := true, 0
-	for _, role := range w.roles {
-		note = note && !role.Authority
-		if role.Shape {
-			shapes++
-		}
-	}
+	w.effects = d.Effects(w.roles, w.effects[:0])
+	w.shapes = derive.Shapes(w.roles, w.effects, w.shapes[:0])
+	note := (&derive.Record{Shapes: w.shapes}).IsNote()
 	w.key = w.key[:0].Byte(tableDecision).Decision(d.ID).Order(order)
-	w.value = w.value[:0].Serial(serial).Int(date).Text(d.Title).Decisions(w.supersedes).Uint(uint64(shapes))
-	for _, role := range w.roles {
-		if role.Shape {
-			w.value = w.value.Element(role.Element).Flags(role.Authority)
-		}
+	w.value = w.value[:0].Serial(serial).Int(date).Text(d.Title).Decisions(w.supersedes).Uint(uint64(len(w.shapes)))
+	for _, shape := range w.shapes {
+		w.value = w.value.Element(shape.Element).Uint(uint64(shape.Counted)).Flags(shape.Authority)
 	}
 	w.out.Set(w.key, w.value)
 
@@ -80,29 +82,75 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 		}
 	}
 
-	position := ^uint32(0)
-	for write := range d.Writes() {
-		w.key = w.key[:0].Byte(tableValue).Element(write.Element).ValueKey(write.Key).NewestFirst(order).Fixed(position)
-		joins, authority := len(w.supersedes) > 1, model.RoleOn(w.roles, write.Element).Authority
-		w.value = w.value[:0].Decision(d.ID).Serial(serial).Int(date).Flags(joins, authority).Raw(write.Value)
-		w.out.Set(w.key, w.value)
-		position--
-		t := w.changeOfLastKey()
-		t.decides = true
-		if write.Key.Forwards() {
-			t.forwards = true
-			w.out.Set(storage.Key(tableForward).Element(write.Key.To).Element(write.Element), nil)
-		}
-		w.addToVocabulary(write.Key)
+	written := derive.Written{Decision: d.ID, Order: order, Serial: serial, Date: date, Joins: len(w.supersedes) > 1}
+	if written.Total, written.Spread = derive.Totals(w.shapes); written.Spread {
+		w.marked[spreadEvents] = append(w.marked[spreadEvents], uint32(serial))
+	}
+	for _, effect := range w.effects {
+		written.Authority = model.RoleOn(w.roles, effect.Element).Authority
+		w.writeValue(effect, written)
 	}
 	if len(d.Mutations) > wide {
 		writeSpellings(w.out, d, order)
+	}
+	if statement, ok := d.Statement(); ok {
+		d = w.writeStatement(statement, d, written)
 	}
 	words := 0
 	if w.index != nil {
 		words = w.index.Add(d, serial)
 	}
 	return search.NewSize(words, note), newDateKey(date, order)
+}
+
+// writeValue writes one of an event's effects. by has what is the same for them all.
+func (w *factWriter) writeValue(e model.Effect, by derive.Written) {
+	by.Value, by.Implied, by.Counts = e.Value, e.Implied, e.Counts
+	w.key = w.key[:0].Byte(tableValue).Element(e.Element).ValueKey(e.Key).NewestFirst(by.Order)
+	w.value = appendWritten(w.value[:0], &by)
+	w.out.Set(w.key, w.value)
+	t := w.changeOfLastKey()
+	t.decides = true
+	switch {
+	case e.Key.Forwards():
+		to := w.changes.of(keyOf(e.Key.To))
+		t.related, to.related, to.decides = true, true, true
+		w.out.Set(storage.Key(tableRelated).Element(e.Key.To).Element(e.Element), nil)
+		w.out.Set(storage.Key(tableRelated).Element(e.Element).Element(e.Key.To), nil)
+	case e.Key.IsLink() && e.Key.Key == model.Supersedes:
+		w.changes.of(keyOf(e.Key.To)).decides = true
+		w.out.Set(storage.Key(tableSuperseder).Element(e.Key.To).Element(e.Element), nil)
+	}
+	if !e.Key.IsState() {
+		w.addToVocabulary(e.Key)
+	}
+}
+
+// writeStatement files a statement under its subject. It returns the words to index for it.
+func (w *factWriter) writeStatement(s model.Statement, d *model.Decision, by derive.Written) *model.Decision {
+	w.out.Set(statementKey(s.Subject).Order(by.Order), storage.Row{}.Text(string(s.Verb)).Decision(d.ID).Serial(by.Serial).Int(by.Date))
+	if subject := model.DecisionID(s.Subject); subject.Valid() {
+		w.subjects = append(w.subjects, model.DecisionID(strings.Clone(s.Subject)))
+	}
+	w.marked[unlistedEvents] = append(w.marked[unlistedEvents], uint32(by.Serial))
+	switch s.Verb {
+	case model.Retract:
+		w.marked[voidEvents] = append(w.marked[voidEvents], uint32(by.Serial))
+	case model.Amend: // so that its words are in the dictionary, whatever amendment comes next
+		var words model.Decision
+		d.Amendment().Apply(&words)
+		return &words
+	case model.Propose:
+		// A proposal implies an empty state for its decision, by which each family finds its proposals.
+		// It has a clock of zero, so that any other write to that state comes later.
+		proposed := d.Proposed()
+		clear(by.Order[:8])
+		for _, id := range proposed.Targets {
+			w.writeValue(model.Effect{Write: model.Write{Element: id, Key: model.StateKey(proposed.ID)}, Implied: true}, by)
+		}
+		return &proposed
+	}
+	return d
 }
 
 // changeOfLastKey returns the entry in changes for the element whose id is in the key that was just written.

@@ -1,140 +1,185 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
+	"precedent/model/plan"
 )
 
-// A family is an element, its root, with all those that were renamed or merged into it. Reads take
-// their values as those of one element.
+// This file shows the graph to the rules in packages derive and plan: a Reader is a derive.Log, and a World is a plan.World.
 
-// forward is a rename or a merge. The zero value is none.
-type forward struct {
-	to model.ElementID
-	at model.Order
+// Entity is the entity that an element is a name of.
+func (r *Reader) Entity(id model.ElementID) *derive.Entity {
+	e := r.Element(id)
+	if e == nil {
+		return derive.Alone(id)
+	}
+	if e.entity == nil && e.related {
+		e.entity = r.naming(e.ID).Entity(e.ID)
+	} else if e.entity == nil {
+		e.entity = derive.Alone(e.ID)
+	}
+	return e.entity
 }
 
-// latestForward picks an element's latest rename or merge that has not been taken back, by the writes that count.
-func (r *Reader) latestForward(id model.ElementID, counts func(to model.ElementID, at model.Order) bool) (latest forward) {
-	for _, kind := range []string{model.MergedInto, model.RenamedTo} {
-		for link, history := range r.histories([]model.ElementID{id}, storage.Row{storage.LinkValue}.Sorted(kind)) {
-			for w := range history {
-				if !counts(link.To, w.Order) {
-					continue
-				}
-				if w.Value != "" && link.To != id && w.Order.Compare(latest.at) > 0 {
-					latest = forward{link.To, w.Order}
-				}
-				break
+// naming reads the renames and merges among all the elements that they have ever connected with id.
+func (r *Reader) naming(id model.ElementID) *derive.Naming {
+	if n := r.namings[id]; n != nil {
+		return n
+	}
+	related, seen := []model.ElementID{id}, map[model.ElementID]bool{id: true}
+	for i := 0; i < len(related); i++ {
+		for key := range r.rows.Scan(storage.Key(tableRelated).Element(related[i])) {
+			if other := key.Element(); !seen[other] {
+				seen[other] = true
+				related = append(related, other)
 			}
 		}
 	}
-	return latest
-}
-
-func (r *Reader) findForward(e *Element) {
-	latest := r.latestForward(e.ID, func(model.ElementID, model.Order) bool { return true })
-	e.Forward, e.forwardedAt = latest.to, latest.at
-}
-
-// follow goes along forwards to their end. In a cycle, the latest wins.
-func follow(id model.ElementID, next func(model.ElementID) forward) model.ElementID {
-	step := next(id)
-	if step.to == "" {
-		return id
-	}
-	var path []model.ElementID
-	for passed := map[model.ElementID]bool{}; !passed[id]; step = next(id) {
-		if step.to == "" {
-			return id
+	n := derive.NewNaming(r, related, func(from model.ElementID) (keys []model.ValueKey) {
+		for _, kind := range []string{model.MergedInto, model.RenamedTo} {
+			for k := range r.histories([]model.ElementID{from}, storage.Row{storage.LinkValue}.Sorted(kind), nil) {
+				if seen[k.To] { // always, unless the reader has failed
+					keys = append(keys, k)
+				}
+			}
 		}
-		passed[id] = true
-		path = append(path, id)
-		id = step.to
+		return keys
+	})
+	for _, member := range related {
+		r.namings[member] = n
 	}
-	return next(slices.MaxFunc(path[slices.Index(path, id):], func(a, b model.ElementID) int {
-		return cmp.Or(next(a).at.Compare(next(b).at), cmp.Compare(a, b))
-	})).to
+	return n
 }
 
 // Root follows renames and merges to what an element is now.
 func (r *Reader) Root(id model.ElementID) model.ElementID {
-	return follow(id, func(id model.ElementID) forward {
-		if e := r.Element(id); e != nil {
-			return forward{e.Forward, e.forwardedAt}
-		}
-		return forward{}
-	})
+	if e := r.Element(id); e == nil || !e.related {
+		return id
+	}
+	return r.Entity(id).Root().ID()
 }
 
 // Family is an element's root, and then every element that was renamed or merged into it.
 func (r *Reader) Family(id model.ElementID) []model.ElementID {
-	return r.gather(r.Root(id), func(*Element) bool { return true })
+	return slices.Clone(r.Entity(id).Root().Members())
 }
 
-// gather lists an element, and then those that lead to it through the elements that count.
-func (r *Reader) gather(id model.ElementID, counts func(*Element) bool) []model.ElementID {
-	family := []model.ElementID{id}
-	for i := 0; i < len(family); i++ {
-		for from := range r.rows.Scan(storage.Key(tableForward).Element(family[i])) {
-			if e := r.Element(from.Element()); e != nil && e.Forward == family[i] && e.ID != id && counts(e) {
-				family = append(family, e.ID)
-			}
-		}
+// Exists reports whether any event has touched an element.
+func (r *Reader) Exists(id model.ElementID) bool { return r.Element(id) != nil }
+
+// Name is an element's first spelling, or empty.
+func (r *Reader) Name(id model.ElementID) model.Name {
+	if e := r.Element(id); e != nil {
+		return e.Name
 	}
-	return family
+	return model.Name{}
 }
 
-// rootsBefore tells what each member of a family was just before some event. It looks at no element
-// outside the family, a change to which would not derive this one anew.
-func (r *Reader) rootsBefore(family []model.ElementID, before model.Order) func(model.ElementID) model.ElementID {
-	forwards := map[model.ElementID]forward{}
-	next := func(id model.ElementID) forward {
-		f, known := forwards[id]
-		if !known {
-			f = r.latestForward(id, func(to model.ElementID, at model.Order) bool {
-				return at.Compare(before) < 0 && slices.Contains(family, to)
-			})
-			forwards[id] = f
-		}
-		return f
+// FirstMention implements derive.Log.
+func (r *Reader) FirstMention(id model.ElementID) model.Order {
+	if e := r.Element(id); e != nil {
+		return e.first
 	}
-	return func(member model.ElementID) model.ElementID {
-		return follow(member, next)
-	}
+	return model.Order{}
 }
 
-// holders is model.Holders for a family. A write of another value reverses nothing on an element
-// that its own had not yet been merged with: it only ends the history of its own.
-func (r *Reader) holders(family []model.ElementID, history History, resolved func(model.DecisionID) *model.Fork) History {
-	if len(family) == 1 {
-		return model.Holders(history, resolved)
-	}
-	return model.Holders(func(yield func(model.Written) bool) {
-		var held model.Written // the earliest so far of the current value
-		ended := map[model.ElementID]bool{}
-		earlier := func(e *Element) bool { return e.forwardedAt.Compare(held.Order) < 0 }
-		for w := range history {
-			switch {
-			case ended[w.Element]:
-				continue
-			case held.Decision == "" || w.Value == held.Value:
-				held = w
-			case w.Element != held.Element:
-				if root := r.rootsBefore(family, held.Order); root(w.Element) != root(held.Element) {
-					ended[w.Element] = true
-					for _, member := range r.gather(root(w.Element), earlier) {
-						ended[member] = true
-					}
-					continue
-				}
-			}
-			if !yield(w) {
-				return
-			}
+// RawHeads implements derive.Log.
+func (r *Reader) RawHeads(id model.ElementID) ([]derive.Node, bool) {
+	s := r.Summary(id)
+	heads := s.Heads
+	if len(heads) > 1 {
+		heads = slices.Clone(heads)
+		for i := range heads {
+			heads[i] = r.restrictTo([]model.ElementID{id}, heads[i])
 		}
-	}, resolved)
+	}
+	return heads, s.outOfOrder
+}
+
+// Superseding implements derive.Log.
+func (r *Reader) Superseding(id model.ElementID) (from []model.ElementID) {
+	for key := range r.rows.Scan(storage.Key(tableSuperseder).Element(id)) {
+		from = append(from, key.Element())
+	}
+	return from
+}
+
+// Record implements derive.Log.
+func (r *Reader) Record(id model.DecisionID) (derive.Record, bool) {
+	d, ok := r.Decision(id)
+	return d.Record, ok
+}
+
+// IsVoid reports whether an event is a retracted decision or a retraction.
+func (r *Reader) IsVoid(s model.Serial) bool { return r.isIn(voidEvents, s) }
+
+// Heads is the heads of the entity that an element is a name of, newest first. There are several exactly if it has a Branch.
+func (r *Reader) Heads(id model.ElementID) []derive.Node {
+	if r.hasPlainHeads(id) {
+		return r.Summary(id).Heads
+	} else if r.until == forever {
+		return r.standingsOf(r.Entity(id).ID()).heads
+	}
+	heads, _ := derive.Open(r, r.Entity(id))
+	return heads
+}
+
+// hasPlainHeads reports whether an element's heads are sure to be its raw ones, as those of most are.
+func (r *Reader) hasPlainHeads(id model.ElementID) bool {
+	e, heads := r.Element(id), r.Summary(id).Heads
+	return e == nil || !e.related && (len(heads) == 0 || len(heads) == 1 && !r.IsVoid(heads[0].Serial))
+}
+
+// Branch is the open branch of the entity that an element is a name of, or nil.
+func (r *Reader) Branch(id model.ElementID) *derive.Branch {
+	if r.hasPlainHeads(id) {
+		return nil
+	}
+	e := r.Entity(id)
+	branch, known := r.branches[e.ID()]
+	if !known {
+		_, branch = derive.Open(r, e)
+		r.branches[e.ID()] = branch
+	}
+	return branch
+}
+
+// World shows the graph to the rules that build a batch.
+type World struct{ *Reader }
+
+// CountDecisions implements plan.World.
+func (w World) CountDecisions(id model.ElementID) int { return w.Summary(id).Kept }
+
+// Named implements plan.World.
+func (w World) Named(name string) (names []model.Name) {
+	roots := map[model.ElementID]bool{}
+	for _, e := range w.Reader.Named(name) {
+		if root := w.Root(e.ID); !roots[root] {
+			roots[root] = true
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}
+
+// Past implements plan.World.
+func (w World) Past(id model.DecisionID) (plan.Past, bool) {
+	d, ok := w.Find(id)
+	if !ok {
+		return plan.Past{Event: &model.Event{}}, false
+	}
+	past := plan.Past{Record: d.Record, Event: w.Event(d.Serial), Standing: w.Standing(&d)}
+	for _, event := range d.Events {
+		past.Installs = append(past.Installs, w.Install(event.Serial))
+	}
+	for _, s := range w.About(d.Serial) {
+		if s.Verb == model.Retract {
+			past.RetractedBy = s.ID
+		}
+	}
+	return past, true
 }

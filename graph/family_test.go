@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // story writes a shard by hand.
@@ -13,7 +14,7 @@ type story struct{ events []*model.Event }
 
 func service(name string) model.ElementID { return model.NewElementID("service", name) }
 
-// decide takes changes such as "Cart.ttl=7d" and "Cart.RENAMED_TO=Basket", and authority on what it changes.
+// decide takes changes such as "Cart.ttl=7d" and "Cart.RENAMED_TO=Basket", and authority on what it changes and on a new name.
 func (s *story) decide(above *model.Event, changes ...string) *model.Event {
 	e := &model.Event{Header: model.Header{Op: model.OpAssert, Install: testInstall, Lamport: int64(len(s.events) + 1)}}
 	d := &e.Decision
@@ -31,6 +32,9 @@ func (s *story) decide(above *model.Event, changes ...string) *model.Event {
 			m = model.Mutation{Op: model.AddLink, Element: m.Element, From: m.Element, LinkKind: key, To: upsert(value)}
 		}
 		d.Mutations, d.Targets = append(d.Mutations, m), append(d.Targets, m.Element)
+		if key == model.RenamedTo {
+			d.Targets = append(d.Targets, m.To)
+		}
 	}
 	if above != nil {
 		d.Supersedes = []model.DecisionID{above.Decision.ID}
@@ -58,7 +62,7 @@ func standingOf(r *Reader, e *model.Event) model.Standing {
 
 func valueBefore(r *Reader, e *model.Event, name, key string) string {
 	d, _ := r.Decision(e.Decision.ID)
-	return r.Before(&d, model.Write{Element: service(name), Key: model.ValueKey{Key: key}}).Value
+	return derive.Before(r, d.Node, model.Write{Element: service(name), Key: model.ValueKey{Key: key}}).Value
 }
 
 func TestAMergeDoesNotRewriteWhatCameBeforeIt(t *testing.T) {
@@ -81,9 +85,8 @@ func TestAValueKeepsOneHistoryThroughRenames(t *testing.T) {
 	var s story
 	first := s.decide(nil, "Cart.ttl=1d")
 	rename := s.decide(s.decide(first, "Cart.ttl=7d"), "Cart.RENAMED_TO=Basket")
-	back := s.decide(nil, "Basket.ttl=1d")
-	s.decide(back, "Basket.RENAMED_TO=Cart")
-	s.decide(rename, "Cart.RENAMED_TO=Trolley")
+	back := s.decide(rename, "Basket.ttl=1d")
+	s.decide(s.decide(back, "Basket.RENAMED_TO=Cart"), "Cart.RENAMED_TO=Trolley")
 	s.read(t, func(r *Reader) {
 		same(t, "the ttl before", valueBefore(r, back, "Basket", "ttl"), "7d")
 		same(t, "the reason that was reversed", standingOf(r, first), model.Replaced)
@@ -94,18 +97,18 @@ func TestASideGoesOnUnderTheNameThatItGave(t *testing.T) {
 	for _, rival := range [][]string{{"Cart.storage=dynamo"}, {"Cart.storage=dynamo", "Cart.RENAMED_TO=Trolley"}} {
 		var s story
 		shared := s.decide(nil, "Cart.storage=redis")
-		s.decide(shared, "Cart.RENAMED_TO=Basket")
+		rename := s.decide(shared, "Cart.RENAMED_TO=Basket")
 		theirs := s.decide(shared, rival...)
-		ours := s.decide(nil, "Basket.storage=pg")
+		ours := s.decide(rename, "Basket.storage=pg")
 		s.read(t, func(r *Reader) {
-			want := model.Contest{Before: "redis", Current: "dynamo", Disputed: true, Sides: []model.SideValue{
-				{Value: "dynamo", By: theirs.Decision.ID}, {Value: "pg", By: ours.Decision.ID},
+			want := derive.Contest{Before: "redis", Current: "pg", Disputed: true, Sides: []derive.SideValue{
+				{Value: "pg", By: ours.Decision.ID}, {Value: "dynamo", By: theirs.Decision.ID},
 			}}
-			if len(rival) == 1 {
-				want.Current = "pg"
-				same(t, "the standing", standingOf(r, ours), model.Disputed)
-			}
-			same(t, "storage", r.Branch(service("Cart")).Contests[0], want)
+			branch := r.Branch(service("Cart"))
+			same(t, "the standing", standingOf(r, ours), model.Disputed)
+			same(t, "the values", branch.Keys, []model.ValueKey{model.NameKey, {Key: "storage"}})
+			same(t, "whether the name is disputed", branch.Contests[0].Disputed, len(rival) == 2)
+			same(t, "storage", branch.Contests[1], want)
 		})
 	}
 }

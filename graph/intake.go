@@ -64,6 +64,20 @@ func (u *update) readEvents() error {
 	for _, w := range facts[1:] {
 		u.changes.include(w.changes)
 	}
+	r := u.reader()
+	for s := range setCount {
+		u.stored[s] = r.loadSet(s)
+		u.sets[s] = u.stored[s].Clone()
+		for _, w := range facts {
+			u.sets[s].AddMany(w.marked[s])
+		}
+	}
+	for _, w := range facts {
+		u.subjects = append(u.subjects, w.subjects...)
+	}
+	if err := r.close(); err != nil {
+		return err
+	}
 	return u.writeColumns(blocks, writers[0])
 }
 
@@ -148,12 +162,12 @@ func (u *update) writeColumns(blocks []*eventBlock, out storage.Writer) error {
 		u.ids = append(u.ids, b.ids...)
 		records[places] = append(records[places], b.places)
 		records[sizes] = append(records[sizes], b.sizes)
-		records[dateKeys] = append(records[dateKeys], b.dateKeys)
+		records[dateKeyColumn] = append(records[dateKeyColumn], b.dateKeys)
 	}
 	reader := u.reader()
 	for c, pieces := range records {
 		reader.extendColumn(out, c, int(u.firstNew), pieces)
 	}
-	reader.extendSpans(out, int(u.firstNew), records[dateKeys])
+	reader.extendSpans(out, int(u.firstNew), records[dateKeyColumn])
 	return reader.close()
 }

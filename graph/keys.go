@@ -2,7 +2,7 @@ package graph
 
 // layoutVersion changes with any change to keys, rows or what is derived. A projection of
 // another version is rebuilt.
-const layoutVersion = 5
+const layoutVersion = 6
 
 // A key starts with the byte of its table. The tables that one stage of a catch-up writes
 // are neighbours, so that the files of a rebuild never overlap and need no compaction.
@@ -14,13 +14,13 @@ const (
 	tableBitmap = '$' // set, serial>>16              → roaring bitmap of serials
 
 	// Derived from an element's touches.
-	tableBranch  = 'B' // element                     → nothing
 	tableElement = 'E' // element                     → Element
 	tableKind    = 'K' // kind, name, element         → listing
 	tableName    = 'L' // name, element               → nothing
 
 	// Derived from the values of an element and those that it formerly was.
 	tableInLink   = 'N' // to, link kind, from        → whether it exists now, and from is a former name
+	tableBranch   = 'O' // element                    → nothing, for each open branch
 	tablePaths    = 'P' // element                    → its paths property
 	tableStanding = 'S' // element                    → standings
 
@@ -32,9 +32,11 @@ const (
 	tableSpans      = 'e' //                          → the span of dates on each page of dateKeys
 	tableWideName   = 'm' // element, order           → kind and name, as a wide decision spells them
 	tableNote       = 'n' // element, ~order          → Touch, again, for notes alone
-	tableForward    = 'r' // to, from                 → nothing, for each rename or merge
+	tableStatement  = 'o' // subject, order           → Statement
+	tableSuperseder = 'q' // to, from                 → nothing, for each SUPERSEDES link
+	tableRelated    = 'r' // element, other           → nothing, both ways for each rename or merge
 	tableSuperseded = 's' // decision, serial         → nothing
 	tableTouch      = 't' // element, ~order          → Touch
 	tableVocabulary = 'u' // value type, key          → nothing
-	tableValue      = 'v' // element, value, ~order, ~position → model.Written
+	tableValue      = 'v' // element, value, ~order     → derive.Written
 )

@@ -3,6 +3,7 @@ package graph
 import (
 	"bytes"
 	"iter"
+	"slices"
 
 	"precedent/graph/search"
 	"precedent/graph/storage"
@@ -23,13 +24,13 @@ type Listed struct {
 // Element is its id.
 func (l Listed) Element() model.ElementID { return l.id.Element() }
 
-// Name is the element's first spelling.
+// Name is the element's first spelling, as it is shown.
 func (l Listed) Name() model.Name { return model.Name{Kind: l.name.Text(), Name: l.name.Text()} }
 
 // updateListings writes the rows by which an element is found by kind and name, and deletes those that no
 // longer apply.
 func updateListings(out storage.Writer, was, is *Element) {
-	if was != nil && was.Name == is.Name && was.since == is.since && was.forwards == is.forwards {
+	if was != nil && was.Name == is.Name && was.since == is.since && was.related == is.related && was.listed == is.listed {
 		return
 	}
 	rows := listings(is)
@@ -47,12 +48,14 @@ func listings(e *Element) map[string]storage.Row {
 	if e == nil || e.Name.Name == "" {
 		return nil
 	}
-	name := model.Norm(e.Name.Name)
-	rows := map[string]storage.Row{
-		string(storage.Key(tableKind).Sorted(model.Norm(e.Kind)).Sorted(name).Element(e.ID)): storage.Row{}.Int(e.since).Flags(e.forwards).Text(e.Kind).Text(e.Name.Name),
-		string(storage.Key(tableName).Sorted(name).Element(e.ID)):                            nil,
+	shown := e.Shown()
+	name := model.Norm(shown.Name)
+	rows := map[string]storage.Row{string(storage.Key(tableName).Sorted(name).Element(e.ID)): nil}
+	if e.listed {
+		byKind := storage.Key(tableKind).Sorted(model.Norm(e.Kind)).Sorted(name).Element(e.ID)
+		rows[string(byKind)] = storage.Row{}.Int(e.since).Flags(e.related).Text(shown.Kind).Text(shown.Name)
+		search.NameRows(e.ID, shown.Name, func(key, value storage.Row) { rows[string(key)] = value })
 	}
-	search.NameRows(e.ID, e.Name.Name, func(key, value storage.Row) { rows[string(key)] = value })
 	return rows
 }
 
@@ -65,11 +68,11 @@ func (r *Reader) List(kind string) iter.Seq[Listed] {
 		}
 		var group storage.Row
 		for k, value := range r.rows.Scan(prefix) {
-			if value.Int() > r.until {
+			l.id = k[len(k)-model.ElementBytes:]
+			if since := value.Int(); since > r.until && (since <= r.latestDate || r.Element(l.Element()) == nil) {
 				continue
 			}
 			value.Flags(&l.Former)
-			l.id = k[len(k)-model.ElementBytes:]
 			l.name = value
 			if kind == "" && (group == nil || !bytes.HasPrefix(k, group)) {
 				l.Group = k.Sorted()
@@ -83,17 +86,21 @@ func (r *Reader) List(kind string) iter.Seq[Listed] {
 	}
 }
 
-// Named lists the elements of any kind that have this name.
+// Named lists the elements of any kind that have this name. One that gave the name up is left out
+// if another now has it, and so is one whose decisions were all retracted, unless there is no other.
 func (r *Reader) Named(name string) (found []*Element) {
 	for _, encoded := range model.Encodings(name) {
 		for id := range r.rows.Scan(storage.Key(tableName).Sorted(model.Norm(encoded))) {
-			if e := r.Element(id.Element()); e != nil {
+			if e := r.Element(id.Element()); e != nil && !(e.related && r.Exists(e.Reused().ID())) {
 				found = append(found, e)
 			}
 		}
 		if found != nil {
 			break
 		}
+	}
+	if slices.ContainsFunc(found, func(e *Element) bool { return e.listed }) {
+		return slices.DeleteFunc(found, func(e *Element) bool { return !e.listed })
 	}
 	return found
 }

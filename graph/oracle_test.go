@@ -110,8 +110,15 @@ func (o *oracle) heads(element model.ElementID) []model.DecisionID {
 // sides gives each head's side, and the values after replaying its ancestry. The last entry is for what all share.
 func (o *oracle) sides(element model.ElementID) (sides [][]model.DecisionID, results []map[model.ValueKey]string) {
 	var ancestries []map[model.DecisionID]bool
-	for _, head := range o.heads(element) {
-		ancestries = append(ancestries, o.ancestry(element, head, map[model.DecisionID]bool{}))
+	heads := o.heads(element)
+	for _, head := range heads {
+		found := map[model.DecisionID]bool{}
+		for _, other := range heads { // in a ring, the walk from one head stops at the others
+			found[other] = other != head
+		}
+		o.ancestry(element, head, found)
+		maps.DeleteFunc(found, func(id model.DecisionID, _ bool) bool { return id != head && slices.Contains(heads, id) })
+		ancestries = append(ancestries, found)
 	}
 	shared := maps.Clone(ancestries[0])
 	for _, ancestry := range ancestries {
@@ -122,6 +129,16 @@ func (o *oracle) sides(element model.ElementID) (sides [][]model.DecisionID, res
 		results = append(results, replay(o.events, func(e *model.Event) bool { return ancestry[e.Decision.ID] }).values[element])
 	}
 	return sides, results
+}
+
+// repeatsAResolution reports whether one of the heads supersedes several decisions, and another decision does just the same.
+func (o *oracle) repeatsAResolution(heads []model.DecisionID) bool {
+	return slices.ContainsFunc(heads, func(head model.DecisionID) bool {
+		writes := o.records[head].Decision.FinalWrites()
+		return len(o.supersedes[head]) > 1 && len(writes) > 0 && slices.ContainsFunc(o.events, func(e *model.Event) bool {
+			return e.Decision.ID != head && slices.Equal(e.Decision.FinalWrites(), writes)
+		})
+	})
 }
 
 func (o *oracle) export() (text, digest string) {

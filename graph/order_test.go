@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // TestMain seeds the property tests. Flags still override it, as in -rapid.seed=0 -rapid.checks=5000.
@@ -37,13 +38,16 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		// The oracle does not define what odd events do, but their answers must agree with each other and with a rebuild.
-		odd := chance(t, 3)
-		shards, p := randomHistory(t, odd), newProjection(t, parent)
+		kind, verbs := pick(t, wild, calm, odd), pick(t, true, false)
+		shards, p := randomHistory(t, kind, verbs), newProjection(t, parent)
 		check := func(events []*model.Event, at time.Time) {
 			must(t, p.Read(t.Context(), func(r *Reader) error {
 				listsAgree(t, r)
-				if !odd {
-					agrees(t, r.AsOf(at), replay(events, datedBy(at)))
+				if kind != odd {
+					agrees(t, r.AsOf(at), replay(events, datedBy(at)), verbs)
+				}
+				if kind != odd && at.IsZero() {
+					rulesAgree(t, r, replay(events, datedBy(at)), kind == calm)
 				}
 				return nil
 			}))
@@ -86,56 +90,84 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 func listsAgree(t *rapid.T, r *Reader) {
 	timeline := r.Timeline(Request{}, 0, 0).Decisions
 	for _, m := range timeline {
-		d, _ := r.Decision(r.Event(m.Serial).Decision.ID)
+		d, _ := r.Find(r.Event(m.Serial).Decision.ID)
 		same(t, "the standing in a list", m.Standing, r.Standing(&d))
 	}
 }
 
-func agrees(t *rapid.T, r *Reader, o *oracle) {
+// agrees checks what every client derives. Branches are checked where no rule of Precedent's own changes them.
+func agrees(t *rapid.T, r *Reader, o *oracle, verbs bool) {
 	var export strings.Builder
 	digests, err := r.WriteCanonical(&export)
 	must(t, err)
 	text, digest := o.export()
 	same(t, "export", export.String(), fmt.Sprintf("%s,\"digest\":%q,\"state_digest\":%q}\n", text, digest, digests.StateDigest))
 	branches := []model.ElementID{}
-	for e := range r.Elements() {
+	for e := range r.allElements() {
 		var heads []model.DecisionID
 		for _, head := range r.Summary(e.ID).Heads {
 			heads = append(heads, head.ID)
 		}
 		same(t, "heads of "+e.Name.Name, heads, o.heads(e.ID))
 		values := map[model.ValueKey]string{}
-		for k, last := range r.Current([]model.ElementID{e.ID}) {
+		for k, last := range r.lastWritten(e.ID, allValues) {
 			values[k] = last.Value
 		}
 		same(t, "values of "+e.Name.Name, values, o.values[e.ID])
-		if len(heads) > 1 {
+		branch := r.Branch(e.ID)
+		same(t, "whether the heads make a branch", len(r.Heads(e.ID)) > 1, branch != nil)
+		if branch != nil && r.Entity(e.ID).ID() == e.ID {
 			branches = append(branches, e.ID)
-			branchAgrees(t, r.Branch(e.ID), o, e.ID)
+		}
+		if !verbs && !e.related && !o.repeatsAResolution(heads) {
+			same(t, "whether there is a branch", branch != nil, len(heads) > 1)
+			if branch != nil {
+				branchAgrees(t, branch, o, e.ID)
+			}
 		}
 	}
 	if r.until == forever {
 		same(t, "branches", slices.Collect(r.Branched()), branches)
-		same(t, "counts", r.Counts(), Counts{r.Counts().Events, len(o.values), len(o.records), len(branches)})
+		same(t, "the count of branches", r.Counts().Branches, len(branches))
+	}
+	if r.until == forever && !verbs {
+		same(t, "the count of elements", r.Counts().Elements, len(o.values))
 	}
 }
 
-func branchAgrees(t *rapid.T, b *Branch, o *oracle, element model.ElementID) {
+func rulesAgree(t *rapid.T, r *Reader, o *oracle, calm bool) {
+	listsAgreeWithOracle(t, r, o)
+	if o.hasDuplicates() {
+		return
+	}
+	visible := o.visible()
+	for id := range o.values {
+		familyAgrees(t, r, visible, id)
+		if calm && r.Branch(id) == nil {
+			standingsAgree(t, r, o, visible, id)
+		}
+	}
+}
+
+func branchAgrees(t *rapid.T, b *derive.Branch, o *oracle, element model.ElementID) {
 	sides, results := o.sides(element)
 	for i, side := range b.Sides {
 		var ids []model.DecisionID
-		for _, node := range side {
+		for _, node := range side.Decisions {
 			ids = append(ids, node.ID)
 		}
 		same(t, "side", slices.Sorted(slices.Values(ids)), sides[i])
 	}
+	if o.hasDuplicates() { // which may be passed over, and the plain replay never does that
+		return
+	}
 	for j, k := range b.Keys {
+		if k.IsState() {
+			continue
+		}
 		same(t, "before", b.Contests[j].Before, results[len(b.Sides)][k])
 		for i, side := range b.Contests[j].Sides {
-			renamed := slices.ContainsFunc(b.Keys, func(link model.ValueKey) bool { return link.Forwards() && results[i][link] != "" })
-			if !renamed || k.Forwards() { // or it goes on under the new name, which the oracle does not follow
-				same(t, "a side's result", side.Value, results[i][k])
-			}
+			same(t, "a side's result", side.Value, results[i][k])
 		}
 	}
 	for i := range b.Sides {
@@ -150,10 +182,10 @@ func branchAgrees(t *rapid.T, b *Branch, o *oracle, element model.ElementID) {
 // onElements prints what the reader says of each element beyond its raw values.
 func onElements(r *Reader) string {
 	var text strings.Builder
-	for e := range r.Elements() {
+	for e := range r.allElements() {
 		family := r.Family(e.ID)
 		links := slices.SortedFunc(r.InLinks(family), func(a, b InLink) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-		fmt.Fprintln(&text, e.Name, family, links, r.LinksOut(family[0]), r.Summary(e.ID).Decisions)
+		fmt.Fprintln(&text, e.Name, family, links, r.LinksOut(family[0]), r.Summary(e.ID).Decisions, len(r.Heads(e.ID)), r.Branch(e.ID) != nil)
 		for touch := range r.Touches(e.ID) {
 			fmt.Fprintln(&text, " ", touch.ID, r.StandingOn(family[0], touch.Serial, touch.Authority))
 		}
@@ -164,7 +196,7 @@ func onElements(r *Reader) string {
 func derived(r *Reader) string {
 	text := onElements(r) + fmt.Sprintf("%x\n", r.fingerprint())
 	timeline := r.Timeline(Request{}, 0, 0).Decisions
-	found := r.Search(Request{Query: model.Query{Text: "redis cahce cart"}}, 10)
+	found := r.Search(Request{Query: model.Query{Text: "redis cahce cart corected wording"}}, 10)
 	for _, m := range append(timeline, found.Decisions...) {
 		text += fmt.Sprintln(r.Event(m.Serial).Hash, m.Score, m.Standing)
 	}

@@ -23,6 +23,9 @@ import (
 
 // Projection is the graph of one store. It holds nothing open between calls.
 type Projection struct {
+	// Now is the clock, by which a read tells which dates are in the future.
+	Now func() time.Time
+
 	store    *log.Store
 	dir      string
 	progress func(done, total int64)
@@ -34,7 +37,7 @@ type Projection struct {
 
 // New returns the projection of a store. progress is called during a large catch-up, with bytes of the log.
 func New(store *log.Store, progress func(done, total int64)) *Projection {
-	return &Projection{store: store, dir: filepath.Join(store.Dir(), "graph"), progress: progress, bulkBytes: 512 << 10}
+	return &Projection{Now: time.Now, store: store, dir: filepath.Join(store.Dir(), "graph"), progress: progress, bulkBytes: 512 << 10}
 }
 
 // ErrRebuilt means that the projection proved damaged in the middle of a ReadOnce. It is sound again.
@@ -274,6 +277,7 @@ func (o *opened) loadMeta(ctx context.Context) error {
 
 func (o *opened) read(ctx context.Context, fn func(*Reader) error) error {
 	r := newReader(o.db.NewReader(ctx), o.meta, o.shards)
+	r.latestDate = o.Now().Add(model.DateSlack).Unix()
 	err := fn(r)
 	return cmp.Or(r.close(), err)
 }

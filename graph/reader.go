@@ -12,6 +12,7 @@ import (
 	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // Reader answers questions about the graph, for one goroutine, while the function that it
@@ -26,7 +27,8 @@ type Reader struct {
 	elements            map[model.ElementID]*Element
 	summaries           map[model.ElementID]*Summary
 	standings           map[model.ElementID]*standings
-	branches            map[model.ElementID]*Branch
+	branches            map[model.ElementID]*derive.Branch
+	namings             map[model.ElementID]*derive.Naming
 	wideDecisions       memo[model.DecisionID, Decision]
 	supersededByElement memo[model.DecisionID, map[model.ElementID][]model.DecisionID]
 }
@@ -44,6 +46,10 @@ type session struct {
 	// knownPlaces has the places of the events that lineage has just read ahead, which saves looking them up.
 	knownPlaces map[model.Serial]place
 	sets        [setCount]*roaring.Bitmap
+	rewordings  memo[model.Serial, *model.Event]
+	// latestDate is the latest date that can be true. See dates.go for what becomes of later ones.
+	latestDate int64
+	misdated   map[model.Serial]int64
 }
 
 const forever = math.MaxInt64
@@ -52,13 +58,15 @@ var errMissingRow = errors.New("a row is missing")
 
 func newReader(rows *storage.Reader, m *meta, shards map[model.InstallID]log.Shard) *Reader {
 	s := &session{rows: rows, meta: m, shards: shards, files: map[int]*os.File{}, pages: map[pageID][]byte{}, knownPlaces: map[model.Serial]place{}}
+	s.latestDate = forever
 	return s.reader(forever)
 }
 
 func (s *session) reader(until int64) *Reader {
 	return &Reader{
 		session: s, until: until, elements: map[model.ElementID]*Element{}, summaries: map[model.ElementID]*Summary{},
-		standings: map[model.ElementID]*standings{}, branches: map[model.ElementID]*Branch{},
+		standings: map[model.ElementID]*standings{}, branches: map[model.ElementID]*derive.Branch{},
+		namings: map[model.ElementID]*derive.Naming{},
 	}
 }
 
@@ -81,6 +89,7 @@ func (r *Reader) Forget() {
 		clear(r.elements)
 		clear(r.summaries)
 		clear(r.standings)
+		clear(r.namings)
 	}
 	if len(r.pages) > 1<<10 {
 		clear(r.pages)

@@ -28,7 +28,9 @@ func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
 // forGoroutine returns a reader of the same graph for another goroutine, which must close it.
 func (r *Reader) forGoroutine() *Reader {
-	return newReader(r.rows.ForGoroutine(), r.meta, r.shards).reader(r.until)
+	other := newReader(r.rows.ForGoroutine(), r.meta, r.shards).reader(r.until)
+	other.latestDate, other.misdated = r.latestDate, r.misdated
+	return other
 }
 
 // Runs calls work on each item and yields the results in order, in slices called runs. It yields at least one

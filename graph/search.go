@@ -107,10 +107,13 @@ func (r *Reader) selectBy(q *Request) *search.Selection {
 	} else {
 		r.markAll(s)
 	}
+	if !slices.Contains(q.Is, model.Retracted) {
+		r.markSet(s, voidEvents, search.LeftOut)
+	}
 	s.Filter(&q.Query)
 	if !q.Since.IsZero() || !q.Until.IsZero() {
-		for serial, record := range r.columnRecords(dateKeys) {
-			if date := dateKey(record).date(); date < q.Since.Unix() || !q.Until.IsZero() && date > q.Until.Unix() {
+		for serial, key := range r.dateKeys() {
+			if date := key.date(); date < q.Since.Unix() || !q.Until.IsZero() && date > q.Until.Unix() {
 				s.Marks[serial] = search.LeftOut
 			}
 		}
@@ -118,24 +121,26 @@ func (r *Reader) selectBy(q *Request) *search.Selection {
 	return s
 }
 
-// markAll selects every decision, with its best standing on any element. Later marks overwrite
-// earlier ones, so the standings are marked from the worst to the best.
+// markAll selects every decision, with its standing away from any one element. Later marks overwrite earlier ones.
 func (r *Reader) markAll(s *search.Selection) {
 	s.MarkApplied()
-	mark := func(which set, m search.Mark) {
-		buffer := make([]uint32, 1024)
-		it := r.loadSet(which).ManyIterator()
-		for n := it.NextMany(buffer); n > 0; n = it.NextMany(buffer) {
-			for _, serial := range buffer[:n] {
-				s.Marks[serial] = m
-			}
+	r.markSet(s, duplicatedWithAuthority, search.MarkOf(model.Replaced))
+	for i, standing := range tracked {
+		r.markSet(s, set(i), search.MarkOf(standing))
+	}
+	r.markSet(s, voidEvents, search.MarkOf(model.Retracted))
+	r.markSet(s, laterDuplicates, search.LeftOut)
+	r.markSet(s, unlistedEvents, search.LeftOut)
+}
+
+func (r *Reader) markSet(s *search.Selection, which set, m search.Mark) {
+	buffer := make([]uint32, 1024)
+	it := r.loadSet(which).ManyIterator()
+	for n := it.NextMany(buffer); n > 0; n = it.NextMany(buffer) {
+		for _, serial := range buffer[:n] {
+			s.Marks[serial] = m
 		}
 	}
-	mark(duplicatedWithAuthority, search.MarkOf(model.Replaced))
-	for i, standing := range slices.Backward(model.Live[:]) {
-		mark(set(i), search.MarkOf(standing))
-	}
-	mark(laterDuplicates, search.LeftOut)
 }
 
 // markOn selects the decisions on some elements, each with its best standing there.

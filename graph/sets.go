@@ -10,13 +10,23 @@ import (
 // A set of serials, stored as one roaring bitmap for each 65,536 of them.
 type set byte
 
-// Sets 0 to 2 hold the decisions with each of the standings in model.Live, on any element.
+// tracked lists the standings that have a set each, numbered as they are here. A decision that is in
+// none of those sets is replaced if it has authority, and otherwise a note. So the set for
+// model.Replaced holds only notes and proposals.
+var tracked = [...]model.Standing{model.Disputed, model.InForce, model.PartlyReplaced, model.Proposed, model.Rejected, model.Replaced}
+
 const (
-	duplicatedEvents        set = set(len(model.Live)) + iota // events whose decision id another event carries too
-	laterDuplicates                                           // those of them that are not the first event of their decision
-	duplicatedWithAuthority                                   // those that are the first, if any event of the decision has authority somewhere
+	duplicatedEvents        set = set(len(tracked)) + iota // events whose decision id another event carries too
+	laterDuplicates                                        // those of them that are not the first event of their decision
+	duplicatedWithAuthority                                // those that are the first, if any event of the decision has authority somewhere
+	spreadEvents                                           // events whose standing depends on several elements
+	unlistedEvents                                         // statements, but for each proposal that nobody has accepted
+	voidEvents                                             // retracted decisions, and retractions
+	discussedEvents                                        // proposals, and the decisions that some statement is about
 	setCount
 )
+
+func (r *Reader) isIn(s set, serial model.Serial) bool { return r.loadSet(s).Contains(uint32(serial)) }
 
 // loadSet returns a set. Reading it takes well under a millisecond at a million decisions, and is done once.
 func (r *Reader) loadSet(s set) *roaring.Bitmap {
@@ -50,4 +60,9 @@ func (r *Reader) decodeBitmap(encoded []byte) *roaring.Bitmap {
 	b := roaring.New()
 	r.rows.Fail(storage.Failed(b.UnmarshalBinary(encoded)))
 	return b
+}
+
+// notListed is the events that a list of all decisions leaves out.
+func (r *Reader) notListed() *roaring.Bitmap {
+	return roaring.FastOr(r.loadSet(laterDuplicates), r.loadSet(unlistedEvents), r.loadSet(voidEvents))
 }

@@ -7,192 +7,191 @@ import (
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
-// standings holds, for a family, the decisions with each standing in model.Live, by the
-// serial of their first event. Any other decision with authority there is replaced.
+// standings is the stored form of a derive.Assessment. The root of a family has all of it, and the
+// present name of an entity that was merged into it has only its heads.
 type standings struct {
-	live  [len(model.Live)]roaring.Bitmap
-	links int // that it has to other elements
+	// decisions has the first event of each decision with one of the tracked standings.
+	decisions  [len(tracked)]roaring.Bitmap
+	links      int // that the family has to other elements
+	status     string
+	successors []model.ElementID
+	heads      []derive.Node // empty where they are plain. They lack what they supersede
 }
 
 func (s *standings) encode() storage.Row {
-	r := storage.Row{}.Uint(uint64(s.links))
-	for i := range s.live {
-		if s.live[i].IsEmpty() {
+	r := storage.Row{}.Uint(uint64(s.links)).Text(s.status).Uint(uint64(len(s.successors)))
+	for _, id := range s.successors {
+		r = r.Element(id)
+	}
+	r = r.Uint(uint64(len(s.heads)))
+	for _, head := range s.heads {
+		r = r.Decision(head.ID).Order(head.Order).Serial(head.Serial)
+	}
+	for i := range s.decisions {
+		if s.decisions[i].IsEmpty() {
 			r = r.Text("")
 		} else {
-			r = r.Text(string(encodeBitmap(&s.live[i])))
+			r = r.Text(string(encodeBitmap(&s.decisions[i])))
 		}
 	}
 	return r
 }
 
-func (r *Reader) storedStandings(root model.ElementID) *standings {
-	s := &standings{}
-	if stored := r.rows.Get(storage.Key(tableStanding).Element(root)); stored != nil {
-		s.links = stored.Count()
-		for i := range s.live {
-			if encoded := stored.Bytes(); len(encoded) > 0 {
-				s.live[i] = *r.decodeBitmap(encoded)
-			}
+func (r *Reader) storedStandings(id model.ElementID) *standings {
+	stored := r.rows.Get(storage.Key(tableStanding).Element(id))
+	if stored == nil {
+		return &standings{}
+	}
+	s := &standings{links: stored.Count(), status: stored.Text()}
+	for range stored.Count() {
+		s.successors = append(s.successors, stored.Element())
+	}
+	for range stored.Count() {
+		s.heads = append(s.heads, derive.Node{ID: stored.Decision(), Order: stored.Order(), Serial: stored.Serial()})
+	}
+	for i := range s.decisions {
+		if encoded := stored.Bytes(); len(encoded) > 0 {
+			s.decisions[i] = *r.decodeBitmap(encoded)
 		}
 	}
 	return s
 }
 
-func (r *Reader) standingsOf(root model.ElementID) *standings {
-	if r.standings[root] == nil {
+func (r *Reader) standingsOf(id model.ElementID) *standings {
+	if r.standings[id] == nil {
 		if r.until == forever {
-			r.standings[root] = r.storedStandings(root)
+			r.standings[id] = r.storedStandings(id)
 		} else {
-			r.standings[root] = r.assess(r.Family(root), func(model.ValueKey, model.Written) {})
+			r.standings[id], _ = r.assess(r.Entity(id).Root(), func(model.ValueKey, derive.Written) {})
 		}
 	}
-	return r.standings[root]
+	return r.standings[id]
 }
 
-// assessment gathers the facts about the decisions of a family that may still have a say.
-type assessment struct {
-	*Reader
-	facts  map[model.Serial]model.Facts
-	status model.Status
-}
-
-func (a *assessment) note(id model.DecisionID, serial model.Serial, order model.Order, change func(*model.Facts)) {
-	serial, order = a.firstEvent(id, serial, order)
-	facts := a.facts[serial]
-	facts.Order = order
-	change(&facts)
-	a.facts[serial] = facts
-}
-
-// noteWrite passes over a decision that has no authority on the family: it is a note there, whatever it writes.
-func (a *assessment) noteWrite(family []model.ElementID, w model.Written, change func(*model.Facts)) {
-	if !w.Authority || a.loadSet(duplicatedEvents).Contains(uint32(w.Serial)) {
-		if d, _ := a.Decision(w.Decision); !slices.ContainsFunc(family, d.HasAuthority) {
-			return
+// assess works out the standings of a root, all but the heads, which it returns for each entity of the family.
+func (r *Reader) assess(root *derive.Entity, visit func(model.ValueKey, derive.Written)) (*standings, map[model.ElementID][]derive.Node) {
+	s := &standings{}
+	a := derive.Assess(r, root, func(k model.ValueKey, last derive.Written) {
+		if k.IsLink() && last.Value != "" {
+			s.links++
 		}
+		visit(k, last)
+	})
+	s.status, s.successors = a.Status, a.Successors
+	var serials [len(tracked)][]uint32
+	for _, d := range a.Standings {
+		i := slices.Index(tracked[:], d.Standing)
+		serials[i] = append(serials[i], uint32(d.Serial))
 	}
-	a.note(w.Decision, w.Serial, w.Order, change)
+	for i := range serials {
+		slices.Sort(serials[i])
+		s.decisions[i].AddMany(serials[i])
+	}
+	return s, a.Heads
 }
 
-// assess works out a family's standings, and shows visit the last write to each value on the way.
-func (r *Reader) assess(family []model.ElementID, visit func(model.ValueKey, model.Written)) *standings {
-	a := &assessment{Reader: r, facts: map[model.Serial]model.Facts{}}
-	s, resolved := &standings{}, r.resolvedBranches(family)
-	for k, history := range r.histories(family, allValues) {
-		last := true
-		for w := range r.holders(family, history, resolved) {
-			if last {
-				visit(k, w)
-				last = false
-				if k.IsLink() && w.Value != "" && (!k.Forwards() || !slices.Contains(family, k.To)) {
-					s.links++
-				} else if k == (model.ValueKey{Key: model.StatusProp}) {
-					a.setStatus(family, w)
-				} else if k == (model.ValueKey{Key: model.RevisionProp}) {
-					a.noteRevisions(family, w)
-				}
-			}
-			a.noteWrite(family, w, func(f *model.Facts) { f.Holds = true })
-		}
-	}
-	for _, member := range family {
-		a.noteHeads(family, member)
-	}
-	var live [len(model.Live)][]uint32
-	for serial, facts := range a.facts {
-		if i := slices.Index(model.Live[:], facts.Standing(a.status)); i >= 0 {
-			live[i] = append(live[i], uint32(serial))
-		}
-	}
-	for i := range live {
-		slices.Sort(live[i])
-		s.live[i].AddMany(live[i])
-	}
-	return s
-}
-
-func (a *assessment) setStatus(family []model.ElementID, w model.Written) {
-	_, order := a.firstEvent(w.Decision, w.Serial, w.Order)
-	a.status = model.Status{Value: w.Value, SetAt: order, Created: true}
-	for _, member := range family {
-		if e := a.Element(member); e != nil && e.first.Compare(order) < 0 {
-			a.status.Created = false
-		}
-	}
-}
-
-func (a *assessment) noteRevisions(family []model.ElementID, last model.Written) {
-	for w := range a.Writes(family, model.ValueKey{Key: model.RevisionProp}) {
-		a.noteWrite(family, w, func(f *model.Facts) { f.Text, f.Outdated = true, w.Decision != last.Decision })
-	}
-}
-
-func (a *assessment) noteHeads(family []model.ElementID, member model.ElementID) {
-	for _, head := range a.Summary(member).Heads {
-		a.note(head.ID, head.Serial, head.Order, func(f *model.Facts) { f.Head = true })
-	}
-	if a.status.IsProposed() {
-		for t := range a.Touches(member) {
-			if t.Authority {
-				a.note(t.ID, t.Serial, t.Order, func(*model.Facts) {})
-			}
-		}
-	}
-	// A change to an element outside the family would not derive this one anew.
-	branch := a.branch(member, func(to model.ElementID) bool { return slices.Contains(family, to) })
-	if branch == nil {
-		return
-	}
-	for _, contest := range branch.Contests {
-		for _, side := range contest.Sides {
-			if contest.Disputed && side.By != "" {
-				if d, _ := a.Decision(side.By); slices.ContainsFunc(family, d.HasAuthority) {
-					a.note(d.ID, d.Serial, d.Order, func(f *model.Facts) { f.Disputed = true })
-				}
-			}
-		}
-	}
-}
-
-// StandingOn is the standing on a family's root of a decision, given by its first event.
-func (r *Reader) StandingOn(root model.ElementID, first model.Serial, authority bool) model.Standing {
-	if !authority {
-		return model.Note
+// OwnStandingOn is a decision's standing on the family of a root, whatever has become of it elsewhere.
+// first is the decision's first event.
+func (r *Reader) OwnStandingOn(root model.ElementID, first model.Serial, authority bool) model.Standing {
+	if r.IsVoid(first) {
+		return model.Retracted
 	}
 	s := r.standingsOf(root)
-	for i, standing := range model.Live {
-		if s.live[i].Contains(uint32(first)) {
+	for i, standing := range tracked {
+		if s.decisions[i].Contains(uint32(first)) {
+			return standing
+		}
+	}
+	if authority {
+		return model.Replaced
+	}
+	return model.Note
+}
+
+// StandingOn is OwnStandingOn, but a decision is not in force on one element if it has lost values on another.
+func (r *Reader) StandingOn(root model.ElementID, first model.Serial, authority bool) model.Standing {
+	standing := r.OwnStandingOn(root, first, authority)
+	if standing == model.InForce && (r.isIn(spreadEvents, first) || r.isIn(duplicatedEvents, first)) {
+		if overall := r.standingAt(first); overall != model.Disputed && overall != model.Proposed {
+			return overall
+		}
+	}
+	return standing
+}
+
+// standingAt is Standing for a decision with authority, given by its first event.
+func (r *Reader) standingAt(first model.Serial) model.Standing {
+	if r.until != forever {
+		d, _ := r.Decision(r.briefAt(r.place(first)).Decision.ID)
+		return r.Standing(&d)
+	}
+	for i, standing := range tracked {
+		if r.isIn(set(i), first) {
 			return standing
 		}
 	}
 	return model.Replaced
 }
 
-// Standing is a decision's best standing on any element.
+// Standing is a decision's standing away from any one element.
 func (r *Reader) Standing(d *Decision) model.Standing {
-	best := model.Note
-	for _, shape := range d.Shapes {
-		if shape.Authority {
-			best = model.Better(best, r.StandingOn(r.Root(shape.Element), d.Serial, true))
-		}
+	if r.IsVoid(d.Serial) {
+		return model.Retracted
 	}
-	return best
+	return derive.Overall(&d.Record, func(shape derive.Shape) model.Standing {
+		return r.OwnStandingOn(r.Root(shape.Element), d.Serial, shape.Authority)
+	})
 }
 
-// LiveOn is the first events of the decisions that still have a say on a family.
-func (r *Reader) LiveOn(root model.ElementID) (serials []model.Serial) {
+// WithStanding lists the first events of the decisions whose standing on the family of a root is wanted.
+// That cannot be so for model.Replaced, model.Note or model.Retracted.
+func (r *Reader) WithStanding(root model.ElementID, wanted func(model.Standing) bool) (serials []model.Serial) {
 	s := r.standingsOf(root)
-	for i := range s.live {
-		s.live[i].Iterate(func(serial uint32) bool {
-			serials = append(serials, model.Serial(serial))
+	for i, standing := range tracked {
+		if standing != model.InForce && !wanted(standing) {
+			continue
+		}
+		s.decisions[i].Iterate(func(n uint32) bool {
+			if serial := model.Serial(n); !r.isIn(unlistedEvents, serial) && wanted(r.StandingOn(root, serial, true)) {
+				serials = append(serials, serial)
+			}
 			return true
 		})
 	}
 	return serials
 }
 
-// LinksOut counts the links from a family.
+// LinksOut counts the links from the family of a root.
 func (r *Reader) LinksOut(root model.ElementID) int { return r.standingsOf(root).links }
+
+// Fate is the status that keeps the decisions on the family of a root from being in force, if any,
+// and the roots of the elements that supersede it.
+func (r *Reader) Fate(root model.ElementID) (status string, successors []model.ElementID) {
+	s := r.standingsOf(root)
+	for _, id := range s.successors {
+		if id = r.Root(id); !slices.Contains(successors, id) {
+			successors = append(successors, id)
+		}
+	}
+	return s.status, successors
+}
+
+// Rules lists the first events of the latest rules and accepted proposals on the family of a root that nothing has replaced outright.
+func (r *Reader) Rules(root model.ElementID, limit int) (serials []model.Serial) {
+	var rules []derive.Written
+	for k, history := range r.histories(r.Family(root), storage.Row{storage.PropValue}.Raw(model.ReservedPrefix), r.loadSet(voidEvents)) {
+		writes := slices.Collect(history)
+		own := slices.IndexFunc(writes, func(w derive.Written) bool { return w.Implied && w.Authority && !w.Duplicate })
+		if k.IsState() && own >= 0 && writes[0].Value == model.StateInForce {
+			rules = append(rules, writes[own])
+		}
+	}
+	slices.SortFunc(rules, func(a, b derive.Written) int { return b.Order.Compare(a.Order) })
+	for _, rule := range rules[:min(limit, len(rules))] {
+		serials = append(serials, rule.Serial)
+	}
+	return serials
+}

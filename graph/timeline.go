@@ -49,7 +49,7 @@ func (r *Reader) timelinePage(s *search.Selection, start, end, total int) (page 
 	if fromOldest {
 		first = search.TopN[timelineEntry]{N: total - start, Compare: func(a, b timelineEntry) int { return a.compare(b.dateKey) }}
 	}
-	spans := r.spans()
+	spans := r.believedSpans()
 	distance := func(number int) int64 { return -spans[number].to }
 	beyond := func(number int, cutoff int64) bool { return spans[number].to < cutoff }
 	if fromOldest {
@@ -65,7 +65,7 @@ func (r *Reader) timelinePage(s *search.Selection, start, end, total int) (page 
 		if cutoff, known := first.Cutoff(); known && beyond(number, cutoff.date()) || r.Err() != nil {
 			break
 		}
-		for serial := number * dateKeys.perPage(); serial < min((number+1)*dateKeys.perPage(), len(s.Marks)); serial++ {
+		for serial := number * dateKeyColumn.perPage(); serial < min((number+1)*dateKeyColumn.perPage(), len(s.Marks)); serial++ {
 			if s.Marks[serial] != search.LeftOut {
 				first.Offer(timelineEntry{r.dateKey(model.Serial(serial)), model.Serial(serial)})
 			}
@@ -94,7 +94,7 @@ func (r *Reader) Replay() (serials []model.Serial, standing func(model.Serial) m
 	}
 	selected := r.selectBy(&Request{})
 	all := make([]ordered, 0, r.meta.Decisions)
-	for serial, record := range r.columnRecords(dateKeys) {
+	for serial, record := range r.columnRecords(dateKeyColumn) {
 		if selected.Marks[serial] != search.LeftOut {
 			all = append(all, ordered{binary.BigEndian.Uint64(record[5:]), binary.BigEndian.Uint32(record[12:]), serial})
 		}
@@ -110,14 +110,14 @@ func (r *Reader) Replay() (serials []model.Serial, standing func(model.Serial) m
 // Activity visits the UTC days that have decisions, oldest first, with how many.
 func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
 	const daySeconds = 24 * 60 * 60
-	counts, duplicates := map[int64]int{}, r.loadSet(laterDuplicates)
+	counts, leftOut := map[int64]int{}, r.notListed()
 	var day int64
 	run := 0
-	for serial, record := range r.columnRecords(dateKeys) {
-		if dateKey(record) == (dateKey{}) || !duplicates.IsEmpty() && duplicates.Contains(uint32(serial)) {
+	for serial, key := range r.dateKeys() {
+		if key == (dateKey{}) || !leftOut.IsEmpty() && leftOut.Contains(uint32(serial)) {
 			continue
 		}
-		if date := dateKey(record).date(); date < day || date >= day+daySeconds {
+		if date := key.date(); date < day || date >= day+daySeconds {
 			counts[day] += run
 			day = date - (date%daySeconds+daySeconds)%daySeconds
 			run = 0
@@ -133,7 +133,7 @@ func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
 }
 
 // Latest returns up to limit of the last events of some shards, newest first. wanted says how many to consider
-// from each shard. It leaves out duplicate events and those that are not applied.
+// from each shard. It leaves out duplicate events and those that are not applied, but not statements.
 func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Serial {
 	quota := min(limit, max(10*limit/max(len(wanted), 1), 2)) // of each shard, so that many cost no more than a few
 	left := make([]int, len(r.meta.cursors))

@@ -2,14 +2,16 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // Touch is a decision in the history of one element.
 type Touch struct {
-	model.Node
+	derive.Node
 	Date      int64
 	Authority bool
 	Note      bool // it has authority on no element at all
@@ -23,7 +25,7 @@ type Touch struct {
 }
 
 func (r *Reader) decodeTouch(order model.Order, value storage.Fields) Touch {
-	t := Touch{Node: model.Node{Order: order, ID: value.Decision(), Serial: value.Serial()}, Date: value.Int()}
+	t := Touch{Node: derive.Node{Order: order, ID: value.Decision(), Serial: value.Serial()}, Date: value.Int()}
 	value.Flags(&t.Authority, &t.Note, &t.named)
 	t.at = decodeCompactPlace(&value)
 	t.Supersedes = r.supersedes(&value, t.ID)
@@ -33,11 +35,28 @@ func (r *Reader) decodeTouch(order model.Order, value storage.Fields) Touch {
 	return t
 }
 
-// Touches yields an element's decisions, newest first, once each.
-func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.touches(tableTouch, id, nil) }
+// Touches yields an element's decisions, newest first, once each. That includes proposals and
+// retracted decisions, but no other statements.
+func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.listedOnly(r.allTouches(id)) }
 
-// Notes yields those of an element's decisions that have authority on nothing.
-func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] { return r.touches(tableNote, id, nil) }
+// Notes yields those of an element's Touches that have authority on nothing.
+func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] {
+	return r.listedOnly(r.touches(tableNote, id, nil))
+}
+
+func (r *Reader) allTouches(id model.ElementID) iter.Seq[Touch] {
+	return r.touches(tableTouch, id, nil)
+}
+
+func (r *Reader) listedOnly(touches iter.Seq[Touch]) iter.Seq[Touch] {
+	return func(yield func(Touch) bool) {
+		for t := range touches {
+			if !r.isIn(unlistedEvents, t.Serial) && !yield(t) {
+				return
+			}
+		}
+	}
+}
 
 // touches yields an element's rows in the table of touches or of notes, newest first. from is an order encoded
 // with NewestFirst, or nil to start at the newest.
@@ -46,7 +65,7 @@ func (r *Reader) touches(table byte, id model.ElementID, from storage.Row) iter.
 		duplicated := r.loadSet(duplicatedEvents)
 		for order, value := range r.rows.ScanFrom(storage.Key(table).Element(id), from) {
 			t := r.decodeTouch(order.NewestFirst(), value)
-			if t.Date > r.until {
+			if r.believedDate(t.Date, t.serial) > r.until {
 				continue
 			}
 			if duplicated.Contains(uint32(t.Serial)) && (!r.combineDuplicates(id, &t) || table == tableNote && !t.Note) {
@@ -64,9 +83,8 @@ func (r *Reader) touches(table byte, id model.ElementID, from storage.Row) iter.
 // skipped.
 func (r *Reader) combineDuplicates(element model.ElementID, t *Touch) bool {
 	for order, value := range r.rows.Scan(storage.Key(tableDecision).Decision(t.ID)) {
-		value.Serial()
-		other, date := order.Order(), value.Int()
-		if date > r.until || r.rows.Get(storage.Key(tableTouch).Element(element).NewestFirst(other)) == nil {
+		other, serial, date := order.Order(), value.Serial(), value.Int()
+		if r.believedDate(date, serial) > r.until || r.rows.Get(storage.Key(tableTouch).Element(element).NewestFirst(other)) == nil {
 			continue
 		}
 		if other.Compare(t.Order) < 0 {
@@ -77,40 +95,41 @@ func (r *Reader) combineDuplicates(element model.ElementID, t *Touch) bool {
 	d, found := r.Decision(t.ID)
 	t.Node = d.Node
 	t.Authority = d.HasAuthority(element)
-	t.Note = d.isNote()
+	t.Note = d.IsNote()
 	return found
 }
 
 // EventOf is Brief for a touch. It is faster, because a touch usually knows where its line is.
 func (r *Reader) EventOf(t *Touch) *model.Event {
-	if t.serial != t.Serial {
+	if t.serial != t.Serial || r.isReworded(t.Serial) {
 		return r.Brief(t.Serial)
 	}
 	return r.briefAt(t.at)
 }
 
-// lineage returns a function that finds a decision among those with authority on an element. After 16 lookups
-// it assumes that the caller is walking down the element's history, and reads 128 decisions ahead at a time,
+// Lineage returns a function that finds a decision among those with authority on some elements. After 16 lookups
+// it assumes that the caller is walking down an element's history, and reads 128 decisions ahead at a time,
 // which costs a tenth as much for each.
-func (r *Reader) lineage(element model.ElementID) model.Lineage {
+func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
 	const singleLookups, run = 16, 128
 	const listed = 2048 // how many places to remember: about as many of a branch's decisions as are ever shown
-	var ahead map[model.DecisionID]model.Node
+	var ahead map[model.DecisionID]derive.Node
 	misses := 0
-	return func(id model.DecisionID) (model.Node, bool) {
+	return func(id model.DecisionID) (derive.Node, bool) {
 		if node, ok := ahead[id]; ok {
 			return node, true
 		}
-		d, ok := r.Decision(id)
-		if !ok || !d.HasAuthority(element) {
-			return model.Node{}, false
+		d, _ := r.Decision(id)
+		on := slices.IndexFunc(elements, d.HasAuthority)
+		if on < 0 {
+			return derive.Node{}, false
 		}
 		misses++
 		if misses > singleLookups {
-			ahead = make(map[model.DecisionID]model.Node, run)
-			for t := range r.touches(tableTouch, element, storage.Row{}.NewestFirst(d.Order)) {
+			ahead = make(map[model.DecisionID]derive.Node, run)
+			for t := range r.touches(tableTouch, elements[on], storage.Row{}.NewestFirst(d.Order)) {
 				if t.Authority {
-					ahead[t.ID] = r.restrictTo(element, t.Node)
+					ahead[t.ID] = r.restrictTo(elements, t.Node)
 				}
 				if len(r.knownPlaces) < listed {
 					r.knownPlaces[t.serial] = t.at
@@ -120,6 +139,6 @@ func (r *Reader) lineage(element model.ElementID) model.Lineage {
 				}
 			}
 		}
-		return r.restrictTo(element, d.Node), true
+		return r.restrictTo(elements, d.Node), true
 	}
 }

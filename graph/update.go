@@ -26,17 +26,17 @@ type update struct {
 	// ones. It is not set when so many are new that a scan of every id is quicker.
 	listIDs bool
 	ids     []model.DecisionID
-	// changedFamilies lists elements whose families may have gained or lost members.
-	changedFamilies []model.ElementID
+	// subjects lists the decisions that new statements are about.
+	subjects []model.DecisionID
 	// gained and lost are the decisions whose standing on some element has changed.
-	gained, lost [len(model.Live)][]uint32
+	gained, lost [len(tracked)][]uint32
 	// sets are the global sets as this update has changed them, and stored as they were.
 	sets, stored [setCount]*roaring.Bitmap
 }
 
 func (u *update) run() error {
 	u.firstNew = model.Serial(u.meta.Events)
-	for _, stage := range []func() error{u.readEvents, u.deriveDuplicates, u.deriveElements, u.deriveFamilies, u.deriveLiveSets} {
+	for _, stage := range []func() error{u.readEvents, u.deriveDuplicates, u.deriveStatements, u.deriveElements, u.deriveFamilies, u.deriveStandingSets} {
 		if err := stage(); err != nil {
 			return err
 		}
@@ -75,6 +75,8 @@ func (u *update) reader() *Reader {
 
 type elementKey [model.ElementBytes]byte
 
+func keyOf(id model.ElementID) elementKey { return elementKey(storage.Row{}.Element(id)) }
+
 func (k elementKey) id() model.ElementID {
 	f := storage.Fields(k[:])
 	return f.Element()
@@ -84,12 +86,10 @@ func (k elementKey) id() model.ElementID {
 type elementChange struct {
 	orders  []model.Order // of its new events
 	readAll bool          // orders is not kept, and the element's whole history must be read
-	// forwards is set if a new event renames or merges the element, or takes that back.
-	forwards bool
+	// related is set if a new event names the element in a rename or a merge, or takes one back.
+	related bool
 	// decides is set if a new event has authority on the element or writes to it.
 	decides bool
-	// former is set, once the element has been derived, if it has been renamed or merged into another.
-	former bool
 }
 
 type elementChanges map[elementKey]*elementChange
@@ -119,8 +119,19 @@ func (all elementChanges) include(other elementChanges) {
 	for k, t := range other {
 		sum := all.of(k)
 		sum.readAll = sum.readAll || t.readAll
-		sum.forwards = sum.forwards || t.forwards
+		sum.related = sum.related || t.related
 		sum.decides = sum.decides || t.decides
 		sum.add(t.orders...)
+	}
+}
+
+// rederive makes the later stages work out everything about a decision's elements again.
+// It reads the events, since a decision from another client may write to an element that is not among its shapes.
+func (u *update) rederive(r *Reader, d *Decision) {
+	for _, event := range d.Events {
+		for _, role := range r.Original(event.Serial).Decision.Roles(nil) {
+			t := u.changes.of(keyOf(role.Element))
+			t.readAll, t.decides = true, true
+		}
 	}
 }

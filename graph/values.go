@@ -5,12 +5,12 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
-
-// History is the writes to one value, newest first, one for each event.
-type History = iter.Seq[model.Written]
 
 // The prefixes that select among an element's values.
 var (
@@ -22,7 +22,7 @@ var (
 // A value row's key is the table and an element, the value's own key, and then this many bytes.
 const (
 	valueStart  = 1 + model.ElementBytes
-	valueSuffix = len(model.Order{}) + 4
+	valueSuffix = len(model.Order{})
 )
 
 // valueCursor reads the value rows of several elements as those of one.
@@ -32,13 +32,14 @@ type valueCursor struct {
 	its      []*storage.Iterator // one for each
 	value    []byte              // the key of the value being read
 	seek     storage.Row
+	void     *roaring.Bitmap // the events to pass over, if any
 }
 
 // histories yields each value that starts with prefix, in order, and its history across the
 // elements. A history can be read once, and only before the next value is asked for.
-func (r *Reader) histories(elements []model.ElementID, prefix storage.Row) iter.Seq2[model.ValueKey, History] {
-	return func(yield func(model.ValueKey, History) bool) {
-		c := &valueCursor{r: r, elements: elements}
+func (r *Reader) histories(elements []model.ElementID, prefix storage.Row, void *roaring.Bitmap) iter.Seq2[model.ValueKey, derive.History] {
+	return func(yield func(model.ValueKey, derive.History) bool) {
+		c := &valueCursor{r: r, elements: elements, void: void}
 		for _, id := range elements {
 			start := append(storage.Key(tableValue).Element(id), prefix...)
 			it := r.rows.Borrow(start)
@@ -67,7 +68,7 @@ func (c *valueCursor) least() (least *storage.Iterator) {
 		return nil
 	}
 	for _, it := range c.its {
-		for c.r.until != forever && it.Valid() && writtenOn(it.Value()) > c.r.until {
+		for c.r.until != forever && it.Valid() && c.writtenOn(it.Value()) > c.r.until {
 			it.Next()
 		}
 		if it.Valid() && (least == nil || bytes.Compare(it.Key()[valueStart:], least.Key()[valueStart:]) < 0) {
@@ -77,26 +78,31 @@ func (c *valueCursor) least() (least *storage.Iterator) {
 	return least
 }
 
-func writtenOn(value storage.Fields) int64 {
+func appendWritten(r storage.Row, w *derive.Written) storage.Row {
+	return r.Decision(w.Decision).Serial(w.Serial).Int(w.Date).Flags(w.Joins, w.Authority, w.Implied, w.Counts, w.Spread).Uint(uint64(w.Total)).Raw(w.Value)
+}
+
+func (c *valueCursor) writtenOn(value storage.Fields) int64 {
 	value.Take(model.DecisionBytes)
-	value.Serial()
-	return value.Int()
+	serial := value.Serial()
+	return c.r.believedDate(value.Int(), serial)
 }
 
 func (c *valueCursor) at(it *storage.Iterator) bool {
 	return it != nil && it.Valid() && bytes.HasPrefix(it.Key()[valueStart:], c.value)
 }
 
-func (c *valueCursor) history(yield func(model.Written) bool) {
-	var last model.Order
+func (c *valueCursor) history(yield func(derive.Written) bool) {
+	duplicates := c.r.loadSet(laterDuplicates)
 	for it := c.least(); c.at(it); it = c.least() {
 		k, value := storage.Fields(it.Key()[len(it.Key())-valueSuffix:]), storage.Fields(it.Value())
-		if order := k.NewestFirst(); order != last { // of a decision's own writes, only the last counts
-			last = order
-			w := model.Written{Order: order, Decision: value.Decision(), Serial: value.Serial(), Date: value.Int()}
-			value.Flags(&w.Joins, &w.Authority)
+		w := derive.Written{Order: k.NewestFirst(), Decision: value.Decision(), Serial: value.Serial(), Date: value.Int()}
+		if c.void == nil || !c.void.Contains(uint32(w.Serial)) {
+			value.Flags(&w.Joins, &w.Authority, &w.Implied, &w.Counts, &w.Spread)
+			w.Total = value.Count()
 			w.Value = string(value)
 			w.Element = c.elements[slices.Index(c.its, it)]
+			w.Date, w.Duplicate = c.r.believedDate(w.Date, w.Serial), duplicates.Contains(uint32(w.Serial))
 			if !yield(w) {
 				return
 			}
@@ -119,68 +125,51 @@ func (c *valueCursor) skip() {
 	}
 }
 
-func newest(history History) (last model.Written) {
-	for last = range history {
-		break
-	}
-	return last
+// RawValues implements derive.Log.
+func (r *Reader) RawValues(elements []model.ElementID) iter.Seq2[model.ValueKey, derive.History] {
+	return r.histories(elements, allValues, r.loadSet(voidEvents))
 }
 
-// Writes is the history of one value across some elements.
-func (r *Reader) Writes(elements []model.ElementID, k model.ValueKey) History {
-	return func(yield func(model.Written) bool) {
-		for _, history := range r.histories(elements, storage.Row{}.ValueKey(k)) {
+// RawWrites implements derive.Log.
+func (r *Reader) RawWrites(elements []model.ElementID, k model.ValueKey) derive.History {
+	return func(yield func(derive.Written) bool) {
+		for _, history := range r.histories(elements, storage.Row{}.ValueKey(k), r.loadSet(voidEvents)) {
 			history(yield)
 		}
 	}
 }
 
-// Last is the write that a value of a family has now. Its Decision is empty if there has been none.
-func (r *Reader) Last(family []model.ElementID, k model.ValueKey) model.Written {
-	return newest(r.Writes(family, k))
-}
-
-// Current yields the last write to each value of a family, unset ones too: properties, then links.
-func (r *Reader) Current(family []model.ElementID) iter.Seq2[model.ValueKey, model.Written] {
-	return r.current(family, allValues)
-}
-
-func (r *Reader) current(family []model.ElementID, prefix storage.Row) iter.Seq2[model.ValueKey, model.Written] {
-	return func(yield func(model.ValueKey, model.Written) bool) {
-		for k, history := range r.histories(family, prefix) {
-			if !yield(k, newest(history)) {
-				return
-			}
-		}
-	}
-}
-
-// Reasons yields each value that a family has, with the earliest write that still holds it.
-func (r *Reader) Reasons(family []model.ElementID) iter.Seq2[model.ValueKey, model.Written] {
-	return func(yield func(model.ValueKey, model.Written) bool) {
-		resolved := r.resolvedBranches(family)
-		for k, history := range r.histories(family, allValues) {
-			var reason model.Written
-			for reason = range r.holders(family, history, resolved) {
-				if reason.Value == "" {
-					break
+// lastWritten yields the values of one element as every client has them: by the plain replay, with no rule of Precedent's own.
+func (r *Reader) lastWritten(id model.ElementID, prefix storage.Row) iter.Seq2[model.ValueKey, derive.Written] {
+	return func(yield func(model.ValueKey, derive.Written) bool) {
+		for k, history := range r.histories([]model.ElementID{id}, prefix, nil) {
+			for w := range history {
+				if w.Implied {
+					continue
+				} else if !yield(k, w) {
+					return
 				}
-			}
-			if reason.Value != "" && !yield(k, reason) {
-				return
+				break
 			}
 		}
 	}
 }
 
-// Holds reports whether a decision's write to a value of a family still holds.
-func (r *Reader) Holds(family []model.ElementID, k model.ValueKey, id model.DecisionID) bool {
-	for w := range r.holders(family, r.Writes(family, k), r.resolvedBranches(family)) {
-		if w.Decision == id {
-			return true
+// Last is the write that gives a value of an element's family now. Its Decision is empty if there has been none.
+func (r *Reader) Last(id model.ElementID, k model.ValueKey) derive.Written {
+	return derive.Newest(derive.HistoryOf(r, model.Write{Element: id, Key: k}))
+}
+
+// Current yields the last write to each value of an element's family, unset ones too: properties, then links.
+// It leaves out state values, renames and merges.
+func (r *Reader) Current(id model.ElementID) iter.Seq2[model.ValueKey, derive.Written] {
+	return func(yield func(model.ValueKey, derive.Written) bool) {
+		for k, history := range r.Entity(id).Root().Values(r) {
+			if last := derive.Newest(history); last.Decision != "" && !k.IsState() && !yield(k, last) {
+				return
+			}
 		}
 	}
-	return false
 }
 
 // InLink is a link to an element, from the root of a family.
@@ -189,7 +178,7 @@ type InLink struct {
 	Kind string
 }
 
-// InLinks yields the links to a family, once each, leaving out the renames and merges that made it.
+// InLinks yields the links to a family, once each.
 func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 	return func(yield func(InLink) bool) {
 		seen := map[InLink]bool{}
@@ -198,16 +187,13 @@ func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 				link := InLink{Kind: k.Sorted(), From: k.Element()}
 				var exists, former bool
 				value.Flags(&exists, &former)
+				if r.until != forever {
+					exists, former = r.Last(link.From, model.ValueKey{Key: link.Kind, To: to}).Value != "", true
+				}
 				if exists && former {
 					link.From = r.Root(link.From)
 				}
-				out := model.ValueKey{Key: link.Kind, To: to}
-				if r.until != forever {
-					from := r.Family(link.From)
-					link.From = from[0]
-					exists = r.Last(from, out).Value != ""
-				}
-				if !exists || seen[link] || out.Forwards() && link.From == family[0] {
+				if !exists || seen[link] {
 					continue
 				}
 				seen[link] = true
@@ -227,38 +213,4 @@ func (r *Reader) Paths(visit func(paths string, element func() model.ElementID))
 		id = k
 		visit(string(paths), element)
 	}
-}
-
-// Before is the write that a decision's write replaced: the last before it that its writer
-// built on, rather than one from another side, or from an element that was merged in since.
-func (r *Reader) Before(d *Decision, w model.Write) model.Written {
-	lineage := r.lineage(w.Element)
-	ancestry := model.NewAncestry(r.restrictTo(w.Element, d.Node), lineage)
-	family := r.Family(w.Element)
-	rootThen := r.rootsBefore(family, d.Order)
-	for earlier := range r.Writes(family, w.Key) {
-		if earlier.Order.Compare(d.Order) >= 0 || earlier.Element != w.Element && rootThen(earlier.Element) != rootThen(w.Element) {
-			continue
-		}
-		if node, ok := lineage(earlier.Decision); !ok || ancestry.Holds(node) {
-			return earlier
-		}
-	}
-	return model.Written{}
-}
-
-// Overwritten is the first write that changed a value after a decision set it, and what the value is now.
-func (r *Reader) Overwritten(d *Decision, w model.Write) (by model.Written, now string) {
-	family := r.Family(w.Element)
-	if r.Holds(family, w.Key, d.ID) {
-		return by, w.Value
-	}
-	for later := range r.Writes(family, w.Key) {
-		if later.Decision == d.ID {
-			break
-		} else if later.Value != w.Value {
-			by = later
-		}
-	}
-	return by, r.Last(family, w.Key).Value
 }

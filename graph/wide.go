@@ -1,10 +1,12 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 
 	"precedent/graph/storage"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // One decision may be on thousands of elements, and supersede a head of each. Whatever is done
@@ -70,13 +72,13 @@ func (r *Reader) spelling(id model.ElementID, order model.Order, serial model.Se
 	if stored := r.rows.Get(storage.Key(tableWideName).Element(id).Order(order)); stored != nil {
 		return model.Name{Kind: stored.Text(), Name: stored.Text()}
 	}
-	name, _ := r.Event(serial).Decision.NameOf(id)
+	name, _ := r.Original(serial).Decision.NameOf(id)
 	return model.Name{Kind: strings.Clone(name.Kind), Name: strings.Clone(name.Name)} // or they would keep the whole line
 }
 
-// restrictTo returns node with only those superseded decisions that have authority on element. It does so only
-// for a wide decision, since a short list is cheap to walk whole.
-func (r *Reader) restrictTo(element model.ElementID, node model.Node) model.Node {
+// restrictTo returns node with only those superseded decisions that have authority on some elements. It does so
+// only for a wide decision, since a short list is cheap to walk whole.
+func (r *Reader) restrictTo(elements []model.ElementID, node derive.Node) derive.Node {
 	if len(node.Supersedes) <= wide {
 		return node
 	}
@@ -95,6 +97,12 @@ func (r *Reader) restrictTo(element model.ElementID, node model.Node) model.Node
 		}
 		r.supersededByElement.keep(node.ID, below, size)
 	}
-	node.Supersedes = below[element]
+	node.Supersedes = slices.Clip(below[elements[0]])
+	for _, id := range elements[1:] {
+		node.Supersedes = append(node.Supersedes, below[id]...)
+	}
+	if len(elements) > 1 {
+		node.Supersedes = slices.Compact(slices.Sorted(slices.Values(node.Supersedes)))
+	}
 	return node
 }

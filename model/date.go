@@ -166,3 +166,6 @@ func ago(now time.Time, count int, unit string) (Span, bool) {
 	}
 	return Span{}, false
 }
+
+// DateSlack is how far ahead a decision's date may be: somewhere it is already tomorrow.
+const DateSlack = 24 * time.Hour

@@ -2,6 +2,8 @@ package model
 
 import (
 	"strings"
+
+	"precedent/model/codes"
 )
 
 // Draft is a decision as a person or an agent states it, before ids and heads are worked out.
@@ -13,8 +15,6 @@ type Draft struct {
 	Refs         []Ref           `json:"refs,omitempty"`
 	SupersedesOn []string        `json:"supersedes_on,omitempty"`
 	Mutations    []DraftMutation `json:"mutations,omitempty"`
-	// Note keeps the decision from taking authority on an element by being the first to name it.
-	Note bool `json:"-"`
 }
 
 // DraftMutation is one change of a Draft. An element is kind:name, an id or a bare name.
@@ -67,4 +67,21 @@ type Policy struct {
 	AsHistory bool
 	// AllowSecret records text that looks like a credential.
 	AllowSecret bool
+}
+
+// CheckReason refuses a rationale that is blank.
+func CheckReason(why string) error {
+	if strings.TrimSpace(why) == "" {
+		return Refuse(codes.ReasonRequired, "this decision needs a reason")
+	}
+	return nil
+}
+
+// CheckSecrets refuses text that seems to hold a credential.
+func CheckSecrets(text string) error {
+	if what := FindSecret(text); what != "" {
+		return Refuse(codes.Secret, "the decision holds what looks like %s, and a shared log keeps a secret for ever", what).
+			LiftedBy(AllowSecret)
+	}
+	return nil
 }

@@ -23,9 +23,10 @@ const (
 
 const inputAdvice = `send {"decision":{…}}, {"decisions":[…]}, a bare list, or one decision on each line; only "title" is required`
 
+// The refusals for input past those limits.
 var (
-	errDecisionTooLarge = Refuse(codes.TooLarge, "a decision may take at most 1 MiB").Advise("shorten it, and point to the long text with a ref")
-	errBatchTooLarge    = Refuse(codes.TooLarge, "a batch may hold at most %d MiB and %d decisions", MaxBatchBytes>>20, MaxBatchDecisions).
+	ErrDecisionTooLarge = Refuse(codes.TooLarge, "a decision may take at most 1 MiB").Advise("shorten it, and point to the long text with a ref")
+	ErrBatchTooLarge    = Refuse(codes.TooLarge, "a batch may hold at most %d MiB and %d decisions", MaxBatchBytes>>20, MaxBatchDecisions).
 				Advise("split it into several")
 )
 
@@ -61,9 +62,9 @@ type draftReader struct {
 func (in *draftReader) Read(p []byte) (int, error) {
 	switch {
 	case in.read > MaxBatchBytes:
-		return 0, errBatchTooLarge
+		return 0, ErrBatchTooLarge
 	case in.read-in.done > 8*MaxWrittenLine:
-		return 0, errDecisionTooLarge
+		return 0, ErrDecisionTooLarge
 	}
 	n, err := in.source.Read(p[:min(len(p), MaxWrittenLine)])
 	in.read += int64(n)
@@ -148,7 +149,7 @@ func (in *draftReader) next() error {
 
 func (in *draftReader) add(value []byte) error {
 	if len(in.drafts) == MaxBatchDecisions {
-		return errBatchTooLarge
+		return ErrBatchTooLarge
 	}
 	var draft Draft
 	err := json.Unmarshal(value, &draft, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
@@ -193,7 +194,7 @@ func unknownField(name string, valid []string) error {
 
 // explain adds the line at which reading stopped, and advice where there is none.
 func (in *draftReader) explain(err error) error {
-	for _, limit := range []error{errBatchTooLarge, errDecisionTooLarge} {
+	for _, limit := range []error{ErrBatchTooLarge, ErrDecisionTooLarge} {
 		if errors.Is(err, limit) {
 			return limit
 		}

@@ -6,6 +6,9 @@ import (
 	"encoding/hex"
 )
 
+// Serial numbers the events in one replica's projection. The rules only pass it along.
+type Serial uint32
+
 // Order is an event's place in the replay: its clock, then the first 96 bits of its hash.
 // Orders compare as bytes.
 type Order [20]byte

@@ -64,7 +64,7 @@ func (q *Query) filter(name, value string, now time.Time) error {
 		q.Authors = append(q.Authors, value)
 	case "is":
 		standing := Standing(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(value)))
-		if !slices.Contains(Live[:], standing) && standing != Note && standing != Replaced {
+		if !slices.Contains(Standings[:], standing) {
 			return Refuse(codes.BadQuery, "%.60q is not a standing", value)
 		}
 		q.Is = append(q.Is, standing)

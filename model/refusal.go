@@ -78,7 +78,7 @@ func RefusalOf(err error) *Refusal {
 	if r, ok := errors.AsType[*Refusal](err); ok {
 		return r
 	}
-	return Refuse(codes.Failed, "%w", err).Advise(ownHint(err))
+	return Refuse(codes.Failed, "%w", err)
 }
 
 // CodeOf returns the code of the outermost refusal in err, or Failed if there is none. It is "" for nil.

@@ -1,83 +1,97 @@
 package model
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 )
 
-// Standing says whether a decision still speaks for an element.
+// Standing says whether a decision still speaks for an element. Package derive works it out.
 type Standing string
 
-// The standings. See Facts.Standing for the rule.
+// The standings.
 const (
-	Note     Standing = "note"
-	Disputed Standing = "disputed"
-	Proposed Standing = "proposed"
-	InForce  Standing = "in_force"
-	Replaced Standing = "replaced"
+	Disputed       Standing = "disputed"
+	InForce        Standing = "in_force"
+	PartlyReplaced Standing = "partly_replaced"
+	Proposed       Standing = "proposed"
+	Rejected       Standing = "rejected"
+	Replaced       Standing = "replaced"
+	Note           Standing = "note"
+	Retracted      Standing = "retracted"
 )
 
-// Live lists the standings of a decision that still has a say. Across several elements, a
-// decision has the first of these that it has on any.
-var Live = [...]Standing{Disputed, InForce, Proposed}
+// Standings lists them all, those that matter most to a reader first.
+var Standings = [...]Standing{Disputed, InForce, PartlyReplaced, Proposed, Rejected, Replaced, Note, Retracted}
 
-// Facts is what the standing of a decision with authority on an element rests on.
-// One without authority is a Note.
-type Facts struct {
-	Order    Order
-	Disputed bool // its side's disputed value is its own
-	Head     bool
-	Holds    bool // a value that it set still holds
-	// Text is set if it states the whole element, and Outdated if a later one has done so since.
-	Text, Outdated bool
+// IsLive reports whether a decision with this standing still has a say, or may get one.
+func (s Standing) IsLive() bool {
+	return s == Disputed || s == InForce || s == PartlyReplaced || s == Proposed
 }
 
-// Status is an element's status property.
-type Status struct {
-	Value string
-	SetAt Order
-	// Created is set if the element has had this status from its first decision, as the
-	// record of something rejected does. That decision then shares the element's fate,
-	// while one that retires a living element is the reason in force for its retirement.
-	Created bool
-}
-
-// IsProposed reports whether the element is only proposed.
-func (s Status) IsProposed() bool { return strings.EqualFold(s.Value, string(Proposed)) }
-
-// IsClosed reports whether the element's day is over.
-func (s Status) IsClosed() bool {
-	switch strings.ToLower(s.Value) {
-	case "retired", "superseded", "deprecated", "rejected":
-		return true
-	}
-	return false
-}
-
-// Standing is the first that fits.
-func (f Facts) Standing(s Status) Standing {
-	since := f.Order.Compare(s.SetAt)
-	sharesFate := since < 0 || since == 0 && s.Created || f.Text
-	switch {
-	case f.Disputed:
-		return Disputed
-	case f.Outdated:
-		return Replaced
-	case s.IsProposed():
-		return Proposed
-	case sharesFate && s.IsClosed():
-		return Replaced
-	case f.Head || f.Holds:
-		return InForce
-	}
-	return Replaced
-}
-
-// Better is the standing of a decision that has a on one element and b on another.
+// Better returns the one of two standings that comes first in Standings.
 func Better(a, b Standing) Standing {
-	for _, standing := range [...]Standing{Live[0], Live[1], Live[2], Replaced} {
+	for _, standing := range Standings {
 		if a == standing || b == standing {
 			return standing
 		}
 	}
-	return Note
+	return ""
+}
+
+// StatusStanding is what a value of the status property makes of the decisions that it speaks
+// for: Proposed, Rejected, Replaced for the words that close an element, and otherwise InForce.
+func StatusStanding(status string) Standing {
+	switch strings.ToLower(status) {
+	case "proposed":
+		return Proposed
+	case "rejected":
+		return Rejected
+	case "retired", "superseded", "deprecated", "withdrawn":
+		return Replaced
+	}
+	return InForce
+}
+
+// Every decision has a state value on the elements that it is about. It is a property like any
+// other, so two people who write it differently get a disputed branch, and a resolution can
+// undo it. A rule, or an accepted proposal, implies StateInForce without writing it out.
+const (
+	statePrefix   = ReservedPrefix + "state."
+	StateInForce  = "in force"
+	StateRejected = "rejected"
+	stateReplaced = "replaced by "
+)
+
+// StateKey names a decision's state value.
+func StateKey(id DecisionID) ValueKey { return ValueKey{Key: statePrefix + string(id)} }
+
+// StateOf returns the decision whose state value this is, and false for any other value.
+func (k ValueKey) StateOf() (DecisionID, bool) {
+	id, ok := strings.CutPrefix(k.Key, statePrefix)
+	return DecisionID(id), ok && !k.IsLink() && DecisionID(id).Valid()
+}
+
+// IsState reports whether this is some decision's state value.
+func (k ValueKey) IsState() bool {
+	_, ok := k.StateOf()
+	return ok
+}
+
+// StateReplacedBy is the state that a decision gives to one that it replaces. A decision cannot
+// hold its own id, so the state holds a digest of its words, which tells two replacements apart.
+func StateReplacedBy(title, rationale string) string {
+	sum := sha256.Sum256([]byte(Norm(title) + "\x00" + rationale))
+	return stateReplaced + hex.EncodeToString(sum[:6])
+}
+
+// StateStanding is the standing that a state value imposes: Rejected, Replaced, or "" for none.
+func StateStanding(state string) Standing {
+	switch state {
+	case "", StateInForce:
+		return ""
+	case StateRejected:
+		return Rejected
+	}
+	return Replaced
 }

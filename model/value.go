@@ -10,11 +10,23 @@ import (
 // Properties and link kinds that mean something to Precedent itself.
 const (
 	PathsProp  = "paths"
+	TagsProp   = "tags"
 	StatusProp = "status"
 	// RevisionProp is set by a decision that states a whole element, as an imported record does.
 	RevisionProp = "text_revision"
 	RenamedTo    = "RENAMED_TO"
 	MergedInto   = "MERGED_INTO"
+	Supersedes   = "SUPERSEDES"
+	SupersededBy = "SUPERSEDED_BY"
+)
+
+// The keys of those properties.
+var (
+	PathsKey    = ValueKey{Key: PathsProp}
+	StatusKey   = ValueKey{Key: StatusProp}
+	RevisionKey = ValueKey{Key: RevisionProp}
+	// NameKey stands for an element's name among the values of a branch. It is never written.
+	NameKey = ValueKey{Key: ReservedPrefix + "name"}
 )
 
 // Linked is the value of a link that exists. A retired link, like an unset property, is "".
@@ -34,6 +46,11 @@ func (k ValueKey) Forwards() bool {
 	return k.IsLink() && (k.Key == RenamedTo || k.Key == MergedInto)
 }
 
+// IsBookkeeping reports whether the value only helps to find or to track decisions. Changing it replaces none.
+func (k ValueKey) IsBookkeeping() bool {
+	return !k.IsLink() && (k.Key == PathsProp || k.Key == TagsProp || k.Key == RevisionProp)
+}
+
 // Compare orders properties before links, and each by name.
 func (k ValueKey) Compare(o ValueKey) int {
 	return cmp.Or(cmp.Compare(min(len(k.To), 1), min(len(o.To), 1)), cmp.Compare(k.Key, o.Key), cmp.Compare(k.To, o.To))
@@ -41,9 +58,9 @@ func (k ValueKey) Compare(o ValueKey) int {
 
 // Write is one value that a decision sets.
 type Write struct {
-	Element ElementID
-	Key     ValueKey
-	Value   string
+	Element ElementID `json:"element_id"`
+	Key     ValueKey  `json:"of"`
+	Value   string    `json:"value,omitempty"`
 }
 
 // Writes yields what the decision sets, in the order in which it applies.

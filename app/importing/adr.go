@@ -150,7 +150,7 @@ func (r *run) record(ctx context.Context) error {
 	// A record is dated long before the values that its new version replaces, so Ingest's guard on
 	// dates is lifted. markOutdated has done its job.
 	o := r.options.WriteOptions
-	o.Override, o.AsHistory = true, false
+	o.Override, o.AsHistory, o.Imported = true, false, true
 	receipt, err := r.app.Ingest(ctx, drafts, o)
 	if err != nil {
 		return err

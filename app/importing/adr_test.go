@@ -121,7 +121,7 @@ func TestImportADRIsRightAtOnce(t *testing.T) {
 		t.Error(diff)
 	}
 	p.stands("adr:0001-redis", model.Replaced, model.Replaced)
-	for i, standing := range []model.Standing{model.Replaced, model.InForce, model.Replaced, model.Proposed} {
+	for i, standing := range []model.Standing{model.Replaced, model.InForce, model.Rejected, model.Proposed} {
 		if i > 0 {
 			p.stands(result.Records[i].Element, standing)
 		}

@@ -53,7 +53,7 @@ func (h *heldRecord) current() *version { return &h.versions[h.currentAt] }
 // isMerged reports whether the record was merged into another element.
 func (h *heldRecord) isMerged() bool { return h.Root != h.Name.ID() }
 
-func (h *heldRecord) isClosed() bool { return model.Status{Value: h.now[statusKey]}.IsClosed() }
+func (h *heldRecord) isClosed() bool { return !model.StatusStanding(h.now[statusKey]).IsLive() }
 
 // successors lists the elements that imports have named as superseding the record.
 func (h *heldRecord) successors() (roots []model.ElementID) {

@@ -18,7 +18,10 @@ const (
 )
 
 // standingWeight ranks decisions in force above replaced ones, however often those repeat a word.
-var standingWeight = map[model.Standing]float32{model.Disputed: 1, model.InForce: 1, model.Proposed: 0.9, model.Note: 0.9, model.Replaced: 0.45}
+var standingWeight = map[model.Standing]float32{
+	model.Disputed: 1, model.InForce: 1, model.Proposed: 0.9, model.Note: 0.9, model.Rejected: 0.9, model.PartlyReplaced: 0.7,
+	model.Replaced: 0.45, model.Retracted: 0.45,
+}
 
 // Match is a decision that answers a query.
 type Match struct {

@@ -16,7 +16,9 @@ type Mark = byte
 // LeftOut marks an event that is not in a selection.
 const LeftOut Mark = 0
 
-var markedStandings = [...]model.Standing{1: model.Note, model.Replaced, model.Proposed, model.InForce, model.Disputed}
+var markedStandings = [...]model.Standing{
+	1: model.Note, model.Replaced, model.Proposed, model.InForce, model.Disputed, model.PartlyReplaced, model.Rejected, model.Retracted,
+}
 
 // MarkOf returns the mark of a selected event with this standing.
 func MarkOf(s model.Standing) Mark { return Mark(slices.Index(markedStandings[:], s)) }

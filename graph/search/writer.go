@@ -59,9 +59,12 @@ func NewWriter(out storage.Writer) *Writer {
 // searchable yields the texts of a decision that search looks in, with their weights.
 func searchable(d *model.Decision) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
-		more := yield(d.Title, titleWeight) && yield(d.Rationale, textWeight) && yield(d.Author, textWeight) && yield(d.Refs, textWeight)
+		more := yield(d.Title, titleWeight) && yield(d.Rationale, textWeight) && yield(d.Author, textWeight) && yield(d.OwnRefs(), textWeight)
 		for i := 0; more && i < len(d.Mutations); i++ {
 			m := &d.Mutations[i]
+			if m.IsMark() || (model.ValueKey{Key: m.Key}).IsState() {
+				continue
+			}
 			more = yield(m.Name, nameWeight) && yield(m.Key, textWeight) && yield(m.Value, nameWeight)
 			for key, value := range m.Props {
 				more = more && yield(key, textWeight) && yield(value, nameWeight)

@@ -70,6 +70,7 @@ dash goes last, after --.`,
 	flags := cmd.Flags()
 	flags.StringVar(&entry.On, "on", "", "the `ELEMENT` that it is about")
 	whyFlag(cmd, &entry.Why)
+	cmd.Flags().BoolVar(&entry.Note, "note", false, "keep a dead end or a remark, not a rule")
 	flags.StringArrayVar(&entry.Set, "set", nil, "set a property, as `KEY=VALUE`")
 	flags.StringArrayVar(&entry.Unset, "unset", nil, "unset the property `KEY`")
 	flags.StringArrayVar(&entry.Link, "link", nil, "add a link, as `KIND:ELEMENT`")

@@ -14,8 +14,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/cli"
 	"precedent/ui/fix"
 )
 
@@ -95,5 +99,28 @@ func TestEveryCodeIsInTheManual(t *testing.T) {
 		if !strings.Contains(list, "`"+string(code)+"`") {
 			t.Errorf("docs/troubleshooting.md does not list %s", code)
 		}
+	}
+}
+
+// ownTerms lists the program's commands and flags, as a message would spell them.
+func ownTerms(cmd *cobra.Command) (terms []string) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { terms = append(terms, "[ (`]--"+f.Name+`([^\w-]|$)`) })
+	for _, sub := range cmd.Commands() {
+		terms = append(append(terms, sub.CommandPath()+`\b`), ownTerms(sub)...)
+	}
+	return terms
+}
+
+func TestNoPackageBelowTheFrontEndsSpellsAFlagOrACommand(t *testing.T) {
+	term := regexp.MustCompile(strings.Join(ownTerms(cli.Commands()), "|"))
+	if !term.MatchString("say why, with --why") || !term.MatchString("run `precedent rotate`") {
+		t.Fatalf("%s does not find the program's own terms", term)
+	}
+	for _, folder := range []string{"model", "log", "graph", "remote", "app", "internal"} {
+		eachString(t, folder, func(file, text string) {
+			if term.MatchString(text) {
+				t.Errorf("%s has %q: give the refusal a code, and word its fix in ui/fix", file, text)
+			}
+		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 type branchesInput struct {
@@ -75,7 +76,7 @@ func (b *bounds) branch(open app.Branch) branch {
 			return side{s.Head, s.Mine, chain, s.Omitted + len(s.Chain) - len(chain)}
 		}),
 		Values: some(b, "values", append(disputed, agreed...), func(v app.BranchValue) contest {
-			results := some(b, "sides", v.Sides, func(s model.SideValue) string { return b.text(s.Value) })
+			results := some(b, "sides", v.Sides, func(s derive.SideValue) string { return b.text(s.Value) })
 			return contest{b.slotName(v.Slot), v.Disputed, b.text(v.Before), results}
 		}),
 	}

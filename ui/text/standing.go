@@ -33,11 +33,14 @@ type StandingLook struct {
 
 // Standings has one row for each standing, in the order in which the help lists them.
 var Standings = []StandingLook{
-	{model.InForce, "●", "in force", Green, false, "it is a head, or a value that it set still holds"},
-	{model.Replaced, "○", "replaced", Grey, true, "all that it set is overwritten, or the element is retired"},
+	{model.InForce, "●", "in force", Green, false, "every value that it set still holds, or it is a rule that nothing has replaced"},
+	{model.PartlyReplaced, "◐", "partly replaced", Yellow, false, "some of its values hold, and others were overwritten"},
+	{model.Replaced, "○", "replaced", Grey, true, "it was replaced outright, all that it set is overwritten, or the element is closed"},
 	{model.Disputed, "◆", "disputed", Yellow, false, "another side of an open branch decided otherwise"},
-	{model.Proposed, "◇", "proposed", Cyan, false, "the element's status is proposed"},
+	{model.Proposed, "◇", "proposed", Cyan, false, "it is waiting to be accepted or rejected"},
+	{model.Rejected, "×", "rejected", Red, false, "it was proposed, and turned down"},
 	{model.Note, "□", "note", Magenta, false, "it changed nothing here: a dead end or a remark, or a mention by a decision about another element"},
+	{model.Retracted, "⊘", "retracted", Grey, true, "it should never have been recorded, and counts for nothing"},
 }
 
 // Standing returns the row of Standings for s. A standing that has no row is shown by its own name.

@@ -6,6 +6,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/model/derive"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
@@ -238,7 +239,7 @@ func result(v *app.BranchValue, outcome app.Outcome, choice app.Choice, heads []
 	if outcome.Open {
 		return (draw.Warn | draw.Bold).Text("? ").Join(changed(v, v.Current, draw.Dim)).Add(draw.Dim, " until settled")
 	}
-	sets := func(s model.SideValue) bool { return s.By != "" && s.Value == outcome.Value }
+	sets := func(s derive.SideValue) bool { return s.By != "" && s.Value == outcome.Value }
 	from := slices.Index(heads, choice.Take)
 	if from < 0 || !sets(v.Sides[from]) {
 		from = slices.IndexFunc(v.Sides, sets)

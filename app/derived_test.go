@@ -46,7 +46,7 @@ func TestAStatusSpeaksForTheElementsDecisions(t *testing.T) {
 	expect(t, "retired, with no decision of its own before", d.standings("Modem")["Retire concept:Modem"], model.InForce)
 
 	d.decide("born rejected", "adr:1", "status=Rejected")
-	expect(t, "rejected", d.standings("adr:1")["born rejected"], model.Replaced)
+	expect(t, "rejected", d.standings("adr:1")["born rejected"], model.Rejected)
 	d.decide("idea", "adr:2", "status=proposed")
 	expect(t, "proposed", d.standings("adr:2")["idea"], model.Proposed)
 }
@@ -72,10 +72,10 @@ func TestHistoryValuesAndLinksFollowARename(t *testing.T) {
 	expect(t, "links once retired", ann.links("Basket"), nil)
 	expect(t, "the old reason", ann.standings("Basket")["redis"], model.Replaced)
 
-	// Bob has not heard of the rename. His write is a branch under the old name, which the new one reports.
+	// Bob has not heard of the rename. His write, under the old name, makes a branch.
 	bob.decide("owner", "Cart", "owner=bob")
 	meet(ann, bob)
-	expect(t, "the branch", sure(ann.Branch(t.Context(), "Basket")).Name, "Cart")
+	expect(t, "the branch", sure(ann.Branch(t.Context(), "Basket")).Name, "Basket")
 	_, err := ann.Rename(t.Context(), "Basket", "Cart", "Back.", plainly)
 	refused(t, err, "open branch")
 	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", KeepAll: true, Why: "Both."}, plainly))

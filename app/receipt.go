@@ -1,0 +1,163 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+
+	"precedent/model"
+	"precedent/model/derive"
+	"precedent/model/plan"
+)
+
+// subject is the decision that a write amends, rejects or retracts. The receipt is about it, and not about the statement.
+type subject struct {
+	*plan.Past
+	verb model.Verb
+	// title and standing are what the write makes of it.
+	title    string
+	standing model.Standing
+}
+
+func (w *writing) receipt(p *plan.Plan) Receipt {
+	receipt := Receipt{
+		Decisions: make([]Recorded, 0, len(p.Items)), Elements: make(map[string]model.ElementID, len(p.Names)),
+		NewElements: []NewElement{}, OpenBranches: []ElementRef{}, Warnings: orEmpty(slices.Concat(p.Warnings, w.warnings)),
+	}
+	ref := func(id model.ElementID) ElementRef {
+		if name, ok := p.Names[id]; ok {
+			return ElementRef{id, name.Name, name.Kind}
+		}
+		return w.ref(id)
+	}
+	for _, item := range p.Items {
+		receipt.Decisions = append(receipt.Decisions, recorded(item))
+	}
+	if len(p.Items) == 1 {
+		w.describe(&receipt.Decisions[0], p, ref)
+	}
+	if w.subject != nil {
+		receipt.Decisions = w.subject.inPlaceOfStatement(receipt.Decisions)
+	}
+	if w.review != "" && slices.ContainsFunc(p.Items, func(item plan.Planned) bool { return item.Proposed }) {
+		receipt.Review = w.review
+	}
+	for id, name := range p.Names {
+		if other, taken := receipt.Elements[name.Name]; !taken || id < other {
+			receipt.Elements[name.Name] = id
+		}
+	}
+	for _, id := range p.Open {
+		receipt.OpenBranches = append(receipt.OpenBranches, ref(id))
+		receipt.Warnings = append(receipt.Warnings, fmt.Sprintf("the branch on %s is still open: only a resolution settles it", ref(id)))
+	}
+	if len(p.Created) > 0 {
+		names := make([]model.Name, len(p.Created))
+		for i, id := range p.Created {
+			names[i] = p.Names[id]
+		}
+		for i, similar := range w.nearDuplicates(names) {
+			receipt.NewElements = append(receipt.NewElements, NewElement{ref(p.Created[i]), orEmpty(similar)})
+		}
+	}
+	return receipt
+}
+
+func recorded(item plan.Planned) Recorded {
+	d := &item.Event.Decision
+	r := Recorded{
+		ID: d.ID, Title: d.Title, EventHash: item.Event.Hash, Lamport: item.Event.Lamport, Shapes: orEmpty(d.Shapes),
+		Supersedes: orEmpty(d.Supersedes), Retry: item.Retry, Note: d.ProvenanceOnly, Proposed: item.Proposed, Verb: item.Verb,
+	}
+	for _, ref := range item.AddedRefs {
+		r.AddedRefs = append(r.AddedRefs, model.ParseRef(ref))
+	}
+	if r.Verb != "" {
+		r.Note = false
+	}
+	return r
+}
+
+// inPlaceOfStatement puts the subject where the statement about it is listed. With none, the log already said so.
+func (s *subject) inPlaceOfStatement(all []Recorded) []Recorded {
+	if len(all) == 0 {
+		all = append(all, recorded(plan.Planned{Event: s.Event, Retry: true}))
+	}
+	r := &all[0]
+	r.ID, r.Title, r.Verb, r.Standing, r.Note = s.Event.Decision.ID, s.title, s.verb, s.standing, false
+	return all
+}
+
+// describe adds what is told only where one decision was recorded.
+func (w *writing) describe(r *Recorded, p *plan.Plan, ref func(model.ElementID) ElementRef) {
+	item := p.Items[0]
+	r.Follows = w.decisionRefs(r.Supersedes)
+	for _, c := range p.Changes {
+		if c.Key.IsState() || item.Event.Decision.LeavesBehind(c.Write) {
+			continue
+		}
+		change := w.change(c)
+		change.Element = ref(change.Element.ID)
+		if change.Target != nil {
+			change.Target = new(ref(change.Target.ID))
+		}
+		r.Changes = append(r.Changes, change)
+	}
+	switch d := &item.Event.Decision; {
+	case item.Verb != "":
+	case item.Retry:
+		past, _ := w.world.Past(d.ID)
+		r.Standing, r.Rule = past.Standing, isRule(d)
+	case d.ProvenanceOnly:
+		r.Standing = model.Note
+	case slices.ContainsFunc(p.Changes, func(c plan.Change) bool { return c.Key.Forwards() }):
+		r.Standing = model.InForce
+	default:
+		r.Rule = isRule(d)
+		w.preview(r, *item.Event)
+	}
+	if item.Proposed {
+		r.Standing = model.Proposed
+	}
+}
+
+// isRule reports whether a decision is prose that stays in force until something replaces it.
+func isRule(d *model.Decision) bool {
+	effects := d.Effects(d.Roles(nil), nil)
+	decidesAValue := func(e model.Effect) bool { return !e.Key.IsState() && !e.Key.IsBookkeeping() }
+	return slices.ContainsFunc(effects, func(e model.Effect) bool { return e.Implied }) && !slices.ContainsFunc(effects, decidesAValue)
+}
+
+// maxOvertaken bounds the decisions that a receipt lists. Retiring an element may replace thousands.
+const maxOvertaken = 50
+
+// preview gives the standing that an event's decision will have, and the decisions that it overtakes.
+// For a proposal, those are what accepting it would overtake.
+func (w *writing) preview(r *Recorded, event model.Event) {
+	d := &event.Decision
+	if r.Proposed {
+		for _, id := range d.Targets {
+			if heads, _ := w.RawHeads(id); len(heads) > 0 {
+				d.Supersedes = append(d.Supersedes, heads[0].ID)
+			}
+		}
+	}
+	forecast := w.Forecast(&event)
+	r.Standing = forecast.Standing
+	for _, overtaken := range pageOf(forecast.Overtaken, Page{Limit: maxOvertaken}) {
+		o := Overtaken{DecisionRef: w.decisionRefAt(overtaken.Serial), Standing: overtaken.Standing}
+		for _, write := range w.Event(overtaken.Serial).Decision.FinalWrites() {
+			if write.Key.IsState() || write.Key.IsBookkeeping() || !derive.Holds(w.Reader, o.ID, write) {
+				continue
+			}
+			now := derive.Newest(derive.HistoryOf(forecast.Log, write)).Value
+			change := w.change(plan.Change{Write: model.Write{Element: write.Element, Key: write.Key, Value: now}, Before: write.Value})
+			if now != write.Value {
+				o.Changes = append(o.Changes, change)
+			} else if now != "" {
+				o.Kept = append(o.Kept, change)
+			}
+		}
+		r.Overtakes = append(r.Overtakes, o)
+	}
+	r.MoreOvertaken = len(forecast.Overtaken) - len(r.Overtakes)
+}

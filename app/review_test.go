@@ -1,0 +1,223 @@
+package app_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"precedent/app"
+	"precedent/app/settings"
+	"precedent/internal/git"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+var asAgent = app.WriteOptions{Agent: "a coding agent"}
+
+func (d *desk) propose(title, on string, changes ...string) app.Recorded {
+	e := entry(title, on, changes...)
+	e.Propose = true
+	return sure(d.Record(d.t.Context(), e, plainly)).Decisions[0]
+}
+
+func (d *desk) accept(id model.DecisionID) app.Recorded {
+	return sure(d.Accept(d.t.Context(), string(id), "", false, plainly)).Decisions[0]
+}
+
+func (d *desk) page(id model.DecisionID) app.DecisionPage {
+	return sure(d.Decision(d.t.Context(), string(id[:10])))
+}
+
+// canonical is what other clients see.
+func (d *desk) canonical() string {
+	var out bytes.Buffer
+	sure(0, d.ReadWhole(d.t.Context(), func(g app.Whole) error {
+		_, err := g.WriteCanonical(&out)
+		return err
+	}))
+	return out.String()
+}
+
+func TestAProposalChangesNothingUntilItIsAccepted(t *testing.T) {
+	ann, bob := shipping(t), newDesk(t, "bob")
+	gamma := ann.propose("gamma", "Ship", "carrier=gamma")
+	expect(t, "the receipt", append(changesOf(gamma.Changes), overtaken(gamma)...), []string{"carrier: beta -> gamma", "beta replaced [carrier: beta -> gamma] kept []"})
+	expect(t, "why", ann.why("src/ship"), []string{"Ship: beta in_force", "Ship: gamma proposed"})
+	expect(t, "what other clients see", strings.Contains(ann.canonical(), "carrier=beta"), true)
+	expect(t, "a retry", ann.propose("gamma", "Ship", "carrier=gamma").Retry, true)
+	sure(ann.Comment(t.Context(), string(gamma.ID), "Cheaper?", plainly))
+
+	meet(ann, bob)
+	expect(t, "the id", bob.accept(gamma.ID).ID, gamma.ID)
+	expect(t, "accepting again", bob.accept(gamma.ID).Retry, true)
+	meet(ann, bob)
+	page := ann.page(gamma.ID)
+	expect(t, "the page", []string{page.Title, page.Author, page.AcceptedBy, string(page.Standing), page.Comments[0].Text}, []string{"gamma", "ann", "bob", "in_force", "Cheaper?"})
+	expect(t, "the log", ann.logged(""), []string{"gamma", "beta", "alpha"})
+	expect(t, "values", ann.values("Ship")[0], "carrier=gamma by gamma")
+	expect(t, "counts", []int{sure(ann.Status(t.Context())).Decisions, sure(ann.History(t.Context(), "Ship", nowadays, app.Page{})).Total}, []int{3, 3})
+	_, err := ann.Reject(t.Context(), string(gamma.ID), "No.", plainly)
+	refused(t, err, "bob has already accepted")
+}
+
+func TestARejectedProposalIsADeadEnd(t *testing.T) {
+	ann, bob := shipping(t), newDesk(t, "bob")
+	gamma := ann.propose("gamma", "Ship", "carrier=gamma")
+	meet(ann, bob)
+	sure(bob.Reject(t.Context(), string(gamma.ID), "Too slow.", plainly))
+	ann.decide("meanwhile", "Ship", "ttl=1d")
+	meet(ann, bob)
+	expect(t, "why", ann.why("src/ship"), []string{"Ship: meanwhile in_force", "Ship: beta in_force", "Ship: gamma rejected"})
+	expect(t, "the reason", ann.page(gamma.ID).Rejected.Text, "Too slow.")
+	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 0)
+	again := entry("gamma", "Ship", "carrier=gamma")
+	again.Propose = true
+	_, err := ann.Record(t.Context(), again, plainly)
+	refused(t, err, "bob has rejected")
+	ann.accept(gamma.ID)
+	expect(t, "accepted after all", ann.page(gamma.ID).Standing, model.InForce)
+}
+
+func TestAcceptAsksIfTheValuesHaveMoved(t *testing.T) {
+	d := shipping(t)
+	gamma := d.propose("gamma", "Ship", "carrier=gamma")
+	d.decide("delta", "Ship", "carrier=delta")
+	expect(t, "what moved", changesOf(d.page(gamma.ID).Moved), []string{"carrier: beta -> delta"})
+	_, err := d.Accept(t.Context(), string(gamma.ID), "", false, plainly)
+	refused(t, err, `carrier of service:Ship was "beta" and is now "delta"`)
+	sure(d.Rename(t.Context(), "Ship", "Post", "Shorter.", plainly))
+	sure(d.Accept(t.Context(), string(gamma.ID), "Still better.", true, plainly))
+	expect(t, "values", d.values("Post")[0], "carrier=gamma by gamma")
+	expect(t, "heads", sure(d.Lookup(t.Context(), "Post")).Heads, []model.DecisionID{gamma.ID})
+}
+
+func TestTwoVerdictsAtOnce(t *testing.T) {
+	ann, bob, cat := shipping(t), newDesk(t, "bob"), newDesk(t, "cat")
+	gamma := ann.propose("gamma", "Ship", "carrier=gamma")
+	meet(ann, bob, cat)
+	ann.accept(gamma.ID)
+	bob.accept(gamma.ID)
+	meet(ann, bob)
+	expect(t, "branches after two accept", sure(ann.Status(t.Context())).Conflicts, 0)
+	sure(cat.Reject(t.Context(), string(gamma.ID), "No.", plainly))
+	meet(ann, bob, cat)
+	b := sure(cat.Branch(t.Context(), "Ship"))
+	expect(t, "the disagreement", []string{b.Disputed[0], string(cat.page(gamma.ID).Standing), cat.page(gamma.ID).Rejected.Author}, []string{"“gamma”", "disputed", "cat"})
+	cat.takeMine("Ship")
+	expect(t, "once the rejection is taken", []string{cat.values("Ship")[0], string(cat.page(gamma.ID).Standing)}, []string{"carrier=beta by beta", "rejected"})
+}
+
+func TestAnAmendmentChangesOnlyTheWords(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	first := ann.decide("Use Rediss", "Cart", "storage=x")
+	meet(ann, bob)
+	sure(ann.Amend(t.Context(), string(first.ID), app.Correction{Title: "Use Valkey"}, plainly))
+	sure(bob.Amend(t.Context(), string(first.ID), app.Correction{Why: "It expires keys.", Refs: []string{"pr:7"}}, plainly))
+	meet(ann, bob)
+	page := ann.page(first.ID)
+	expect(t, "the page", []string{string(page.ID), page.Title, page.Rationale, page.Author, page.Refs[0].URL}, []string{string(first.ID), "Use Valkey", "It expires keys.", "ann", "7"})
+	expect(t, "the original", sure(ann.Original(t.Context(), string(first.ID))).Title, "Use Rediss")
+	expect(t, "found by the new words", ann.logged(`valkey "expires keys"`), []string{"Use Valkey"})
+	expect(t, "found by the old", append(ann.logged("rediss"), ann.logged("because")...), nil)
+	expect(t, "the same amendment", sure(ann.Amend(t.Context(), string(first.ID), app.Correction{Title: "Use Valkey"}, plainly)).Decisions[0].Retry, true)
+	for _, title := range []string{"Use Redis", "Use Valkey", "Use Redis"} {
+		sure(ann.Amend(t.Context(), string(first.ID), app.Correction{Title: title}, plainly))
+		expect(t, "back and forth", ann.values("Cart"), []string{"storage=x by " + title})
+	}
+
+	withRef := entry("Use Rediss", "Cart", "storage=x")
+	withRef.Refs = []string{"issue:9"}
+	expect(t, "a retry with a new ref", sure(ann.Record(t.Context(), withRef, plainly)).Decisions[0].AddedRefs, []model.Ref{{System: "issue", URL: "9"}})
+	expect(t, "refs", len(ann.page(first.ID).Refs), 2)
+	expect(t, "who amended it last", ann.page(first.ID).Amended.Author, "ann")
+}
+
+func TestARetractedDecisionIsAsIfNeverRecorded(t *testing.T) {
+	d := shipping(t)
+	wrong := d.decide("wrong", "Ship", "carrier=wrong", "+USES:typo:Pigeon")
+	sure(d.Retract(t.Context(), string(d.note("aside", "Ship").ID), "Wrong log.", plainly))
+	expect(t, "the receipt", changesOf(sure(d.Retract(t.Context(), string(wrong.ID), "Wrong log.", plainly)).Decisions[0].Changes),
+		[]string{"carrier: wrong -> beta", "USES Pigeon: yes -> "})
+	expect(t, "why", d.why("src/ship"), []string{"Ship: beta in_force"})
+	expect(t, "the graph", d.facts(), []string{"Ship carrier=beta", "Ship paths=src/ship"})
+	expect(t, "kinds", sure(d.Kinds(t.Context(), nowadays)), []app.KindCount{{Kind: "service", Count: 1}})
+	expect(t, "search", d.found("wrong pigeon"), nil)
+	expect(t, "is:retracted", d.logged("is:retracted"), []string{"aside", "wrong"})
+	expect(t, "history", d.standings("Ship"), standings{"alpha": model.Replaced, "beta": model.InForce, "wrong": model.Retracted, "aside": model.Retracted})
+	expect(t, "what other clients see", strings.Contains(d.canonical(), "carrier=beta"), true)
+	expect(t, "recording it again", d.decide("wrong", "Ship", "carrier=wrong", "+USES:typo:Pigeon").Standing, model.InForce)
+}
+
+func TestRetractingAroundABranch(t *testing.T) {
+	ann, bob := shipping(t), newDesk(t, "bob")
+	meet(ann, bob)
+	mine := ann.decide("gamma", "Ship", "carrier=gamma")
+	bob.decide("delta", "Ship", "carrier=delta")
+	meet(ann, bob)
+	sure(ann.Retract(t.Context(), string(ann.takeMine("Ship").ID), "Too hasty.", plainly))
+	expect(t, "the branch is open again", sure(ann.Branch(t.Context(), "Ship")).Disputed, []string{"carrier"})
+	ann.takeMine("Ship")
+	sure(ann.Retract(t.Context(), string(mine.ID), "Never meant.", plainly))
+	expect(t, "a value that a resolution stated again", strings.Fields(ann.values("Ship")[0])[0], "carrier=beta")
+
+	meet(ann, bob)
+	slip := ann.decide("slip", "Ship", "carrier=slip")
+	bob.decide("epsilon", "Ship", "carrier=epsilon")
+	meet(ann, bob)
+	sure(ann.Retract(t.Context(), string(slip.ID), "A slip.", plainly))
+	expect(t, "once a side is retracted", []string{ann.values("Ship")[0], string(ann.standings("Ship")["epsilon"])}, []string{"carrier=epsilon by epsilon", "in_force"})
+	expect(t, "branches", sure(ann.Status(t.Context())).Conflicts, 0)
+}
+
+func TestRetractingARename(t *testing.T) {
+	d := shipping(t)
+	sure(d.Retract(t.Context(), string(sure(d.Rename(t.Context(), "Ship", "Shop", "A slip.", plainly)).Decisions[0].ID), "A slip.", plainly))
+	renamed := sure(d.Rename(t.Context(), "Ship", "Shop", "On purpose.", plainly)).Decisions[0]
+	d.decide("gamma", "Shop", "carrier=gamma")
+	sure(d.Retract(t.Context(), string(renamed.ID), "No.", plainly))
+	expect(t, "the graph", d.facts(), []string{"Ship carrier=gamma", "Ship paths=src/ship"})
+}
+
+func TestAnAgentCorrectsOnlyWhatAgentsRecordedHere(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	own := sure(ann.Record(t.Context(), entry("own", "X", "a=1"), asAgent)).Decisions[0]
+	theirs := sure(bob.Record(t.Context(), entry("theirs", "Y", "a=1"), asAgent)).Decisions[0]
+	users, proposal := ann.decide("user's", "X", "b=1"), ann.propose("idea", "X", "c=1")
+	meet(ann, bob)
+	expect(t, "the origin", ann.page(own.ID).Origin, &model.Origin{Agent: asAgent.Agent})
+	for _, id := range []model.DecisionID{theirs.ID, users.ID} {
+		_, amendErr := ann.Amend(t.Context(), string(id), app.Correction{Title: "mine now"}, asAgent)
+		_, retractErr := ann.Retract(t.Context(), string(id), "No.", asAgent)
+		expect(t, "codes", []codes.Code{model.CodeOf(amendErr), model.CodeOf(retractErr)}, []codes.Code{codes.NotForAgents, codes.NotForAgents})
+	}
+	_, acceptErr := ann.Accept(t.Context(), string(proposal.ID), "", true, asAgent)
+	_, rejectErr := ann.Reject(t.Context(), string(proposal.ID), "No.", asAgent)
+	expect(t, "codes", []codes.Code{model.CodeOf(acceptErr), model.CodeOf(rejectErr)}, []codes.Code{codes.NotForAgents, codes.NotForAgents})
+	sure(ann.Amend(t.Context(), string(own.ID), app.Correction{Title: "better"}, asAgent))
+	sure(ann.Retract(t.Context(), string(own.ID), "Not wanted.", plainly))
+	_, err := ann.Record(t.Context(), entry("own", "X", "a=1"), asAgent)
+	refused(t, err, "ann has retracted")
+}
+
+func TestReviewTurnsRecordsIntoProposals(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	top := t.TempDir()
+	checkout := git.Client{Dir: top}
+	sure(checkout.Run(t.Context(), "init", "--initial-branch=main"))
+	sure(checkout.Run(t.Context(), "-c", "user.name=ann", "-c", "user.email=ann@example.com", "commit", "--allow-empty", "--message=first"))
+	d := &desk{sure(app.Init(filepath.Join(t.TempDir(), "store"), app.Options{Actor: "ann", Project: top})), t}
+	proposed := func(level, gitBranch string, o app.WriteOptions) bool {
+		sure(0, d.Settings().Set(t.Context(), settings.StoreScope, "review", level))
+		sure(checkout.Run(t.Context(), "checkout", "-B", gitBranch))
+		return sure(d.Record(t.Context(), entry(level+gitBranch+o.Agent, "X", level+gitBranch+o.Agent+"=1"), o)).Decisions[0].Proposed
+	}
+	for level, want := range map[string][3]bool{"never": {}, "agents": {false, true, false}, "branches": {false, true, true}, "always": {true, true, true}} {
+		expect(t, level, [3]bool{proposed(level, "main", plainly), proposed(level, "main", asAgent), proposed(level, "feature/x", plainly)}, want)
+	}
+	accepted := sure(d.AcceptBranch(t.Context(), "feature/x", "", false, plainly)).Decisions
+	expect(t, "accepted and waiting", []int{len(accepted), sure(d.Status(t.Context())).Proposals}, []int{2, 4})
+	expect(t, "the origin", d.page(accepted[0].ID).Origin, &model.Origin{Branch: "feature/x", Commit: sure(checkout.Line(t.Context(), "rev-parse", "HEAD"))})
+}

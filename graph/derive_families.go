@@ -1,0 +1,165 @@
+package graph
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"precedent/graph/storage"
+	"precedent/model"
+	"precedent/model/derive"
+)
+
+// deriveFamilies works out what follows from the values of each family that was decided on:
+// its standings and heads, its paths, and its links as their targets see them.
+func (u *update) deriveFamilies() error {
+	reassess, err := u.decidedRoots()
+	if err != nil {
+		return err
+	}
+	var totals sync.Mutex
+	return onEachWriter(u, slices.Sorted(maps.Keys(reassess)), func(r *Reader, out storage.Writer, id model.ElementID) {
+		root := r.Entity(id)
+		var paths string
+		var links []lastWrite
+		is, heads := r.assess(root, func(k model.ValueKey, last derive.Written) {
+			if k == model.PathsKey {
+				paths = last.Value
+			} else if k.IsLink() && (reassess[id] || len(root.Related()) > 1 || last.Serial >= u.firstNew) {
+				links = append(links, lastWrite{k, last})
+			}
+		})
+		family := root.Members()
+		r.writeInLinks(out, family, links)
+		for _, member := range family {
+			was := r.storedStandings(member)
+			if !r.hasPlainHeads(member) {
+				is.heads = heads[member]
+			}
+			out.Set(storage.Key(tableStanding).Element(member), is.encode())
+			if paths != "" {
+				out.Set(storage.Key(tablePaths).Element(member), []byte(paths))
+			} else if u.firstNew > 0 {
+				out.Delete(storage.Key(tablePaths).Element(member))
+			}
+			totals.Lock()
+			u.noteChange(out, member, was, is, reassess[id] && len(root.Related()) > 1)
+			totals.Unlock()
+			is, paths = &standings{}, "" // only the root, which comes first, keeps these
+		}
+	})
+}
+
+// noteChange updates the list of branches, and notes the decisions whose standing on an element has changed.
+// If the family may have other members now, that goes for all: the same standing may be one on other elements.
+func (u *update) noteChange(out storage.Writer, id model.ElementID, was, is *standings, regrouped bool) {
+	switch wasBranched, branched := len(was.heads) > 1, len(is.heads) > 1; {
+	case branched && !wasBranched:
+		u.meta.Branches++
+		out.Set(storage.Key(tableBranch).Element(id), nil)
+	case wasBranched && !branched:
+		u.meta.Branches--
+		out.Delete(storage.Key(tableBranch).Element(id))
+	}
+	for i := range tracked {
+		if regrouped {
+			u.gained[i], u.lost[i] = append(u.gained[i], is.decisions[i].ToArray()...), append(u.lost[i], was.decisions[i].ToArray()...)
+		} else if !is.decisions[i].IsEmpty() || !was.decisions[i].IsEmpty() {
+			u.gained[i] = append(u.gained[i], roaring.AndNot(&is.decisions[i], &was.decisions[i]).ToArray()...)
+			u.lost[i] = append(u.lost[i], roaring.AndNot(&was.decisions[i], &is.decisions[i]).ToArray()...)
+		}
+	}
+}
+
+// decidedRoots returns the root of each family whose standings may have changed. Beside each it says whether
+// anything about the family may have changed, or only what the new events write.
+//
+// Those are the families with new decisions, all that a rename or a merge ever connected with them,
+// and the targets of their SUPERSEDES links.
+func (u *update) decidedRoots() (roots map[model.ElementID]bool, err error) {
+	r := u.reader()
+	roots = map[model.ElementID]bool{}
+	for k, t := range u.changes {
+		if t.decides {
+			for _, id := range r.Entity(k.id()).Related() {
+				root := r.Root(id)
+				roots[root] = roots[root] || t.readAll || t.related
+			}
+		}
+		r.Forget()
+	}
+	if u.firstNew > 0 {
+		for _, root := range slices.Collect(maps.Keys(roots)) {
+			for k := range r.histories(r.Family(root), storage.Row{storage.LinkValue}.Sorted(model.Supersedes), nil) {
+				target := r.Root(k.To)
+				if _, listed := roots[target]; !listed {
+					roots[target] = false
+				}
+			}
+			r.Forget()
+		}
+	}
+	return roots, r.close()
+}
+
+type lastWrite struct {
+	key  model.ValueKey
+	last derive.Written
+}
+
+// writeInLinks writes the rows by which the target of a link finds it. links must be sorted by key. A link has
+// a row for each member of the family that ever wrote it, and only the row of the last writer says that it
+// exists. So if that member leaves the family, the link leaves with it.
+func (r *Reader) writeInLinks(out storage.Writer, family []model.ElementID, links []lastWrite) {
+	write := func(member model.ElementID, link lastWrite) {
+		exists, former := link.last.Element == member && link.last.Value != "", member != family[0]
+		out.Set(storage.Key(tableInLink).Element(link.key.To).Sorted(link.key.Key).Element(member), storage.Row{}.Flags(exists, former))
+	}
+	if len(family) == 1 || len(links) == 0 {
+		for _, link := range links {
+			write(family[0], link)
+		}
+		return
+	}
+	for _, member := range family {
+		for k := range r.histories([]model.ElementID{member}, allLinks, nil) {
+			if at, found := slices.BinarySearchFunc(links, k, func(l lastWrite, k model.ValueKey) int { return l.key.Compare(k) }); found {
+				write(member, links[at])
+			}
+		}
+	}
+}
+
+// deriveStandingSets brings the sets of the tracked standings up to date. A decision on one element
+// has the standing that it has there. One on several is looked at again, on all of them.
+func (u *update) deriveStandingSets() error {
+	changed := roaring.New()
+	for i := range tracked {
+		slices.Sort(u.lost[i])
+		slices.Sort(u.gained[i])
+		lost, gained := roaring.BitmapOf(u.lost[i]...), roaring.BitmapOf(u.gained[i]...)
+		u.sets[i].AndNot(lost)
+		u.sets[i].Or(gained)
+		changed.Or(lost)
+		changed.Or(gained)
+	}
+	changed.And(roaring.Or(u.sets[spreadEvents], u.sets[duplicatedEvents]))
+	var found [len(tracked)][]uint32
+	var finding sync.Mutex
+	err := onEachWriter(u, changed.ToArray(), func(r *Reader, _ storage.Writer, serial uint32) {
+		d, _ := r.Decision(r.briefAt(r.place(model.Serial(serial))).Decision.ID)
+		standing := r.Standing(&d)
+		if i := slices.Index(tracked[:], standing); i >= 0 && d.Serial == model.Serial(serial) && (standing != model.Replaced || d.IsNote()) {
+			finding.Lock()
+			defer finding.Unlock()
+			found[i] = append(found[i], serial)
+		}
+	})
+	for i := range tracked {
+		u.sets[i].AndNot(changed)
+		u.sets[i].AddMany(found[i])
+	}
+	return err
+}

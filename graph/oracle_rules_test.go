@@ -1,0 +1,269 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"pgregory.net/rapid"
+
+	"precedent/model"
+	"precedent/model/derive"
+)
+
+// This file adds Precedent's own rules to the oracle: statements, renames, merges and standing.
+// It goes through the events from first to last, where the projection reads each value backwards.
+
+// says lists the events that say something about a decision, once for each decision id.
+func (o *oracle) says(verb model.Verb, id model.DecisionID) (found []*model.Event) {
+	for _, e := range o.events {
+		if s, ok := e.Decision.Statement(); ok && s == (model.Statement{Verb: verb, Subject: string(id)}) && o.records[e.Decision.ID] == e {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// shown is the decision that an event stands for, as amended.
+func (o *oracle) shown(e *model.Event) model.Decision {
+	d := e.Decision
+	if s, _ := d.Statement(); s.Verb == model.Propose {
+		d = d.Proposed()
+	}
+	for _, amendment := range o.says(model.Amend, d.ID) {
+		amendment.Decision.Amendment().Apply(&d)
+	}
+	return d
+}
+
+func (o *oracle) isVoid(e *model.Event) bool {
+	s, _ := e.Decision.Statement()
+	return s.Verb == model.Retract || len(o.says(model.Retract, e.Decision.ID))+len(o.says(model.Retract, o.shown(e).ID)) > 0
+}
+
+// isListed reports whether an event is the one that stands for a decision in lists.
+func (o *oracle) isListed(e *model.Event) bool {
+	s, isStatement := e.Decision.Statement()
+	subject := model.DecisionID(s.Subject)
+	return o.records[e.Decision.ID] == e && (!isStatement || s.Verb == model.Propose && o.records[subject] == nil && o.says(model.Propose, subject)[0] == e)
+}
+
+// visible replays the events whose writes count.
+func (o *oracle) visible() *oracle {
+	return replay(o.events, func(e *model.Event) bool { return !o.isVoid(e) })
+}
+
+func (o *oracle) hasDuplicates() bool { return len(o.records) < len(o.events) }
+
+// listsAgreeWithOracle checks which decisions are listed, and with which words.
+func listsAgreeWithOracle(t *rapid.T, r *Reader, o *oracle) {
+	got, want := map[model.DecisionID]string{}, map[model.DecisionID]string{}
+	for _, m := range r.Timeline(Request{}, 0, 0).Decisions {
+		d := &r.Event(m.Serial).Decision
+		got[d.ID] = d.Title + d.Rationale
+	}
+	var withWord []model.DecisionID
+	for _, e := range o.events {
+		if d := o.shown(e); o.isListed(e) && !o.isVoid(e) {
+			if want[d.ID] = d.Title + d.Rationale; d.Title == amendedTitles[0] {
+				withWord = append(withWord, d.ID)
+			}
+		}
+	}
+	same(t, "the decisions listed", got, want)
+	same(t, "the count of decisions", r.Counts().Decisions, len(want))
+	var found []model.DecisionID
+	for _, m := range r.Timeline(Request{Query: model.Query{Phrases: amendedTitles[:1]}}, 0, 0).Decisions {
+		found = append(found, r.Event(m.Serial).Decision.ID)
+	}
+	same(t, "the decisions found by an amended title", slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(withWord)))
+}
+
+// familyAgrees checks an element's names against the links that hold, and its values against the last writes.
+func familyAgrees(t *rapid.T, r *Reader, o *oracle, id model.ElementID) {
+	entity := r.Entity(id)
+	var renames, merges []model.ElementID
+	for k, value := range o.values[id] {
+		if k.Forwards() && value != "" && k.To != id && k.Key == model.RenamedTo {
+			renames = append(renames, k.To)
+			same(t, "the entity of a new name", r.Entity(k.To).ID(), entity.ID())
+		} else if k.Forwards() && value != "" && k.Key == model.MergedInto {
+			merges = append(merges, r.Entity(k.To).ID())
+		}
+	}
+	if len(entity.Names) == 1 && entity.Into != nil && !slices.Contains(merges, entity.Into.ID()) {
+		t.Fatalf("%s is merged into %s, but links to %v", id, entity.Into.ID(), merges)
+	}
+	if len(entity.Names) == 2 && len(renames) == 1 && o.values[renames[0]][model.ValueKey{Key: model.RenamedTo, To: id}] == "" {
+		same(t, "the present name", entity.ID(), renames[0])
+	}
+	got := map[model.ValueKey]string{}
+	for k, last := range r.Current(id) {
+		got[k] = last.Value
+	}
+	want, _ := o.valuesOf(entity.Root())
+	isUnset := func(_ model.ValueKey, value string) bool { return value == "" }
+	maps.DeleteFunc(got, isUnset)
+	maps.DeleteFunc(want, isUnset)
+	same(t, "the values of a family", got, want)
+}
+
+// valuesOf gives an entity's values, and the place in the replay of the write that gives each.
+func (o *oracle) valuesOf(entity *derive.Entity) (values map[model.ValueKey]string, at map[model.ValueKey]int) {
+	values, at = map[model.ValueKey]string{}, map[model.ValueKey]int{}
+	for i, e := range o.events {
+		for _, name := range slices.Backward(entity.Names) {
+			for _, w := range e.Decision.FinalWrites() {
+				if w.Element == name && !w.Key.Forwards() && !w.Key.IsState() {
+					values[w.Key], at[w.Key] = w.Value, i
+				}
+			}
+		}
+	}
+	for _, merged := range entity.Merged {
+		theirs, theirsAt := o.valuesOf(merged)
+		mergedAt := o.mergedAt(merged, entity)
+		for k, value := range theirs {
+			if _, written := at[k]; k != model.StatusKey && (!written || values[k] == "" && at[k] < mergedAt && value != "") {
+				values[k], at[k] = value, theirsAt[k]
+			}
+		}
+	}
+	return values, at
+}
+
+func (o *oracle) mergedAt(from, into *derive.Entity) (latest int) {
+	since := map[model.Write]int{}
+	for i, e := range o.events {
+		for _, w := range e.Decision.FinalWrites() {
+			if link := (model.Write{Element: w.Element, Key: w.Key}); w.Value == "" {
+				delete(since, link)
+			} else if w.Key.Key == model.MergedInto && slices.Contains(from.Names, w.Element) && slices.Contains(into.Names, w.Key.To) {
+				since[link] = cmp.Or(since[link], i+1)
+			}
+		}
+	}
+	for _, at := range since {
+		latest = max(latest, at-1)
+	}
+	return latest
+}
+
+// standingsOn is the standing of each decision with authority on an element. It holds for a
+// history with no branch, on an element that was never renamed, merged, imported or superseded.
+func (o *oracle) standingsOn(id model.ElementID, first model.DecisionID) map[model.DecisionID]model.Standing {
+	type value struct {
+		value   string
+		holders []model.DecisionID
+	}
+	values, counted := map[model.ValueKey]*value{}, map[model.DecisionID]int{}
+	write := func(k model.ValueKey, v string, by model.DecisionID) {
+		if values[k] == nil || values[k].value != v {
+			values[k] = &value{value: v}
+		}
+		values[k].holders = append(values[k].holders, by)
+	}
+	status := statusStory{first: first, verdicts: map[model.DecisionID]model.Standing{}}
+	var order []model.DecisionID
+	for _, e := range o.events {
+		d := &e.Decision
+		if !o.authority[d.ID][id] {
+			continue
+		}
+		order = append(order, d.ID)
+		for _, effect := range d.Effects(d.Roles(nil), nil) {
+			if effect.Element != id {
+				continue
+			} else if effect.Counts {
+				counted[d.ID]++
+			}
+			if effect.Key != model.StatusKey || status.isElementsOwn(effect.Value, d.ID) {
+				write(effect.Key, effect.Value, d.ID)
+			}
+		}
+	}
+	held, stays := map[model.DecisionID]int{}, map[model.DecisionID]bool{}
+	for k, v := range values {
+		for _, holder := range v.holders {
+			if k.IsState() {
+				stays[v.holders[len(v.holders)-1]] = true
+			} else if !k.IsBookkeeping() && (k != model.StatusKey || v.value != "proposed") {
+				held[holder]++
+			}
+		}
+	}
+	standings := map[model.DecisionID]model.Standing{}
+	for i, d := range order {
+		state, own := cmp.Or(values[model.StateKey(d)], &value{}), cmp.Or(values[model.StatusKey], &value{})
+		held := held[d] + status.turnedDown[d]
+		standing := model.Replaced
+		switch {
+		case counted[d] == 0 && (stays[d] || state.value != "" || i == len(order)-1 || status.verdicts[d] == model.InForce), counted[d] > 0 && held == counted[d]:
+			standing = model.InForce
+		case held > 0:
+			standing = model.PartlyReplaced
+		}
+		if fate := model.StatusStanding(own.value); fate != model.InForce && standing != model.Replaced {
+			if since := i - slices.Index(order, own.holders[0]); fate == model.Proposed && since >= 0 || fate != model.Proposed && (since < 0 || since == 0 && d == first) {
+				standing = fate
+			}
+		}
+		if verdict := status.verdicts[d]; verdict != "" && verdict != model.InForce {
+			standing = verdict
+		}
+		standings[d] = cmp.Or(model.StateStanding(state.value), standing)
+	}
+	return standings
+}
+
+// statusStory follows the writes to an element's status.
+type statusStory struct {
+	first      model.DecisionID // the element's first decision
+	last       string
+	waiting    []model.DecisionID
+	passing    bool // whether the latest proposal was only one for a change
+	verdicts   map[model.DecisionID]model.Standing
+	turnedDown map[model.DecisionID]int // 1 for each decision that turned such a proposal down
+}
+
+// isElementsOwn takes the next write, and reports whether it sets the status of the element as a whole.
+func (s *statusStory) isElementsOwn(status string, by model.DecisionID) bool {
+	defer func() { s.last = status }()
+	if status == "proposed" {
+		if s.last != status {
+			s.passing = by != s.first
+		}
+		s.waiting, s.verdicts[by] = append(s.waiting, by), model.Proposed
+		return !s.passing
+	}
+	for _, proposal := range s.waiting {
+		if s.verdicts[proposal] = model.StatusStanding(status); status == "" {
+			s.verdicts[proposal] = model.Replaced
+		}
+	}
+	s.waiting = nil
+	if s.passing = s.passing && status == "rejected" && (s.last == "proposed" || s.last == status); s.passing {
+		if s.turnedDown == nil {
+			s.turnedDown = map[model.DecisionID]int{}
+		}
+		s.turnedDown[by] = 1
+	}
+	return !s.passing
+}
+
+// standingsAgree checks the standings on an element, if it is one that standingsOn holds for.
+func standingsAgree(t *rapid.T, r *Reader, all, visible *oracle, id model.ElementID) {
+	var first model.DecisionID
+	for _, e := range slices.Backward(all.events) {
+		if slices.Contains(e.Decision.Shapes, id) {
+			first = e.Decision.ID
+		}
+	}
+	if _, imported := all.values[id][model.RevisionKey]; imported || len(r.Entity(id).Related()) > 1 || len(r.Entity(id).Handovers()) > 0 || len(r.Superseding(id)) > 0 {
+		return
+	}
+	for decision, want := range visible.standingsOn(id, first) {
+		d, _ := r.Decision(decision)
+		same(t, "the standing of "+string(decision), r.OwnStandingOn(id, d.Serial, true), want)
+	}
+}

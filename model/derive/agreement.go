@@ -1,0 +1,83 @@
+package derive
+
+import (
+	"slices"
+
+	"precedent/model"
+)
+
+// needless marks the sides that leave nothing to decide. It returns nil if there are none, and never marks them all.
+//
+// Such a side only rejects proposals, which nobody disputes. Or it only resolves an earlier branch
+// in the same way as another side did. Or all that it did was a merge, and that has been undone.
+func (b *Branch) needless() map[int]bool {
+	var needless map[int]bool
+	for i := len(b.Sides) - 1; i >= 0 && len(needless) < len(b.Sides)-1; i-- { // the oldest first
+		if b.onlyRejects(i) || b.repeatsAResolution(i, needless) || b.undidItsMerge(i) {
+			if needless == nil {
+				needless = map[int]bool{}
+			}
+			needless[i] = true
+		}
+	}
+	return needless
+}
+
+func (b *Branch) onlyRejects(side int) bool {
+	rejections := map[model.DecisionID]bool{}
+	for i, k := range b.Keys {
+		if made := b.Contests[i].Sides[side]; made.Value == model.StateRejected && k.IsState() && !b.Contests[i].Disputed {
+			rejections[made.By] = true
+		}
+	}
+	return rejections[b.Sides[side].Head.ID] && !slices.ContainsFunc(b.exclusive(side), func(n *Node) bool {
+		statement, _ := b.log.Original(n.Serial).Decision.Statement()
+		return !rejections[n.ID] || statement.Verb != model.Reject
+	})
+}
+
+// undidItsMerge reports whether a side's head takes back a merge that the side made, and the side
+// now has no result of its own. A merge opens a branch on both of its elements, and the resolution
+// of one of them leaves the other like this.
+func (b *Branch) undidItsMerge(side int) bool {
+	s := &b.Sides[side]
+	undone := func(h Handover) bool {
+		return h.Key.Key == model.MergedInto && len(h.History) > 1 && h.History[0].Decision == s.Head.ID && h.History[0].Value == "" &&
+			b.sides.isExclusive(h.History[1].Decision) && !s.hidden(h.History[1].Decision)
+	}
+	hasOwnResult := func(c Contest) bool {
+		made, agreeing := c.Sides[side], 0
+		for _, other := range c.Sides {
+			if other.By != "" {
+				agreeing++
+			}
+		}
+		return made.By != "" && (c.Disputed || made.Value != c.Before && agreeing == 1)
+	}
+	return slices.ContainsFunc(b.Entity.Handovers(), undone) && !slices.ContainsFunc(b.Contests, hasOwnResult)
+}
+
+// repeatsAResolution reports whether a side's only decision supersedes the same heads, and writes
+// the same values, as a decision of another side that is kept. That other side must give every
+// value as it is now: the repeat may have a higher clock, and so have overwritten what came after.
+func (b *Branch) repeatsAResolution(side int, dropped map[int]bool) bool {
+	head := b.Sides[side].Head
+	if len(head.Supersedes) < 2 || len(b.exclusive(side)) != 1 {
+		return false
+	}
+	writes := b.log.Original(head.Serial).Decision.FinalWrites()
+	same := func(n *Node) bool {
+		return slices.Equal(slices.Sorted(slices.Values(n.Supersedes)), slices.Sorted(slices.Values(head.Supersedes))) &&
+			slices.Equal(b.log.Original(n.Serial).Decision.FinalWrites(), writes)
+	}
+	for other := range b.Sides {
+		overwrote := func(c Contest) bool {
+			return c.Sides[side].By == head.ID && c.Current == c.Sides[side].Value && c.Current != c.Sides[other].Value
+		}
+		if other != side && !dropped[other] && len(writes) > 0 &&
+			slices.ContainsFunc(b.Sides[other].Decisions, same) && !slices.ContainsFunc(b.Contests, overwrote) {
+			return true
+		}
+	}
+	return false
+}

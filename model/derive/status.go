@@ -1,0 +1,152 @@
+package derive
+
+import (
+	"slices"
+	"strings"
+
+	"precedent/model"
+)
+
+// fate is something that happened to a family as a whole: it was closed, or it is only proposed.
+type fate struct {
+	standing model.Standing
+	at       model.Order
+	// fromTheStart is set if the decision that says so is the family's first.
+	fromTheStart bool
+}
+
+// befalls reports whether a decision shares the fate. The decision that closes a living element
+// does not: it is the reason in force for the closing. An imported record always does.
+func (f fate) befalls(e *evidence) bool {
+	since := e.order.Compare(f.at)
+	if f.standing == model.Proposed {
+		return since >= 0 || e.record
+	}
+	return since < 0 || since == 0 && f.fromTheStart || e.record
+}
+
+func (a *assessor) addFate(standing model.Standing, w Written) {
+	node, _ := a.firstEventOf(w)
+	a.fates = append(a.fates, fate{standing, node.Order, a.isFirst(node)})
+}
+
+func (a *assessor) isFirst(node Node) bool {
+	return !slices.ContainsFunc(a.family, func(id model.ElementID) bool { return a.log.FirstMention(id).Compare(node.Order) < 0 })
+}
+
+// readStatus reads the history of the status property.
+//
+// On an element that already has decisions, status=proposed speaks only for the decision that sets
+// it, and so does a rejected or withdrawn that follows. Those are passed over, and the rest is
+// the status of the element itself:
+//
+//	accepted, proposed, rejected    the proposal is rejected, and the element is still accepted
+func (a *assessor) readStatus(writes []Written) {
+	periods := a.periods(writes)
+	var own []Written // the writes that hold the element's own status, newest first
+	ownEnded := false
+	for i, period := range periods {
+		if isProposal(period) {
+			a.judgeProposals(period, periods[:i])
+		}
+		switch {
+		case i+1 < len(periods) && a.isPassingProposal(periods[i+1]) && turnsDown(period[0].Value):
+			a.creditAll(period)
+		case a.isPassingProposal(period):
+		case len(own) == 0 || own[0].Value == period[0].Value && !ownEnded:
+			own = append(own, period...)
+		default:
+			ownEnded = true
+		}
+	}
+	if len(own) == 0 {
+		return
+	}
+	a.creditAll(own)
+	if standing := model.StatusStanding(own[0].Value); standing != model.InForce {
+		a.addFate(standing, own[len(own)-1])
+		a.Status = strings.ToLower(own[0].Value)
+	}
+}
+
+// periods cuts a history into the writes that held together, the newest first. Writes of sides that lost are in none.
+func (a *assessor) periods(writes []Written) (periods [][]Written) {
+	for len(writes) > 0 {
+		read := 0
+		period := slices.Collect(a.holders(func(yield func(Written) bool) {
+			for read < len(writes) && yield(writes[read]) {
+				read++
+			}
+		}))
+		periods, writes = append(periods, period), writes[read:]
+	}
+	return periods
+}
+
+func (a *assessor) creditAll(writes []Written) {
+	var duplicated []model.DecisionID
+	for _, w := range writes {
+		duplicated = a.credit(w, duplicated)
+	}
+}
+
+func isProposal(period []Written) bool {
+	return model.StatusStanding(period[0].Value) == model.Proposed
+}
+
+func turnsDown(status string) bool {
+	return strings.EqualFold(status, "rejected") || strings.EqualFold(status, "withdrawn")
+}
+
+// isPassingProposal reports whether a period proposes a change to the element, and not the element itself.
+func (a *assessor) isPassingProposal(period []Written) bool {
+	if !isProposal(period) {
+		return false
+	}
+	node, _ := a.firstEventOf(period[len(period)-1])
+	e := a.evidence[node.Serial]
+	return !a.isFirst(node) && (e == nil || !e.record)
+}
+
+// judgeProposals gives the decisions that set status=proposed the verdict of the status that came next.
+func (a *assessor) judgeProposals(period []Written, later [][]Written) {
+	verdict := model.Proposed
+	if len(later) > 0 {
+		next := later[len(later)-1][0].Value
+		if verdict = model.StatusStanding(next); next == "" {
+			verdict = model.Replaced
+		}
+	}
+	for i, w := range period {
+		if !w.Joins || i == len(period)-1 { // a resolution that states it again proposes nothing
+			if e := a.aboutWriter(w); !e.record {
+				e.verdict = verdict
+			}
+		}
+	}
+}
+
+// readSuperseders finds the SUPERSEDES links to the family. One from an element that is only
+// proposed, or that was turned down, supersedes nothing.
+func (a *assessor) readSuperseders() {
+	for _, member := range a.family {
+		for _, from := range a.log.Superseding(member) {
+			successor := a.log.Entity(from).Root()
+			link := Newest(successor.Writes(a.log, model.ValueKey{Key: model.Supersedes, To: member}))
+			status := Newest(successor.Writes(a.log, model.StatusKey)).Value
+			if link.Value != "" && model.StatusStanding(status) != model.Proposed && !turnsDown(status) {
+				a.supersededBy(from, link)
+			}
+		}
+	}
+}
+
+func (a *assessor) supersededBy(successor model.ElementID, link Written) {
+	if slices.Contains(a.family, successor) {
+		return
+	}
+	if !slices.Contains(a.Successors, successor) {
+		a.Successors = append(a.Successors, successor)
+	}
+	a.addFate(model.Replaced, link)
+}

@@ -1,0 +1,151 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/model/derive"
+)
+
+// Retire marks an element as gone. Its history stays, and its decisions become replaced.
+func Retire(world World, id model.ElementID, why string) Item {
+	root := world.Entity(id).Root().ID()
+	return Item{Draft: model.Draft{
+		Title: "Retire " + shownName(world, root).String(), Rationale: why,
+		Mutations: []model.DraftMutation{{Op: model.SetProp, Element: string(root), Key: model.StatusProp, Value: "retired"}},
+	}}
+}
+
+// rootWithoutBranch refuses a family with an open branch, which a new name would hide from its writers.
+func rootWithoutBranch(world World, id model.ElementID) (*derive.Entity, error) {
+	root := world.Entity(id).Root()
+	for _, e := range root.Entities() {
+		if len(world.Heads(e.ID())) > 1 {
+			return nil, model.Refuse(codes.OpenBranch, "%s has an open branch", shownName(world, e.ID())).About(model.Details{Element: e.ID()})
+		}
+	}
+	return root, nil
+}
+
+func handOver(kind string, from, to model.ElementID) model.Write {
+	return model.Write{Element: from, Key: model.ValueKey{Key: kind, To: to}, Value: model.Linked}
+}
+
+// Rename gives an element a new name, or kind:name. The old one still leads to it, until it is given to another.
+func Rename(world World, id model.ElementID, to, why string) (Item, error) {
+	root, err := rootWithoutBranch(world, id)
+	if err != nil {
+		return Item{}, err
+	}
+	old := shownName(world, root.ID())
+	name := model.ParseName(norm.NFC.String(to)).Shown()
+	if name.Name == "" {
+		return Item{}, model.Refuse(codes.BadInput, "%q has no name in it", to).Advise("give the new name alone, or as kind:name")
+	}
+	name.Kind = cmp.Or(name.Kind, old.Kind)
+	for _, encoded := range model.Encodings(name.String()) {
+		if known := model.ParseName(encoded).LastUse(world.Exists); world.Exists(known.ID()) {
+			name = cmp.Or(world.Name(known.ID()), known)
+		}
+	}
+	item := Item{Draft: model.Draft{Title: fmt.Sprintf("Rename %s to %s", old, name.Shown()), Rationale: why}}
+	switch target := name.ID(); {
+	case target == root.ID():
+		return item, model.Refuse(codes.SameElement, "%s is already called that", old).Advise("names that differ only in case or spacing are the same name")
+	case slices.Contains(root.Names, target): // back to a former name
+		item.writes = leadBackTo(root, target)
+	case world.Exists(target) && world.Entity(target).Root().ID() != target: // another element has given the name up
+		name = name.Reused()
+		fallthrough
+	case !world.Exists(target) || !isInUse(world, target):
+		item.Mutations = []model.DraftMutation{{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name}}
+		item.SupersedesOn = []string{string(name.ID())}
+	default:
+		return item, model.Refuse(codes.NameTaken, "the name %s is taken", name.Shown()).About(model.Details{Element: target})
+	}
+	item.writes = append(item.writes, handOver(model.RenamedTo, root.ID(), name.ID()))
+	return item, nil
+}
+
+// isInUse reports false for an element whose decisions have all been retracted.
+func isInUse(world World, id model.ElementID) bool { return world.CountDecisions(id) > 0 }
+
+// leadBackTo retires the renames that lead away from one of an entity's former names. A name that
+// only they connected with the rest then leads to that name.
+func leadBackTo(e *derive.Entity, former model.ElementID) (writes []model.Write) {
+	leadsOn := map[model.ElementID]bool{e.ID(): true}
+	for _, h := range e.Handovers() {
+		if h.Key.Key != model.RenamedTo || derive.Newest(slices.Values(h.History)).Value == "" {
+			continue
+		}
+		if leadsOn[h.From] = true; h.From == former {
+			writes = append(writes, model.Write{Element: former, Key: h.Key})
+		}
+	}
+	for _, retired := range slices.Clone(writes) {
+		if !leadsOn[retired.Key.To] {
+			writes = append(writes, handOver(model.RenamedTo, retired.Key.To, former))
+		}
+	}
+	return writes
+}
+
+// Merge makes one element part of another. Where both have a value the target's stays, but paths
+// add up. It also returns a sentence for each value that is not kept.
+func Merge(world World, id, into model.ElementID, why string) (items []Item, dropped []string, err error) {
+	from, err := rootWithoutBranch(world, id)
+	to, toErr := rootWithoutBranch(world, into)
+	if err = cmp.Or(err, toErr); err != nil {
+		return nil, nil, err
+	}
+	fromName, toName := shownName(world, from.ID()), shownName(world, to.ID())
+	if from.ID() == to.ID() {
+		return nil, nil, model.Refuse(codes.SameElement, "%s and %s are one element already", shownName(world, id), shownName(world, into))
+	}
+	// It takes authority on the target too, so that someone who decides there meanwhile gets a branch.
+	item := Item{Draft: model.Draft{Title: fmt.Sprintf("Merge %s into %s", fromName, toName), Rationale: why, SupersedesOn: []string{string(to.ID())}}}
+	item.writes = slices.Concat(retireLinks(world, from, to), retireLinks(world, to, from))
+	for k, history := range from.Values(world) {
+		theirs := derive.Newest(history).Value
+		if k.IsLink() || k.IsState() || theirs == "" {
+			continue
+		}
+		switch ours := derive.Newest(to.Writes(world, k)).Value; {
+		case k == model.PathsKey && ours != "":
+			if all := addPaths(ours, theirs); all != ours {
+				item.writes = append(item.writes, model.Write{Element: to.ID(), Key: k, Value: all})
+			}
+		case ours != theirs && (ours != "" || k == model.StatusKey):
+			dropped = append(dropped, fmt.Sprintf("%s=%.60q of %s is not kept", k.Key, theirs, fromName))
+		}
+	}
+	item.writes = append(item.writes, handOver(model.MergedInto, from.ID(), to.ID()))
+	return splitToFit(world, item), dropped, nil
+}
+
+// retireLinks retires the links from one family to another, which would lead nowhere once they are one.
+func retireLinks(world World, from, to *derive.Entity) (writes []model.Write) {
+	members := to.Members()
+	for k, history := range from.Values(world) {
+		if k.IsLink() && slices.Contains(members, k.To) && derive.Newest(history).Value != "" {
+			writes = append(writes, model.Write{Element: from.ID(), Key: k})
+		}
+	}
+	return writes
+}
+
+func addPaths(ours, theirs string) string {
+	paths := slices.Collect(model.SplitPaths(ours))
+	for path := range model.SplitPaths(theirs) {
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+			ours += "," + path
+		}
+	}
+	return ours
+}

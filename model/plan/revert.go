@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"slices"
+
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/model/derive"
+)
+
+// Revert puts back the values that a decision still holds. A rule, or a proposal by status, has no such value, and is replaced.
+func Revert(world World, writer Writer, d *Past, why string) ([]Item, error) {
+	title := d.Event.Decision.Title
+	about := model.Details{Decision: d.Event.Decision.ID}
+	if err := checkIsDecision(d); err != nil {
+		return nil, err
+	} else if d.Standing == model.Disputed && !writer.Owns(world.Install(d.Serial)) { // the revert would extend the writer's side, and overwrite that
+		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", title).About(about)
+	}
+	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: revertsRef(d.ID)}}
+	undo := undoWrites(world, d)
+	splits := slices.ContainsFunc(undo, func(w model.Write) bool { return w.Key.IsLink() && w.Key.Key == model.MergedInto })
+	for _, w := range undo {
+		if !splits { // or else each of the two gets its own values back
+			w = inFamily(world, w)
+		}
+		item.writes = append(item.writes, w)
+		if w.Key.IsLink() && w.Key.Key == model.MergedInto { // the target loses what it took over, so this decides there too
+			target, err := rootWithoutBranch(world, w.Key.To)
+			if err != nil {
+				return nil, err
+			}
+			item.SupersedesOn = append(item.SupersedesOn, string(target.ID()))
+		}
+		if undoesRename(w, undo) && d.HasAuthority(w.Key.To) {
+			back, err := renameBack(world, w.Key.To, w.Element)
+			if err != nil {
+				return nil, err
+			}
+			item.writes = append(item.writes, back)
+		}
+	}
+	if d.Standing.IsLive() && standsWithoutValues(d) {
+		item.Replaces = []model.DecisionID{d.ID}
+	}
+	if len(item.writes)+len(item.Replaces) == 0 {
+		return nil, model.Refuse(codes.NothingToRevert, "%q holds no change that could be put back", title).About(about)
+	}
+	return splitToFit(world, item), nil
+}
+
+func revertsRef(id model.DecisionID) []model.Ref {
+	return []model.Ref{{System: "reverts", URL: string(id)}}
+}
+
+// standsWithoutValues reports whether a decision would keep its standing with all its values put back.
+func standsWithoutValues(d *Past) bool {
+	decision := &d.Event.Decision
+	return !d.IsProposal() && slices.ContainsFunc(decision.Effects(decision.Roles(nil), nil), func(e model.Effect) bool {
+		return e.Implied || e.Key == model.StatusKey && model.StatusStanding(e.Value) == model.Proposed
+	})
+}
+
+// undoWrites lists the writes that put back what a decision still holds.
+func undoWrites(world World, d *Past) (undo []model.Write) {
+	for _, w := range d.Event.Decision.FinalWrites() {
+		holds := derive.Holds(world, d.ID, w)
+		if branch := world.Branch(w.Element); !holds && branch != nil {
+			holds = d.Standing == model.Disputed && branch.IsResultOfASide(d.ID, w.Key)
+		}
+		if before := derive.Before(world, d.Node, w).Value; holds && before != w.Value {
+			undo = append(undo, model.Write{Element: w.Element, Key: w.Key, Value: before})
+		}
+	}
+	return undo
+}
+
+// inFamily moves a write to the element that has the value now. On a branch it stays under its side's name.
+func inFamily(world World, w model.Write) model.Write {
+	if !w.Key.Forwards() && len(world.Heads(w.Element)) < 2 {
+		w.Element = world.Entity(w.Element).Root().ID()
+	}
+	return w
+}
+
+// undoesRename reports whether a write retires a rename, and none of the others forwards the name that it gave.
+func undoesRename(w model.Write, all []model.Write) bool {
+	return w.Key.Forwards() && w.Key.Key == model.RenamedTo && w.Value == "" &&
+		!slices.ContainsFunc(all, func(other model.Write) bool {
+			return other.Element == w.Key.To && other.Key.Forwards() && other.Value != ""
+		})
+}
+
+// renameBack forwards the name that a rename gave to the one that it gave up. All that was
+// decided under the new name, and every link to it, would otherwise be left on an element of its own.
+func renameBack(world World, given, old model.ElementID) (model.Write, error) {
+	root, err := rootWithoutBranch(world, given)
+	if err != nil {
+		return model.Write{}, err
+	}
+	if root.ID() != given {
+		return model.Write{}, model.Refuse(codes.RenamedSince, "%s has since become %s", shownName(world, given), shownName(world, root.ID())).
+			About(model.Details{Element: root.ID()})
+	}
+	return handOver(model.RenamedTo, given, old), nil
+}

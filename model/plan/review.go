@@ -1,0 +1,103 @@
+package plan
+
+import (
+	"slices"
+
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/model/derive"
+)
+
+// propose writes the statement that proposes a decision. It has the decision's words, and changes no value.
+func (b *batch) propose(c *compiled) error {
+	proposal := model.Proposal{Mutations: c.Mutations, Targets: c.Targets, Summary: c.Summary}
+	watched := c.FinalWrites()
+	for _, id := range c.Targets { // the element may be retired while the proposal waits
+		status := model.Write{Element: id, Key: model.StatusKey}
+		if !slices.ContainsFunc(watched, func(w model.Write) bool { return w.Element == id && w.Key == status.Key }) {
+			watched = append(watched, status)
+		}
+	}
+	for _, w := range watched {
+		w.Value = b.held(w).Value
+		proposal.Seen = append(proposal.Seen, w)
+	}
+	p := &compiled{Decision: model.Decision{
+		Title: c.Title, Rationale: c.Rationale, Author: c.Author, Refs: c.Refs, Summary: "propose: " + c.Summary, ProvenanceOnly: true,
+	}}
+	for _, id := range c.Shapes {
+		p.use(id, b.element(id).name)
+	}
+	b.addMark(p, model.Propose.Mark(), string(c.ID))
+	b.addMark(p, model.ContentMark, model.Content(proposal))
+	p.ID = p.ContentID()
+	event, err := b.append(p.Decision, c.date)
+	if err != nil {
+		return err
+	}
+	b.noteChanges(&c.Decision)
+	b.finish(Planned{Event: &model.Event{Header: event.Header, Decision: c.Decision}, Proposed: true})
+	return nil
+}
+
+// Moved lists the values that a proposal rests on which have changed since it was made.
+// Before is what its author saw, and Value what the graph has now.
+func Moved(world World, proposal *Past) (moved []Change) {
+	if !proposal.IsProposal() {
+		return nil
+	}
+	for _, seen := range world.Original(proposal.Serial).Decision.Proposal().Seen {
+		if now := derive.Newest(derive.HistoryOf(world, seen)).Value; now != seen.Value {
+			moved = append(moved, Change{model.Write{Element: seen.Element, Key: seen.Key, Value: now}, seen.Value})
+		}
+	}
+	return moved
+}
+
+// Accept records the decision that was proposed. It is the same decision whoever accepts it, so
+// two people who do so at once make no branch. A rejected proposal can still be accepted.
+func Accept(world World, writer Writer, proposal *Past) (Item, error) {
+	if err := checkReviewable(writer, proposal, model.Rejected); err != nil {
+		return Item{}, err
+	}
+	decision := world.Original(proposal.Serial).Decision.Proposed()
+	for _, id := range decision.Targets {
+		if e := world.Entity(id); e.Into != nil {
+			return Item{}, model.Refuse(codes.ProposalStale, "%s has since been merged into %s", shownName(world, id), shownName(world, e.Root().ID())).
+				About(model.Details{Element: e.Root().ID(), Decision: decision.ID})
+		}
+	}
+	return Item{accepts: &decision}, nil
+}
+
+// Reject closes a proposal. It writes the proposal's state, so that it is disputed if someone else accepts at the same time.
+func Reject(world World, writer Writer, proposal *Past, why string) (Item, error) {
+	if err := checkReviewable(writer, proposal, model.Proposed); err != nil {
+		return Item{}, err
+	}
+	item := says(model.Reject, proposal, why)
+	for _, id := range ElementsOf(proposal) {
+		item.writes = append(item.writes, model.Write{Element: world.Entity(id).Root().ID(), Key: model.StateKey(proposal.Event.Decision.ID), Value: model.StateRejected})
+	}
+	return item, nil
+}
+
+// checkReviewable refuses all but a proposal that is waiting, or has the other standing given.
+func checkReviewable(writer Writer, past *Past, other model.Standing) error {
+	d := &past.Event.Decision
+	about := model.Details{Decision: d.ID}
+	switch {
+	case writer.Origin.Agent != "":
+		return model.Refuse(codes.NotForAgents, "an agent may not accept or reject a proposal").About(about)
+	case past.IsProposal() && (past.Standing == model.Proposed || past.Standing == other):
+		return nil
+	case past.IsProposal():
+		return model.Refuse(codes.NotAProposal, "the proposal %q is no longer waiting: it was %s", d.Title, past.Standing).About(about)
+	case d.Has(model.ReviewedMark):
+		return model.Refuse(codes.NotAProposal, "%s has already accepted %q", past.Event.Actor, d.Title).About(about)
+	case past.Standing == model.Proposed:
+		return model.Refuse(codes.NotAProposal, "%q is proposed by the status of its element, and not by a proposal", d.Title).
+			About(about).Advise("record a decision that sets status to accepted or rejected")
+	}
+	return model.Refuse(codes.NotAProposal, "%q is not a proposal", d.Title).About(about)
+}

@@ -1,0 +1,36 @@
+package fix
+
+import (
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/ui/tui/keys"
+)
+
+func init() {
+	add(table{
+		codes.NotAProposal: fixed(Words{
+			CLI: "`precedent log is:proposed` lists what is waiting; to undo an accepted decision, revert it or replace it",
+			MCP: "search for is:proposed to see what is waiting",
+			UI:  "the Inbox lists what is waiting; to undo an accepted decision, revert it or replace it",
+		}),
+		codes.ValuesMoved: fixed(Words{
+			CLI: "if it is still right, repeat with --yes",
+			MCP: "if it is still right, it takes --yes" + forTheUser,
+			UI:  "if it is still right, press " + keys.For(keys.Insist),
+		}),
+		codes.ProposalStale: func(f model.Details) Words {
+			return everywhere("reject it, and propose it again on " + element(f))
+		},
+		codes.NotForAgents: fixed(Words{
+			CLI: "ask the user to do it, or say what is wrong with `precedent comment`",
+			MCP: "ask the user to do it, or say what is wrong with the comment tool",
+			UI:  "unset PRECEDENT_AGENT, and start again",
+		}),
+		codes.AlreadyRetracted: plain("if it is wanted after all, record it again"),
+		codes.NothingToChange: fixed(Words{
+			CLI: "give --title, --why, --ref or --unref",
+			MCP: "give `title`, `why`, `refs` or `unrefs`",
+			UI:  "change the title, the reason or the refs",
+		}),
+	})
+}
