@@ -29,9 +29,9 @@ linters:
     depguard:
       rules:
         model-is-the-base:
-          files: ["${base-path}/model/*.go", "!$test"]
+          files: ["${base-path}/model/**", "!$test"]
           list-mode: lax
-          allow: [precedent/model/]
+          allow: [precedent/model]
           deny:
             - { pkg: precedent/, desc: model imports no other package of the program }
             - { pkg: os, desc: model does no I/O }
@@ -78,16 +78,16 @@ linters:
           files: ["${base-path}/ui/**", "!$test"]
           deny:
             - { pkg: precedent/internal/git, desc: front ends go through app }
-        only-graph-has-pebble:
-          files: ["$all", "!${base-path}/graph/**"]
+        only-storage-has-pebble:
+          files: ["$all", "!${base-path}/graph/storage/**"]
           deny:
-            - { pkg: github.com/cockroachdb/pebble, desc: Pebble appears only under graph }
+            - { pkg: github.com/cockroachdb/pebble, desc: Pebble appears only under graph/storage }
         only-s3-has-aws:
           files: ["$all", "!${base-path}/remote/s3/**"]
           deny:
             - { pkg: github.com/aws, desc: the AWS SDK appears only under remote/s3 }
         fast-json-only-for-bulk:
-          files: ["$all", "!${base-path}/model/line.go", "!${base-path}/model/ids.go", "!${base-path}/graph/**", "!${base-path}/ui/cli/jsonout/**", "!${base-path}/ui/export/tables.go"]
+          files: ["$all", "!${base-path}/model/line.go", "!${base-path}/model/ids.go", "!${base-path}/model/statement.go", "!${base-path}/graph/**", "!${base-path}/ui/cli/jsonout/**", "!${base-path}/ui/export/tables.go"]
           deny:
             - { pkg: github.com/segmentio/encoding, desc: "use encoding/json, except in code that runs for every event of a log" }
         strict-json-only-for-input:

@@ -27,7 +27,7 @@ func (p *Projection) Check(ctx context.Context) error {
 		return err
 	}
 	defer done()
-	return AgainIfRebuilt(func() error {
+	return againIfRebuilt(func() error {
 		return p.pinned(ctx, func(o *opened) error {
 			var inUse, replayed string
 			var replayErr error

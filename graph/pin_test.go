@@ -50,7 +50,7 @@ func TestAReaderKeepsItsGraphWhileWritersGoOn(t *testing.T) {
 		return nil
 	}))
 	var kept int
-	must(t, p.ReadOnce(t.Context(), func(r *Reader) error {
+	must(t, p.readOnce(t.Context(), func(r *Reader) error {
 		write(24) // enough for compactions to replace every table that r has yet to open
 		same(t, "what the reader sees", digests(r), want)
 		kept = tables()

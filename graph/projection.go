@@ -40,8 +40,8 @@ func New(store *log.Store, progress func(done, total int64)) *Projection {
 	return &Projection{Now: time.Now, store: store, dir: filepath.Join(store.Dir(), "graph"), progress: progress, bulkBytes: 512 << 10}
 }
 
-// ErrRebuilt means that the projection proved damaged in the middle of a ReadOnce. It is sound again.
-var ErrRebuilt error = model.Refuse(codes.IndexRebuilt, "the index was damaged and has been rebuilt")
+// errRebuilt means that the projection proved damaged in the middle of a readOnce. It is sound again.
+var errRebuilt error = model.Refuse(codes.IndexRebuilt, "the index was damaged and has been rebuilt")
 
 // errBehind means that a reader must let the projection catch up first.
 var errBehind = errors.New("the projection is behind the log")
@@ -52,20 +52,20 @@ var errBehind = errors.New("the projection is behind the log")
 // When ctx ends, the Reader stops and Read returns the context's error. A catch-up stops too, and leaves the
 // projection as it was. Only a large one that has begun to change an existing projection runs to its end.
 func (p *Projection) Read(ctx context.Context, fn func(*Reader) error) error {
-	return AgainIfRebuilt(func() error { return p.ReadOnce(ctx, fn) })
+	return againIfRebuilt(func() error { return p.readOnce(ctx, fn) })
 }
 
-// AgainIfRebuilt runs work, and once more if it ends in ErrRebuilt.
-func AgainIfRebuilt(work func() error) error {
+// againIfRebuilt runs work, and once more if it ends in errRebuilt.
+func againIfRebuilt(work func() error) error {
 	err := work()
-	if errors.Is(err, ErrRebuilt) {
+	if errors.Is(err, errRebuilt) {
 		return work()
 	}
 	return err
 }
 
-// ReadOnce is Read for a function that cannot run twice.
-func (p *Projection) ReadOnce(ctx context.Context, fn func(*Reader) error) error {
+// readOnce is Read for a function that cannot run twice.
+func (p *Projection) readOnce(ctx context.Context, fn func(*Reader) error) error {
 	return p.pinned(ctx, func(o *opened) error { return o.read(ctx, fn) })
 }
 
@@ -82,7 +82,7 @@ func (p *Projection) pinned(ctx context.Context, fn func(*opened) error) error {
 	err = fn(o)
 	o.close()
 	if storage.RebuildMayHelp(err) {
-		return cmp.Or(p.exclusively(ctx, true, doNothing), ErrRebuilt)
+		return cmp.Or(p.exclusively(ctx, true, doNothing), errRebuilt)
 	}
 	return err
 }
