@@ -272,7 +272,7 @@ func TestSidesWithOneAuthorAreToldApart(t *testing.T) {
 
 func TestAGuardCanBeOverruledOnlyAfterItHasSpoken(t *testing.T) {
 	ada := newTeam(t, today).join("Ada")
-	madeUp := "AKIA" + strings.Repeat("X", 16)
+	madeUp := "AKIA" + "Q7RT2MZ4" + "K5WB3NHD"
 	s := openStore(t, ada.App, 80, 24).press("nSample key<enter>topic:X<shift+tab><shift+tab>Docs use "+madeUp+"<ctrl+g>").shows("not Preview", "not insist")
 	s.press("<ctrl+s>").shows("an AWS access key", "ctrl+g", "not --allow-secret")
 	s.press(".<ctrl+g>").shows("not Preview") // the text is no longer what was refused

@@ -141,7 +141,7 @@ func backFromAWeekAway(t *testing.T, team team) {
 
 func whyRedis(t *testing.T, team team) {
 	ada := team.join("Ada").set("Keep baskets in cookies", "service:Cart", "storage=cookie").
-		record(app.Entry{Title: "Dead end: sticky sessions", On: "service:Cart", Why: "Every deploy emptied them."}).
+		record(app.Entry{Title: "Dead end: sticky sessions", On: "service:Cart", Why: "Every deploy emptied them.", Note: true}).
 		record(app.Entry{Title: "Move the cart to Redis", On: "service:Cart", Why: "Cookies overflowed at 4 kB.", Set: []string{"storage=redis"}})
 	launch(t, ada.Dir()).do("/cart<enter>", "storage  redis", "Cookies overflowed at 4 kB.", "Dead end: sticky sessions", "Keep baskets in cookies", "replaced").
 		do("jj", "Every deploy emptied them.")
