@@ -33,12 +33,16 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
+	repo, err := a.repoForReading(ctx)
+	if err != nil {
+		return Context{}, err
+	}
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (Context, error) {
 		scores := map[model.ElementID]float64{}
 		if len(places) > 0 {
 			r.Paths(func(paths string, element func() model.ElementID) {
-				if score := model.Governs(paths, places); score > 0 {
+				if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, element()) {
 					scores[element()] = 10 * score
 				}
 			})
@@ -69,6 +73,9 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			}
 			item := r.contextItem(r.Family(id))
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
+			if owner := r.PathsRepo(id); model.Norm(owner) != model.Norm(repo) {
+				item.PathsIn = owner
+			}
 			found.Items = append(found.Items, item)
 			if _, ranked := scores[id]; !ranked {
 				found.Total++

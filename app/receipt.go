@@ -21,7 +21,7 @@ type subject struct {
 func (w *writing) receipt(p *plan.Plan) Receipt {
 	receipt := Receipt{
 		Decisions: make([]Recorded, 0, len(p.Items)), Elements: make(map[string]model.ElementID, len(p.Names)),
-		NewElements: []NewElement{}, OpenBranches: []ElementRef{}, Warnings: orEmpty(slices.Concat(p.Warnings, w.warnings)),
+		NewElements: []NewElement{}, OpenBranches: []ElementRef{}, Warnings: orEmpty(slices.Concat(p.Warnings, w.warnings, w.otherRepoWarnings(p))),
 	}
 	ref := func(id model.ElementID) ElementRef {
 		if name, ok := p.Names[id]; ok {

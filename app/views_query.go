@@ -66,6 +66,8 @@ type ContextItem struct {
 	ElementRef
 	Props map[string]string `json:"props"`
 	Links []Link            `json:"links"`
+	// PathsIn names the repository that its paths belong to, if that is not the one which asks.
+	PathsIn string `json:"paths_in,omitempty"`
 	// Why holds the decisions that are disputed or in force, then those partly replaced, then those
 	// proposed, and last the dead ends: notes and what was rejected. Each group is newest first.
 	Why          []Decision   `json:"why"`

@@ -12,7 +12,7 @@ type WriteOptions struct {
 	DryRun bool
 	// Agent names the coding agent that is writing. If it is empty, PRECEDENT_AGENT does.
 	Agent string
-	// Imported is set for decisions that were made elsewhere. They get no origin, and no review.
+	// Imported is set for decisions that were made elsewhere. They get no review, and of an origin only the repository.
 	Imported bool
 }
 

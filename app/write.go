@@ -90,8 +90,8 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 
 // origin says where a write is made, and why the review setting makes it a proposal, if it does.
 func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, review string, err error) {
-	if o.Imported {
-		return origin, "", nil
+	if origin.Repo, err = a.Settings().Repo(ctx); err != nil || o.Imported {
+		return origin, "", err
 	}
 	origin.Agent = strings.TrimSpace(cmp.Or(o.Agent, os.Getenv("PRECEDENT_AGENT")))
 	var head project.Head

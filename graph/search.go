@@ -47,7 +47,7 @@ func (r *Reader) Search(q Request, limit int) (found Found) {
 			return first
 		})
 	}
-	if len(q.Phrases)+len(q.Authors)+len(q.Is)+len(q.On) == 0 && q.Since.IsZero() && q.Until.IsZero() {
+	if len(q.Phrases)+len(q.Authors)+len(q.Repos)+len(q.Is)+len(q.On) == 0 && q.Since.IsZero() && q.Until.IsZero() {
 		found.Elements = r.bestRoots(scorer.RankNames(), q.Kinds, limit)
 	}
 	found.Words = scorer.Words()

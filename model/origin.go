@@ -8,6 +8,8 @@ import (
 // Origin is where a decision was made. It is kept at the end of the decision's refs, which are no
 // part of its id, so the same words on another commit are still the same decision.
 type Origin struct {
+	// Repo is the repository's name in a log that several share.
+	Repo   string `json:"repo,omitempty"`
 	Branch string `json:"git_branch,omitempty"`
 	Commit string `json:"git_commit,omitempty"`
 	// Agent names the coding agent that recorded it. It is empty for a person.
@@ -22,8 +24,10 @@ type originPart struct {
 	value  *string
 }
 
-func (o *Origin) parts() [3]originPart {
-	return [...]originPart{{originPrefix + "branch", &o.Branch}, {originPrefix + "commit", &o.Commit}, {originPrefix + "agent", &o.Agent}}
+func (o *Origin) parts() [4]originPart {
+	return [...]originPart{
+		{originPrefix + "repo", &o.Repo}, {originPrefix + "branch", &o.Branch}, {originPrefix + "commit", &o.Commit}, {originPrefix + "agent", &o.Agent},
+	}
 }
 
 // AddTo returns a decision's refs field with the origin after it.
@@ -49,6 +53,17 @@ func (d *Decision) Origin() (o Origin) {
 	}
 	return o
 }
+
+// Repo is Origin().Repo. It is quick for the many decisions that name none.
+func (d *Decision) Repo() string {
+	if !strings.Contains(d.Refs, originPrefix+"repo:") {
+		return ""
+	}
+	return d.Origin().Repo
+}
+
+// DifferentRepos reports whether two names are those of different repositories. An empty name stands for any.
+func DifferentRepos(a, b string) bool { return a != "" && b != "" && Norm(a) != Norm(b) }
 
 // OwnRefs is the decision's refs field without its origin.
 func (d *Decision) OwnRefs() string {

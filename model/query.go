@@ -12,12 +12,13 @@ import (
 // maxQuery bounds a query, in bytes.
 const maxQuery = 4096
 
-// Query is words, "a phrase", and the filters kind: element: author: since: until: and is:.
+// Query is words, "a phrase", and the filters kind: element: author: repo: since: until: and is:.
 // Filters of one name are alternatives, and all the rest must hold together.
 type Query struct {
 	Text                     string
 	Phrases                  []string
 	Kinds, Elements, Authors []string
+	Repos                    []string
 	Since, Until             time.Time
 	Is                       []Standing
 }
@@ -38,7 +39,7 @@ func ParseQuery(text string, now time.Time) (Query, error) {
 		name, value, _ := strings.Cut(term, ":")
 		value = strings.TrimSpace(strings.Trim(value, `"`))
 		switch name = strings.ToLower(name); {
-		case strings.Contains(term, ":") && slices.Contains([]string{"kind", "element", "author", "since", "until", "is"}, name):
+		case strings.Contains(term, ":") && slices.Contains([]string{"kind", "element", "author", "repo", "since", "until", "is"}, name):
 			if err := q.filter(name, value, now); err != nil {
 				return q, err
 			}
@@ -62,6 +63,8 @@ func (q *Query) filter(name, value string, now time.Time) error {
 		q.Elements = append(q.Elements, value)
 	case "author":
 		q.Authors = append(q.Authors, value)
+	case "repo":
+		q.Repos = append(q.Repos, value)
 	case "is":
 		standing := Standing(strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(value)))
 		if !slices.Contains(Standings[:], standing) {

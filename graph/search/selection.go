@@ -56,7 +56,7 @@ func (s *Selection) MarkApplied() {
 	}
 }
 
-// Filter keeps the decisions that pass a query's filters by standing, kind and author, and that
+// Filter keeps the decisions that pass a query's filters by standing, kind, author and repository, and that
 // have all the words of its phrases, in any order.
 func (s *Selection) Filter(q *model.Query) {
 	if len(q.Is) > 0 {
@@ -66,7 +66,7 @@ func (s *Selection) Filter(q *model.Query) {
 		}
 		s.keep(func(serial int) bool { return wanted[s.Marks[serial]] })
 	}
-	var kinds, authors [][]string
+	var kinds, authors, repos [][]string
 	for _, kind := range q.Kinds {
 		kinds = append(kinds, []string{kindTerm + model.Norm(kind)})
 	}
@@ -77,6 +77,10 @@ func (s *Selection) Filter(q *model.Query) {
 		}
 		authors = append(authors, name)
 	}
+	for _, repo := range q.Repos {
+		repos = append(repos, []string{repoTerm + model.Norm(repo)})
+	}
+	s.keepAny(repos)
 	s.keepAny(kinds)
 	s.keepAny(authors)
 	for _, phrase := range q.Phrases {

@@ -19,10 +19,11 @@ const (
 	textWeight  = 1
 )
 
-// Authors and kinds are indexed as terms too, after a byte that no word starts with.
+// Authors, kinds and repositories are indexed as terms too, after a byte that no word starts with.
 const (
 	authorTerm = "\x01"
 	kindTerm   = "\x02"
+	repoTerm   = "\x03"
 )
 
 // postingSize is the bytes in one posting: the low 16 bits of a serial, and the weighted count of the word in
@@ -89,6 +90,10 @@ func (w *Writer) Add(d *model.Decision, serial model.Serial) (length int) {
 		w.key = append(w.key[:0].Raw(authorTerm), word.Text...)
 		w.addTerm(w.key, serial, 0)
 	})
+	if repo := d.Repo(); repo != "" {
+		w.key = w.key[:0].Raw(repoTerm).Raw(model.Norm(repo))
+		w.addTerm(w.key, serial, 0)
+	}
 	for i := range d.Mutations {
 		if kind := d.Mutations[i].Kind; kind != "" {
 			w.key = w.key[:0].Raw(kindTerm).Raw(model.Norm(kind))

@@ -12,9 +12,10 @@ import (
 	"precedent/ui/cli/view"
 )
 
-const queryHelp = `QUERY is words, "a phrase", and the filters kind:, element:, author:, since:,
-until: and is:, which takes in_force, replaced, disputed, proposed or note. Put
-the query in single quotes if it has double ones, so that the shell keeps them.`
+const queryHelp = `QUERY is words, "a phrase", and the filters kind:, element:, author:, repo:,
+since:, until: and is:, which takes in_force, replaced, disputed, proposed or
+note. Put the query in single quotes if it has double ones, so that the shell
+keeps them.`
 
 func (c *cli) search() *cobra.Command {
 	limit := 20

@@ -62,6 +62,7 @@ type contextItem struct {
 	Element string            `json:"element"`
 	Warning string            `json:"warning,omitempty"`
 	Props   map[string]string `json:"props,omitempty"`
+	PathsIn string            `json:"paths_in,omitempty" jsonschema:"the other repository that its paths belong to"`
 	Links   []string          `json:"links,omitempty"`
 	Why     []decision        `json:"why"`
 	LeftOut string            `json:"left_out,omitempty"`
@@ -91,7 +92,7 @@ const maxWarning = 600
 func (b *bounds) contextItem(item app.ContextItem) contextItem {
 	out := contextItem{
 		Element: elementName(item.ElementRef), Warning: text.Line(shorten(item.Warning, maxWarning)), Props: map[string]string{},
-		Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.decision),
+		PathsIn: b.text(item.PathsIn), Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.decision),
 	}
 	keys := slices.Sorted(maps.Keys(item.Props))
 	for _, key := range keys[:min(len(keys), b.maxItems)] {
@@ -105,7 +106,7 @@ func (b *bounds) contextItem(item app.ContextItem) contextItem {
 }
 
 type searchInput struct {
-	Query string `json:"query" jsonschema:"words, \"a phrase\", and the filters kind: element: author: since: until: is: (a standing, as in is:in_force)"`
+	Query string `json:"query" jsonschema:"words, \"a phrase\", and the filters kind: element: author: repo: since: until: is: (a standing, as in is:in_force)"`
 	Limit int    `json:"limit,omitempty" jsonschema:"how many hits; 10 by default, 50 at most"`
 }
 

@@ -47,6 +47,9 @@ func (p *Page) contextItem(item *app.ContextItem) {
 		p.hang(indent(4), resolveCommand(e)...)
 	}
 	p.table(2, append(propRows(item.Props), linkRows(item.Links)...))
+	if item.PathsIn != "" {
+		p.hang(indent(2), dim.of("Its paths are in the repository "+item.PathsIn+"."))
+	}
 	if item.OmittedLinks > 0 {
 		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedLinks, "more link")+": "), command("precedent show "+argument(item.ElementRef)))
 	}
