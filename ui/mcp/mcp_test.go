@@ -73,7 +73,7 @@ func TestRecordAndLookUp(t *testing.T) {
 	if again := a.call("record", cartInRedis); again.ID != first.ID || first.Outcome != "recorded" || again.Outcome != "already_recorded" {
 		t.Errorf("%s, then %s", first.text, again.text)
 	}
-	a.call("record", `{"title":"Cookies were too small","on":"Cart","why":"4 KB \u001b[2J"}`)
+	a.call("record", `{"title":"Cookies were too small","on":"Cart","why":"4 KB \u001b[2J","note":true}`)
 	moved := a.call("record", `{"title":"Move carts to Postgres","on":"Cart","why":"One transaction.","set":{"storage":"postgres"}}`)
 	typo := a.call("record", `{"title":"Typo","on":"service:Carts","why":"x","set":{"k":"v"},"dry_run":true}`)
 	if typo.Outcome != "dry_run" || !slices.Equal(typo.NewElements[0].Similar, []string{"service:Cart"}) {

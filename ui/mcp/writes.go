@@ -18,7 +18,7 @@ func addWrites(box *toolbox) {
 		name: "record", title: "Record a decision", effect: creates, call: box.record,
 		dryRun: func(in *recordInput) *bool { return &in.DryRun },
 		description: "Records a decision on one element, for the whole team and for good. Search first, and reuse the element's existing name. " +
-			"With no set, unset, link or unlink it is a note, which is how to record a dead end. Repeating a call records nothing twice.",
+			"With no set, unset, link or unlink it is a rule. For a dead end, give note. Repeating a call records nothing twice.",
 	})
 	add(box, tool[resolveInput, *receipt]{
 		name: "resolve", title: "Settle a branch", effect: settles, call: box.resolve,
@@ -40,6 +40,7 @@ type recordInput struct {
 	Unset     []string          `json:"unset,omitempty" jsonschema:"properties to remove"`
 	Link      []string          `json:"link,omitempty" jsonschema:"links to add from the element, as KIND:kind:name, such as DEPENDS_ON:datastore:Postgres"`
 	Unlink    []string          `json:"unlink,omitempty" jsonschema:"links to retire, in the same form"`
+	Note      bool              `json:"note,omitempty" jsonschema:"keep a dead end or a remark, which changes nothing and is no rule"`
 	Refs      []string          `json:"refs,omitempty" jsonschema:"URLs of the pull request, ticket or incident"`
 	Date      string            `json:"date,omitempty" jsonschema:"YYYY-MM-DD, only for a decision that was made before today"`
 	AsHistory bool              `json:"as_history,omitempty" jsonschema:"keep a back-dated decision as a note where later decisions hold its values"`
@@ -52,7 +53,7 @@ func (s *server) record(ctx context.Context, a *app.App, in recordInput) (func(*
 		return nil, err
 	}
 	written, err := a.Record(ctx,
-		app.Entry{Title: in.Title, On: in.On, Why: in.Why, Date: in.Date, Set: set, Unset: in.Unset, Link: in.Link, Unlink: in.Unlink, Refs: in.Refs},
+		app.Entry{Title: in.Title, On: in.On, Why: in.Why, Date: in.Date, Set: set, Unset: in.Unset, Link: in.Link, Unlink: in.Unlink, Refs: in.Refs, Note: in.Note},
 		app.WriteOptions{Policy: model.Policy{AsHistory: in.AsHistory}, DryRun: in.DryRun})
 	if err != nil {
 		return nil, err
