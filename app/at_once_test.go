@@ -91,6 +91,17 @@ func TestRenamesAtOnce(t *testing.T) {
 	eitherWay(t, "Basket", shared, toBasket, func(d *desk) { d.rename("Cart", "Basket") }, disputes())
 }
 
+func TestGivingTwoThingsOneNameReplacesNeithersDecisions(t *testing.T) {
+	eitherWay(t, "Bag", func(d *desk) {
+		d.decide("cart", "Cart", "storage=redis")
+		d.decide("trolley", "Trolley", "storage=shed")
+		d.decide("wheels", "Trolley", "wheels=4")
+	}, func(d *desk) { d.rename("Cart", "Bag") }, func(d *desk) { d.rename("Trolley", "Bag") }, func(d *desk, _ app.Branch) {
+		now := d.standings("Bag")
+		expect(t, "cart, trolley and wheels", []model.Standing{now["cart"], now["trolley"], now["wheels"]}, []model.Standing{model.Disputed, model.Disputed, model.InForce})
+	})
+}
+
 func TestAWriteDuringADisputeOverANameStaysOnItsSide(t *testing.T) {
 	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
 	ann.decide("redis", "Cart", "storage=redis")

@@ -25,6 +25,8 @@ type Branch struct {
 	ignored map[model.DecisionID]bool
 	// before is the graph without any side.
 	before viewpoint
+	// clashing lists the decisions whose values contradict each other only because the sides gave one name to different things.
+	clashing []model.DecisionID
 }
 
 // Side is one head, with the decisions that led to it since the sides parted.
@@ -173,7 +175,7 @@ func (b *Branch) describe(s *sides) {
 		}
 	}
 	b.before = viewpoint{b.hiding(s.others(-1)), b.Entity}
-	b.Keys, b.Contests = nil, nil
+	b.Keys, b.Contests, b.clashing = nil, nil, nil
 	if slices.ContainsFunc(b.Entity.Handovers(), b.isBySide) {
 		b.compareViewpoints()
 	} else {

@@ -95,6 +95,9 @@ func (b *Branch) compareViewpoints() {
 		handedOver[i] = latest.Decision
 	}
 	b.compareNames(handedOver, taken)
+	if taken {
+		b.findClashes()
+	}
 
 	formerly := b.before.entity.Members()
 	for _, k := range b.touchedKeys() {
@@ -173,6 +176,40 @@ func (b *Branch) compareNames(handedOver []model.DecisionID, taken bool) {
 		c.Sides = append(c.Sides, made)
 	}
 	b.add(model.NameKey, c)
+}
+
+// findClashes is for two things that were given one name. Until that is resolved they read as one
+// entity, where a value of one hides that of the other. Nobody replaced it, so both are disputed.
+func (b *Branch) findClashes() {
+	for k := range b.Entity.Values(b.log) {
+		if k.IsBookkeeping() || k.IsState() {
+			continue
+		}
+		var writes []Written
+		for _, side := range b.Sides {
+			if w := b.valueFrom(side.viewpoint, k); w.Decision != "" {
+				writes = append(writes, w)
+			}
+		}
+		if slices.ContainsFunc(writes, func(w Written) bool { return w.Value != writes[0].Value }) {
+			for _, w := range writes {
+				b.clashing = append(b.clashing, w.Decision)
+			}
+		}
+	}
+}
+
+// disputers lists the decisions that another side contradicts. A dispute over bookkeeping does not count.
+func (b *Branch) disputers() []model.DecisionID {
+	disputers := slices.Clone(b.clashing)
+	for i, contest := range b.Contests {
+		if k := b.Keys[i]; contest.Disputed && (!k.IsBookkeeping() || k == model.RevisionKey) {
+			for _, side := range contest.Sides {
+				disputers = append(disputers, side.By)
+			}
+		}
+	}
+	return disputers
 }
 
 // touchedKeys lists the values that some side wrote, on the entity or on a related element.

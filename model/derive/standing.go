@@ -231,14 +231,9 @@ func (a *assessor) readHeads(e *Entity) {
 	if branch == nil {
 		return
 	}
-	for i, contest := range branch.Contests {
-		if k := branch.Keys[i]; !contest.Disputed || k.IsBookkeeping() && k != model.RevisionKey {
-			continue
-		}
-		for _, side := range contest.Sides {
-			if record, ok := a.log.Record(side.By); ok && slices.ContainsFunc(a.family, record.HasAuthority) {
-				a.about(record.Node).disputed = true
-			}
+	for _, id := range branch.disputers() {
+		if record, ok := a.log.Record(id); ok && slices.ContainsFunc(a.family, record.HasAuthority) {
+			a.about(record.Node).disputed = true
 		}
 	}
 }
