@@ -26,7 +26,7 @@ func (b *Branch) Outcomes(c Choice) []Outcome {
 		case value.Disputed:
 			outcomes[i] = Outcome{Value: value.Current, Open: true}
 		default:
-			outcomes[i].Value = value.Kept()
+			outcomes[i].Value = value.AgreedValue()
 		}
 	}
 	return outcomes

@@ -88,7 +88,7 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 	for _, former := range family[1:] {
 		e.Formerly = append(e.Formerly, r.ref(former))
 	}
-	_, successors := r.Fate(e.ID)
+	_, successors := r.StatusAndSuccessors(e.ID)
 	for _, id := range successors {
 		e.SupersededBy = append(e.SupersededBy, r.ref(id))
 	}

@@ -27,7 +27,7 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (Receipt, err
 				return nil, err
 			}
 			item.Replaces = append(item.Replaces, replaced.Event.Decision.ID)
-			if elements := plan.ElementsOf(replaced); strings.TrimSpace(e.On) == "" && len(elements) > 0 {
+			if elements := plan.StateElements(replaced); strings.TrimSpace(e.On) == "" && len(elements) > 0 {
 				e.On = string(elements[0])
 			}
 		}

@@ -98,7 +98,7 @@ func quoteValue(value string) string {
 
 // moved lists the values that have changed since a proposal was made, each with the decision that changed it.
 func (r *reading) moved(proposal *plan.Past) (changes []Change) {
-	for _, c := range plan.Moved(graph.World{Reader: r.Reader}, proposal) {
+	for _, c := range plan.ChangedSinceProposal(graph.World{Reader: r.Reader}, proposal) {
 		change := r.change(c)
 		if last := r.Last(c.Element, c.Key); last.Decision != "" {
 			change.By = new(r.decisionRefAt(last.Serial))

@@ -97,7 +97,7 @@ func (r *reading) overwritten(serial model.Serial) (changes []Change) {
 
 // notInForce is the status that keeps the decisions on a root from being in force, or "".
 func (r *reading) notInForce(root model.ElementID) string {
-	status, successors := r.Fate(root)
+	status, successors := r.StatusAndSuccessors(root)
 	if len(successors) > 0 && model.StatusStanding(status) != model.Replaced {
 		return "superseded"
 	}

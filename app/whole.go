@@ -79,7 +79,7 @@ func (g Whole) Walk(q WalkQuery) (Walk, error) {
 }
 
 func (r *reading) eachDecision(visit func(*Decision) error) error {
-	serials, standing := r.Replay()
+	serials, standing := r.DecisionsInOrder()
 	return eachRun(r, serials, graph.Light, func(r *reading, s *model.Serial) Decision {
 		return r.decisionWithElements(graph.Match{Serial: *s, Standing: standing(*s)})
 	}, oneByOne(visit))

@@ -98,22 +98,38 @@ func (m *team) playRound() {
 	}
 }
 
+// resolveAll resolves every branch, those in which the writer has a side first. Two branches that
+// share their heads may have to be resolved in a certain order, but some order must work.
 func (m *team) resolveAll(d *desk, keepAll bool) {
 	for range 20 {
 		open := sure(d.Branches(m.t.Context(), app.BranchQuery{})).Branches
 		if len(open) == 0 {
 			return
 		}
-		mine := func(s app.Side) bool { return s.Mine }
-		b := open[max(0, slices.IndexFunc(open, func(b app.Branch) bool { return slices.ContainsFunc(b.Sides, mine) }))]
-		res := app.Resolution{Element: string(b.ID), Why: "So.", KeepAll: keepAll && b.Compatible}
-		if !res.KeepAll {
-			res.Take = b.Heads[max(0, slices.IndexFunc(b.Sides, mine))]
+		slices.SortStableFunc(open, func(a, b app.Branch) int { return min(ownSide(b), 0) - min(ownSide(a), 0) })
+		if !slices.ContainsFunc(open, func(b app.Branch) bool { return m.resolve(d, b, keepAll) }) {
+			m.t.Fatal("each branch has to wait for another")
 		}
-		m.t.Logf("%s resolves %s %v %v: %+v", sure(d.Actor(m.t.Context())), b.Name, b.Titles, b.Disputed, res.Choice)
-		sure(d.Resolve(m.t.Context(), res, plainly))
 	}
 	m.t.Fatal("the branches never end")
+}
+
+func ownSide(b app.Branch) int {
+	return slices.IndexFunc(b.Sides, func(s app.Side) bool { return s.Mine })
+}
+
+// resolve reports false if another branch has to be resolved first.
+func (m *team) resolve(d *desk, b app.Branch, keepAll bool) bool {
+	res := app.Resolution{Element: string(b.ID), Why: "So.", KeepAll: keepAll && b.Compatible}
+	if !res.KeepAll {
+		res.Take = b.Heads[max(0, ownSide(b))]
+	}
+	_, err := d.Resolve(m.t.Context(), res, plainly)
+	m.t.Logf("%s resolves %s %v %v: %+v: %v", sure(d.Actor(m.t.Context())), b.Name, b.Titles, b.Disputed, res.Choice, err)
+	if err != nil && model.CodeOf(err) != codes.OpenBranch {
+		m.t.Fatal(err)
+	}
+	return err == nil
 }
 
 // checkNothingLost demands that each value which a writer changed on a branched element is still so.

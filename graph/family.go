@@ -154,7 +154,7 @@ type World struct{ *Reader }
 // CountDecisions implements plan.World.
 func (w World) CountDecisions(id model.ElementID) int { return w.Summary(id).Kept }
 
-// Named implements plan.World.
+// Named lists the elements of any kind that have this name, at most one for each family.
 func (w World) Named(name string) (names []model.Name) {
 	roots := map[model.ElementID]bool{}
 	for _, e := range w.Reader.Named(name) {

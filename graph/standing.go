@@ -111,7 +111,8 @@ func (r *Reader) OwnStandingOn(root model.ElementID, first model.Serial, authori
 	return model.Note
 }
 
-// StandingOn is OwnStandingOn, but a decision is not in force on one element if it has lost values on another.
+// StandingOn returns a decision's standing on root's family. If it is in force there, it returns the
+// decision's overall standing instead, unless that is disputed or proposed.
 func (r *Reader) StandingOn(root model.ElementID, first model.Serial, authority bool) model.Standing {
 	standing := r.OwnStandingOn(root, first, authority)
 	if standing == model.InForce && (r.isIn(spreadEvents, first) || r.isIn(duplicatedEvents, first)) {
@@ -146,8 +147,8 @@ func (r *Reader) Standing(d *Decision) model.Standing {
 	})
 }
 
-// WithStanding lists the first events of the decisions whose standing on the family of a root is wanted.
-// That cannot be so for model.Replaced, model.Note or model.Retracted.
+// WithStanding lists the first events of the decisions on root's family whose standing satisfies wanted.
+// Do not use it for model.Replaced, model.Note or model.Retracted, which are not indexed in full.
 func (r *Reader) WithStanding(root model.ElementID, wanted func(model.Standing) bool) (serials []model.Serial) {
 	s := r.standingsOf(root)
 	for i, standing := range tracked {
@@ -167,9 +168,9 @@ func (r *Reader) WithStanding(root model.ElementID, wanted func(model.Standing) 
 // LinksOut counts the links from the family of a root.
 func (r *Reader) LinksOut(root model.ElementID) int { return r.standingsOf(root).links }
 
-// Fate is the status that keeps the decisions on the family of a root from being in force, if any,
-// and the roots of the elements that supersede it.
-func (r *Reader) Fate(root model.ElementID) (status string, successors []model.ElementID) {
+// StatusAndSuccessors returns the status of root's family if that keeps its decisions from being in force,
+// and otherwise "". It also returns the roots of the elements that supersede the family.
+func (r *Reader) StatusAndSuccessors(root model.ElementID) (status string, successors []model.ElementID) {
 	s := r.standingsOf(root)
 	for _, id := range s.successors {
 		if id = r.Root(id); !slices.Contains(successors, id) {

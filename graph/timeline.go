@@ -85,8 +85,8 @@ func (r *Reader) timelinePage(s *search.Selection, start, end, total int) (page 
 	return page
 }
 
-// Replay lists the first event of every decision, in the order of the replay, and gives the standing of each.
-func (r *Reader) Replay() (serials []model.Serial, standing func(model.Serial) model.Standing) {
+// DecisionsInOrder lists each decision's first event in (lamport, hash) order, and returns a lookup of their standings.
+func (r *Reader) DecisionsInOrder() (serials []model.Serial, standing func(model.Serial) model.Standing) {
 	type ordered struct {
 		clock  uint64 // the five bytes that a dateKey has of it, and the start of the hash
 		hash   uint32 // the end of the dateKey
@@ -132,8 +132,8 @@ func (r *Reader) Activity(visit func(day time.Time, decisions int)) {
 	}
 }
 
-// Latest returns up to limit of the last events of some shards, newest first. wanted says how many to consider
-// from each shard. It leaves out duplicate events and those that are not applied, but not statements.
+// Latest returns up to limit recent events, newest first. It looks at the last wanted[install] events of each
+// shard, and at no more than ten times limit in all. It skips duplicate and unapplied events, but not statements.
 func (r *Reader) Latest(wanted map[model.InstallID]int, limit int) []model.Serial {
 	quota := min(limit, max(10*limit/max(len(wanted), 1), 2)) // of each shard, so that many cost no more than a few
 	left := make([]int, len(r.meta.cursors))

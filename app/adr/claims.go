@@ -92,7 +92,8 @@ var (
 	recordName = words.Pattern(`^[:：\s]*\S*(?: \S*)?\d`)
 )
 
-// namesSuccessor reports whether the text after "superseded by" starts with something that has a number.
+// namesSuccessor reports whether the line after "superseded by" names a record: one of its first two
+// words has a digit, and it is neither a placeholder nor a partial supersession.
 func namesSuccessor(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
 	return recordName().MatchString(line) && !words.IsPlaceholder(line) && !words.IsPartial(line)

@@ -6,21 +6,21 @@ import (
 	"precedent/model"
 )
 
-// needless marks the sides that leave nothing to decide. It returns nil if there are none, and never marks them all.
+// sidesToDrop returns the numbers of the sides that leave nothing to decide, or nil. It never returns them all.
 //
-// Such a side only rejects proposals, which nobody disputes. Or it only resolves an earlier branch
-// in the same way as another side did. Or all that it did was a merge, and that has been undone.
-func (b *Branch) needless() map[int]bool {
-	var needless map[int]bool
-	for i := len(b.Sides) - 1; i >= 0 && len(needless) < len(b.Sides)-1; i-- { // the oldest first
-		if b.onlyRejects(i) || b.repeatsAResolution(i, needless) || b.undidItsMerge(i) {
-			if needless == nil {
-				needless = map[int]bool{}
+// A side is dropped in three cases. It only rejects proposals, and nobody disputes that. Or it only resolves an
+// earlier branch, with the same result as another side. Or it only made a merge, which has been undone.
+func (b *Branch) sidesToDrop() map[int]bool {
+	var dropped map[int]bool
+	for i := len(b.Sides) - 1; i >= 0 && len(dropped) < len(b.Sides)-1; i-- { // the oldest first
+		if b.onlyRejects(i) || b.repeatsAResolution(i, dropped) || b.undidItsMerge(i) {
+			if dropped == nil {
+				dropped = map[int]bool{}
 			}
-			needless[i] = true
+			dropped[i] = true
 		}
 	}
-	return needless
+	return dropped
 }
 
 func (b *Branch) onlyRejects(side int) bool {

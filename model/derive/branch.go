@@ -53,19 +53,19 @@ type branchedName struct {
 //
 // These are not always the heads that other clients see for the element's id. Retracted decisions
 // are passed over. A side goes on under the name that it gave the element. And a side that leaves
-// nothing to decide is dropped: see Branch.needless.
+// nothing to decide is dropped: see Branch.sidesToDrop.
 func Open(log Log, e *Entity) ([]Node, *Branch) {
 	b := &Branch{Entity: e, log: log}
 	heads, s := b.findHeads()
 	for s != nil {
 		b.describe(s)
-		needless := b.needless()
-		if len(needless) == 0 {
+		dropped := b.sidesToDrop()
+		if len(dropped) == 0 {
 			return s.heads, b
 		}
 		heads = nil
 		for i, side := range b.Sides {
-			if !needless[i] {
+			if !dropped[i] {
 				heads = append(heads, side.Head)
 				continue
 			}
@@ -207,7 +207,7 @@ func (b *Branch) WrittenBy(side int, writer func(Node) bool) bool {
 	return slices.ContainsFunc(decisions[:min(len(decisions), farBack)], func(n *Node) bool { return b.sides.isExclusive(n.ID) && writer(*n) })
 }
 
-// IsResultOfASide reports whether a decision's write to a value is what some side makes of it.
+// IsResultOfASide reports whether the decision with this id set the final value of k on some side.
 func (b *Branch) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
 	at := slices.Index(b.Keys, k)
 	return at >= 0 && slices.ContainsFunc(b.Contests[at].Sides, func(side SideValue) bool { return side.By == id })

@@ -7,7 +7,7 @@ import (
 	"precedent/model"
 )
 
-// SideValue is what one side of a branch makes of a value.
+// SideValue is a value as one side of a branch left it.
 type SideValue struct {
 	Value string `json:"value"`
 	// By is the side's own decision that set it, or empty if the side left it as it was before.
@@ -24,8 +24,8 @@ type Contest struct {
 	Disputed bool `json:"disputed"`
 }
 
-// Kept is the value that the sides which touched it gave it. It means nothing for a disputed value.
-func (c *Contest) Kept() string {
+// AgreedValue is the value that the sides set, or Before if none did. It means nothing if Disputed is set.
+func (c *Contest) AgreedValue() string {
 	for _, side := range c.Sides {
 		if side.By != "" {
 			return side.Value
@@ -39,7 +39,7 @@ func (b *Branch) add(k model.ValueKey, c Contest) {
 	if !slices.ContainsFunc(c.Sides, func(side SideValue) bool { return side.By != "" }) {
 		return
 	}
-	kept := c.Kept()
+	kept := c.AgreedValue()
 	c.Disputed = slices.ContainsFunc(c.Sides, func(side SideValue) bool { return side.By != "" && side.Value != kept })
 	b.Keys, b.Contests = append(b.Keys, k), append(b.Contests, c)
 }

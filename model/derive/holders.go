@@ -142,7 +142,7 @@ func (e *Entity) Reasons(log Log) iter.Seq2[model.ValueKey, Written] {
 	}
 }
 
-// Holders yields the writes that still hold the value which w is to, newest first.
+// Holders takes the element and the key of w, and yields the writes to that value which still hold, newest first.
 func Holders(log Log, w model.Write) History {
 	return newHolding(log, log.Entity(w.Element).Root()).holders(HistoryOf(log, w))
 }

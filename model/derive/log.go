@@ -101,7 +101,7 @@ type Written struct {
 	Implied, Counts bool
 	// Total is how many of the decision's effects count, on all elements.
 	Total int
-	// Spread is set if the decision has authority on several elements.
+	// Spread is set if the decision has authority on several elements, or is a note on several.
 	Spread bool
 }
 

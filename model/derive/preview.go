@@ -29,7 +29,8 @@ func Preview(log Log, e *model.Event) Log {
 	return p
 }
 
-// Shapes appends the shapes of a decision, given its roles and its effects.
+// Shapes appends a Shape for each element that a decision touches, in the order of the roles. Each
+// counts the effects on that element which have a say in the decision's standing.
 func Shapes(roles []model.Role, effects []model.Effect, shapes []Shape) []Shape {
 	record := Record{Shapes: shapes}
 	for _, role := range roles {
@@ -45,7 +46,8 @@ func Shapes(roles []model.Role, effects []model.Effect, shapes []Shape) []Shape 
 	return record.Shapes
 }
 
-// Totals gives Written.Total and Written.Spread for a decision with these shapes.
+// Totals returns how many of a decision's effects count for its standing, and whether that standing
+// depends on several elements.
 func Totals(shapes []Shape) (total int, spread bool) {
 	authorities := 0
 	for _, shape := range shapes {

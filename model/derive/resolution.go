@@ -9,13 +9,11 @@ import (
 // AllSides stands for no side in particular, where every side's changes are kept.
 const AllSides = -1
 
-// Restate lists the writes that resolve the branch. results has the chosen result for each of
-// the branch's Keys. taken is the side that decides all the rest, or AllSides.
+// ResolvingWrites lists the writes that resolve the branch. results[i] is the value chosen for Keys[i].
 //
-// The rest is what the sides did beyond the entity's own values: renames and merges, what those
-// changed on other elements, and decisions that set no value. replacedAs is the state to give to
-// those of them that lose.
-func (b *Branch) Restate(results []string, taken int, replacedAs string) []model.Write {
+// Sides may also have renamed or merged, and made decisions that set no value. taken is the side of which
+// those are kept, or AllSides. The losing decisions that set no value get the state replacedAs.
+func (b *Branch) ResolvingWrites(results []string, taken int, replacedAs string) []model.Write {
 	v := b.chosenViewpoint(results, taken)
 	var writes []model.Write
 	if slices.ContainsFunc(b.Entity.Handovers(), b.isBySide) {
@@ -38,7 +36,7 @@ func (b *Branch) Restate(results []string, taken int, replacedAs string) []model
 	return append(writes, b.restateProse(v.entity.ID(), taken, replacedAs)...)
 }
 
-// Subject is the element that the branch's values belong to once it is resolved. The arguments are those of Restate.
+// Subject is the element that the branch's values belong to once it is resolved. The arguments are those of ResolvingWrites.
 func (b *Branch) Subject(results []string, taken int) model.ElementID {
 	e := b.chosenViewpoint(results, taken).entity
 	if b.isMergedAway(e) {

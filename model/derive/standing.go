@@ -49,8 +49,8 @@ type assessor struct {
 	evidence map[model.Serial]*evidence
 	// imposed holds the standings that state values impose.
 	imposed map[model.DecisionID]model.Standing
-	// fates are the reasons, if any, why decisions on the family are not in force.
-	fates []fate
+	// familyStandings are the reasons, if any, why decisions on the family are not in force.
+	familyStandings []familyStanding
 	Assessment
 }
 
@@ -251,8 +251,8 @@ func (a *assessor) standing(e *evidence) model.Standing {
 		return e.verdict
 	}
 	standing := a.standingByValues(e)
-	for _, f := range a.fates {
-		if standing != model.Replaced && f.befalls(e) {
+	for _, f := range a.familyStandings {
+		if standing != model.Replaced && f.appliesTo(e) {
 			standing = f.standing
 		}
 	}

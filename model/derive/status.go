@@ -7,17 +7,17 @@ import (
 	"precedent/model"
 )
 
-// fate is something that happened to a family as a whole: it was closed, or it is only proposed.
-type fate struct {
+// familyStanding is a standing that a whole family gives to its decisions, because it was closed or is only proposed.
+type familyStanding struct {
 	standing model.Standing
 	at       model.Order
 	// fromTheStart is set if the decision that says so is the family's first.
 	fromTheStart bool
 }
 
-// befalls reports whether a decision shares the fate. The decision that closes a living element
-// does not: it is the reason in force for the closing. An imported record always does.
-func (f fate) befalls(e *evidence) bool {
+// appliesTo reports whether a decision gets this standing. The decision that closes an existing element
+// does not: it stays in force, as the reason for the closing. An imported record always does.
+func (f familyStanding) appliesTo(e *evidence) bool {
 	since := e.order.Compare(f.at)
 	if f.standing == model.Proposed {
 		return since >= 0 || e.record
@@ -25,9 +25,9 @@ func (f fate) befalls(e *evidence) bool {
 	return since < 0 || since == 0 && f.fromTheStart || e.record
 }
 
-func (a *assessor) addFate(standing model.Standing, w Written) {
+func (a *assessor) addFamilyStanding(standing model.Standing, w Written) {
 	node, _ := a.firstEventOf(w)
-	a.fates = append(a.fates, fate{standing, node.Order, a.isFirst(node)})
+	a.familyStandings = append(a.familyStandings, familyStanding{standing, node.Order, a.isFirst(node)})
 }
 
 func (a *assessor) isFirst(node Node) bool {
@@ -64,7 +64,7 @@ func (a *assessor) readStatus(writes []Written) {
 	}
 	a.creditAll(own)
 	if standing := model.StatusStanding(own[0].Value); standing != model.InForce {
-		a.addFate(standing, own[len(own)-1])
+		a.addFamilyStanding(standing, own[len(own)-1])
 		a.Status = strings.ToLower(own[0].Value)
 	}
 }
@@ -148,5 +148,5 @@ func (a *assessor) supersededBy(successor model.ElementID, link Written) {
 	if !slices.Contains(a.Successors, successor) {
 		a.Successors = append(a.Successors, successor)
 	}
-	a.addFate(model.Replaced, link)
+	a.addFamilyStanding(model.Replaced, link)
 }

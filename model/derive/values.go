@@ -175,7 +175,7 @@ func Before(log Log, d Node, w model.Write) Written {
 	return Written{}
 }
 
-// ValueWithout is what the value that a write is to would be if some decision had never been made.
+// ValueWithout takes the element and the key of w, and returns what that value would be if the decision id had never been made.
 func ValueWithout(log Log, id model.DecisionID, w model.Write) string {
 	var hidden hiding = func(other model.DecisionID) bool { return other == id }
 	if w.Key.Forwards() {
@@ -184,7 +184,7 @@ func ValueWithout(log Log, id model.DecisionID, w model.Write) string {
 	return Newest(log.Entity(w.Element).without(hidden, w.Element).writes(log, w.Key, hidden)).Value
 }
 
-// HistoryOf is the history of the value that a write is to, as its element has it now.
+// HistoryOf takes the element and the key of w, and returns that value's history, following renames and merges.
 func HistoryOf(log Log, w model.Write) History {
 	if !w.Key.Forwards() {
 		return log.Entity(w.Element).Root().Writes(log, w.Key)

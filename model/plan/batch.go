@@ -137,7 +137,7 @@ func (b *batch) keeper(w model.Write) *element {
 	return b.element(b.root(w.Element))
 }
 
-// held is the last write to the value that w is to.
+// held takes the element and the key of w, and returns the last write to that value, in the batch or before it.
 func (b *batch) held(w model.Write) derive.Written {
 	if last, ok := b.keeper(w).values[w.Key]; ok || !b.world.Exists(w.Element) {
 		return last

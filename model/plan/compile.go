@@ -161,7 +161,7 @@ func (b *batch) addReplacement(c *compiled, id model.DecisionID) error {
 	if err := checkIsDecision(&past); err != nil {
 		return err
 	}
-	elements := ElementsOf(&past)
+	elements := StateElements(&past)
 	if len(elements) == 0 {
 		return model.Refuse(codes.BadInput, "%q is on no element, so nothing can replace it", past.Event.Decision.Title).Advise("retract it instead")
 	}
@@ -175,8 +175,9 @@ func (b *batch) addReplacement(c *compiled, id model.DecisionID) error {
 	return nil
 }
 
-// ElementsOf lists the elements that keep a decision's state: those that it takes authority on, or for a note all.
-func ElementsOf(past *Past) (elements []model.ElementID) {
+// StateElements lists the elements on which a decision's state value is stored: those that it has
+// authority on, all that a note touches, or a waiting proposal's targets.
+func StateElements(past *Past) (elements []model.ElementID) {
 	if past.IsProposal() {
 		return past.Event.Decision.Targets
 	}

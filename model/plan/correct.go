@@ -15,7 +15,7 @@ import (
 func says(verb model.Verb, subject *Past, text string) Item {
 	s := &statement{Statement: model.Statement{Verb: verb, Subject: string(subject.Event.Decision.ID)}}
 	if shapes := subject.Event.Decision.Shapes; len(shapes) > 0 {
-		s.on = slices.Concat(ElementsOf(subject), shapes)[0]
+		s.on = slices.Concat(StateElements(subject), shapes)[0]
 	}
 	return Item{Draft: model.Draft{Title: statementTitle(verb, s.Subject), Rationale: text}, says: s}
 }

@@ -13,7 +13,7 @@ import (
 // Resolution is how a branch is to be resolved.
 type Resolution struct {
 	Title, Why string
-	// Results and Taken are as in derive.Branch.Restate.
+	// Results and Taken are as in derive.Branch.ResolvingWrites.
 	Results []string
 	Taken   int
 	// Extra sets values that no side touched.
@@ -24,7 +24,7 @@ type Resolution struct {
 func Resolve(world World, branch *derive.Branch, r Resolution) ([]Item, error) {
 	item := Item{Draft: model.Draft{Title: r.Title, Rationale: r.Why, SupersedesOn: []string{string(branch.Entity.ID())}}}
 	// The state names no words, so that two people who take the same side write the same.
-	item.writes = branch.Restate(r.Results, r.Taken, model.StateReplacedBy("", ""))
+	item.writes = branch.ResolvingWrites(r.Results, r.Taken, model.StateReplacedBy("", ""))
 	for _, k := range slices.SortedFunc(maps.Keys(r.Extra), model.ValueKey.Compare) {
 		w := model.Write{Element: branch.Subject(r.Results, r.Taken), Key: k, Value: r.Extra[k]}
 		if !k.IsLink() && derive.Newest(derive.HistoryOf(world, w)).Decision == "" {

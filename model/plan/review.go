@@ -40,9 +40,9 @@ func (b *batch) propose(c *compiled) error {
 	return nil
 }
 
-// Moved lists the values that a proposal rests on which have changed since it was made.
-// Before is what its author saw, and Value what the graph has now.
-func Moved(world World, proposal *Past) (moved []Change) {
+// ChangedSinceProposal lists the values that differ from what a proposal's author saw. Before is the
+// value then, and Value the value now. It returns nil for a decision that is not a proposal.
+func ChangedSinceProposal(world World, proposal *Past) (moved []Change) {
 	if !proposal.IsProposal() {
 		return nil
 	}
@@ -76,7 +76,7 @@ func Reject(world World, writer Writer, proposal *Past, why string) (Item, error
 		return Item{}, err
 	}
 	item := says(model.Reject, proposal, why)
-	for _, id := range ElementsOf(proposal) {
+	for _, id := range StateElements(proposal) {
 		item.writes = append(item.writes, model.Write{Element: world.Entity(id).Root().ID(), Key: model.StateKey(proposal.Event.Decision.ID), Value: model.StateRejected})
 	}
 	return item, nil

@@ -33,6 +33,7 @@ func (b *batch) supersede(c *compiled) error {
 	for _, e := range open {
 		if joined(e) > 1 {
 			return model.Refuse(codes.OpenBranch, "this would settle the branch on %s without saying so", e.name.Shown()).
+				About(model.Details{Element: e.id}).
 				Advise("settle that branch first, or record one decision for each element")
 		}
 	}

@@ -17,7 +17,7 @@ type World interface {
 	Exists(model.ElementID) bool
 	// CountDecisions is how many decisions have touched an element.
 	CountDecisions(model.ElementID) int
-	// Named lists the elements with this name, of any kind.
+	// Named lists the elements of any kind that have this name, at most one for each family.
 	Named(name string) []model.Name
 	// Heads and Branch are those of the entity that an element is a name of. Branch is nil if it has none.
 	Heads(model.ElementID) []derive.Node
