@@ -3,6 +3,7 @@ package agent
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -35,6 +36,22 @@ func mergeCodex(content string) (string, error) {
 		return "", errors.New("its mcp_servers is an inline table, which cannot be added to")
 	}
 	return merged, nil
+}
+
+// removeCodex removes the server's table, and those under it. Comments that follow a table stay.
+func removeCodex(content string) (string, error) {
+	if has, err := hasCodexEntry(content); !has || err != nil {
+		return content, err
+	}
+	// A table is its header, and the lines up to the last one before the next header that is no comment.
+	table := regexp.MustCompile(`(?m)^[ \t]*\[mcp_servers\."?` + command + `"?[\].].*(?:\n(?:\s*#.*\n)*\s*[^\s\[#].*)*`)
+	for at := table.FindStringIndex(content); at != nil; at = table.FindStringIndex(content) {
+		content = joinParagraphs(content[:at[0]], content[at[1]:])
+	}
+	if has, err := hasCodexEntry(content); has || err != nil {
+		return "", errors.New("its entry for " + command + " is not a plain table of its own")
+	}
+	return content, nil
 }
 
 func hasCodexEntry(content string) (bool, error) {

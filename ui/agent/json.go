@@ -10,47 +10,46 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// jsonEntry is the server's entry in the object under key, in a JSON file that may have comments.
-// An entry that is already there stays as it is, since someone may have tuned it.
-func jsonEntry(path, key, args string) part {
-	// Tabs stand for the file's own indentation.
-	entry := fmt.Sprintf("%q: {\n\t\"type\": \"stdio\",\n\t\"command\": %q,\n\t\"args\": [%s]\n}", command, command, args)
-	mergeInto := func(content string) (string, error) {
-		if strings.TrimSpace(content) == "" {
-			content = "{}\n"
-		}
-		// The parser wants a line break after a closing comment.
-		root, err := hujson.Parse([]byte(content + "\n"))
-		if err != nil {
-			return "", fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
-		}
-		if root.Value.Kind() != '{' {
-			return "", errors.New("it does not hold a JSON object")
-		}
-		indent := indentOf(&root)
-		switch servers := member(&root, key); {
-		case servers == nil:
-			return addMember(content, &root, fmt.Sprintf("%q: {\n\t%s\n}", key, strings.ReplaceAll(entry, "\n", "\n\t")), indent, 0), nil
-		case servers.Value.Kind() != '{':
-			return "", fmt.Errorf("its %q is not an object", key)
-		case member(servers, command) == nil:
-			return addMember(content, servers, entry, indent, 1), nil
-		}
-		return content, nil
+// The functions in this file edit the text of a JSON file, and leave every other byte where it is.
+
+func parseObject(content string) (*hujson.Value, error) {
+	// The parser wants a line break after a closing comment.
+	root, err := hujson.Parse([]byte(content + "\n"))
+	if err != nil {
+		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	alone, _ := mergeInto("") // an empty file always merges
-	return part{path, alone, mergeInto}
+	if root.Value.Kind() != '{' {
+		return nil, errors.New("it does not hold a JSON object")
+	}
+	return &root, nil
 }
 
-func members(object *hujson.Value) []hujson.ObjectMember {
-	return object.Value.(*hujson.Object).Members
+// item is a member of an object, or an element of a list. first is the member's name, or the element again.
+type item struct{ first, value *hujson.Value }
+
+// items lists what an object or a list holds. Anything else, and nil, holds nothing.
+func items(container *hujson.Value) (all []item) {
+	if container == nil {
+		return nil
+	}
+	switch c := container.Value.(type) {
+	case *hujson.Object:
+		for i := range c.Members {
+			all = append(all, item{&c.Members[i].Name, &c.Members[i].Value})
+		}
+	case *hujson.Array:
+		for i := range c.Elements {
+			all = append(all, item{&c.Elements[i], &c.Elements[i]})
+		}
+	}
+	return all
 }
 
-// member takes the last of a repeated name, as the clients' parsers do.
+// member returns nil if there is none. It takes the last of a repeated name, as the clients' parsers do.
 func member(object *hujson.Value, name string) *hujson.Value {
-	for _, m := range slices.Backward(members(object)) {
-		if m.Name.Value.(hujson.Literal).String() == name {
-			return &m.Value
+	for _, i := range slices.Backward(items(object)) {
+		if i.first != i.value && i.first.Value.(hujson.Literal).String() == name {
+			return i.value
 		}
 	}
 	return nil
@@ -58,8 +57,8 @@ func member(object *hujson.Value, name string) *hujson.Value {
 
 func indentOf(root *hujson.Value) string {
 	var indent string
-	if all := members(root); len(all) > 0 {
-		before := string(all[0].Name.BeforeExtra)
+	if all := items(root); len(all) > 0 {
+		before := string(all[0].first.BeforeExtra)
 		if last := before[strings.LastIndexByte(before, '\n')+1:]; last != before && strings.TrimSpace(last) == "" {
 			indent = last
 		}
@@ -67,19 +66,53 @@ func indentOf(root *hujson.Value) string {
 	return cmp.Or(indent, "  ")
 }
 
-// addMember inserts a member at the end of an object, and leaves every other byte where it is.
-func addMember(content string, object *hujson.Value, text, indent string, depth int) string {
-	closing := object.EndOffset - 1
-	at := len(strings.TrimRight(content[:closing], " \t\r\n"))
+const whiteSpace = " \t\r\n"
+
+// addItem inserts text at the end of an object or a list, which lies so many levels below the root.
+func addItem(content string, container *hujson.Value, text, indent string, depth int) string {
+	closing := container.EndOffset - 1
+	at := len(strings.TrimRight(content[:closing], whiteSpace))
 	text = strings.ReplaceAll("\n"+text, "\n", "\n"+strings.Repeat("\t", depth+1))
 	if !strings.Contains(content[at:closing], "\n") {
 		text += "\n" + strings.Repeat("\t", depth)
 	}
 	before := content[:at]
-	// A value has extra after it only where a trailing comma follows.
-	if all := members(object); len(all) > 0 && all[len(all)-1].Value.AfterExtra == nil {
-		end := all[len(all)-1].Value.EndOffset
+	if all := items(container); len(all) > 0 && commaAfter(content, all[len(all)-1]) < 0 {
+		end := all[len(all)-1].value.EndOffset
 		before = content[:end] + "," + content[end:at]
 	}
 	return before + inLineEndingsOf(content, strings.ReplaceAll(text, "\t", indent)) + content[at:]
+}
+
+// commaAfter is the offset of the comma that follows an item, or -1.
+func commaAfter(content string, i item) int {
+	if at := i.value.EndOffset + len(i.value.AfterExtra); content[at] == ',' {
+		return at
+	}
+	return -1
+}
+
+// removeItem removes the item that has this value, and one comma. Comments around it stay.
+func removeItem(content string, container, value *hujson.Value) string {
+	all := items(container)
+	n := slices.IndexFunc(all, func(i item) bool { return i.value == value })
+	before, after := content[:all[n].first.StartOffset], content[value.EndOffset:]
+	if comma := commaAfter(content, all[n]); comma >= 0 {
+		after = content[value.EndOffset:comma] + content[comma+1:]
+	} else if n > 0 {
+		comma = commaAfter(content, all[n-1])
+		before = before[:comma] + before[comma+1:]
+	}
+	// The line break before the item may end a comment, so it only goes if another follows.
+	if rest := strings.TrimLeft(after, " \t\r"); strings.HasPrefix(rest, "\n") {
+		before = strings.TrimRight(before, whiteSpace)
+	}
+	return before + after
+}
+
+// holdsOneItem reports whether an object or a list has a single item, and no comment beside it.
+func holdsOneItem(content string, container *hujson.Value) bool {
+	all := items(container)
+	around := content[container.StartOffset+1:all[0].first.StartOffset] + content[all[0].value.EndOffset:container.EndOffset-1]
+	return strings.Trim(around, whiteSpace+",") == ""
 }

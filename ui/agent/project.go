@@ -43,10 +43,12 @@ func (p project) prepare(part part) (edit, error) {
 	if before := e.content; err == nil {
 		if e.content, err = part.mergeInto(before); e.content == before {
 			e.action = Unchanged
+		} else if e.content == "" && e.target == filepath.Join(p.top, part.path) { // a link keeps its target
+			e.action = Delete
 		}
 	}
 	if err != nil {
-		return edit{action: Update}, fmt.Errorf("%s cannot be merged into, because %w", part.path, err)
+		return edit{action: Update}, fmt.Errorf("%s cannot be changed, because %w", part.path, err)
 	}
 	return e, nil
 }
@@ -96,7 +98,9 @@ func followLinks(path string, followed int) (string, error) {
 }
 
 func (e edit) write() error {
-	if e.action == Update {
+	if e.action == Delete {
+		return os.Remove(e.target)
+	} else if e.action == Update {
 		return atomic.WriteFile(e.target, strings.NewReader(e.content))
 	}
 	if err := os.MkdirAll(filepath.Dir(e.target), 0o777); err != nil {

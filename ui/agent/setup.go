@@ -1,5 +1,5 @@
 // Package agent connects coding agents to a project. It owns each client's file format, and
-// changes those files only by adding Precedent's part to them.
+// changes those files only by adding Precedent's part to them, or by taking it out again.
 package agent
 
 import (
@@ -20,6 +20,8 @@ type Request struct {
 	Dir string
 	// Write changes the files. Without it the Plan only says what would change.
 	Write bool
+	// Remove takes Precedent's parts out of the files.
+	Remove bool
 }
 
 // Action is what Setup does to a file.
@@ -29,6 +31,7 @@ type Action string
 const (
 	Create    Action = "create"
 	Update    Action = "update"
+	Delete    Action = "delete" // nothing else was in it
 	Unchanged Action = "unchanged"
 )
 
@@ -36,7 +39,7 @@ const (
 type File struct {
 	Path   string `json:"path"` // relative to the Plan's Dir
 	Action Action `json:"action"`
-	// Text is Precedent's part of the file, ready to paste.
+	// Text is Precedent's part of the file, ready to paste. It is empty for a removal.
 	Text string `json:"text"`
 }
 
@@ -68,19 +71,20 @@ func Setup(r Request) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := Plan{Dir: p.top, Written: r.Write, Notes: []string{}}
-	var parts []part
 	for _, c := range chosen {
-		plan.Clients, plan.Notes, parts = append(plan.Clients, c.name), append(plan.Notes, c.note), append(parts, c.entry)
+		plan.Clients = append(plan.Clients, c.name)
 	}
-	parts = append(parts, guidance(agentsFile))
-	if slices.Contains(plan.Clients, "claude") {
-		parts = append(parts, claudeGuidance(p)...)
+	var parts []part
+	if r.Remove {
+		parts = removals(p, chosen)
+	} else {
+		parts, plan.Notes = additions(p, chosen)
 	}
 	var edits []edit
 	for _, part := range parts {
 		e, err := p.prepare(part)
 		if err != nil && r.Write {
-			return Plan{}, model.Refuse(codes.BadFile, "nothing was written: %w", err).Advise("correct the file, or run this without --write and paste the text in yourself")
+			return Plan{}, model.Refuse(codes.BadFile, "nothing was written: %w", err).Advise("correct the file, or edit it yourself: agent setup without flags shows Precedent's part")
 		} else if err != nil {
 			plan.Notes = append(plan.Notes, fmt.Sprintf("--write will refuse: %v.", err))
 		}
@@ -93,10 +97,28 @@ func Setup(r Request) (Plan, error) {
 			}
 		}
 	}
-	if _, err := exec.LookPath(command); err != nil {
-		plan.Notes = append(plan.Notes, "Put "+command+" on your PATH: that is where the client looks for it.")
-	}
 	return plan, nil
+}
+
+// additions lists the parts that the chosen clients need, and what is then left for the user to do.
+func additions(p project, chosen []client) (parts []part, notes []string) {
+	guides := []part{guidance(agentsFile)}
+	for _, c := range chosen {
+		notes = append(notes, c.note)
+		for _, file := range c.files {
+			parts = append(parts, file.part)
+		}
+		switch c.name {
+		case "claude":
+			guides = append(guides, claudeGuidance(p)...)
+		case "gemini":
+			guides = append(guides, guidance(geminiFile))
+		}
+	}
+	if _, err := exec.LookPath(command); err != nil {
+		notes = append(notes, "Put "+command+" on your PATH: that is where the client looks for it.")
+	}
+	return append(parts, guides...), notes
 }
 
 func choose(r Request, p project) ([]client, error) {
@@ -114,7 +136,7 @@ func choose(r Request, p project) ([]client, error) {
 	switch {
 	case len(used) > 0:
 		return used, nil
-	case r.Write:
+	case r.Write && !r.Remove:
 		return nil, model.Refuse(codes.BadInput, "this project shows no sign of which client it uses").Advise(names)
 	}
 	return clients(), nil

@@ -155,7 +155,7 @@ func TestTextIsAddedAfterWhatIsThere(t *testing.T) {
 func TestAnOlderParagraphIsReplacedInPlace(t *testing.T) {
 	dir := newProject(t, files{"AGENTS.md": "above\n<!-- precedent:begin -->\nolder\n<!-- precedent:end -->\nbelow\n"})
 	plan := write(t, dir, "codex")
-	if got := read(dir, "AGENTS.md"); got != "above\n"+plan.Files[1].Text+"below\n" {
+	if got := read(dir, "AGENTS.md"); got != "above\n"+plan.Files[2].Text+"below\n" {
 		t.Error(got)
 	}
 }
@@ -165,6 +165,8 @@ func TestAFileThatCannotBeMergedStopsEverything(t *testing.T) {
 		{"vscode", ".vscode/mcp.json", `{"servers": {`},
 		{"vscode", ".vscode/mcp.json", `{"servers": []}`},
 		{"claude", ".mcp.json", `[]`},
+		{"claude", ".claude/settings.json", `{"hooks": []}`},
+		{"cursor", ".cursor/hooks.json", `{"hooks": {"stop": {}}}`},
 		{"codex", ".codex/config.toml", `model = `},
 		{"codex", ".codex/config.toml", `mcp_servers = {a = {command = "a"}}`},
 		{"claude", "CLAUDE.md", "<!-- precedent:begin -->\nand my own text"},

@@ -133,7 +133,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
 	group("Record", c.record(), c.ingest(), c.revert(), c.rename(), c.merge(), c.retire())
 	group("Ask", c.context(), c.search(), c.log(), c.show(), c.history(), c.graph(), c.asOf(), c.diff())
 	group("Share and settle", c.remote(), c.sync(), c.status(), c.writers(), c.conflicts(), c.resolve())
-	group("Import, export and agents", c.imports(), c.export(), c.agent(), c.mcp())
+	group("Import, export and agents", c.imports(), c.export(), c.agent(), c.mcp(), c.hook())
 	group("Maintain", c.config(), c.doctor(), c.rebuild(), c.rotate(), c.completion(), c.showVersion())
 	root.SetHelpCommand(c.help())
 	root.SetHelpCommandGroupID("Maintain")

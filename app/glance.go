@@ -1,0 +1,81 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gofrs/flock"
+
+	"precedent/graph"
+	"precedent/model"
+)
+
+// ErrBusy means that a Glance would have had to wait.
+var ErrBusy = errors.New("the store is busy")
+
+// Glance runs reads for a caller that would rather have no answer than wait for one. It returns ErrBusy if
+// a writer holds the store, or if the projection needs a long catch-up or rebuild. That is left to the next command.
+//
+// A writer may still take the store just after the check, so the caller also needs a time limit of its own.
+func Glance[T any](ctx context.Context, a *App, reads func(context.Context, *App) (T, error)) (answer T, err error) {
+	lock := flock.New(a.store.Path("store.lock"), flock.SetPermissions(0o666))
+	if free, err := lock.TryRLock(); !free {
+		return answer, errors.Join(ErrBusy, err)
+	}
+	if err := lock.Unlock(); err != nil {
+		return answer, err
+	}
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	o := a.options
+	o.Progress = func(Progress) { giveUp(ErrBusy) } // only long work reports its progress
+	if answer, err = reads(ctx, newApp(a.store, o)); errors.Is(err, context.Canceled) {
+		err = context.Cause(ctx)
+	}
+	return answer, err
+}
+
+// OwnBytes is the size of this install's shard. It grows with all that is recorded here, and not with what
+// teammates record. It takes no lock.
+func (a *App) OwnBytes() (int64, error) {
+	me, err := a.store.Identity()
+	if err != nil {
+		return 0, err
+	}
+	shards, err := a.store.Shards()
+	for _, shard := range shards {
+		if shard.Install == me.Install {
+			return shard.Size, nil
+		}
+	}
+	return 0, err
+}
+
+// Overview is a few lines' worth of the whole store.
+type Overview struct {
+	// Branches has a sentence about each of the first open branches, and BranchCount counts them all.
+	Branches    []string
+	BranchCount int
+	// InForce has the newest decisions that are in force, wholly or in part, and InForceCount counts them all.
+	InForce      []Decision
+	InForceCount int
+}
+
+// Overview lists at most so many open branches, and so many decisions in force.
+func (a *App) Overview(ctx context.Context, maxBranches, maxDecisions int) (Overview, error) {
+	return read(ctx, a, current, func(r *reading) (Overview, error) {
+		inForce := model.Query{Is: []model.Standing{model.InForce, model.PartlyReplaced}}
+		found := r.Timeline(graph.Request{Query: inForce}, 0, maxDecisions)
+		o := Overview{BranchCount: r.Counts().Branches, InForceCount: found.Total}
+		for _, m := range found.Decisions {
+			o.InForce = append(o.InForce, r.decisionWithElements(m))
+		}
+		for id := range r.Branched() {
+			if len(o.Branches) == maxBranches {
+				break
+			}
+			o.Branches = append(o.Branches, r.warning(&Element{Branches: []ElementRef{r.ref(id)}}))
+		}
+		return o, nil
+	})
+}

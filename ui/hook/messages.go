@@ -1,0 +1,196 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/ui/text"
+)
+
+// The bounds on messages. Claude Code takes 10,000 characters, and one answer may hold both the index and a file's decisions.
+const (
+	indexBytes     = 1900 // which keeps the whole answer under 2 KB
+	indexBranches  = 3
+	indexDecisions = 15
+
+	fileBytes    = 6000
+	fileElements = 6
+
+	nameBytes, titleBytes, valueBytes, reasonBytes, warningBytes = 60, 140, 80, 320, 240
+	listedChanges, listedValues                                  = 3, 6
+)
+
+const question = "Precedent: this turn edited files and recorded no decision. Was a lasting choice agreed " +
+	"(a boundary, dependency, data store, protocol or convention), or did an approach prove a dead end? If so, record it with its reason, " +
+	"using the `record` tool or `precedent record`. Most turns have nothing to record, and refactors and bug fixes never do: then just end your turn."
+
+// teamNotice words the result of team.Check. It is "" if the store is the team's.
+func teamNotice(problem error) string {
+	switch {
+	case problem == nil:
+		return ""
+	case model.CodeOf(problem) == codes.NotJoined:
+		return "Precedent: this clone has not joined its team's log, so the team's decisions are missing here. Tell the user, who can run `precedent join`.\n"
+	}
+	return "Precedent: some of the team's decisions may be missing here. Tell the user, who can run `precedent status` to see why.\n"
+}
+
+// indexMessage lists the open branches and the newest decisions in force, after a notice that may be empty.
+func indexMessage(notice string, o app.Overview) string {
+	if o.BranchCount+o.InForceCount == 0 {
+		return notice
+	}
+	introduction := notice + fmt.Sprintf("Precedent holds this team's decisions: %s in force, and %s disputed. This is only an index. "+
+		"Its `context`, `search` and `show` tools, or the `precedent` commands of those names, give the rest.",
+		text.Count(o.InForceCount, "decision"), text.Count(o.BranchCount, "element"))
+	p := page{room: indexBytes - printedSize(framed(introduction, ""))}
+	for _, branch := range o.Branches {
+		p.add("- disputed: " + quote(branch, warningBytes))
+	}
+	for _, d := range o.InForce {
+		line := headline(&d)
+		if len(d.Elements) > 0 {
+			line += " on " + quote(d.Elements[0].String(), nameBytes)
+		}
+		p.add(line + changes(&d))
+	}
+	return framed(introduction, p.String())
+}
+
+// fileMessage lists what governs some files, without what the listener has been told. It also returns a digest
+// of each thing that it tells, or counts as left out. A thing that has changed has another digest, and is told again.
+func fileMessage(found app.Context, listener string, told map[string]bool) (message string, telling []string) {
+	isNew := func(thing ...string) bool {
+		key := digest(append(thing, listener)...)
+		if told[key] || slices.Contains(telling, key) {
+			return false
+		}
+		telling = append(telling, key)
+		return true
+	}
+	var sections []section
+	for _, item := range found.Items {
+		s := section{heading: heading(&item), omitted: item.OmittedWhy}
+		for _, d := range item.Why {
+			if isNew(string(d.ID), headline(&d), changes(&d)) {
+				s.decisions = append(s.decisions, d)
+			}
+		}
+		if isNew(s.heading) || len(s.decisions) > 0 {
+			sections = append(sections, s)
+		}
+	}
+	if len(sections) == 0 {
+		return "", nil
+	}
+	var lines string
+	for i, s := range sections {
+		lines += s.write((fileBytes - printedSize(lines)) / (len(sections) - i))
+	}
+	if found.Omitted > 0 {
+		lines += fmt.Sprintf("Left out: %s. `context` has more.\n", text.Count(found.Omitted, "more element"))
+	}
+	return framed("Precedent: these records govern the files that you just touched. Keep to the decisions in force, "+
+		"and tell the user if the task goes against one. `show` gives the whole of a decision.", lines), telling
+}
+
+// section is one element, with the decisions to tell.
+type section struct {
+	heading   string
+	decisions []app.Decision
+	omitted   int
+}
+
+// write fits the section into about so many bytes. Its heading is always there. Titles come before reasons,
+// so that a few long reasons do not hide that there are other decisions.
+func (s section) write(room int) string {
+	headlines := page{room: room - printedSize(s.heading)}
+	var shown []*app.Decision
+	for _, d := range takingTurns(s.decisions) {
+		if headlines.add(headline(d) + changes(d)) {
+			shown = append(shown, d)
+		}
+	}
+	lines := []string{s.heading}
+	for i := range s.decisions {
+		if d := &s.decisions[i]; !slices.Contains(shown, d) {
+			s.omitted++
+		} else if why := reasons(d); headlines.add(why) {
+			lines = append(lines, headline(d)+changes(d)+why)
+		} else {
+			lines = append(lines, headline(d)+changes(d))
+		}
+	}
+	if s.omitted > 0 {
+		lines = append(lines, fmt.Sprintf("- and %s, which `history` lists", text.Count(s.omitted, "more decision")))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// takingTurns orders decisions so that each standing gets its first place before any gets a second.
+// Otherwise many decisions in force would leave no room for a dead end.
+func takingTurns(decisions []app.Decision) (ordered []*app.Decision) {
+	count, turn := map[model.Standing]int{}, map[*app.Decision]int{}
+	for i := range decisions {
+		d := &decisions[i]
+		count[d.Standing]++
+		turn[d], ordered = count[d.Standing], append(ordered, d)
+	}
+	slices.SortStableFunc(ordered, func(a, b *app.Decision) int { return cmp.Compare(turn[a], turn[b]) })
+	return ordered
+}
+
+// heading names an element, with its warning and its first values.
+func heading(item *app.ContextItem) string {
+	lines := "Element " + quote(item.String(), nameBytes)
+	if item.Warning != "" {
+		return lines + "\n  warning: " + quote(item.Warning, warningBytes) // its values cannot be relied on
+	}
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(item.Props)), func(key string) bool { return key == model.PathsProp })
+	for _, key := range keys[:min(len(keys), listedValues)] {
+		lines += ", " + quote(key+"="+item.Props[key], valueBytes)
+	}
+	return lines
+}
+
+// headline is a decision's standing, id and title.
+func headline(d *app.Decision) string {
+	standing := text.Standing(d.Standing).Word
+	switch d.Standing {
+	case model.Proposed:
+		standing += ", not in force"
+	case model.Note:
+		standing = "dead end or note"
+	}
+	return fmt.Sprintf("- %s: %s %s", standing, text.ShortID(d.ID), quote(d.Title, titleBytes))
+}
+
+// changes says what no longer holds of a decision that is partly replaced. It is "" for any other.
+// A headline is never shown without it.
+func changes(d *app.Decision) (lines string) {
+	for _, c := range d.Overwritten[:min(len(d.Overwritten), listedChanges)] {
+		lines += fmt.Sprintf("\n  changed since: %s of %s is now %s",
+			quote(c.Label(), nameBytes), quote(c.Element.String(), nameBytes), quote(text.Value(c.Slot, c.Now), valueBytes))
+	}
+	if len(d.Overwritten) > listedChanges {
+		lines += "\n  changed since: more values, which `show` lists"
+	}
+	return lines
+}
+
+// reasons says why a decision was made, and why it was rejected if it was.
+func reasons(d *app.Decision) (lines string) {
+	if d.Rationale != "" {
+		lines = "\n  why: " + quote(d.Rationale, reasonBytes)
+	}
+	if d.Rejected != nil {
+		lines += "\n  rejected because: " + quote(d.Rejected.Text, reasonBytes)
+	}
+	return lines
+}
