@@ -165,6 +165,7 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 	}
 	for i, d := range item.Why {
 		if len(d.Rationale) > maxRationale {
+			item.Why[i].uncut = d.Rationale
 			item.Why[i].Rationale = fmt.Sprintf("%s… (%d more bytes: show %s)", strings.ToValidUTF8(d.Rationale[:maxRationale], ""), len(d.Rationale)-maxRationale, d.ID)
 		}
 	}

@@ -64,7 +64,7 @@ func (r *reading) hits(found graph.Found, limit int) []Hit {
 	}
 	for _, m := range found.Decisions {
 		d := r.decisionWithElements(m)
-		hit := Hit{Kind: "decision", ID: string(d.ID), Name: d.Title, Extra: d.Rationale, Score: rounded(m.Score), Standing: d.Standing, Author: d.Author, When: d.When, Updates: d.Updates}
+		hit := Hit{Kind: "decision", ID: string(d.ID), Name: d.Title, Extra: d.Rationale, Score: rounded(m.Score), Standing: d.Standing, Author: d.Author, When: d.When, Updates: d.Updates, refs: d.Refs}
 		for _, e := range d.Elements {
 			hit.Elements = append(hit.Elements, e.Name)
 		}

@@ -53,6 +53,9 @@ type Decision struct {
 	// FutureDate is set if When cannot be true. Lists then place the decision by its clock.
 	FutureDate bool `json:"future_date,omitempty"`
 	Updates
+
+	// uncut is the whole rationale, where Rationale has only its start.
+	uncut string
 }
 
 // Updates is what has happened to a decision since it was recorded. Most have none.

@@ -18,6 +18,8 @@ type Hit struct {
 	Author   string         `json:"author,omitempty"`
 	When     time.Time      `json:"when,omitzero"`
 	Updates
+
+	refs []model.Ref
 }
 
 // Results is the answer to a search.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"precedent/app"
 	"precedent/app/adr"
 	"precedent/internal/files"
 	"precedent/model"
@@ -18,7 +19,7 @@ import (
 
 // The systems of those refs.
 const (
-	fileRef       = "file"
+	fileRef       = app.FileRef
 	partRef       = "part"
 	repositoryRef = "repo"
 	// editedRef is the last commit that changed the file, as HASH@TIME.

@@ -92,7 +92,7 @@ const maxWarning = 600
 func (b *bounds) contextItem(item app.ContextItem) contextItem {
 	out := contextItem{
 		Element: elementName(item.ElementRef), Warning: text.Line(shorten(item.Warning, maxWarning)), Props: map[string]string{},
-		PathsIn: b.text(item.PathsIn), Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.decision),
+		PathsIn: b.text(item.PathsIn), Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.briefDecision),
 	}
 	keys := slices.Sorted(maps.Keys(item.Props))
 	for _, key := range keys[:min(len(keys), b.maxItems)] {
@@ -124,7 +124,9 @@ type hit struct {
 	Standing model.Standing `json:"standing,omitempty"`
 	Date     string         `json:"date,omitempty"`
 	Elements []string       `json:"elements,omitempty"`
-	Excerpt  string         `json:"excerpt,omitempty" jsonschema:"the part of the rationale that matches"`
+	Excerpt  string         `json:"excerpt,omitempty" jsonschema:"what it decides; show has the whole rationale"`
+	Matching string         `json:"matching,omitempty" jsonschema:"where the words are, if not in the name or the excerpt"`
+	File     string         `json:"file,omitempty" jsonschema:"the record that it was imported from"`
 }
 
 func search(ctx context.Context, a *app.App, in searchInput) (func(*bounds) *searchAnswer, error) {
@@ -132,30 +134,21 @@ func search(ctx context.Context, a *app.App, in searchInput) (func(*bounds) *sea
 	return func(b *bounds) *searchAnswer { return b.results(results) }, err
 }
 
-const maxExcerpt = 500
-
 func (b *bounds) results(r app.Results) *searchAnswer {
-	b.maxText = min(b.maxText, maxExcerpt)
 	out := &searchAnswer{Total: r.Total, AtLeast: r.AtLeast, Hits: each(b, r.Hits, func(h app.Hit) hit {
 		if h.Kind == "element" {
 			return hit{Kind: h.Kind, ID: h.ID, Name: elementName(app.ElementRef{ID: model.ElementID(h.ID), Name: h.Name, Kind: h.Extra})}
 		}
-		return hit{h.Kind, h.ID, b.text(h.Name), h.Standing, text.Day(h.When), some(b, "elements", h.Elements, b.text), b.excerpt(&r, h.Extra)}
+		summary := h.Summarize()
+		return hit{
+			Kind: h.Kind, ID: h.ID, Name: b.text(h.Name), Standing: h.Standing, Date: text.Day(h.When), Elements: some(b, "elements", h.Elements, b.text),
+			Excerpt: b.text(summary.Text), Matching: b.text(r.MatchingPart(&h, summary)), File: b.text(summary.File),
+		}
 	})}
 	if left := r.Unlisted() + len(r.Hits) - len(out.Hits); left > 0 {
 		b.note(fmt.Sprintf("%d weaker hits were left out. Add words or filters, or raise limit.", left))
 	}
 	return out
-}
-
-// excerpt starts a long rationale near its first match.
-func (b *bounds) excerpt(r *app.Results, rationale string) string {
-	if len(rationale) > b.maxText {
-		if found := r.Highlights(rationale); len(found) > 0 && found[0][1] > b.maxText {
-			return cutMark + b.text(rationale[runeStart(rationale, found[0][0]-b.maxText/4):])
-		}
-	}
-	return b.text(rationale)
 }
 
 type historyInput struct {

@@ -16,6 +16,8 @@ type decision struct {
 	Author    string           `json:"author,omitempty"`
 	Date      string           `json:"date,omitempty"`
 	Rationale string           `json:"rationale,omitempty"`
+	Partial   bool             `json:"partial,omitempty" jsonschema:"rationale is a summary: show has the rest"`
+	File      string           `json:"file,omitempty" jsonschema:"the record that it was imported from"`
 }
 
 func (b *bounds) mention(d app.DecisionRef) decision {
@@ -25,6 +27,13 @@ func (b *bounds) mention(d app.DecisionRef) decision {
 func (b *bounds) decision(d app.Decision) decision {
 	shaped := b.mention(d.DecisionRef)
 	shaped.Standing, shaped.Mention, shaped.Rationale = d.Standing, d.Mention, b.text(d.Rationale)
+	return shaped
+}
+
+// briefDecision is a decision with the summary in place of its rationale.
+func (b *bounds) briefDecision(d app.Decision) decision {
+	shaped, summary := b.decision(d), d.Summarize()
+	shaped.Rationale, shaped.Partial, shaped.File = b.text(summary.Text), summary.Partial, b.text(summary.File)
 	return shaped
 }
 

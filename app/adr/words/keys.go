@@ -82,3 +82,18 @@ var keys = dictionary(Fold, func() map[Key]string {
 		OtherSectionKey: "summary, abstract, overview, introduction, consequences, table of contents, contents, motivation",
 	}
 })
+
+// IsOutcome reports whether a heading opens what stands for the decision in a record that has no
+// Decision section. These words are not keys, since as a label or a column they often give a status.
+func IsOutcome(heading string) bool {
+	return outcomes()[Fold(decoration().ReplaceAllString(heading, ""))]
+}
+
+//nolint:misspell // other languages
+var outcomes = dictionary(Fold, func() map[bool]string {
+	return map[bool]string{
+		true: "outcome, the decision, our decision, final decision, proposed decision, decision and rationale, decision summary, " +
+			"chosen option, chosen solution, selected option, resolution, conclusion, recommendation, proposal, solution, " +
+			"proposed solution, résultat, resultado, ergebnis, 结论, 結論, 결론",
+	}
+})

@@ -39,13 +39,12 @@ func (p *Page) decision(margin int, d *app.Decision) {
 	p.refs(margin, d.Refs)
 }
 
-// briefDecision prints a decision with only the start of a long reason, so that it does not fill the page.
+// briefDecision prints a decision with only the summary of its reason, so that it does not fill the page.
 func (p *Page) briefDecision(margin int, d app.Decision) {
-	const length = 600
-	whole := strings.TrimSpace(d.Rationale)
-	d.Rationale = shorten(whole, length)
+	summary := d.Summarize()
+	d.Rationale = summary.Text
 	p.decision(margin, &d)
-	if d.Rationale != whole {
+	if summary.Partial {
 		p.hang(indent(margin+standingWidth), dim.of("the rest: "), command("precedent show "+text.ShortID(d.ID)))
 	}
 }
@@ -114,8 +113,14 @@ func Results(p *Page, r app.Results) {
 			about = append(about, dim.of(" · on "+strings.Join(hit.Elements, ", ")))
 		}
 		p.hang(indent(standingWidth), about...)
-		if hit.Extra != "" {
-			p.hang(indent(standingWidth), highlight(&r, normal, excerpt(&r, hit.Extra))...)
+		summary := hit.Summarize()
+		for _, part := range []string{summary.Text, r.MatchingPart(&hit, summary)} {
+			if part != "" {
+				p.hang(indent(standingWidth), highlight(&r, normal, part)...)
+			}
+		}
+		if summary.File != "" {
+			p.hang(indent(standingWidth), dim.of("file "), command(summary.File))
 		}
 	}
 	p.moreDecisions(r.Unlisted(), r.AtLeast, "--limit "+strconv.Itoa(2*len(r.Hits)))
@@ -130,16 +135,4 @@ func highlight(r *app.Results, rest style, s string) line {
 		}
 	}
 	return append(l, rest.of(s[at:]))
-}
-
-// excerpt is a few lines of a long rationale, from just before its first match.
-func excerpt(r *app.Results, rationale string) string {
-	const length, runUp = 240, 60
-	rationale = strings.Join(strings.Fields(rationale), " ")
-	if found := r.Highlights(rationale); len(found) > 0 && found[0][1] > length {
-		before := []rune(rationale[:found[0][0]])
-		kept := string(before[max(len(before)-runUp, 0):])
-		rationale = "…" + kept[strings.IndexByte(kept, ' ')+1:] + rationale[found[0][0]:]
-	}
-	return shorten(rationale, length)
 }

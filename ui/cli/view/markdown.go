@@ -77,7 +77,7 @@ func markdownDecisions(b *strings.Builder, heading string, decisions []*app.Deci
 	}
 	for _, d := range decisions {
 		fmt.Fprintf(b, "- %s (%s · %s)", brief(d.Title), badge(d.Standing).text, brief(byline(d.DecisionRef).text))
-		if rationale := brief(d.Rationale); rationale != "" {
+		if rationale := brief(d.Summarize().Text); rationale != "" {
 			b.WriteString("\n  > " + rationale)
 		}
 		b.WriteString("\n")

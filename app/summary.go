@@ -1,0 +1,77 @@
+package app
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"precedent/app/adr"
+	"precedent/model"
+)
+
+// FileRef is the system of the reference that names the file which a decision was imported from.
+const FileRef = "file"
+
+// maxSummary bounds the text of a Summary, in characters.
+const maxSummary = 400
+
+// Summary is the short form of a decision's rationale. Every list, hit and hint shows the same one.
+type Summary struct {
+	// Text is the Decision or Outcome section, or else the first real paragraph, as one line without markup.
+	Text string
+	// Partial is set if the rationale says more.
+	Partial bool
+	// File is the record that the decision was imported from, if there is one.
+	File string
+}
+
+// Summarize returns the short form of the decision.
+func (d *Decision) Summarize() Summary { return summarize(cmp.Or(d.uncut, d.Rationale), d.Refs) }
+
+// Summarize returns the short form of a hit that is a decision.
+func (h *Hit) Summarize() Summary { return summarize(h.Extra, h.refs) }
+
+func summarize(rationale string, refs []model.Ref) (s Summary) {
+	s.Text, s.Partial = adr.Summarize(rationale)
+	if runes := []rune(s.Text); len(runes) > maxSummary {
+		s.Text, s.Partial = cutAtWord(string(runes[:maxSummary]))+"…", true
+	}
+	for _, ref := range refs {
+		if file, err := url.PathUnescape(ref.URL); ref.System == FileRef && err == nil {
+			s.File = file
+		}
+	}
+	return s
+}
+
+// cutAtWord drops the last word, which may be incomplete. Text with few spaces, such as Chinese, stays as it is.
+func cutAtWord(text string) string {
+	const longestWord = 30
+	if space := strings.LastIndexByte(text, ' '); space > 0 && len(text)-space <= longestWord {
+		return text[:space]
+	}
+	return text
+}
+
+// MatchingPart shows why a decision was found, where its title and summary hold none of the words:
+// it returns a little of the rationale around the first match. Otherwise it returns "".
+func (r *Results) MatchingPart(h *Hit, s Summary) string {
+	const before, length = 50, 160
+	if len(r.Highlights(h.Name+" "+s.Text)) > 0 {
+		return ""
+	}
+	rationale := strings.Join(strings.Fields(h.Extra), " ")
+	found := r.Highlights(rationale)
+	if len(found) == 0 {
+		return ""
+	}
+	lead, rest := rationale[:found[0][0]], rationale[found[0][0]:]
+	if runes := []rune(lead); len(runes) > before {
+		kept := string(runes[len(runes)-before:])
+		lead = "…" + kept[strings.IndexByte(kept, ' ')+1:]
+	}
+	if runes := []rune(rest); len(runes) > length-before {
+		rest = cutAtWord(string(runes[:length-before])) + "…"
+	}
+	return lead + rest
+}
