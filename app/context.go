@@ -39,14 +39,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	}
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (Context, error) {
-		scores := map[model.ElementID]float64{}
-		if len(places) > 0 {
-			r.Paths(func(paths string, element func() model.ElementID) {
-				if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, element()) {
-					scores[element()] = 10 * score
-				}
-			})
-		}
+		scores := r.scorePlaces(repo, places)
 		if everything || strings.TrimSpace(q.About) != "" {
 			request, err := r.request(about)
 			if err != nil {
@@ -73,9 +66,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			}
 			item := r.contextItem(r.Family(id))
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
-			if owner := r.PathsRepo(id); model.Norm(owner) != model.Norm(repo) {
-				item.PathsIn = owner
-			}
+			item.PathsIn = r.pathsElsewhere(repo, id)
 			found.Items = append(found.Items, item)
 			if _, ranked := scores[id]; !ranked {
 				found.Total++
@@ -92,6 +83,19 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 		found.Shown, found.Omitted = len(found.Items), found.Total-len(found.Items)
 		return found, nil
 	})
+}
+
+// scorePlaces gives a score to each element that governs some of the places in a repository.
+func (r *reading) scorePlaces(repo string, places []model.Place) map[model.ElementID]float64 {
+	scores := map[model.ElementID]float64{}
+	if len(places) > 0 {
+		r.Paths(func(paths string, element func() model.ElementID) {
+			if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, element()) {
+				scores[element()] = 10 * score
+			}
+		})
+	}
+	return scores
 }
 
 // scoreTopic gives each element the score of its name or of its best decision. With no words,

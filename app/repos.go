@@ -26,6 +26,14 @@ func (r *reading) hasPathsIn(repo string, id model.ElementID) bool {
 	return repo == "" || !model.DifferentRepos(repo, r.PathsRepo(id))
 }
 
+// pathsElsewhere returns the repository that an element's paths belong to, or "" if that is repo or none.
+func (r *reading) pathsElsewhere(repo string, id model.ElementID) string {
+	if owner := r.PathsRepo(id); model.Norm(owner) != model.Norm(repo) {
+		return owner
+	}
+	return ""
+}
+
 // otherRepoWarnings says which of the elements that a write decides on are another repository's.
 func (w *writing) otherRepoWarnings(p *plan.Plan) (warnings []string) {
 	const most = 10
