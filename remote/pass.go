@@ -86,7 +86,7 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 	slices.Sort(installs)
 	installs = slices.DeleteFunc(slices.Compact(installs), func(install model.InstallID) bool { return install == me.identity.Install })
 
-	// A SnapshotBucket downloads everything at once and compressed, so packs would only add to it.
+	// A SnapshotBucket takes no packs. It already downloads everything at once, and git would keep each rewritten pack for ever.
 	_, listsLocally := r.Bucket.(SnapshotBucket)
 	var allPacks func() (pack.Set, error)
 	if !listsLocally {

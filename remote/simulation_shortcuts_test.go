@@ -17,7 +17,8 @@ import (
 var (
 	// tinyPacks makes all three kinds of pack out of a few segments.
 	tinyPacks = pack.Limits{Own: 1, Others: 1, Newer: pack.Size{Segments: 2, Bytes: 1 << 20}, Full: pack.Size{Segments: 3, Bytes: 1 << 20}}
-	noPacks   = pack.Limits{Own: math.MaxInt, Others: math.MaxInt}
+	// noPacks writes none, and reads none from a bucket that is small enough to list whole.
+	noPacks = pack.Limits{Own: math.MaxInt, Others: math.MaxInt}
 )
 
 // shortcuts adds packs and polls to a story. It has its own random numbers, so that a seed gives the same
