@@ -95,7 +95,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 		b.Sides = append(b.Sides, side)
 	}
 	for i, k := range open.Keys {
-		value := BranchValue{r.slot(k), r.shownContest(k, open.Contests[i])}
+		value := BranchValue{r.slot(k), r.shownContest(open, k, open.Contests[i])}
 		b.Values = append(b.Values, value)
 		if value.Disputed {
 			b.Disputed = append(b.Disputed, value.Label())
@@ -106,11 +106,15 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 }
 
 // shownContest puts words in place of the digests by which a decision's state names its replacement.
-func (r *reading) shownContest(k model.ValueKey, c derive.Contest) derive.Contest {
-	if !k.IsState() {
+func (r *reading) shownContest(open *derive.Branch, k model.ValueKey, c derive.Contest) derive.Contest {
+	id, isState := k.StateOf()
+	if !isState {
 		return c
 	}
 	replacements := map[string]string{}
+	if c.Before == "" && r.wasInForceBefore(open, id) {
+		replacements[""] = model.StateInForce
+	}
 	c.Sides = slices.Clone(c.Sides)
 	for _, side := range c.Sides {
 		if by := r.decisionRefs([]model.DecisionID{side.By}); model.StateStanding(side.Value) == model.Replaced && len(by) > 0 {
@@ -123,6 +127,16 @@ func (r *reading) shownContest(k model.ValueKey, c derive.Contest) derive.Contes
 	}
 	c.Before, c.Current = shown(c.Before), shown(c.Current)
 	return c
+}
+
+// wasInForceBefore reports whether the sides all started from an ordinary decision, which has no
+// state value until something replaces it.
+func (r *reading) wasInForceBefore(open *derive.Branch, id model.DecisionID) bool {
+	holdsIt := func(side derive.Side) bool {
+		return slices.ContainsFunc(side.Decisions, func(n *derive.Node) bool { return n.ID == id })
+	}
+	d, ok := r.Decision(id)
+	return ok && !d.IsNote() && !slices.ContainsFunc(open.Sides, holdsIt) && !r.Event(d.Serial).Decision.Has(model.ReviewedMark)
 }
 
 func shownState(state string) string { return cmp.Or(string(model.StateStanding(state)), state) }

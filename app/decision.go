@@ -52,7 +52,7 @@ func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
 	event := r.Event(d.Serial)
 	page := DecisionPage{
 		Decision: r.decisionWithElements(graph.Match{Serial: d.Serial, Standing: r.Standing(d)}), Actor: event.Actor, EventHash: event.Hash,
-		Standings: []ElementStanding{}, Changes: []Change{}, Follows: r.decisionRefs(d.Supersedes), FollowedBy: []DecisionRef{},
+		Standings: []ElementStanding{}, Changes: []Change{}, Follows: r.followed(d.Supersedes), FollowedBy: []DecisionRef{},
 		Verified: verified(event.Install), Rule: isRule(&event.Decision),
 	}
 	page.Supersedes, page.Updates = d.Supersedes, r.updates(d.Serial, page.Standing, 0)
@@ -89,6 +89,14 @@ func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
 		page.Moved = r.moved(&past)
 	}
 	return page
+}
+
+// followed lists those of the superseded ids that are decisions. It leaves out statements, such as a rejection, and what was retracted.
+func (r *reading) followed(superseded []model.DecisionID) []DecisionRef {
+	return r.decisionRefs(slices.DeleteFunc(slices.Clone(superseded), func(id model.DecisionID) bool {
+		d, ok := r.Decision(id)
+		return ok && (r.IsStatement(d.Serial) || r.IsVoid(d.Serial))
+	}))
 }
 
 // reasonFor is the earliest decision that still holds the value which w is to.

@@ -90,7 +90,10 @@ func (s *subject) inPlaceOfStatement(all []Recorded) []Recorded {
 // describe adds what is told only where one decision was recorded.
 func (w *writing) describe(r *Recorded, p *plan.Plan, ref func(model.ElementID) ElementRef) {
 	item := p.Items[0]
-	r.Follows = w.decisionRefs(r.Supersedes)
+	r.Follows = w.followed(r.Supersedes)
+	if proposal, ok := w.world.Past(r.ID); ok && proposal.IsProposal() { // it may have been amended while it waited
+		r.Title = proposal.Event.Decision.Title
+	}
 	for _, c := range p.Changes {
 		if c.Key.IsState() || item.Event.Decision.LeavesBehind(c.Write) {
 			continue
@@ -145,6 +148,8 @@ func (w *writing) preview(r *Recorded, event model.Event) {
 	r.Standing = forecast.Standing
 	for _, overtaken := range pageOf(forecast.Overtaken, Page{Limit: maxOvertaken}) {
 		o := Overtaken{DecisionRef: w.decisionRefAt(overtaken.Serial), Standing: overtaken.Standing}
+		// Values stay only if it was partly replaced, or replaced by name. Otherwise its element is being closed.
+		keepsValues := o.Standing == model.PartlyReplaced || slices.ContainsFunc(d.Mutations, func(m model.Mutation) bool { return m.Key == model.StateKey(o.ID).Key })
 		for _, write := range w.Event(overtaken.Serial).Decision.FinalWrites() {
 			if write.Key.IsState() || write.Key.IsBookkeeping() || !derive.Holds(w.Reader, o.ID, write) {
 				continue
@@ -153,7 +158,7 @@ func (w *writing) preview(r *Recorded, event model.Event) {
 			change := w.change(plan.Change{Write: model.Write{Element: write.Element, Key: write.Key, Value: now}, Before: write.Value})
 			if now != write.Value {
 				o.Changes = append(o.Changes, change)
-			} else if now != "" {
+			} else if now != "" && keepsValues {
 				o.Kept = append(o.Kept, change)
 			}
 		}

@@ -62,6 +62,15 @@ func TestAProposalChangesNothingUntilItIsAccepted(t *testing.T) {
 	refused(t, err, "bob has already accepted")
 }
 
+func TestAReceiptNamesDecisionsAsTheyAreNow(t *testing.T) {
+	d := shipping(t)
+	typo := d.propose("gmama", "Ship", "carrier=gamma")
+	sure(d.Amend(t.Context(), string(typo.ID), app.Correction{Title: "gamma"}, plainly))
+	expect(t, "the accepted title", d.accept(typo.ID).Title, "gamma")
+	sure(d.Reject(t.Context(), string(d.propose("delta", "Ship", "carrier=delta").ID), "No.", plainly))
+	expect(t, "decisions followed, after a rejection", len(d.decide("week", "Ship", "ttl=7d").Follows), 0)
+}
+
 func TestARejectedProposalIsADeadEnd(t *testing.T) {
 	ann, bob := shipping(t), newDesk(t, "bob")
 	gamma := ann.propose("gamma", "Ship", "carrier=gamma")

@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"precedent/app"
@@ -118,13 +119,26 @@ func TestTwoReplacementsOfOneRuleAreDisputed(t *testing.T) {
 	expect(t, "what replaced it", sure(bob.Decision(t.Context(), string(rule.ID))).ReplacedBy.Title, "two spaces")
 }
 
+func TestABranchShowsThatAReplacedDecisionWasInForce(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	alpha := ann.decide("alpha", "Ship", "carrier=alpha")
+	meet(ann, bob)
+	ann.replace("by hand", alpha.ID)
+	bob.decide("week", "Ship", "ttl=7d")
+	meet(ann, bob)
+	values := sure(bob.Branch(t.Context(), "Ship")).Values
+	expect(t, "before", values[slices.IndexFunc(values, func(v app.BranchValue) bool { return v.Label() == "“alpha”" })].Before, "in force")
+	bob.takeMine("Ship")
+	expect(t, "once the other side is taken", bob.standings("Ship")["alpha"], model.InForce)
+}
+
 func TestASupersedingLinkClosesTheOlderElement(t *testing.T) {
 	for _, link := range [][2]string{{"New", "+SUPERSEDES:Old"}, {"Old", "+SUPERSEDED_BY:New"}} {
 		d := newDesk(t, "ann")
 		d.decide("old", "adr:Old", "db=mysql", "paths=src")
 		d.decide("new", "adr:New", "db=pg")
 		linked := d.decide("link", link[0], link[1])
-		expect(t, "the receipt", overtaken(linked), []string{"old replaced [] kept [db: mysql -> mysql]"})
+		expect(t, "the receipt", overtaken(linked), []string{"old replaced [] kept []"})
 		expect(t, link[1], d.standings("Old")["old"], model.Replaced)
 		items := sure(d.Context(t.Context(), app.ContextQuery{Paths: []string{"src/a.go"}, Dir: filepath.Dir(d.Dir())})).Items
 		expect(t, "the warning", items[0].Warning, "adr:Old is superseded by adr:New, so its values are not in force.")
