@@ -186,8 +186,8 @@ func changes(d *app.Decision) (lines string) {
 
 // reasons says why a decision was made, and why it was rejected if it was.
 func reasons(d *app.Decision) (lines string) {
-	if d.Rationale != "" {
-		lines = "\n  why: " + quote(d.Rationale, reasonBytes)
+	if summary := d.Summarize(); summary.Text != "" {
+		lines = "\n  why: " + quote(summary.Text, reasonBytes)
 	}
 	if d.Rejected != nil {
 		lines += "\n  rejected because: " + quote(d.Rejected.Text, reasonBytes)
