@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,6 +26,8 @@ type Team struct {
 	now     func() time.Time
 	story   story
 	writers map[string]*app.App
+	// ids has the id of each decision, by its title.
+	ids map[string]model.DecisionID
 	// recorded counts the live turns that have been played.
 	recorded int
 
@@ -42,7 +46,7 @@ func Start(ctx context.Context, now func() time.Time) (*Team, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Team{root: root, now: now, story: story, writers: map[string]*app.App{}, stop: func() {}}
+	t := &Team{root: root, now: now, story: story, writers: map[string]*app.App{}, ids: map[string]model.DecisionID{}, stop: func() {}}
 	err = os.Mkdir(t.remote(), 0o700)
 	for _, turn := range story.Past {
 		if err == nil {
@@ -78,15 +82,11 @@ func (t *Team) play(ctx context.Context, turn turn) error {
 	if err == nil && !turn.Unaware {
 		_, err = a.Sync(ctx)
 	}
-	if err == nil && len(turn.Decisions) > 0 {
-		drafts := make([]model.Draft, len(turn.Decisions))
-		for i, d := range turn.Decisions {
-			drafts[i] = d.draft(t.now())
-		}
-		// The user may have decided anything in the meantime, and the story goes on regardless.
-		if _, err = a.Ingest(ctx, drafts, app.WriteOptions{Policy: model.Policy{Override: true}}); err == nil && !turn.Offline {
-			_, err = a.Sync(ctx)
-		}
+	if err == nil {
+		err = t.record(ctx, a, turn)
+	}
+	if err == nil && !turn.Offline && len(turn.Decisions)+len(turn.Rules)+len(turn.Proposals)+len(turn.Comments) > 0 {
+		_, err = a.Sync(ctx)
 	}
 	if err != nil || !turn.ReadsInbox {
 		return err
@@ -96,6 +96,32 @@ func (t *Team) play(ctx context.Context, turn turn) error {
 		return err
 	}
 	return a.MarkAllRead(ctx, inbox)
+}
+
+// record writes what a turn decides, proposes and says.
+func (t *Team) record(ctx context.Context, a *app.App, turn turn) (err error) {
+	// The user may have decided anything in the meantime, and the story goes on regardless.
+	options := app.WriteOptions{Policy: model.Policy{Override: true}}
+	keep := func(receipt app.Receipt, failed error) {
+		err = errors.Join(err, failed)
+		for _, d := range receipt.Decisions {
+			t.ids[d.Title] = d.ID
+		}
+	}
+	var drafts []model.Draft
+	for _, d := range turn.Decisions {
+		drafts = append(drafts, d.draft(t.now()))
+	}
+	if len(drafts) > 0 {
+		keep(a.Ingest(ctx, drafts, options))
+	}
+	for i, d := range slices.Concat(turn.Rules, turn.Proposals) {
+		keep(a.Record(ctx, d.entry(t.now(), i >= len(turn.Rules)), options))
+	}
+	for _, title := range slices.Sorted(maps.Keys(turn.Comments)) {
+		keep(a.Comment(ctx, string(t.ids[title]), turn.Comments[title], options))
+	}
+	return err
 }
 
 // Next has a teammate record and push the next decision. It reports false once the story has run out.

@@ -35,7 +35,7 @@ func TestTheStory(t *testing.T) {
 	}
 	inbox, err := you.Inbox(t.Context())
 	check(err)
-	for _, kind := range []app.InboxKind{app.InboxBranch, app.InboxReplaced, app.InboxWriter, app.InboxArrived} {
+	for _, kind := range []app.InboxKind{app.InboxProposal, app.InboxRemark, app.InboxBranch, app.InboxReplaced, app.InboxWriter, app.InboxArrived} {
 		if !slices.ContainsFunc(inbox.Entries, func(e app.InboxEntry) bool { return e.Kind == kind }) {
 			t.Errorf("the inbox has no entry of kind %s", kind)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"precedent/app"
 	"precedent/model"
 )
 
@@ -25,6 +26,9 @@ type turn struct {
 	Unaware, Offline bool
 	ReadsInbox       bool `yaml:"reads_inbox"`
 	Decisions        []decision
+	// Rules and Proposals are recorded after Decisions. Comments maps the title of a decision to what is said of it.
+	Rules, Proposals []decision
+	Comments         map[string]string
 }
 
 type decision struct {
@@ -44,11 +48,24 @@ func readStory() (s story, err error) {
 	return s, err
 }
 
+func (d *decision) date(now time.Time) string {
+	return now.AddDate(0, 0, -d.Ago).UTC().Format(time.RFC3339)
+}
+
+// entry states a rule or a proposal, which have no links.
+func (d *decision) entry(now time.Time, propose bool) app.Entry {
+	e := app.Entry{Title: d.Title, On: d.On, Why: strings.TrimSpace(d.Why), Refs: d.Refs, Date: d.date(now), Propose: propose}
+	for _, key := range slices.Sorted(maps.Keys(d.Set)) {
+		e.Set = append(e.Set, key+"="+string(d.Set[key]))
+	}
+	return e
+}
+
 func (d *decision) draft(now time.Time) model.Draft {
 	name := model.ParseName(d.On)
 	draft := model.Draft{
 		Title: d.Title, Rationale: strings.TrimSpace(d.Why), Refs: model.ParseRefs(strings.Join(d.Refs, " ")),
-		Date:      now.AddDate(0, 0, -d.Ago).UTC().Format(time.RFC3339),
+		Date:      d.date(now),
 		Mutations: []model.DraftMutation{{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name}},
 	}
 	if d.Settles {

@@ -330,6 +330,11 @@ past:
         title: Upgrade Postgres in the winter timetable
         set: {version: "17"}
         why: It is the only season with a night that has no freight sailing.
+    rules:
+      - ago: 44
+        on: service:Booking
+        title: Never write a passenger's name to a log
+        why: Logs are kept for a year and names for 90 days. Log the booking's id, and look the name up.
 
   - writer: Priya
   - writer: Kofi
@@ -460,6 +465,20 @@ past:
         title: Make a real booking every minute, and page if it fails
         set: {probe: 1m}
         why: At night there is too little traffic for an error rate to mean anything.
+    proposals:
+      - ago: 1
+        on: service:Booking
+        title: Allow free changes until 20 minutes before sailing
+        set: {change_cutoff: 20m}
+        refs: ["pr:https://example.com/ferry/pull/661"]
+        why: |
+          Most people who miss a boat know it only on the road. With the shorter waitlist offer,
+          a space that is given up half an hour before can still be sold.
+
+  - writer: Tomas
+    comments:
+      Allow free changes until 20 minutes before sailing: Cars are marshalled into lanes 30 minutes before. Could this be for foot passengers only?
+      Run a small server in every harbour: Two of the huts have no mains power in winter.
 
   - writer: you
 

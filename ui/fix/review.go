@@ -16,7 +16,7 @@ func init() {
 		codes.ValuesMoved: fixed(Words{
 			CLI: "if it is still right, repeat with --yes",
 			MCP: "if it is still right, it takes --yes" + forTheUser,
-			UI:  "if it is still right, press " + keys.For(keys.Insist),
+			UI:  "read what has moved, and if it is still right, press " + keys.For(keys.Confirm) + " again",
 		}),
 		codes.ProposalStale: func(f model.Details) Words {
 			return everywhere("reject it, and propose it again on " + element(f))

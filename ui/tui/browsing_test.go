@@ -34,7 +34,7 @@ func TestAPhraseThatIsNotCountedToTheEndSaysSoAndScrollsThere(t *testing.T) {
 
 func TestEscapeClearsAFilter(t *testing.T) {
 	s := startSample(t, 100, 30).finish()
-	s.press("3").shows("not show all").press("fzzzz<enter>").shows("No decision matches", "esc show all").press("<esc>").shows("1 of 63")
+	s.press("3").shows("not show all").press("fzzzz<enter>").shows("No decision matches", "esc show all").press("<esc>").shows("1 of 65")
 	s.press("4fBoarding<enter>").shows("not Pricing").press("<enter><esc>").shows("not Pricing").press("<esc>").shows("Pricing")
 }
 

@@ -17,6 +17,7 @@ import (
 // scenes lead from the opening screen of the sample team to every view.
 var scenes = map[string]string{
 	"inbox":          "",
+	"accept":         "a",
 	"graph":          "2Gkkkkkkl<tab>",
 	"graph-as-of":    "2Gkk@2026-03-31<enter>",
 	"element":        "/seat holds<enter>",

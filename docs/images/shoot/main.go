@@ -31,8 +31,9 @@ type shot struct {
 }
 
 var shots = []shot{
-	{"inbox", "", "harbour-server", ""},
-	{"branches", "4", "open branches", ""},
+	{"inbox", "", "Would change", "dark"},
+	{"accept", "a", "Overtakes", ""},
+	{"branches", "<esc>4", "open branches", ""},
 	{"branch", "fBoarding<enter><enter>", "to decide", "dark"},
 	{"resolve", "tr" + "Signed tickets work in every harbour today, with nothing new to look after.", "look after.", ""},
 	{"preview", "<ctrl+s>", "Supersedes", ""},

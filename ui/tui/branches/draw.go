@@ -57,10 +57,12 @@ func (p *Page) Draw(c draw.Canvas) {
 		return
 	}
 	b := &p.branch
-	l := layOut(c.Width(), c.Height()-1, len(b.Sides), len(b.Values))
+	comments := present.LatestComments(b.Comments, c.Height()/10, c.Width()-2)
+	l := layOut(c.Width(), c.Height()-1-len(comments), len(b.Sides), len(b.Values))
 	first := p.side.Window(len(l.sides), len(b.Sides))
-	bands := c.Stack(1, l.sidesHeight, l.table)
+	bands := c.Stack(1+len(comments), l.sidesHeight, l.table)
 	bands[0].Put(1, 0, p.heading(c.Width()-2, first, len(l.sides)))
+	bands[0].Inset(1, 0).Below(1).Lines(comments...)
 	panels := bands[1].Beside(l.sides...)
 	if l.stacked {
 		panels = bands[1].Stack(l.sides...)

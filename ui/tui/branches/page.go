@@ -10,6 +10,7 @@ import (
 	"precedent/app"
 	"precedent/model"
 	"precedent/ui/text"
+	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )
@@ -93,10 +94,12 @@ func (*Page) Scopes() []keys.Scope {
 // Offers implements view.View.
 func (p *Page) Offers(action keys.Action) bool {
 	switch action {
-	case keys.Left, keys.Right, keys.Open, keys.TakeSide, keys.KeepAll, keys.Resolve:
+	case keys.Left, keys.Right, keys.Open, keys.TakeSide, keys.KeepAll, keys.Resolve, keys.Comment:
 		return p.query.OK()
-	case keys.TakeValue, keys.EditValue:
+	case keys.TakeValue:
 		return p.query.OK() && len(p.branch.Values) > 0
+	case keys.EditValue: // whether a decision stands can be taken from a side, but not typed
+		return p.query.OK() && len(p.branch.Values) > 0 && p.branch.Values[p.rows.Index].Decision == nil
 	case keys.Reset:
 		return p.query.OK() && p.HasChoices()
 	case keys.ChainUp, keys.ChainDown:
@@ -132,6 +135,8 @@ func (p *Page) Do(action keys.Action) {
 		p.moveChain(1)
 	case keys.Open:
 		p.env.Open(p.Selection())
+	case keys.Comment:
+		p.env.Push(form.CommentOnDecision(p.env, p.branch.Sides[p.side.Index].Chain[p.chain].DecisionRef))
 	case keys.TakeSide:
 		p.choice = app.Choice{Take: p.branch.Heads[p.side.Index]}
 		p.env.Say("Side " + text.SideLetter(p.side.Index) + " taken whole. " + keys.For(keys.Resolve) + " resolves.")
@@ -182,7 +187,7 @@ func (p *Page) edit() {
 	}
 	switch {
 	case !v.IsLink():
-		p.env.Ask("Another value for "+v.Key, "Empty unsets it.", outcome.Value, func(text string) { p.pick(v.ValueKey, strings.TrimSpace(text)) })
+		p.env.Ask("Another value for "+v.Label(), "Empty unsets it.", outcome.Value, func(text string) { p.pick(v.ValueKey, strings.TrimSpace(text)) })
 	case outcome.Value == "":
 		p.pick(v.ValueKey, model.Linked)
 	default:

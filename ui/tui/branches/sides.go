@@ -53,6 +53,9 @@ func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line 
 	if d.Author != chain[0].Author {
 		byline = present.Byline(d.DecisionRef)
 	}
+	if d.Amended != nil {
+		byline = draw.Dotted(draw.Dim.Text("amended"), byline)
+	}
 	lines := []draw.Line{draw.Spread(width, title, byline)}
 	if title.Width()+byline.Width() >= width && show.spacious {
 		lines = append(draw.Head(title.Wrap(width), 3, width), byline)
@@ -69,6 +72,10 @@ func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line 
 			lines = append(lines, set.Wrap(width)...)
 		}
 	}
+	if show.spacious {
+		lines = append(lines, present.Updates(&d.Updates, width)...)
+	}
+	lines = append(lines, present.ShortComments(d.Comments, d.OmittedComments, width, max(1, show.rationaleLines))...)
 	if show.spacious && !last {
 		lines = append(lines, nil)
 	}

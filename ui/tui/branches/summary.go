@@ -24,7 +24,7 @@ func DrawSummary(c draw.Canvas, b *app.Branch) {
 	} else if len(lines)+len(disputed) < height {
 		lines = append(lines, nil)
 	}
-	inside.Lines(draw.Head(slices.Concat(lines, disputed), height, width)...)
+	inside.Lines(draw.Head(slices.Concat(lines, disputed, present.LatestComments(b.Comments, 3, width)), height, width)...)
 }
 
 // disputes is each disputed value, with what the sides that set it made of it.
@@ -66,6 +66,7 @@ func headLines(b *app.Branch, width int) []draw.Line {
 // headInFull is a head with a few lines of its rationale.
 func headInFull(b *app.Branch, side, width, rationaleLines int) []draw.Line {
 	d := head(b.Sides[side])
-	return append([]draw.Line{draw.Spread(width, sideName(b, side), draw.Dim.Text(text.DayInWords(d.When))), (draw.Hue(side) | draw.Bold).Text(d.Title)},
-		draw.Excerpt(d.Rationale, width, rationaleLines)...)
+	comments := draw.Head(present.ShortComments(d.Comments, d.OmittedComments, width, 1), rationaleLines/2, width)
+	return slices.Concat([]draw.Line{draw.Spread(width, sideName(b, side), present.Day(&d)), (draw.Hue(side) | draw.Bold).Text(d.Title)},
+		draw.Excerpt(d.Rationale, width, rationaleLines-len(comments)), comments)
 }

@@ -17,8 +17,10 @@ import (
 type Page struct {
 	env  *view.Env
 	id   model.DecisionID
-	page view.Query[view.Once, app.DecisionPage]
+	page view.Query[bool, app.DecisionPage]
 	doc  view.Doc
+	// original asks for the words from before any amendment.
+	original bool
 }
 
 // New returns the page of a decision.
@@ -31,19 +33,29 @@ func New(env *view.Env, id model.DecisionID) *Page {
 
 // Scopes implements view.View.
 func (*Page) Scopes() []keys.Scope {
-	return []keys.Scope{keys.Decision, keys.Move, keys.Page, keys.Browse}
+	return []keys.Scope{keys.Review, keys.Decision, keys.Move, keys.Page, keys.Browse}
 }
 
 // Offers implements view.View.
 func (p *Page) Offers(action keys.Action) bool {
+	d := &p.page.Value
+	counts := p.page.OK() && d.Standing != model.Retracted
 	switch action {
 	case keys.Open:
 		_, ok := p.doc.Selected()
 		return ok
 	case keys.Revert:
-		return len(p.page.Value.Changes) > 0
+		return counts && !d.Proposal && len(d.Changes) > 0
 	case keys.Replace:
-		return len(p.page.Value.Standings) > 0
+		return counts && !d.Proposal && len(d.Standings) > 0
+	case keys.Accept, keys.Reject:
+		return present.Waits(&d.Decision)
+	case keys.Comment, keys.Retract:
+		return counts
+	case keys.Amend:
+		return counts && !p.original
+	case keys.Original:
+		return d.Amended != nil || p.original
 	}
 	return true
 }
@@ -56,19 +68,35 @@ func (p *Page) Selection() view.Selection {
 
 // Load implements view.View.
 func (p *Page) Load() {
-	p.page.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (app.DecisionPage, error) { return p.env.App.Decision(ctx, string(p.id)) })
+	read := p.env.App.Decision
+	if p.original {
+		read = p.env.App.Original
+	}
+	p.page.Want(p.env.Tasks, p.original, func(ctx context.Context) (app.DecisionPage, error) { return read(ctx, string(p.id)) })
 }
 
 // Do implements view.View.
 func (p *Page) Do(action keys.Action) {
-	switch action {
+	switch d := &p.page.Value; action {
 	case keys.Open:
 		to, _ := p.doc.Selected()
 		p.env.Open(to)
 	case keys.Revert:
-		p.env.Push(form.Revert(p.env, p.page.Value))
+		p.env.Push(form.Revert(p.env, d.DecisionRef))
 	case keys.Replace:
-		p.env.Push(form.Replace(p.env, &p.page.Value))
+		p.env.Push(form.Replace(p.env, d))
+	case keys.Accept:
+		p.env.Push(form.Accept(p.env, p.id))
+	case keys.Reject:
+		p.env.Push(form.Reject(p.env, d.DecisionRef))
+	case keys.Comment:
+		p.env.Push(form.CommentOnDecision(p.env, d.DecisionRef))
+	case keys.Amend:
+		p.env.Push(form.Amend(p.env, d.Decision))
+	case keys.Retract:
+		p.env.Push(form.Retract(p.env, d.DecisionRef))
+	case keys.Original:
+		p.original = !p.original
 	default:
 		p.doc.Move(action)
 	}

@@ -168,7 +168,7 @@ func (p *pane) offers(action keys.Action) bool {
 		return p.element.OK() && p.size(p.section) > 0
 	case keys.OpenBranch:
 		return editable && len(p.element.Value.Branches) > 0
-	case keys.Rename, keys.Merge, keys.Retire:
+	case keys.Rename, keys.Merge, keys.Retire, keys.Comment:
 		return editable
 	}
 	return asof.Offers(p.env, action)
@@ -181,6 +181,12 @@ func (p *pane) do(action keys.Action) bool {
 		p.env.Open(p.selection())
 	case keys.OpenBranch:
 		p.env.OpenBranch(p.element.Value.Branches[0])
+	case keys.Comment:
+		if d, ok := p.history.Selected(); ok && p.section == history {
+			p.env.Push(form.CommentOnDecision(p.env, d.DecisionRef))
+		} else {
+			p.env.Push(form.CommentOnElement(p.env, p.current()))
+		}
 	case keys.Rename:
 		p.env.Push(form.Rename(p.env, p.current()))
 	case keys.Merge:

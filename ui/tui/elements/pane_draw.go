@@ -2,6 +2,7 @@ package elements
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"precedent/app"
@@ -55,11 +56,13 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 	} else if len(e.Branches) > 0 {
 		branched = (draw.Warn | draw.Bold).Text("! branched as " + text.ElementName(e.Branches[0]))
 	}
-	inside := c.Panel(border, title, draw.Dotted(branched, asof.Badge(p.env)))
-	layout := layOutPane(inside.Height(), max(e.LinksIn, e.LinksOut)+2, len(p.values), p.history.Total())
-	p.drawNeighbourhood(inside.Sub(0, 0, inside.Width(), layout.links), focused)
+	inside := c.Panel(border, title, draw.Dotted(present.Fate(e), branched, asof.Badge(p.env)))
+	comments := present.LatestComments(e.Comments, inside.Height()/10, inside.Width()-2)
+	inside.Inset(1, 0).Lines(comments...)
+	layout := layOutPane(inside.Height()-len(comments), max(e.LinksIn, e.LinksOut)+2, len(p.values), p.history.Total())
+	p.drawNeighbourhood(inside.Sub(0, len(comments), inside.Width(), layout.links), focused)
 
-	y := layout.links
+	y := len(comments) + layout.links
 	part := func(rows int, title, note draw.Line) draw.Canvas {
 		if rows > 0 {
 			c.Divider(y+1, border, title, note)
@@ -78,7 +81,16 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 		return
 	}
 	why := part(layout.reason, draw.Dotted(draw.Bold.Text("why"), draw.Plain.Text(reason.Title)), present.Byline(reason.DecisionRef)).Inset(1, 0)
-	why.Lines(draw.Excerpt(reason.Rationale, min(why.Width(), present.ProseWidth), why.Height())...)
+	why.Lines(reasonLines(&reason, why.Width(), why.Height())...)
+}
+
+// reasonLines is a decision's rationale, after what has happened to the decision and before its comments. Each of
+// those two takes at most a third of the height, or one line.
+func reasonLines(d *app.Decision, width, height int) []draw.Line {
+	third := max(min(1, height), height/3)
+	updates := draw.Head(present.Updates(&d.Updates, width), third, width)
+	comments := draw.Head(present.ShortComments(d.Comments, d.OmittedComments, width, 2), height/3, width)
+	return slices.Concat(updates, draw.Excerpt(d.Rationale, min(width, present.ProseWidth), height-len(updates)-len(comments)), comments)
 }
 
 func (p *pane) drawValues(c draw.Canvas, focused bool) {
@@ -106,11 +118,11 @@ func (p *pane) drawHistory(c draw.Canvas, focused bool) {
 		widths[0], widths[2] = widths[0]-12, 10
 	}
 	p.history.Draw(c, view.Rows{Focused: focused, Quiet: true}, func(row draw.Canvas, i int, d app.Decision) {
-		title, standing := present.Title(d.Title, d.Standing), present.Standing(d.Standing)
+		title, standing := present.Headline(d.Title, d.Standing, &d.Updates), present.Standing(d.Standing)
 		if d.Mention {
 			title, standing = (draw.Dim | draw.Italic).Text(d.Title), draw.Dim.Text("mention")
 		}
 		row.Put(0, 0, drawn[i-offset].Fit(lanesWidth).Join(draw.Space(1)).Join(draw.Cells(widths,
-			title, present.Author(d.Author), draw.Dim.Text(text.DayInWords(d.When)), standing)))
+			title, present.Author(d.Author), present.Day(&d), standing)))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"precedent/app"
 	"precedent/ui/draw"
 	"precedent/ui/tui/asof"
+	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
 )
@@ -77,6 +78,8 @@ func (t *Tab) Do(action keys.Action) {
 		t.inPane = t.element.do(action) || action != keys.Left
 	case (action == keys.Open || action == keys.Right) && t.element.ref.ID != "":
 		t.inPane = true
+	case action == keys.Comment:
+		t.env.Push(form.CommentOnElement(t.env, t.element.current()))
 	case !t.tree.do(action):
 		t.element.do(action)
 	}

@@ -24,9 +24,10 @@ func (f *Form) Draw(c draw.Canvas) {
 		note = draw.Warn.Text("draft restored").Add(draw.Dim, " · "+keys.For(keys.Discard)+" discards it")
 	}
 	inside := c.Panel(draw.Accent, draw.Bold.Text(f.spec.Title), note).Inset(1, 0)
+	f.drawKinds(c)
 	shown := max(0, min(len(f.rows), inside.Height()-3))
 	if len(f.rows) > 0 {
-		c.Divider(shown+1, draw.Accent, label("Rationale", f.current() == nil), draw.Dim.Text("Markdown"))
+		c.Divider(shown+1, draw.Accent, label(f.spec.Prose.label, f.current() == nil), draw.Dim.Text("Markdown"))
 		f.why.draw(inside.Below(shown+1), f.current() == nil)
 	} else {
 		f.why.draw(inside, true)

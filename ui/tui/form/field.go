@@ -37,9 +37,12 @@ func decisionFields() []Field {
 			list: func(e *app.Entry) *[]string { return &e.Link }},
 		{label: "Unlink", placeholder: "a link to retire", complete: completeUnlink,
 			list: func(e *app.Entry) *[]string { return &e.Unlink }},
-		{label: "Refs", placeholder: "a pull request, ticket or document",
-			list: func(e *app.Entry) *[]string { return &e.Refs }},
+		refsField(),
 	}
+}
+
+func refsField() Field {
+	return Field{label: "Refs", placeholder: "a pull request, ticket or document", list: func(e *app.Entry) *[]string { return &e.Refs }}
 }
 
 // values is the field's rows in an entry. There is at least one.

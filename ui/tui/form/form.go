@@ -30,8 +30,10 @@ type Spec struct {
 	AtRationale bool
 	// Write records, or previews. It runs in the background.
 	Write func(context.Context, app.Entry, app.WriteOptions) (app.Receipt, error)
-	// Caution, if set, gives the preview any warnings of the form's own.
-	Caution func(*app.Recorded) []string
+	// Prose describes the field of many lines, if that is not the rationale.
+	Prose Prose
+	// Kinds are the ways in which the entry can be recorded, if the user has a choice.
+	Kinds []kind
 	// Recorded, if set, is called after the write.
 	Recorded func()
 	// Subject, if set, is shown beside the fields.
@@ -54,6 +56,7 @@ type Form struct {
 	spec Spec
 	rows []*row
 	why  *rationale
+	kind kind
 	// focus is an index into rows, or len(rows) for the rationale.
 	focus, top int
 	completion completion
@@ -67,7 +70,8 @@ type Form struct {
 
 // New returns a form, which fills itself from its draft if there is one.
 func New(env *view.Env, spec Spec) *Form {
-	f := &Form{env: env, spec: spec, why: newRationale()}
+	spec.Prose = cmp.Or(spec.Prose, rationaleProse)
+	f := &Form{env: env, spec: spec, why: newRationale(spec.Prose.placeholder)}
 	f.fill(spec.Start, true)
 	f.restoring.Arrived = func() {
 		f.opened, f.err = true, f.restoring.Err
@@ -82,7 +86,7 @@ func New(env *view.Env, spec Spec) *Form {
 
 // fill sets every field. Those that hold what Start does are suggestions, which typing replaces.
 func (f *Form) fill(entry app.Entry, fresh bool) {
-	f.rows, f.focus = nil, 0
+	f.rows, f.focus, f.kind = nil, 0, kindOf(&entry)
 	for i := range f.spec.Fields {
 		field := &f.spec.Fields[i]
 		for _, value := range field.values(&entry) {
@@ -99,7 +103,7 @@ func (f *Form) fill(entry app.Entry, fresh bool) {
 }
 
 func (f *Form) entry() app.Entry {
-	entry := app.Entry{Why: strings.TrimSpace(f.why.value())}
+	entry := app.Entry{Why: strings.TrimSpace(f.why.value()), Note: f.kind == asNote, Propose: f.kind == asProposal}
 	for _, r := range f.rows {
 		r.field.store(&entry, strings.TrimSpace(r.input.Value()))
 	}
@@ -127,7 +131,7 @@ func (f *Form) edited() {
 // untouched reports whether a draft holds no more than the form opened with.
 func (f *Form) untouched(draft app.Entry) bool {
 	draft.Title = cmp.Or(draft.Title, f.spec.Start.Title)
-	return draft.Why == f.spec.Start.Why && !slices.ContainsFunc(f.spec.Fields, func(field Field) bool {
+	return draft.Why == f.spec.Start.Why && kindOf(&draft) == kindOf(&f.spec.Start) && !slices.ContainsFunc(f.spec.Fields, func(field Field) bool {
 		return !slices.Equal(field.values(&draft), field.values(&f.spec.Start))
 	})
 }
@@ -144,6 +148,9 @@ func (*Form) Scopes() []keys.Scope { return []keys.Scope{keys.Form, keys.Typing}
 
 // Offers implements view.View.
 func (f *Form) Offers(action keys.Action) bool {
+	if action == keys.RecordAs {
+		return len(f.spec.Kinds) > 0
+	}
 	return action != keys.Insist || f.lifted() != f.policy
 }
 
@@ -196,6 +203,8 @@ func (f *Form) Do(action keys.Action) {
 		f.preview(model.Policy{})
 	case keys.Insist:
 		f.preview(f.lifted())
+	case keys.RecordAs:
+		f.recordAs(f.spec.Kinds[(slices.Index(f.spec.Kinds, f.kind)+1)%len(f.spec.Kinds)])
 	case keys.Editor:
 		f.openEditor()
 	case keys.Discard:
@@ -284,7 +293,7 @@ func (f *Form) preview(policy model.Policy) {
 	case missing >= 0:
 		f.err = errors.New(f.rows[missing].field.label + " is still empty")
 		f.moveTo(missing)
-	case noReason != nil:
+	case noReason != nil && !f.spec.Prose.optional:
 		f.err = noReason
 		f.moveTo(len(f.rows))
 	default:

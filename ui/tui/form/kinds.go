@@ -2,11 +2,9 @@ package form
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"precedent/app"
-	"precedent/model"
 	"precedent/ui/tui/view"
 )
 
@@ -19,7 +17,10 @@ func Record(env *view.Env, on app.ElementRef, draft string) *Form {
 	if on.ID != "" {
 		start.On = on.String()
 	}
-	return record(env, "New decision", draft, start)
+	return New(env, Spec{
+		Title: "New decision", Draft: draft, Fields: decisionFields(), Start: start, Kinds: []kind{asDecision, asProposal, asNote},
+		Subject: &elementSubject{env: env}, Write: env.App.Record,
+	})
 }
 
 // Replace is the form for a decision that replaces another. It starts from the properties that one set.
@@ -34,29 +35,13 @@ func Replace(env *view.Env, d *app.DecisionPage) *Form {
 			start.Set = append(start.Set, c.Key+"="+c.After)
 		}
 	}
-	f := record(env, "Replace “"+d.Title+"”", "replace "+string(d.ID), start)
-	f.spec.Caution = func(recorded *app.Recorded) []string {
-		if slices.ContainsFunc(recorded.Changes, func(c app.Change) bool { return c.Before != c.After || c.Key == model.RevisionProp }) {
-			return nil
-		}
-		return []string{"It changes no value, so it will not replace “" + d.Title + "”. Go back and change one, or retire a link."}
-	}
-	return f
-}
-
-func record(env *view.Env, title, draft string, start app.Entry) *Form {
+	id := string(d.ID)
 	return New(env, Spec{
-		Title: title, Draft: draft, Fields: decisionFields(), Start: start,
-		Subject: &elementSubject{env: env}, Write: env.App.Record,
-	})
-}
-
-// Revert is the form that puts back what a decision changed.
-func Revert(env *view.Env, d app.DecisionPage) *Form {
-	return New(env, Spec{
-		Title: "Why revert “" + d.Title + "”?", Draft: "revert " + string(d.ID), Subject: &decisionSubject{env: env, page: &d},
+		Title: "Replace “" + d.Title + "”", Draft: "replace " + id, Fields: decisionFields(), Start: start, Kinds: []kind{asDecision, asProposal},
+		Subject: &elementSubject{env: env},
 		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
-			return env.App.Revert(ctx, string(d.ID), e.Why, o)
+			e.Replaces = []string{id}
+			return env.App.Record(ctx, e, o)
 		},
 	})
 }

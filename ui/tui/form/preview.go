@@ -70,11 +70,7 @@ func (p *preview) Do(action keys.Action) {
 		env.KeepDraft(spec.Draft, nil)
 		env.Close(p.form)
 		env.Wrote()
-		if d := receipt.Decisions[0]; d.Retry {
-			env.Say("Already recorded: " + d.Title)
-		} else {
-			env.Say("Recorded: " + d.Title)
-		}
+		env.Say(present.Done(&receipt.Decisions[0]))
 		if spec.Recorded != nil {
 			spec.Recorded()
 		}
@@ -82,10 +78,13 @@ func (p *preview) Do(action keys.Action) {
 }
 
 func (p *preview) Draw(c draw.Canvas) {
-	note := draw.Warn.Text("nothing is recorded until you press " + keys.For(keys.Confirm))
-	if inside := c.Panel(draw.Accent, draw.Bold.Text("Preview"), note); p.dryRun.OK() {
+	if inside := previewPanel(c, "Preview"); p.dryRun.OK() {
 		p.doc.Draw(inside, false)
 	}
+}
+
+func previewPanel(c draw.Canvas, title string) draw.Canvas {
+	return c.Panel(draw.Accent, draw.Bold.Text(title), draw.Warn.Text("nothing is recorded until you press "+keys.For(keys.Confirm)))
 }
 
 func (p *preview) build(t *view.Text, width int) {
@@ -98,8 +97,8 @@ func (p *preview) build(t *view.Text, width int) {
 			warnings = append(warnings, e.String()+" is new. "+didYouMean(e.Similar))
 		}
 	}
-	if p.form.spec.Caution != nil {
-		warnings = append(warnings, p.form.spec.Caution(d)...)
+	if receipt.Review != "" {
+		warnings = append(warnings, "It will be a proposal, because "+receipt.Review+".")
 	}
 	if p.policy.AllowSecret {
 		warnings = append(warnings, "It holds what looks like a credential. Once it has synced it cannot be taken back.")
@@ -110,37 +109,24 @@ func (p *preview) build(t *view.Text, width int) {
 	if len(receipt.Decisions) > 1 {
 		warnings = append(warnings, fmt.Sprintf("It is too large for one decision, and will be recorded as %d.", len(receipt.Decisions)))
 	}
-	if d.Retry {
+	if d.Retry && len(d.AddedRefs) > 0 {
+		warnings = append(warnings, "This decision is already in the log, so only its new refs will be added.")
+	} else if d.Retry {
 		warnings = append(warnings, "This decision is already in the log, so nothing will be written.")
 	}
 	for _, warning := range warnings {
-		t.Add(warn(warning, width)...)
+		t.Add(present.Warning(warning, width)...)
 	}
-	if d.Note && len(d.Changes) == 0 {
-		t.Add(draw.Dim.Text("A note: it changes no value."))
-	}
-	present.Decisions(t, "Supersedes", d.Follows, width)
-	if len(d.Changes) > 0 {
-		t.Section("Before and after")
-		present.Changes(t, d.Changes, width)
-	}
-	if len(d.Undone) > 0 {
-		t.Section("Undoes")
-		present.Changes(t, d.Undone, width)
-	}
+	present.Effects(t, d, width)
 	for i, e := range receipt.NewElements {
 		if i == 0 {
 			t.Section("Creates")
 		}
 		t.Add(present.Element(e.ElementRef, draw.Plain))
 	}
-	t.Section("Rationale")
+	t.Section(p.form.spec.Prose.label)
 	t.Add(draw.Markdown(p.entry.Why, min(width, present.ProseWidth))...)
 	present.Rationale(t, "", model.ParseRefs(strings.Join(p.entry.Refs, " ")), width)
-}
-
-func warn(text string, width int) []draw.Line {
-	return draw.Labelled((draw.Warn | draw.Bold).Text("! "), draw.Warn.Text(text), width)
 }
 
 func didYouMean(similar []app.ElementRef) string {

@@ -24,15 +24,25 @@ const (
 // quickAreaBytes is the most text with which the text area keeps up with a burst of keys.
 const quickAreaBytes = 512
 
+// Prose is what a form's field of many lines asks for.
+type Prose struct {
+	label, placeholder string
+	// optional lets the field be previewed while it is empty. The write may still refuse that.
+	optional bool
+}
+
+var rationaleProse = Prose{label: "Rationale", placeholder: "why this, and what else was considered"}
+
 // rationale is the text field of many lines.
 type rationale struct {
 	area textarea.Model
 	// text is exact. The area's copy has spaces for tabs, so it replaces text only once it is edited.
 	text          string
+	placeholder   string
 	width, height int
 }
 
-func newRationale() *rationale {
+func newRationale(placeholder string) *rationale {
 	area := textarea.New()
 	area.Prompt, area.ShowLineNumbers, area.MaxHeight, area.MaxWidth = "", false, 0, 0
 	area.SetStyles(textarea.Styles{})
@@ -43,7 +53,7 @@ func newRationale() *rationale {
 		unused.SetEnabled(false)
 	}
 	area.Focus()
-	return &rationale{area: area}
+	return &rationale{area: area, placeholder: placeholder}
 }
 
 func tooLong(text string) bool {
@@ -108,6 +118,6 @@ func (r *rationale) draw(c draw.Canvas, focused bool) {
 		}
 	}
 	if r.text == "" {
-		c.Put(0, 0, (draw.Dim | draw.Italic).Text("why this, and what else was considered"))
+		c.Put(0, 0, (draw.Dim | draw.Italic).Text(r.placeholder))
 	}
 }

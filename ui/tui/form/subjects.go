@@ -58,44 +58,55 @@ func (s *elementSubject) Describe(width int) (string, []draw.Line) {
 		t.Add(view.ErrorLines(s.query.Err, width)...)
 	case n.ID == "":
 		t.Add(draw.Dim.Text("Name the element that this is about, and its values appear here. " +
-			"Enter adds another row to Set, Link, Unlink or Refs. With no change, a decision is a note, such as a dead end.").Wrap(width)...)
+			"Enter adds another row to Set, Link, Unlink or Refs. A decision with no change is a rule. A note keeps a dead end or a remark.").Wrap(width)...)
 	case !n.Existed:
 		t.Add(present.Element(n.ElementRef, draw.Bold).Add(draw.Good, " is a new element").Wrap(width)...)
 		if len(n.Similar) > 0 {
-			t.Add(warn(didYouMean(n.Similar), width)...)
+			t.Add(present.Warning(didYouMean(n.Similar), width)...)
 		}
 	default:
 		if len(n.element.Branches) > 0 && !s.renames {
-			t.Add(warn("It has an open branch, and this will not settle it.", width)...)
+			t.Add(present.Warning("It has an open branch, and this will not settle it.", width)...)
 		}
 		present.Values(&t, &n.element, width)
+		present.Comments(&t, n.element.Comments, width)
 		return n.element.String() + " now", t.Lines
 	}
 	return "element", t.Lines
 }
 
-// decisionSubject shows the decision that a form reverts.
+// decisionSubject shows the decision that a form is about.
 type decisionSubject struct {
 	env  *view.Env
-	page *app.DecisionPage
-	// trial is a dry run, so that nobody writes a rationale for a revert that will be refused.
+	id   model.DecisionID
+	page view.Query[view.Once, app.DecisionPage]
+	// check, if set, is a dry run, so that nobody writes a rationale for something that will be refused.
+	check func(context.Context) (app.Receipt, error)
 	trial view.Query[view.Once, app.Receipt]
+	// lines is the text for a width. A long decision is too slow to lay out again for each key.
+	lines []draw.Line
+	width int
 }
 
 func (s *decisionSubject) Load(app.Entry) {
-	s.trial.Hold = view.HoldNone
-	s.trial.Want(s.env.Tasks, view.Once{}, func(ctx context.Context) (app.Receipt, error) {
-		return s.env.App.Revert(ctx, string(s.page.ID), "A trial.", app.WriteOptions{DryRun: true})
-	})
+	s.page.Hold, s.page.Arrived = view.HoldNone, func() { s.width = 0 }
+	s.page.Want(s.env.Tasks, view.Once{}, func(ctx context.Context) (app.DecisionPage, error) { return s.env.App.Decision(ctx, string(s.id)) })
+	if s.trial.Hold = view.HoldNone; s.check != nil {
+		s.trial.Want(s.env.Tasks, view.Once{}, s.check)
+	}
 }
 
-func (s *decisionSubject) Obstacle() error { return s.trial.Err }
+func (s *decisionSubject) Obstacle() error { return cmp.Or(s.page.Err, s.trial.Err) }
 
 func (s *decisionSubject) Describe(width int) (string, []draw.Line) {
-	var t view.Text
-	t.Add(present.Byline(s.page.DecisionRef))
-	present.Changes(&t, s.page.Changes, width)
-	t.Add(nil)
-	t.Add(draw.Excerpt(s.page.Rationale, width, 12)...)
-	return "what it changed", t.Lines
+	if d := &s.page.Value; width != s.width && s.page.OK() {
+		var t view.Text
+		t.Add(present.Byline(d.DecisionRef))
+		present.Changes(&t, d.Changes, width)
+		t.Add(nil)
+		t.Add(draw.Excerpt(d.Rationale, width, 12)...)
+		present.Comments(&t, d.Comments, width)
+		s.lines, s.width = t.Lines, width
+	}
+	return "the decision", s.lines
 }

@@ -9,6 +9,7 @@ import (
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/branches"
+	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -52,11 +53,23 @@ func (t *Tab) selected() app.InboxEntry {
 }
 
 // Scopes implements view.View.
-func (*Tab) Scopes() []keys.Scope { return []keys.Scope{keys.Inbox, keys.Move, keys.Browse} }
+func (*Tab) Scopes() []keys.Scope {
+	return []keys.Scope{keys.Review, keys.Inbox, keys.Move, keys.Browse}
+}
 
 // Offers implements view.View.
 func (t *Tab) Offers(action keys.Action) bool {
-	return len(t.entries) > 0 || action != keys.Open && action != keys.MarkRead && action != keys.MarkAllRead
+	switch e := t.selected(); action {
+	case keys.Accept, keys.Reject:
+		return e.Kind == app.InboxProposal
+	case keys.MarkRead: // a proposal stays until someone decides on it
+		return len(t.entries) > 0 && e.Kind != app.InboxProposal
+	case keys.MarkAllRead:
+		return len(t.entries) > 0 && t.entries[len(t.entries)-1].Kind != app.InboxProposal
+	case keys.Open, keys.Comment:
+		return len(t.entries) > 0
+	}
+	return true
 }
 
 // Selection implements view.Selector.
@@ -70,7 +83,7 @@ func (t *Tab) Load() {
 	if e := t.selected(); e.Kind == app.InboxBranch {
 		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (app.Branch, error) { return t.env.App.Branch(ctx, string(e.Element.ID)) })
 	} else {
-		t.preview.Want(t.env, view.Selection{Decision: e.Decision.ID})
+		t.preview.Want(t.env, t.Selection())
 	}
 }
 
@@ -80,7 +93,15 @@ func (t *Tab) Do(action keys.Action) {
 	case action == keys.Open && entry.Kind == app.InboxBranch:
 		t.env.OpenBranch(entry.Element)
 	case action == keys.Open:
-		t.env.OpenDecision(entry.Decision.ID)
+		t.env.Open(t.Selection())
+	case action == keys.Accept:
+		t.env.Push(form.Accept(t.env, entry.Decision.ID))
+	case action == keys.Reject:
+		t.env.Push(form.Reject(t.env, entry.Decision.DecisionRef))
+	case action == keys.Comment && (entry.Kind == app.InboxBranch || entry.Decision.ID == ""):
+		t.env.Push(form.CommentOnElement(t.env, entry.Element))
+	case action == keys.Comment:
+		t.env.Push(form.CommentOnDecision(t.env, entry.Decision.DecisionRef))
 	case action == keys.MarkRead:
 		t.mark(func(ctx context.Context) error { return t.env.App.MarkRead(ctx, entry.Key) })
 	case action == keys.MarkAllRead:
@@ -134,21 +155,37 @@ func (t *Tab) summary() draw.Line {
 		}
 	}
 	counts[app.InboxReplaced] = len(replaced)
+	counts[app.InboxArrived] += counts[app.InboxRemark]
 	part := func(kind app.InboxKind, style draw.Style, words string) draw.Line {
 		if counts[kind] == 0 {
 			return nil
 		}
 		return style.Text(words)
 	}
-	return draw.Dotted(part(app.InboxBranch, draw.Warn, text.Count(counts[app.InboxBranch], "branch")),
+	return draw.Dotted(part(app.InboxProposal, draw.Accent, text.Number(counts[app.InboxProposal])+" to review"),
+		part(app.InboxBranch, draw.Warn, text.Count(counts[app.InboxBranch], "branch")),
 		part(app.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours replaced"),
 		part(app.InboxArrived, draw.Dim, text.Number(counts[app.InboxArrived])+" new"))
 }
 
 func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 	d := &e.Decision
-	mark, title, detail := present.Mark(d.Standing).Join(draw.Space(1)), present.Title(d.Title, d.Standing), present.Author(d.Author)
+	mark, title, detail := present.Mark(d.Standing).Join(draw.Space(1)), present.Headline(d.Title, d.Standing, &d.Updates), present.Author(d.Author)
+	when := draw.Dim.Text(text.Ago(t.env.Now(), d.When))
+	if d.FutureDate {
+		when = present.Day(d)
+	}
 	switch e.Kind {
+	case app.InboxProposal:
+		detail = draw.Dotted(draw.Accent.Text("proposed by ").Join(detail), present.Origin(d.Origin))
+	case app.InboxRemark:
+		subject := draw.Plain.Text("“" + d.Title + "”")
+		if d.ID == "" {
+			subject = present.Element(e.Element, draw.Plain)
+		}
+		mark, when = draw.Accent.Text("» "), draw.Dim.Text(text.Ago(t.env.Now(), e.Remark.When))
+		title = present.Author(e.Remark.Author).Join(draw.Space(1)).Join(present.Verb(e.Verb)).Join(draw.Space(1)).Join(subject)
+		detail = present.Unmarked(e.Remark.Text)
 	case app.InboxBranch:
 		mark, title = (draw.Warn | draw.Bold).Text("! "), present.Element(e.Element, draw.Bold).Add(draw.Warn, " is branched")
 		if detail = draw.Dotted(detail, draw.Dim.Text(d.Title)); e.Mine {
@@ -164,5 +201,5 @@ func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 			detail = draw.Dotted(detail, draw.Dim.Text(text.ElementName(element)))
 		}
 	}
-	c.Lines(mark.Join(title), draw.Spread(c.Width(), draw.Space(2).Join(detail), draw.Dim.Text(text.Ago(t.env.Now(), d.When))))
+	c.Lines(mark.Join(title), draw.Spread(c.Width(), draw.Space(2).Join(detail), when))
 }

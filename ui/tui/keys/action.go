@@ -48,6 +48,12 @@ const (
 	Retire
 	Revert
 	Replace
+	Accept
+	Reject
+	Comment
+	Amend
+	Retract
+	Original
 	MonthBack
 	MonthOn
 	DayBack
@@ -72,6 +78,7 @@ const (
 	Repair
 	NextRow
 	Preview
+	RecordAs
 	Editor
 	Discard
 	Insist

@@ -8,6 +8,7 @@ const (
 	Move     Scope = "Moving"
 	Scroll   Scope = "Long previews and help"
 	Inbox    Scope = "Inbox"
+	Review   Scope = "A proposal, in the Inbox or on its page"
 	Tree     Scope = "Graph: the list of elements"
 	Element  Scope = "Graph: an element"
 	Timeline Scope = "Timeline"
@@ -56,8 +57,12 @@ var table = []Binding{
 	{Always, Abort, "ctrl+c", "", "Quit, keeping any draft"},
 
 	{Inbox, Open, "enter l right", "open", "Open the branch or the decision"},
+	{Inbox, Comment, "c", "comment", "Comment on the decision, or on the element"},
 	{Inbox, MarkRead, "x space", "mark read", "Mark the entry read"},
 	{Inbox, MarkAllRead, "X", "mark all read", "Mark everything read"},
+
+	{Review, Accept, "a", "accept", "Accept the proposal, after a look at what it changes"},
+	{Review, Reject, "d", "reject", "Reject the proposal, with a reason"},
 
 	{Tree, Open, "enter", "open", "Go into the element, or fold its kind"},
 	{Tree, Right, "l right tab", "", "Go into the element, or unfold its kind"},
@@ -70,6 +75,7 @@ var table = []Binding{
 	{Element, Left, "h left", "", "To the links that come in, or back to the list"},
 	{Element, Right, "l right", "", "To the links that go out"},
 	{Element, OpenBranch, "b", "branch", "Open the element's branch"},
+	{Element, Comment, "c", "", "Comment on the element, or in its history on the decision"},
 	{Element, Rename, "R", "rename", "Rename the element"},
 	{Element, Merge, "M", "", "Merge the element into another"},
 	{Element, Retire, "X", "", "Retire the element"},
@@ -100,13 +106,18 @@ var table = []Binding{
 	{Branch, EditValue, "e", "edit", "Type another value, or switch a link on or off"},
 	{Branch, Resolve, "r", "resolve", "Write the decision that settles the branch"},
 	{Branch, Reset, "u", "undo", "Undo all choices"},
+	{Branch, Comment, "c", "comment", "Comment on the selected decision of this side"},
 	{Branch, ChainDown, "J shift+down", "chain", "Older decision of this side"},
 	{Branch, ChainUp, "K shift+up", "chain", "Newer decision of this side"},
 	{Branch, Open, "enter", "read", "Read that decision in full"},
 
 	{Decision, Open, "enter l right", "open", "Open the selected element or decision"},
-	{Decision, Revert, "u", "revert", "Revert: put back the values that it still holds"},
+	{Decision, Comment, "c", "comment", "Comment on the decision"},
 	{Decision, Replace, "r", "replace", "Record the decision that replaces it"},
+	{Decision, Revert, "u", "revert", "Revert: put back the values that it still holds"},
+	{Decision, Amend, "e", "amend", "Amend: correct its title, rationale or refs"},
+	{Decision, Original, "o", "original", "Switch between the amended words and the original"},
+	{Decision, Retract, "X", "retract", "Retract it, if it should never have been recorded"},
 
 	{Changes, Open, "enter l right", "open", "Open the element, or the decision that made the change"},
 
@@ -125,6 +136,7 @@ var table = []Binding{
 
 	{Form, Preview, "ctrl+s", "preview", "Preview what will be recorded"},
 	{Form, Next, "tab", "next", "Take the completion, or go to the next field"},
+	{Form, RecordAs, "ctrl+t", "record as", "Record it as a decision, a proposal or a note"},
 	{Form, Previous, "shift+tab", "", "Previous field"},
 	{Form, NextRow, "enter", "", "Next field or row; a new line in the rationale"},
 	{Form, Down, "down", "", "Next completion, field or line"},

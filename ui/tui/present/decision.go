@@ -23,11 +23,62 @@ func Decision(t *view.Text, d *app.DecisionPage, width int) {
 		recorder = draw.Dim.Text("recorded by " + d.Actor)
 	}
 	standing := Mark(d.Standing).Add(draw.Plain, " ").Join(Standing(d.Standing))
+	if d.Rule {
+		standing = draw.Dotted(standing, draw.Dim.Text("a rule"))
+	}
 	t.Add(draw.Dotted(standing, Byline(d.DecisionRef), recorder, writer).Wrap(width)...)
+	if origin := Origin(d.Origin); origin.Width() > 0 {
+		t.Add(origin.Wrap(width)...)
+	}
+	if d.FutureDate {
+		t.Add(Warning("Its date is in the future. The clock of its writer may be wrong.", width)...)
+	}
+	if d.Original {
+		t.Add(Warning("These are the original words, from before it was amended.", width)...)
+	}
+	t.Add(Updates(&d.Updates, width)...)
+	if by := d.ReplacedBy; by != nil {
+		t.Link(view.Selection{Decision: by.ID}, draw.Dotted(draw.Warn.Text("replaced by ").Add(draw.Plain, by.Title), Byline(*by)).Wrap(width)...)
+	}
+	if d.Proposal { // a reviewer sees what is at stake before a rationale that may be long
+		changesByElement(t, "Would change", d, width)
+		Moved(t, d, width)
+		Decisions(t, "Would replace", d.Replaces, width)
+		Rationale(t, d.Rationale, d.Refs, width)
+		Comments(t, d.Comments, width)
+		return
+	}
 	Rationale(t, d.Rationale, d.Refs, width)
+	changesByElement(t, "Changes", d, width)
+	Decisions(t, "Replaces", d.Replaces, width)
+	Comments(t, d.Comments, width)
+	Decisions(t, "Follows", d.Follows, width)
+	Decisions(t, "Followed by", d.FollowedBy, width)
+}
 
+// Moved writes the values that have changed since a waiting proposal was made, if any have.
+func Moved(t *view.Text, d *app.DecisionPage, width int) {
+	if len(d.Moved) > 0 && Waits(&d.Decision) {
+		t.Add(nil)
+		t.Add(Warning("These values have moved since it was proposed.", width)...)
+		Changes(t, d.Moved, width)
+	}
+}
+
+// Waits reports whether a decision is a proposal that nobody has accepted or rejected yet.
+func Waits(d *app.Decision) bool { return d.Proposal && d.Standing == model.Proposed }
+
+// Warning is a sentence that the user should not miss.
+func Warning(sentence string, width int) []draw.Line {
+	return draw.Labelled((draw.Warn | draw.Bold).Text("! "), draw.Warn.Text(sentence), width)
+}
+
+func changesByElement(t *view.Text, title string, d *app.DecisionPage, width int) {
+	if len(d.Changes) == 0 {
+		title = "About"
+	}
 	if len(d.Standings) > 0 {
-		t.Section("Changes")
+		t.Section(title)
 	}
 	for _, s := range d.Standings {
 		t.Link(view.Selection{Element: s.ElementRef}, draw.Dotted(Element(s.ElementRef, draw.Bold), Standing(s.Standing)))
@@ -39,8 +90,6 @@ func Decision(t *view.Text, d *app.DecisionPage, width int) {
 		}
 		changeRows(t, own, width)
 	}
-	Decisions(t, "Follows", d.Follows, width)
-	Decisions(t, "Followed by", d.FollowedBy, width)
 }
 
 // Rationale writes the reason for a decision, and its references.
@@ -88,11 +137,11 @@ func Changes(t *view.Text, changes []app.Change, width int) {
 func changeRows(t *view.Text, changes []app.Change, width int) {
 	keyWidth := 0
 	for _, c := range changes {
-		keyWidth = max(keyWidth, min(draw.Plain.Text(c.Key).Width(), width/3))
+		keyWidth = max(keyWidth, min(changeKey(c).Width(), width/3))
 	}
 	for _, c := range changes {
 		sign, what := change(c)
-		label := draw.Space(2).Join(sign).Join(draw.Plain.Text(c.Key).Fit(keyWidth)).Join(draw.Space(2))
+		label := draw.Space(2).Join(sign).Join(changeKey(c).Fit(keyWidth)).Join(draw.Space(2))
 		lines := draw.Labelled(label, what, width)
 		if c.By == nil {
 			t.Add(lines...)
@@ -106,6 +155,14 @@ func changeRows(t *view.Text, changes []app.Change, width int) {
 			t.Link(view.Selection{Decision: by.ID}, draw.Labelled(draw.Space(4).Add(draw.Faint, "╰ "), now, width)...)
 		}
 	}
+}
+
+// changeKey names the value that changes. For a link that is its kind, since the target is shown as the value.
+func changeKey(c app.Change) draw.Line {
+	if c.IsLink() {
+		return draw.Plain.Text(c.Key)
+	}
+	return draw.Plain.Text(c.Label())
 }
 
 func change(c app.Change) (sign, what draw.Line) {

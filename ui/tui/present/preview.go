@@ -7,6 +7,7 @@ import (
 
 	"precedent/app"
 	"precedent/ui/draw"
+	"precedent/ui/text"
 	"precedent/ui/tui/view"
 )
 
@@ -44,6 +45,7 @@ func (p *Preview) Want(env *view.Env, of view.Selection) {
 		}
 		if got.element, err = env.App.Element(ctx, string(of.Element.ID), time.Time{}, 8); err == nil {
 			got.history, err = env.App.History(ctx, string(of.Element.ID), time.Time{}, app.Page{Limit: 12})
+			slices.Reverse(got.history.Decisions)
 		}
 		return got, err
 	})
@@ -56,12 +58,13 @@ func (p *Preview) build(t *view.Text, width int) {
 	if got := &p.query.Value; got.decision != nil {
 		Decision(t, got.decision, width)
 	} else {
-		t.Add(Element(got.element.ElementRef, draw.Bold), nil)
+		t.Add(draw.Dotted(Element(got.element.ElementRef, draw.Bold), Fate(&got.element)), nil)
 		Values(t, &got.element, width)
-		t.Section("History")
-		for _, d := range slices.Backward(got.history.Decisions) {
-			t.Add(draw.Spread(width, Mark(d.Standing).Join(draw.Space(1)).Join(Title(d.Title, d.Standing)), Standing(d.Standing)))
+		ByStanding(t, got.history.Decisions, width)
+		if older := got.history.Total - len(got.history.Decisions); older > 0 {
+			t.Add(nil, draw.Dim.Text(text.Count(older, "older decision")+" on the element's page"))
 		}
+		Comments(t, got.element.Comments, width)
 	}
 	if p.Highlight != nil {
 		for i, line := range t.Lines {

@@ -3,6 +3,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 
@@ -67,8 +68,11 @@ func Ref(ref model.Ref) draw.Line {
 	return draw.Dim.Text(ref.System + " ").Join(address)
 }
 
-// Value is a property's text, or whether a link exists.
+// Value is a property's text, whether a link exists, or how a decision stands.
 func Value(slot app.Slot, value string, style draw.Style) draw.Line {
+	if slot.Decision != nil {
+		return style.Text(cmp.Or(text.Standing(model.Standing(value)).Word, "stands"))
+	}
 	if value == "" {
 		style |= draw.Italic
 	}

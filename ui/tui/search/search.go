@@ -146,11 +146,11 @@ func (p *Page) drawNothing(c draw.Canvas) {
 		rows := [][]draw.Line{{draw.Bold.Text("Filters"), nil}, nil}
 		for _, filter := range [][2]string{
 			{"kind:service", "on elements of a kind"}, {"element:NAME", "on one element"}, {"author:NAME", "by one author"},
-			{"since:DATE until:DATE", "within dates, as in 2026-03-01"}, {"is:in_force", "or replaced, disputed, proposed, note"},
+			{"since:DATE until:DATE", "within dates, as in 2026-03-01"}, {"is:in_force", "or another standing, as in is:proposed"},
 		} {
 			rows = append(rows, []draw.Line{draw.Accent.Text(filter[0]), draw.Dim.Text(filter[1])})
 		}
-		c.Centre(60, len(rows)).Lines(draw.Table(60, rows)...)
+		c.Centre(64, len(rows)).Lines(draw.Table(64, rows)...)
 	}
 }
 
@@ -160,7 +160,7 @@ func (p *Page) drawHit(c draw.Canvas, hit *app.Hit) {
 		c.Lines(draw.Accent.Text("▣ ").Join(mark(draw.Bold.Text(hit.Name))), draw.Space(2).Add(draw.Dim, hit.Extra))
 		return
 	}
-	title := present.Mark(hit.Standing).Join(draw.Space(1)).Join(mark(present.Title(hit.Name, hit.Standing)))
+	title := present.Mark(hit.Standing).Join(draw.Space(1)).Join(mark(present.Headline(hit.Name, hit.Standing, &hit.Updates)))
 	byline := present.Byline(app.DecisionRef{Author: hit.Author, When: hit.When})
 	c.Lines(draw.Spread(c.Width(), title, present.Standing(hit.Standing)),
 		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit.Extra))))))

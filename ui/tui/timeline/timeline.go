@@ -113,6 +113,9 @@ func (t *Tab) Draw(c draw.Canvas) {
 		view.ShowEmpty(inside, "No decisions yet", "Press "+keys.For(keys.New)+" to record the first.")
 	default:
 		t.list.Draw(inside, view.Rows{Focused: true}, t.drawRow)
+		if d, _ := t.list.Selected(); len(d.Overwritten) > 0 { // its row may be too short to say it all
+			c.Caption(present.Overwritten(&d.Updates))
+		}
 	}
 }
 
@@ -123,8 +126,8 @@ func (t *Tab) drawRow(c draw.Canvas, _ int, d app.Decision) {
 	}
 	widths := []int{10, 0, min(48, max(0, c.Width()-90)*3/4), max(10, present.AuthorWidth(c.Width())), text.StandingWidth()}
 	widths[1] = c.Width() - 16 - widths[4] - widths[3] - widths[2] - min(widths[2], 1)*2
-	c.Put(0, 0, draw.Cells(widths, draw.Dim.Text(text.DayInWords(d.When)),
-		present.Mark(d.Standing).Join(draw.Space(1)).Join(present.Title(d.Title, d.Standing)),
+	c.Put(0, 0, draw.Cells(widths, present.Day(&d),
+		present.Mark(d.Standing).Join(draw.Space(1)).Join(present.Headline(d.Title, d.Standing, &d.Updates)),
 		draw.Dim.Text(strings.Join(names, ", ")), present.Author(d.Author), present.Standing(d.Standing)))
 }
 

@@ -1,0 +1,43 @@
+package present
+
+import (
+	"slices"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/draw"
+	"precedent/ui/tui/view"
+)
+
+// groups are the headings under which decisions are listed by standing, the most binding first.
+var groups = []struct {
+	title     string
+	standings []model.Standing
+}{
+	{"Disputed", []model.Standing{model.Disputed}},
+	{"In force", []model.Standing{model.InForce}},
+	{"Partly replaced", []model.Standing{model.PartlyReplaced}},
+	{"Proposed", []model.Standing{model.Proposed}},
+	{"Dead ends", []model.Standing{model.Note, model.Rejected}},
+	{"Replaced", []model.Standing{model.Replaced}},
+}
+
+// ByStanding writes decisions under a heading for each standing. It leaves out mentions, and what was retracted.
+func ByStanding(t *view.Text, decisions []app.Decision, width int) {
+	for _, group := range groups {
+		started := false
+		for i := range decisions {
+			d := &decisions[i]
+			if d.Mention || !slices.Contains(group.standings, d.Standing) {
+				continue
+			}
+			if !started {
+				started = true
+				t.Section(group.title)
+			}
+			t.Link(view.Selection{Decision: d.ID}, draw.Labelled(Mark(d.Standing).Join(draw.Space(1)), Title(d.Title, d.Standing), width)...)
+			below := append(Updates(&d.Updates, width-2), ShortComments(d.Comments, d.OmittedComments, width-2, 2)...)
+			t.Add(draw.Hang(draw.Space(2), draw.Space(2), below)...)
+		}
+	}
+}
