@@ -56,8 +56,7 @@ func (d Drafts) Save(name string, draft *app.Entry) error {
 	if draft == nil {
 		return errors.Join(removeIfThere(path), removeIfThere(d.path(name, "md")))
 	}
-	// Not MkdirAll, which would bring back the folder of a store that was moved or deleted.
-	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := makeFolderFor(path); err != nil {
 		return err
 	}
 	if err := files.WriteJSON(path, draft); err != nil {
@@ -96,6 +95,14 @@ func readRationale(path string) (string, error) {
 	}
 	why := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(string(content), "\uFFFD"))
 	return strings.TrimRight(why, " \t\n"), err
+}
+
+// makeFolderFor does not use MkdirAll, which would bring back the folder of a store that was moved or deleted.
+func makeFolderFor(path string) error {
+	if err := os.Mkdir(filepath.Dir(path), 0o700); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
 }
 
 func removeIfThere(path string) error {

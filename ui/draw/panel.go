@@ -89,3 +89,14 @@ func Bar(width int, done, total int64) Line {
 	filled := int(int64(width) * max(0, min(done, total)) / max(total, 1))
 	return Accent.Text(strings.Repeat("━", filled)).Add(Faint, strings.Repeat("─", width-filled))
 }
+
+// Junction is the character in which lines meet from some of the four directions.
+func Junction(up, down, left, right bool) string {
+	index := 0
+	for bit, set := range []bool{up, down, left, right} {
+		if set {
+			index |= 1 << bit
+		}
+	}
+	return string([]rune(" │││─╯╮┤─╰╭├─┴┬┼")[index])
+}

@@ -174,7 +174,7 @@ func TestCopyPutsTheIDOnTheClipboard(t *testing.T) {
 
 func TestItOpensOnGraphOnceTheInboxIsRead(t *testing.T) {
 	team := newTeam(t, today)
-	ada := team.join("Ada")
+	ada := team.join("Ada").set("Mine", "topic:B", "k=0")
 	team.join("Bo").set("One", "topic:A", "k=1").set("Two", "topic:A", "k=2").sync()
 	openStore(t, ada.sync().App, 80, 24).shows("inbox", "2 new").press("Gx").shows("1 new").press("X").shows("up to date")
 	openStore(t, ada.App, 80, 24).shows("elements", "topic:A")

@@ -34,7 +34,9 @@ func (f *frame) draw() {
 	bands := c.Stack(1, t.height-3, 1, 1)
 	if behind, ok := f.backdrop(); ok {
 		behind.Draw(bands[1])
-		bands[1].Fade()
+		if _, filtering := f.front().(*view.FilterBar); !filtering {
+			bands[1].Fade()
+		}
 	}
 	f.front().Draw(bands[1])
 	f.drawMessage(bands[1])
@@ -89,14 +91,16 @@ func (f *frame) working() []keys.Binding {
 	return working
 }
 
-// footer lists as many keys as fit. The key for help always has a place, at the end.
+// footer lists as many keys as fit. The keys for the palette and for help always have a place, at the end.
 func footer(bindings []keys.Binding, width int) draw.Line {
 	var line, help draw.Line
 	bindings = slices.DeleteFunc(bindings, func(b keys.Binding) bool {
 		if b.Action == keys.Help {
-			help = hint(b.Key(), b.Footer)
+			help = help.Join(hint(b.Key(), b.Footer))
+		} else if b.Action == keys.Palette {
+			help = hint(b.Key(), b.Footer).Join(draw.Space(2)).Join(help)
 		}
-		return b.Footer == "" || b.Action == keys.Help
+		return b.Footer == "" || b.Action == keys.Help || b.Action == keys.Palette
 	})
 	for i := 0; i < len(bindings); i++ {
 		key, label := bindings[i].Key(), bindings[i].Footer

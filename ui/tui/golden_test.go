@@ -35,6 +35,9 @@ var scenes = map[string]string{
 	"search":         "/scanner signal",
 	"new":            "nLet dogs travel free<enter>service:Pricing<enter>pets=free<enter><enter>CALLS:se",
 	"new-similar":    "nCheaper dogs<enter>service:Pricng<enter>",
+	"palette":        "3<enter>:re",
+	"filter":         "2fser",
+	"map":            "2fservice:seat<enter>vh",
 	"sync":           "5",
 	"help":           "4<enter>?",
 }

@@ -110,6 +110,8 @@ func (f *frame) actionOf(msg tea.Msg) keys.Action {
 		return keys.None
 	case tea.MouseClickMsg:
 		return keys.Point
+	case chosenAction:
+		return keys.Action(msg)
 	}
 	if _, ok := f.front().(view.Typist); ok {
 		return keys.Type

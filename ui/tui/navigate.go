@@ -87,6 +87,8 @@ func (f *frame) do(action keys.Action) {
 		f.env.Await(tea.SetClipboard(id), func() { f.Say("Copied " + id) })
 	case keys.SyncNow:
 		f.syncer.Now()
+	case keys.Palette:
+		f.openPalette()
 	case keys.Help:
 		f.Push(newHelp(f.bindings()))
 	case keys.Suspend:

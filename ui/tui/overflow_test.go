@@ -81,6 +81,7 @@ func TestNothingOverflowsOrActs(t *testing.T) {
 		{"1", "inbox"}, {"2", "history"}, {"2Gl<shift+tab>G", "more"}, {"2G[", "as of"}, {"3", "activity"}, {"3G<enter>", "␛[2J"}, {"3[d", "changed from"},
 		{"4", "5 sides"}, {"4<enter>llllJ", "of 5"}, {"4<enter>e", "Another value"}, {"4<enter>tr" + awkward, "Settle"},
 		{"4<enter>trx<ctrl+s>", "Preview"}, {"5", "writers"}, {"/予約", "search"}, {"n" + awkward + "<enter>kind", "completes"}, {"2?", "keys"},
+		{"2:", "actions"}, {"2v+lG", "3 deep"}, {"2f予約", "filter"}, {"3G<enter>f予約", "find"}, {"3G<enter>e", "Amend"},
 	} {
 		t.Run(scene.typed, func(t *testing.T) {
 			s := openStore(t, store.App, 120, 36).send(parseKeys(scene.typed)...).finish().shows(scene.shows)

@@ -24,7 +24,8 @@ func (s *session) randomKey(r *rand.Rand, except ...keys.Action) tea.Msg {
 }
 
 // leaving is the actions that give up the terminal, or point the store at a remote with a random name.
-var leaving = []keys.Action{keys.Quit, keys.Abort, keys.Suspend, keys.Editor, keys.SetRemote}
+// The palette leads to all of them.
+var leaving = []keys.Action{keys.Palette, keys.Quit, keys.Abort, keys.Suspend, keys.Editor, keys.SetRemote}
 
 func TestRandomInputWritesOnlyOnTheConfirmingKey(t *testing.T) {
 	team := must(demo.Start(t.Context(), today))(t)

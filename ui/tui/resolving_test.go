@@ -41,10 +41,10 @@ func TestAFormSaysAtOnceThatItWillBeRefused(t *testing.T) {
 	s.press("<esc>3<enter>u").shows("Why revert “Red”", "not ✗")
 }
 
-func TestAReplacementThatChangesNothingSaysSo(t *testing.T) {
+func TestAReplacementSaysWhichValuesStay(t *testing.T) {
 	ada := newTeam(t, today).join("Ada").set("Blue", "topic:Logo", "colour=blue")
-	s := openStore(t, ada.App, 80, 24).press("3<enter>rRed<shift+tab>Bolder.<ctrl+s>").shows("it will not replace “Blue”")
-	s.press("<esc><tab><tab><tab>colour=red<ctrl+s>").shows("blue → red", "not will not replace")
+	s := openStore(t, ada.App, 80, 24).press("3<enter>rRed<shift+tab>Bolder.<ctrl+s>").shows("will be replaced", "stays  colour: blue")
+	s.press("<esc><tab><tab><tab>colour=red<ctrl+s>").shows("blue → red", "not stays")
 }
 
 func TestARationaleOutlivesTheBranchThatSomeoneElseSettles(t *testing.T) {

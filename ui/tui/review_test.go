@@ -85,6 +85,6 @@ func TestTwoRenamesAreSettledAsTheValueName(t *testing.T) {
 	must(ada.Rename(t.Context(), "Cart", "Basket", "Clearer.", app.WriteOptions{}))(t)
 	must(bo.Rename(t.Context(), "Cart", "Bag", "Shorter.", app.WriteOptions{}))(t)
 	bo.sync()
-	openStore(t, ada.sync().App, 100, 30).press("4<enter>").shows("! name").press("e").shows("Another value for name").
-		press("Trolley<enter>rNeither.<ctrl+s><enter>").shows("No open branches").press("2").shows("service:Trolley")
+	openStore(t, ada.sync().App, 100, 30).press("4<enter>").shows("! name", "not e edit").
+		press("l ").shows("B service:Bag").press("rShorter.<ctrl+s><enter>").shows("No open branches").press("2").shows("service:Bag")
 }

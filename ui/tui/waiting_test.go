@@ -24,7 +24,7 @@ func TestWhileTheStoreIsBusy(t *testing.T) {
 		"a letter meant for a form is not a command": {"4<enter>trA ", "q and 2", []string{"keys wait"}, []string{"A q and 2", "Settle"}},
 		"a choice waits for the sides":               {"4", "jj<enter>lt", []string{"5 keys wait"}, []string{"Notifications", "Side B taken"}},
 		"escape drops the keys that wait":            {"4<enter>t", "<esc>", []string{"not wait ·"}, []string{"open branches"}},
-		"another tab replaces looking around":        {"4jj<enter>", "3", []string{"activity"}, []string{"1 of 63"}},
+		"another tab replaces looking around":        {"4jj<enter>", "3", []string{"activity"}, []string{"1 of 65"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := startSample(t, 100, 30).finish().stall(c.before).send(parseKeys(c.during)...).shows("waiting for the store").shows(c.shows...)

@@ -40,6 +40,7 @@ var shots = []shot{
 	{"three-sides", "<esc><ctrl+x><enter><esc>4fPricing<enter><enter> j", "1 to decide", ""},
 	{"help", "?", "Take this side whole", ""},
 	{"graph", "?2Gkkkkkkl<tab>", "service:Boarding", "dark"},
+	{"map", "v", "both directions", "dark"},
 	{"element", "/seat holds<enter>jjj", "festival", ""},
 	{"decision", "<enter>", "Changes", ""},
 	{"search", "/scanner signal", "North Quay", ""},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/drafts"
 	"precedent/model"
 	"precedent/ui/text"
 	"precedent/ui/tui/form"
@@ -22,6 +23,7 @@ type Page struct {
 	query   view.Query[view.Once, app.Branch]
 	branch  app.Branch
 	choice  app.Choice
+	saved   view.Query[view.Once, *drafts.Choices]
 	// unseen holds the heads that arrived after the page opened, until the focus has been on each.
 	unseen []model.DecisionID
 
@@ -46,17 +48,26 @@ func (p *Page) arrived() {
 		p.toOpenValue()
 		return
 	}
-	if !slices.ContainsFunc(before.Heads, func(id model.DecisionID) bool { return p.sideOf(id) >= 0 }) {
+	if !p.continues(before.Heads) {
 		p.choice = app.Choice{} // the choice was for a branch that has been resolved, and this is a new one
 	}
 	view.Keep(&p.rows, before.Values, now.Values, func(v app.BranchValue) model.ValueKey { return v.ValueKey })
 	p.side.Set(p.sideOf(before.Heads[p.side.Index]), len(now.Sides))
 	p.chain = min(p.chain, len(now.Sides[p.side.Index].Chain)-1)
+	p.followHeads(before.Heads)
+}
 
-	gone := func(id model.DecisionID) bool { return !slices.Contains(now.Heads, id) }
+// continues reports whether the branch is the one that had these heads, and not a later one on the same element.
+func (p *Page) continues(heads []model.DecisionID) bool {
+	return slices.ContainsFunc(heads, func(id model.DecisionID) bool { return p.sideOf(id) >= 0 })
+}
+
+// followHeads marks the heads that are new since the branch had others, and drops the choices that no longer apply.
+func (p *Page) followHeads(before []model.DecisionID) {
+	gone := func(id model.DecisionID) bool { return !slices.Contains(p.branch.Heads, id) }
 	p.unseen = slices.DeleteFunc(p.unseen, gone)
-	for _, id := range now.Heads {
-		if !slices.Contains(before.Heads, id) {
+	for _, id := range p.branch.Heads {
+		if !slices.Contains(before, id) {
 			p.unseen = append(p.unseen, id)
 		}
 	}
@@ -98,8 +109,8 @@ func (p *Page) Offers(action keys.Action) bool {
 		return p.query.OK()
 	case keys.TakeValue:
 		return p.query.OK() && len(p.branch.Values) > 0
-	case keys.EditValue: // whether a decision stands can be taken from a side, but not typed
-		return p.query.OK() && len(p.branch.Values) > 0 && p.branch.Values[p.rows.Index].Decision == nil
+	case keys.EditValue:
+		return p.query.OK() && len(p.branch.Values) > 0 && canBeTyped(p.branch.Values[p.rows.Index].ValueKey)
 	case keys.Reset:
 		return p.query.OK() && p.HasChoices()
 	case keys.ChainUp, keys.ChainDown:
@@ -107,6 +118,9 @@ func (p *Page) Offers(action keys.Action) bool {
 	}
 	return true
 }
+
+// canBeTyped is false for the element's name and for whether a decision stands. Those can only be taken from a side.
+func canBeTyped(key model.ValueKey) bool { return key != model.NameKey && !key.IsState() }
 
 // Selection implements view.Selector.
 func (p *Page) Selection() view.Selection {
@@ -119,6 +133,7 @@ func (p *Page) Selection() view.Selection {
 // Load implements view.View.
 func (p *Page) Load() {
 	p.query.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (app.Branch, error) { return p.env.App.Branch(ctx, string(p.element.ID)) })
+	p.loadChoices()
 }
 
 // Do implements view.View.
@@ -156,6 +171,9 @@ func (p *Page) Do(action keys.Action) {
 	default:
 		p.rows.Move(action, len(p.branch.Values))
 	}
+	if slices.Contains([]keys.Action{keys.TakeSide, keys.TakeValue, keys.KeepAll, keys.EditValue, keys.Reset}, action) {
+		p.keepChoices()
+	}
 }
 
 func (p *Page) focus(side int) {
@@ -187,7 +205,10 @@ func (p *Page) edit() {
 	}
 	switch {
 	case !v.IsLink():
-		p.env.Ask("Another value for "+v.Label(), "Empty unsets it.", outcome.Value, func(text string) { p.pick(v.ValueKey, strings.TrimSpace(text)) })
+		p.env.Ask("Another value for "+v.Label(), "Empty unsets it.", outcome.Value, func(text string) {
+			p.pick(v.ValueKey, strings.TrimSpace(text))
+			p.keepChoices()
+		})
 	case outcome.Value == "":
 		p.pick(v.ValueKey, model.Linked)
 	default:
@@ -209,8 +230,11 @@ func (p *Page) ready() bool {
 	if !p.toOpenValue() {
 		return true
 	}
-	p.env.Say(p.branch.Values[p.rows.Index].Label() + " is disputed: " + keys.For(keys.TakeValue) + " takes this side's, " +
-		keys.For(keys.EditValue) + " types another.")
+	advice := keys.For(keys.TakeValue) + " takes this side's"
+	if p.Offers(keys.EditValue) {
+		advice += ", " + keys.For(keys.EditValue) + " types another"
+	}
+	p.env.Say(p.branch.Values[p.rows.Index].Label() + " is disputed: " + advice + ".")
 	return false
 }
 

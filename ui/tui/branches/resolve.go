@@ -29,6 +29,7 @@ func newResolution(p *Page) *form.Form {
 		Subject: r,
 		Recorded: func() {
 			p.choice = app.Choice{}
+			p.keepChoices()
 			p.env.Close(p)
 		},
 		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {

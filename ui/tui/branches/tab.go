@@ -61,8 +61,8 @@ func (t *Tab) Do(action keys.Action) {
 	case keys.Open:
 		t.env.OpenBranch(t.Selection().Element)
 	case keys.Filter:
-		t.env.Ask("Filter the branches", "Part of an element's name or of a head's title. Empty shows them all.", t.filter, func(text string) {
-			t.filter = strings.TrimSpace(text)
+		t.env.Filter("filter", "part of an element's name or of a head's title", t.filter, func(text string) {
+			t.filter = text
 			t.list.Restart()
 		})
 	default:

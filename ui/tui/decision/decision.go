@@ -21,6 +21,8 @@ type Page struct {
 	doc  view.Doc
 	// original asks for the words from before any amendment.
 	original bool
+	// sought is what the user has typed to find in the page.
+	sought string
 }
 
 // New returns the page of a decision.
@@ -31,9 +33,16 @@ func New(env *view.Env, id model.DecisionID) *Page {
 	return p
 }
 
+// Found returns the page of a search hit, with the words that matched marked and the first of them in sight.
+func Found(env *view.Env, id model.DecisionID, words view.Highlighter) *Page {
+	p := New(env, id)
+	p.doc.Find(words)
+	return p
+}
+
 // Scopes implements view.View.
 func (*Page) Scopes() []keys.Scope {
-	return []keys.Scope{keys.Review, keys.Decision, keys.Move, keys.Page, keys.Browse}
+	return []keys.Scope{keys.Review, keys.Decision, keys.Reading, keys.Move, keys.Page, keys.Browse}
 }
 
 // Offers implements view.View.
@@ -54,6 +63,11 @@ func (p *Page) Offers(action keys.Action) bool {
 		return counts
 	case keys.Amend:
 		return counts && !p.original
+	case keys.NextMatch, keys.PreviousMatch:
+		_, total := p.doc.Matches()
+		return total > 1
+	case keys.Outline:
+		return p.doc.HasOutline()
 	case keys.Original:
 		return d.Amended != nil || p.original
 	}
@@ -97,6 +111,17 @@ func (p *Page) Do(action keys.Action) {
 		p.env.Push(form.Retract(p.env, d.DecisionRef))
 	case keys.Original:
 		p.original = !p.original
+	case keys.Filter:
+		p.env.Filter("find", "words in this page", p.sought, func(typed string) {
+			p.sought = typed
+			p.doc.Find(view.Words(typed))
+		})
+	case keys.NextMatch:
+		p.doc.StepMatch(1)
+	case keys.PreviousMatch:
+		p.doc.StepMatch(-1)
+	case keys.Outline:
+		p.env.Pick("outline", p.doc.Outline())
 	default:
 		p.doc.Move(action)
 	}
@@ -109,5 +134,10 @@ func (p *Page) Draw(c draw.Canvas) {
 		view.ShowError(inside, p.page.Err)
 	} else if p.page.OK() {
 		p.doc.Draw(inside, true)
+	}
+	if current, total := p.doc.Matches(); total > 0 {
+		c.Caption(draw.Warn.Textf("match %d of %d", current, total).Add(draw.Dim, "  "+keys.For(keys.NextMatch)+" next  "+keys.For(keys.PreviousMatch)+" previous"))
+	} else if p.sought != "" {
+		c.Caption(draw.Warn.Text("no match for " + p.sought))
 	}
 }

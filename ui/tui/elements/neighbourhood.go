@@ -74,7 +74,7 @@ func (p *pane) drawFan(c draw.Canvas, s section, f fan, middle int, focused bool
 		}
 		name = name.Clip(f.nameWidth)
 		kind = kind.Add(draw.Faint, strings.Repeat("─", f.kindWidth-kind.Width()))
-		row, joint := c.Row(top+i), junction(s, i > 0, i < f.rows()-1, top+i == middle)
+		row, joint := c.Row(top+i), draw.Junction(i > 0, i < f.rows()-1, s == linksIn || top+i == middle, s == linksOut || top+i == middle)
 		stem := [2]string{"   ", "  "}[s]
 		if top+i == middle {
 			stem = [2]string{"─▶ ", " ─"}[s]
@@ -97,16 +97,4 @@ func (p *pane) drawFan(c draw.Canvas, s section, f fan, middle int, focused bool
 			return selected
 		})
 	}
-}
-
-// junction is where a link meets the upright line of its fan, which may go on up, down, and to the element.
-func junction(s section, up, down, stem bool) string {
-	glyphs := [2]string{"─╮╯┤─┬┴┼", "─╭╰├─┬┴┼"}[s]
-	bit := func(set bool, value int) int {
-		if set {
-			return value
-		}
-		return 0
-	}
-	return string([]rune(glyphs)[bit(down, 1)+bit(up, 2)+bit(stem, 4)])
 }

@@ -11,6 +11,7 @@ import (
 	"precedent/ui/tui/asof"
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
+	"precedent/ui/tui/linkmap"
 	"precedent/ui/tui/view"
 )
 
@@ -166,6 +167,8 @@ func (p *pane) offers(action keys.Action) bool {
 	switch action {
 	case keys.Open:
 		return p.element.OK() && p.size(p.section) > 0
+	case keys.OpenMap:
+		return p.ref.ID != "" && p.element.OK() && len(p.element.Value.Links) > 0
 	case keys.OpenBranch:
 		return editable && len(p.element.Value.Branches) > 0
 	case keys.Rename, keys.Merge, keys.Retire, keys.Comment:
@@ -187,6 +190,8 @@ func (p *pane) do(action keys.Action) bool {
 		} else {
 			p.env.Push(form.CommentOnElement(p.env, p.current()))
 		}
+	case keys.OpenMap:
+		p.env.Push(linkmap.New(p.env, p.current()))
 	case keys.Rename:
 		p.env.Push(form.Rename(p.env, p.current()))
 	case keys.Merge:

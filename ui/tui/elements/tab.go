@@ -35,13 +35,16 @@ func (t *Tab) Scopes() []keys.Scope {
 	if t.inPane {
 		return []keys.Scope{keys.Element, keys.Page, keys.AsOf, keys.Move, keys.Browse}
 	}
-	return []keys.Scope{keys.Tree, keys.Element, keys.AsOf, keys.Move, keys.Browse}
+	return []keys.Scope{keys.Tree, keys.Filtered, keys.Element, keys.AsOf, keys.Move, keys.Browse}
 }
 
 // Offers implements view.View.
 func (t *Tab) Offers(action keys.Action) bool {
 	if t.tree.list.Empty() && t.env.AsOf.IsZero() && asof.Owns(action) {
 		return false
+	}
+	if !t.inPane && action == keys.Back {
+		return t.tree.filter != ""
 	}
 	if !t.inPane && (action == keys.Open || action == keys.Fold) {
 		return t.tree.list.Total() > 0
@@ -68,7 +71,12 @@ func (t *Tab) Load() {
 }
 
 // Back implements view.Nested.
-func (t *Tab) Back() { t.inPane = false }
+func (t *Tab) Back() {
+	if !t.inPane {
+		t.tree.setFilter("")
+	}
+	t.inPane = false
+}
 
 // Do implements view.View.
 func (t *Tab) Do(action keys.Action) {
@@ -89,7 +97,9 @@ func (t *Tab) Do(action keys.Action) {
 func (t *Tab) Draw(c draw.Canvas) {
 	if t.tree.list.Empty() {
 		inside := c.Panel(asof.Border(t.env, true), draw.Bold.Text("elements"), asof.Badge(t.env))
-		if t.env.AsOf.IsZero() {
+		if t.tree.filter != "" {
+			view.ShowNoMatch(inside, "No element matches")
+		} else if t.env.AsOf.IsZero() {
 			view.ShowEmpty(inside, "No elements yet", "Press "+keys.For(keys.New)+" to record your first decision, or "+
 				keys.For(keys.ShowSync)+" to set your team's remote. `precedent import adr DIR` brings in records that you already have.")
 		} else {

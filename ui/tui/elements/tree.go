@@ -1,8 +1,10 @@
 package elements
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"precedent/app"
@@ -24,6 +26,8 @@ type treeRow struct {
 	// count and open are a heading's. start is the index of the row's heading.
 	count, start int
 	open         bool
+	// title is that of an imported record, which is listed by it.
+	title string
 }
 
 func (r treeRow) heading() bool { return r.ID == "" }
@@ -32,8 +36,9 @@ func (r treeRow) summary() string {
 }
 
 type treeKey struct {
-	at    time.Time
-	folds int
+	at     time.Time
+	folds  int
+	filter string
 }
 
 // tree lists elements under their kinds.
@@ -44,6 +49,8 @@ type tree struct {
 	opened map[string]bool
 	folds  int
 	placed bool
+	// filter, if set, leaves only the elements that match it, without headings.
+	filter string
 	// day is the day that is shown. While the user changes only the day, the cursor returns to the element in home
 	// on each day on which that element exists.
 	day        time.Time
@@ -52,7 +59,7 @@ type tree struct {
 }
 
 func (t *tree) load() {
-	if !t.placed && t.list.Total() > 1 {
+	if !t.placed && t.list.Total() > 1 && t.filter == "" {
 		t.placed, t.list.Index = true, 1 // on the first element, not its heading
 	}
 	if row, ok := t.list.Selected(); ok && row.open && t.list.Ready() {
@@ -67,8 +74,8 @@ func (t *tree) load() {
 		t.day, t.travelling = t.env.AsOf, true
 		t.list.Seek(t.home)
 	}
-	rows := treeRows{t.env.App, t.env.AsOf, t.opened}
-	t.list.Want(t.env.Tasks, treeKey{t.env.AsOf, t.folds}, view.Source[treeRow]{
+	rows := treeRows{t.env.App, t.env.AsOf, t.opened, t.filter}
+	t.list.Want(t.env.Tasks, treeKey{t.env.AsOf, t.folds, t.filter}, view.Source[treeRow]{
 		Page: rows.page, Locate: rows.locate,
 		ID: func(r treeRow) string {
 			if r.heading() {
@@ -83,6 +90,9 @@ func (t *tree) load() {
 func (t *tree) do(action keys.Action) bool {
 	row, ok := t.list.Selected()
 	switch {
+	case action == keys.Filter:
+		t.env.Filter("filter", "part of a kind:name, or of a record's title", t.filter, t.setFilter)
+	case t.filter != "" && (action == keys.Left || action == keys.Fold): // there are no headings
 	case !ok || action.Moves():
 		return t.list.Move(action) || ok
 	case action == keys.Left && !row.heading():
@@ -95,6 +105,17 @@ func (t *tree) do(action keys.Action) bool {
 		return false
 	}
 	return true
+}
+
+// setFilter puts the cursor on the first match. When the filter is cleared, the cursor stays on its element.
+func (t *tree) setFilter(filter string) {
+	row, ok := t.list.Selected()
+	if t.filter, t.placed = filter, true; ok && filter == "" && !row.heading() {
+		t.choose(row.Kind, true)
+		t.list.Seek(row)
+	} else {
+		t.list.Restart()
+	}
 }
 
 func (t *tree) unfold(row treeRow, open bool) {
@@ -111,9 +132,12 @@ func (t *tree) choose(kind string, open bool) {
 }
 
 func (t *tree) draw(c draw.Canvas, focused bool) {
-	inside := c.Panel(asof.Border(t.env, focused), draw.Bold.Text("elements"), nil)
+	inside := c.Panel(asof.Border(t.env, focused), draw.Dotted(draw.Bold.Text("elements"), draw.Warn.Text(t.filter)), t.limitNote())
 	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
-		left, right := draw.Space(3).Add(draw.Plain, text.ElementName(row.ElementRef)), draw.Line(nil)
+		left, right := draw.Space(3).Add(draw.Plain, cmp.Or(row.title, text.ElementName(row.ElementRef))), draw.Line(nil)
+		if t.filter != "" {
+			left = present.Element(app.ElementRef{ID: row.ID, Kind: row.Kind, Name: cmp.Or(row.title, row.Name)}, draw.Plain)
+		}
 		if row.heading() {
 			arrow := "▸ "
 			if row.open {
@@ -127,11 +151,22 @@ func (t *tree) draw(c draw.Canvas, focused bool) {
 	})
 }
 
+// maxMatches bounds the elements that a filter lists.
+const maxMatches = 500
+
+func (t *tree) limitNote() draw.Line {
+	if t.filter == "" || t.list.Total() < maxMatches {
+		return nil
+	}
+	return draw.Dim.Textf("first %d", maxMatches)
+}
+
 // treeRows reads the tree as one list, in the background.
 type treeRows struct {
 	app    *app.App
 	at     time.Time
 	opened map[string]bool
+	filter string
 }
 
 func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, err error) {
@@ -155,7 +190,30 @@ func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, 
 	return headings, total, err
 }
 
+// elementRows makes the rows of some elements. start is the index of their heading.
+func (r treeRows) elementRows(ctx context.Context, elements []app.ElementRow, start int) (rows []treeRow, err error) {
+	var titles map[model.ElementID]string
+	if slices.ContainsFunc(elements, func(e app.ElementRow) bool { return e.Kind == app.RecordKind }) {
+		titles, err = r.app.RecordTitles(ctx, elements, r.at)
+	}
+	for _, e := range elements {
+		rows = append(rows, treeRow{ElementRow: e, start: start, open: r.filter == "", title: titles[e.ID]})
+	}
+	return rows, err
+}
+
+func (r treeRows) matching(ctx context.Context, page app.Page) (rows []treeRow, total int, err error) {
+	all, err := r.app.ElementsMatching(ctx, r.filter, r.at, maxMatches)
+	if err == nil {
+		rows, err = r.elementRows(ctx, all[min(page.Offset, len(all)):min(page.Offset+page.Limit, len(all))], 0)
+	}
+	return rows, len(all), err
+}
+
 func (r treeRows) page(ctx context.Context, page app.Page) (rows []treeRow, total int, err error) {
+	if r.filter != "" {
+		return r.matching(ctx, page)
+	}
 	headings, total, err := r.headings(ctx)
 	end := page.Offset + page.Limit
 	for _, h := range headings {
@@ -170,9 +228,11 @@ func (r treeRows) page(ctx context.Context, page app.Page) (rows []treeRow, tota
 		if err != nil {
 			return nil, 0, err
 		}
-		for _, e := range elements {
-			rows = append(rows, treeRow{ElementRow: e, start: h.start, open: true})
+		listed, err := r.elementRows(ctx, elements, h.start)
+		if err != nil {
+			return nil, 0, err
 		}
+		rows = append(rows, listed...)
 	}
 	return rows, total, err
 }
@@ -180,6 +240,9 @@ func (r treeRows) page(ctx context.Context, page app.Page) (rows []treeRow, tota
 // locate returns the index of a row. If the row is not listed, it looks for the element under the name that it has
 // on this day, or for the heading of its folded kind.
 func (r treeRows) locate(ctx context.Context, row treeRow) (int, bool) {
+	if r.filter != "" {
+		return 0, false
+	}
 	if !row.heading() {
 		var ok bool
 		if row.ElementRef, ok = r.elementOnDay(ctx, row.ID); !ok {

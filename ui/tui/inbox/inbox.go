@@ -3,6 +3,8 @@ package inbox
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"precedent/app"
 	"precedent/model"
@@ -17,29 +19,51 @@ import (
 
 // Tab lists the unread entries beside a preview.
 type Tab struct {
-	env     *view.Env
-	query   view.Query[view.Once, app.Inbox]
-	entries []app.InboxEntry
-	cursor  view.Cursor
-	preview present.Preview
-	branch  view.Query[app.ElementRef, app.Branch]
+	env   *view.Env
+	query view.Query[view.Once, app.Inbox]
+	// all is the unread entries, and more counts those beyond them. entries is those that the filter leaves.
+	all, entries []app.InboxEntry
+	more         int
+	filter       string
+	overview     *overview
+	cursor       view.Cursor
+	preview      present.Preview
+	branch       view.Query[app.ElementRef, app.Branch]
 }
 
 // New returns the tab.
 func New(env *view.Env) *Tab {
-	t := &Tab{env: env}
+	t := &Tab{env: env, overview: newOverview(env, view.HoldNone)}
 	t.branch.Hold = view.HoldNone
 	t.query.Arrived = func() {
-		view.Keep(&t.cursor, t.entries, t.query.Value.Entries, func(e app.InboxEntry) string { return e.Key })
-		t.entries = t.query.Value.Entries
+		t.all, t.more = forNewcomer(&t.query.Value)
+		t.applyFilter()
 	}
 	return t
+}
+
+func (t *Tab) applyFilter() {
+	entries := slices.DeleteFunc(slices.Clone(t.all), func(e app.InboxEntry) bool {
+		words := []string{e.Decision.Title, e.Decision.Author, e.Replaced.Title, e.Remark.Author, e.Remark.Text, e.Element.String()}
+		for _, element := range e.Decision.Elements {
+			words = append(words, element.String())
+		}
+		return !view.Matches(strings.Join(words, " "), t.filter)
+	})
+	view.Keep(&t.cursor, t.entries, entries, func(e app.InboxEntry) string { return e.Key })
+	t.entries = entries
+}
+
+// Back implements view.Nested.
+func (t *Tab) Back() {
+	t.filter = ""
+	t.applyFilter()
 }
 
 // Unread keeps the inbox loaded and returns its size, once that is known.
 func (t *Tab) Unread() (count int, known bool) {
 	t.query.Want(t.env.Tasks, view.Once{}, t.env.App.Inbox)
-	return len(t.entries) + t.query.Value.More, t.query.Ready()
+	return len(t.all) + t.more, t.query.Ready()
 }
 
 // Err is why the inbox could not be read.
@@ -54,7 +78,7 @@ func (t *Tab) selected() app.InboxEntry {
 
 // Scopes implements view.View.
 func (*Tab) Scopes() []keys.Scope {
-	return []keys.Scope{keys.Review, keys.Inbox, keys.Move, keys.Browse}
+	return []keys.Scope{keys.Review, keys.Inbox, keys.Filtered, keys.Move, keys.Browse}
 }
 
 // Offers implements view.View.
@@ -65,9 +89,15 @@ func (t *Tab) Offers(action keys.Action) bool {
 	case keys.MarkRead: // a proposal stays until someone decides on it
 		return len(t.entries) > 0 && e.Kind != app.InboxProposal
 	case keys.MarkAllRead:
-		return len(t.entries) > 0 && t.entries[len(t.entries)-1].Kind != app.InboxProposal
-	case keys.Open, keys.Comment:
+		return t.filter == "" && slices.ContainsFunc(t.all, func(e app.InboxEntry) bool { return e.Kind != app.InboxProposal })
+	case keys.Open:
 		return len(t.entries) > 0
+	case keys.Comment:
+		return len(t.entries) > 0 && e.Kind != startHere
+	case keys.Filter:
+		return len(t.all) > 0
+	case keys.Back:
+		return t.filter != ""
 	}
 	return true
 }
@@ -82,6 +112,8 @@ func (t *Tab) Load() {
 	t.Unread()
 	if e := t.selected(); e.Kind == app.InboxBranch {
 		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (app.Branch, error) { return t.env.App.Branch(ctx, string(e.Element.ID)) })
+	} else if e.Kind == startHere {
+		t.overview.Load()
 	} else {
 		t.preview.Want(t.env, t.Selection())
 	}
@@ -92,6 +124,16 @@ func (t *Tab) Do(action keys.Action) {
 	switch entry, all := t.selected(), t.query.Value; {
 	case action == keys.Open && entry.Kind == app.InboxBranch:
 		t.env.OpenBranch(entry.Element)
+	case action == keys.Open && entry.Kind == startHere:
+		t.env.Push(newOverview(t.env, view.HoldAll))
+	case action == keys.MarkRead && entry.Kind == startHere: // the history is read, and the open branches are not
+		t.mark(func(ctx context.Context) error { return t.env.App.MarkAllRead(ctx, app.Inbox{Upto: all.Upto}) })
+	case action == keys.Filter:
+		t.env.Filter("filter", "words of a title, an author or an element", t.filter, func(typed string) {
+			t.filter = typed
+			t.applyFilter()
+			t.cursor = view.Cursor{}
+		})
 	case action == keys.Open:
 		t.env.Open(t.Selection())
 	case action == keys.Accept:
@@ -123,10 +165,12 @@ func (t *Tab) mark(write func(context.Context) error) {
 
 // Draw implements view.View.
 func (t *Tab) Draw(c draw.Canvas) {
-	title := draw.Bold.Text("inbox")
+	title := draw.Dotted(draw.Bold.Text("inbox"), draw.Warn.Text(t.filter))
 	if len(t.entries) == 0 {
 		if inside := c.Panel(draw.Accent, title, nil); t.query.Err != nil {
 			view.ShowError(inside, t.query.Err)
+		} else if t.filter != "" {
+			view.ShowNoMatch(inside, "No entry matches")
 		} else if t.query.OK() {
 			view.ShowEmpty(inside, "You are up to date", "What teammates decide will appear here. Press "+
 				keys.For(keys.ShowGraph)+" to browse the graph, or "+keys.For(keys.New)+" to record a decision.")
@@ -137,6 +181,8 @@ func (t *Tab) Draw(c draw.Canvas) {
 	t.cursor.Draw(list.Panel(draw.Accent, title, t.summary()), view.Rows{Total: len(t.entries), Height: 2, Focused: true,
 		Draw: func(row draw.Canvas, i int) { t.drawEntry(row, &t.entries[i]) }})
 	switch {
+	case t.selected().Kind == startHere:
+		t.overview.draw(preview, false)
 	case t.selected().Kind != app.InboxBranch:
 		t.preview.Draw(preview)
 	case t.branch.OK():
@@ -147,9 +193,9 @@ func (t *Tab) Draw(c draw.Canvas) {
 }
 
 func (t *Tab) summary() draw.Line {
-	counts := map[app.InboxKind]int{app.InboxArrived: t.query.Value.More}
+	counts := map[app.InboxKind]int{app.InboxArrived: t.more}
 	replaced := map[model.DecisionID]bool{} // each side of a branch may have replaced the same one
-	for _, e := range t.entries {
+	for _, e := range t.all {
 		if counts[e.Kind]++; e.Kind == app.InboxReplaced {
 			replaced[e.Replaced.ID] = true
 		}
@@ -176,6 +222,9 @@ func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 		when = present.Day(d)
 	}
 	switch e.Kind {
+	case startHere:
+		mark, title, when = draw.Accent.Text("▸ "), draw.Bold.Text("Start here: what is in force, and what is disputed"), nil
+		detail = draw.Dim.Text(keys.For(keys.MarkRead) + " marks the past read, so that news shows here")
 	case app.InboxProposal:
 		detail = draw.Dotted(draw.Accent.Text("proposed by ").Join(detail), present.Origin(d.Origin))
 	case app.InboxRemark:

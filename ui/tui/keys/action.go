@@ -38,11 +38,16 @@ const (
 	Quit
 	Abort
 
+	Palette
 	New
 	Copy
 	MarkRead
 	MarkAllRead
 	OpenBranch
+	OpenMap
+	Centre
+	Depth
+	Direction
 	Rename
 	Merge
 	Retire
@@ -64,6 +69,9 @@ const (
 	Diff
 	AsOfHere
 	Filter
+	NextMatch
+	PreviousMatch
+	Outline
 	TakeSide
 	TakeValue
 	KeepAll

@@ -11,15 +11,18 @@ const (
 	Review   Scope = "A proposal, in the Inbox or on its page"
 	Tree     Scope = "Graph: the list of elements"
 	Element  Scope = "Graph: an element"
+	Map      Scope = "The map"
 	Timeline Scope = "Timeline"
 	Filtered Scope = "A filtered list"
-	AsOf     Scope = "Graph and Timeline: another day"
+	AsOf     Scope = "Graph, map and Timeline: another day"
 	Branches Scope = "Branches"
 	Branch   Scope = "A branch"
 	Decision Scope = "A decision"
+	Reading  Scope = "Finding in a decision"
+	Overview Scope = "What is in force"
 	Changes  Scope = "A diff"
 	Sync     Scope = "Sync"
-	Finding  Scope = "Search"
+	Finding  Scope = "Search, actions and the outline"
 	Form     Scope = "Forms"
 	Checking Scope = "Previews and questions"
 	Prompt   Scope = "Prompts"
@@ -35,6 +38,7 @@ var table = []Binding{
 	{Browse, ShowBranches, "4", "", "Branches"},
 	{Browse, ShowSync, "5", "", "Sync"},
 	{Browse, Search, "/", "search", "Search everything"},
+	{Browse, Palette, ":", "actions", "Find an action by typing its name"},
 	{Browse, New, "n", "new", "Record a new decision"},
 	{Browse, Copy, "y", "", "Copy the id of the selection"},
 	{Browse, SyncNow, "s", "", "Sync now"},
@@ -60,6 +64,7 @@ var table = []Binding{
 	{Inbox, Comment, "c", "comment", "Comment on the decision, or on the element"},
 	{Inbox, MarkRead, "x space", "mark read", "Mark the entry read"},
 	{Inbox, MarkAllRead, "X", "mark all read", "Mark everything read"},
+	{Inbox, Filter, "f", "filter", "Filter by title, author or element"},
 
 	{Review, Accept, "a", "accept", "Accept the proposal, after a look at what it changes"},
 	{Review, Reject, "d", "reject", "Reject the proposal, with a reason"},
@@ -68,6 +73,7 @@ var table = []Binding{
 	{Tree, Right, "l right tab", "", "Go into the element, or unfold its kind"},
 	{Tree, Left, "h left", "", "Go up to the kind, or fold it"},
 	{Tree, Fold, "space", "fold", "Fold or unfold the kind"},
+	{Tree, Filter, "f", "filter", "Filter by name, or by a record's title"},
 
 	{Element, Open, "enter", "open", "Open the neighbour or the decision"},
 	{Element, Next, "tab", "section", "Next of links, values and history"},
@@ -75,10 +81,19 @@ var table = []Binding{
 	{Element, Left, "h left", "", "To the links that come in, or back to the list"},
 	{Element, Right, "l right", "", "To the links that go out"},
 	{Element, OpenBranch, "b", "branch", "Open the element's branch"},
+	{Element, OpenMap, "v", "map", "Open the map of the links around the element"},
 	{Element, Comment, "c", "", "Comment on the element, or in its history on the decision"},
 	{Element, Rename, "R", "rename", "Rename the element"},
 	{Element, Merge, "M", "", "Merge the element into another"},
 	{Element, Retire, "X", "", "Retire the element"},
+
+	{Map, Open, "enter", "open", "Open the element"},
+	{Map, Left, "h left", "walk", "Follow a link to the left"},
+	{Map, Right, "l right", "walk", "Follow a link to the right"},
+	{Map, Centre, "space", "centre", "Put the element in the centre, with its own links unfolded"},
+	{Map, Direction, "tab", "direction", "Show both directions, only what leads here, or only where it leads"},
+	{Map, Filter, "f", "link kind", "Follow only one kind of link"},
+	{Map, Depth, "+", "depth", "Go two or three links deep"},
 
 	{Timeline, Open, "enter l right", "open", "Open the decision"},
 	{Timeline, AsOfHere, "a", "", "Go to the day of the decision"},
@@ -102,9 +117,9 @@ var table = []Binding{
 	{Branch, Right, "l right tab", "side", "Next side"},
 	{Branch, TakeSide, "t", "take side", "Take this side whole, undoing what only the others did"},
 	{Branch, TakeValue, "space", "take value", "Take the selected value from this side"},
+	{Branch, Resolve, "r", "resolve", "Write the decision that settles the branch"},
 	{Branch, KeepAll, "b", "keep all", "Keep every side's undisputed changes"},
 	{Branch, EditValue, "e", "edit", "Type another value, or switch a link on or off"},
-	{Branch, Resolve, "r", "resolve", "Write the decision that settles the branch"},
 	{Branch, Reset, "u", "undo", "Undo all choices"},
 	{Branch, Comment, "c", "comment", "Comment on the selected decision of this side"},
 	{Branch, ChainDown, "J shift+down", "chain", "Older decision of this side"},
@@ -118,6 +133,13 @@ var table = []Binding{
 	{Decision, Amend, "e", "amend", "Amend: correct its title, rationale or refs"},
 	{Decision, Original, "o", "original", "Switch between the amended words and the original"},
 	{Decision, Retract, "X", "retract", "Retract it, if it should never have been recorded"},
+
+	{Reading, NextMatch, "]", "match", "Next match"},
+	{Reading, PreviousMatch, "[", "match", "Previous match"},
+	{Reading, Filter, "f", "find", "Find words in this page"},
+	{Reading, Outline, "t", "outline", "Go to a heading of this page"},
+
+	{Overview, Open, "enter l right", "open", "Open the decision"},
 
 	{Changes, Open, "enter l right", "open", "Open the element, or the decision that made the change"},
 

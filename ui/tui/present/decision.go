@@ -96,7 +96,7 @@ func changesByElement(t *view.Text, title string, d *app.DecisionPage, width int
 func Rationale(t *view.Text, why string, refs []model.Ref, width int) {
 	if why != "" {
 		t.Add(nil)
-		t.Add(draw.Markdown(why, min(width, ProseWidth))...)
+		t.Markdown(why, min(width, ProseWidth))
 	}
 	for i, ref := range refs {
 		if i == 0 {

@@ -19,8 +19,6 @@ type previewed struct {
 
 // Preview is the panel beside a list that shows the decision or element under its cursor.
 type Preview struct {
-	// Highlight, if set, finds the parts of a text to mark.
-	Highlight func(string) [][2]int
 	query     view.Query[view.Selection, previewed]
 	doc       view.Doc
 	of, shown view.Selection
@@ -51,8 +49,8 @@ func (p *Preview) Want(env *view.Env, of view.Selection) {
 	})
 }
 
-// Stale has the text built again, as when the highlights have changed.
-func (p *Preview) Stale() { p.doc.Stale() }
+// Find marks words in the text, and scrolls to the first if it is out of sight.
+func (p *Preview) Find(highlight view.Highlighter) { p.doc.Find(highlight) }
 
 func (p *Preview) build(t *view.Text, width int) {
 	if got := &p.query.Value; got.decision != nil {
@@ -66,15 +64,7 @@ func (p *Preview) build(t *view.Text, width int) {
 		}
 		Comments(t, got.element.Comments, width)
 	}
-	if p.Highlight != nil {
-		for i, line := range t.Lines {
-			t.Lines[i] = line.Mark(Match, p.Highlight)
-		}
-	}
 }
-
-// Match is the style of the words that a search found.
-const Match = draw.Warn | draw.Bold | draw.Underline
 
 // Draw draws the panel.
 func (p *Preview) Draw(c draw.Canvas) {

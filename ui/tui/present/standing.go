@@ -35,9 +35,27 @@ func ByStanding(t *view.Text, decisions []app.Decision, width int) {
 				started = true
 				t.Section(group.title)
 			}
-			t.Link(view.Selection{Decision: d.ID}, draw.Labelled(Mark(d.Standing).Join(draw.Space(1)), Title(d.Title, d.Standing), width)...)
+			title := Title(d.Title, d.Standing)
+			if len(d.Elements) > 0 && d.Elements[0].Kind != app.RecordKind { // a record's name repeats its title
+				title = draw.Dotted(title, Tint(d.Elements[0].Kind).Text(d.Elements[0].Name))
+			}
+			t.Link(view.Selection{Decision: d.ID}, draw.Labelled(Mark(d.Standing).Join(draw.Space(1)), title, width)...)
 			below := append(Updates(&d.Updates, width-2), ShortComments(d.Comments, d.OmittedComments, width-2, 2)...)
 			t.Add(draw.Hang(draw.Space(2), draw.Space(2), below)...)
 		}
 	}
+}
+
+// Reasons lists the decisions of an answer once each, with the first element that it gives them for.
+func Reasons(found *app.Context) (all []app.Decision) {
+	listed := map[model.DecisionID]bool{}
+	for _, item := range found.Items {
+		for _, d := range item.Why {
+			if !listed[d.ID] {
+				listed[d.ID], d.Elements = true, []app.ElementRef{item.ElementRef}
+				all = append(all, d)
+			}
+		}
+	}
+	return all
 }

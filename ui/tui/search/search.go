@@ -11,6 +11,7 @@ import (
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
+	"precedent/ui/tui/decision"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
@@ -33,6 +34,8 @@ type Page struct {
 	results app.Results
 	// answered is the text that results are for.
 	answered string
+	// snippets has the snippet of each hit that has been drawn, by its id.
+	snippets map[string]string
 	cursor   view.Cursor
 	preview  present.Preview
 }
@@ -40,19 +43,25 @@ type Page struct {
 // New returns the page, with nothing typed.
 func New(env *view.Env) *Page {
 	p := &Page{env: env, input: view.NewInput("words, or a \"phrase\""), limit: batch}
-	p.preview.Highlight = p.results.Highlights
 	p.query.Hold, p.cursor.OnPoint = view.HoldOthers, p.wantMore
 	p.query.Arrived = func() {
 		view.Keep(&p.cursor, p.results.Hits, p.query.Value.Hits, func(h app.Hit) string { return h.ID })
 		if p.results = p.query.Value; p.answered != p.text() {
 			p.answered, p.cursor = p.text(), view.Cursor{OnPoint: p.wantMore}
 		}
-		p.preview.Stale()
+		p.snippets = map[string]string{}
+		p.preview.Find(p.highlighter())
 	}
 	return p
 }
 
 func (p *Page) text() string { return strings.TrimSpace(p.input.Value()) }
+
+// highlighter marks the words of the present results, also after others have arrived.
+func (p *Page) highlighter() view.Highlighter {
+	results := p.results
+	return results.Highlights
+}
 
 func (p *Page) selected() app.Hit {
 	if p.cursor.Index < len(p.results.Hits) {
@@ -98,12 +107,15 @@ func (p *Page) Type(msg tea.Msg) {
 
 // Do implements view.View.
 func (p *Page) Do(action keys.Action) {
-	if action == keys.Open {
-		p.env.Open(selection(p.selected()))
-		return
+	switch to := selection(p.selected()); {
+	case action != keys.Open:
+		p.cursor.Move(action, len(p.results.Hits))
+		p.wantMore()
+	case to.Decision != "":
+		p.env.Push(decision.Found(p.env, to.Decision, p.highlighter()))
+	default:
+		p.env.Open(to)
 	}
-	p.cursor.Move(action, len(p.results.Hits))
-	p.wantMore()
 }
 
 // wantMore asks for another batch once the cursor is near the last result.
@@ -155,7 +167,7 @@ func (p *Page) drawNothing(c draw.Canvas) {
 }
 
 func (p *Page) drawHit(c draw.Canvas, hit *app.Hit) {
-	mark := func(l draw.Line) draw.Line { return l.Clip(c.Width()).Mark(present.Match, p.results.Highlights) }
+	mark := func(l draw.Line) draw.Line { return l.Clip(c.Width()).Mark(view.Match, p.results.Highlights) }
 	if hit.Kind == "element" {
 		c.Lines(draw.Accent.Text("▣ ").Join(mark(draw.Bold.Text(hit.Name))), draw.Space(2).Add(draw.Dim, hit.Extra))
 		return
@@ -163,15 +175,24 @@ func (p *Page) drawHit(c draw.Canvas, hit *app.Hit) {
 	title := present.Mark(hit.Standing).Join(draw.Space(1)).Join(mark(present.Headline(hit.Name, hit.Standing, &hit.Updates)))
 	byline := present.Byline(app.DecisionRef{Author: hit.Author, When: hit.When})
 	c.Lines(draw.Spread(c.Width(), title, present.Standing(hit.Standing)),
-		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit.Extra))))))
+		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit))))))
 }
 
-// snippet is the rationale from just before its first match.
-func (p *Page) snippet(rationale string) string {
-	rationale = strings.ToValidUTF8(rationale[:min(len(rationale), 4096)], "")
-	if found := p.results.Highlights(rationale); len(found) > 0 && found[0][0] > 16 {
-		from := strings.LastIndexAny(rationale[:found[0][0]-8], " \n") + 1
-		return "…" + rationale[from:]
+// snippet is a hit's rationale without its markup, from just before the first match.
+func (p *Page) snippet(hit *app.Hit) string {
+	const searched = 16 << 10
+	snippet, known := p.snippets[hit.ID]
+	if known {
+		return snippet
 	}
-	return rationale
+	source := strings.ToValidUTF8(hit.Extra[:min(len(hit.Extra), searched)], "")
+	if found := p.results.Highlights(source); len(found) > 0 {
+		source = source[strings.LastIndex(source[:found[0][0]], "\n\n")+1:] // from the start of that paragraph
+	}
+	snippet = present.Unmarked(source).String()
+	if found := p.results.Highlights(snippet); len(found) > 0 && found[0][0] > 16 {
+		snippet = "…" + snippet[strings.LastIndexByte(snippet[:found[0][0]-8], ' ')+1:]
+	}
+	p.snippets[hit.ID] = snippet
+	return snippet
 }

@@ -84,8 +84,7 @@ func (t *Tab) Do(action keys.Action) {
 	case action == keys.AsOfHere:
 		asof.GoTo(t.env, selected.When)
 	case action == keys.Filter:
-		t.env.Ask("Filter the timeline", "Words, and any of author: kind: element: since: until: is:. Empty shows everything.",
-			t.filter, func(text string) { t.filter = strings.TrimSpace(text) })
+		t.env.Filter("filter", "words, and any of author: kind: element: since: until: is:", t.filter, func(text string) { t.filter = text })
 	case !asof.Do(t.env, action):
 		t.list.Move(action)
 	}

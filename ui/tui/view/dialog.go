@@ -68,9 +68,13 @@ func (p *Prompt) Draw(c draw.Canvas) {
 		below = ErrorLines(p.err, dialogWidth)
 	}
 	inside := Float(c, p.Title, dialogWidth, len(below)+2).Inset(1, 0)
-	inside.Put(0, 0, (draw.Accent | draw.Bold).Text("› "))
-	p.Input.Draw(inside.Sub(2, 0, inside.Width()-2, 1), true)
+	drawPromptLine(inside, p.Input)
 	inside.Below(2).Lines(below...)
+}
+
+func drawPromptLine(c draw.Canvas, input *Input) {
+	c.Put(0, 0, (draw.Accent | draw.Bold).Text("› "))
+	input.Draw(c.Sub(2, 0, c.Width()-2, 1), true)
 }
 
 // Ask opens a prompt whose answer needs no checking, with the present value suggested.

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"precedent/ui/draw"
 	"precedent/ui/fix"
@@ -12,6 +13,8 @@ import (
 type Text struct {
 	Lines []draw.Line
 	links []link
+	// headings are the indexes of the lines that start a part of the text.
+	headings []int
 }
 
 type link struct {
@@ -33,7 +36,27 @@ func (t *Text) Section(title string) {
 	if len(t.Lines) > 0 {
 		t.Add(nil)
 	}
+	t.headings = append(t.headings, len(t.Lines))
 	t.Add((draw.Accent | draw.Bold).Text(title))
+}
+
+// Markdown appends rendered Markdown, and notes where its headings are.
+func (t *Text) Markdown(source string, width int) {
+	at := len(t.Lines)
+	t.Add(draw.Markdown(source, width)...)
+	for line := range strings.Lines(source) {
+		if !strings.HasPrefix(line, "#") {
+			continue
+		}
+		heading := draw.Markdown(line, width)
+		if len(heading) == 0 {
+			continue
+		}
+		wanted := heading[0].String()
+		if i := slices.IndexFunc(t.Lines[at:], func(l draw.Line) bool { return l.String() == wanted }); i >= 0 {
+			t.headings, at = append(t.headings, at+i), at+i+1
+		}
+	}
 }
 
 // Doc scrolls a Text, and moves a cursor over its links as they come into sight.
@@ -43,13 +66,14 @@ type Doc struct {
 
 	text                     Text
 	width, height, top, link int
+	finder
 }
 
 // Stale marks the text to be built again before it is next drawn.
 func (d *Doc) Stale() { d.width = 0 }
 
 // Rewind is like Stale, and also scrolls to the top. It is for a text that now shows something else.
-func (d *Doc) Rewind() { d.width, d.top, d.link = 0, 0, 0 }
+func (d *Doc) Rewind() { d.width, d.top, d.link, d.seeking = 0, 0, 0, true }
 
 func (d *Doc) visible(i int) bool {
 	return i >= 0 && i < len(d.text.links) && d.text.links[i].line >= d.top && d.text.links[i].line < d.top+d.height
@@ -101,14 +125,19 @@ func (d *Doc) Draw(c draw.Canvas, focused bool) {
 		selected, _ := d.Selected()
 		d.width, d.text = width, Text{}
 		d.Build(&d.text, width)
+		d.markMatches()
 		if d.link >= len(d.text.links) || d.text.links[d.link].to != selected {
 			moved := slices.IndexFunc(d.text.links, func(l link) bool { return l.to == selected })
 			d.link = max(0, moved)
 		}
 	}
 	d.height = c.Height()
+	d.seekFirstMatch()
 	d.scroll(0)
 	c.Inset(1, 0).Lines(d.text.Lines[d.top:]...)
+	if focused {
+		d.drawMatch(c)
+	}
 	c.Scrollbar(d.top, d.height, len(d.text.Lines))
 	c.OnWheel(func(rows int) { d.scroll(3 * rows) })
 	for i, l := range d.text.links {

@@ -2,16 +2,16 @@ package view
 
 import (
 	"context"
-	"precedent/app/drafts"
 	"sync"
 
 	"precedent/app"
+	"precedent/app/drafts"
 )
 
 // draftSaver writes what is typed into forms to the store's folder, in the background and in order.
 type draftSaver struct {
 	mu      sync.Mutex // guards unsaved, and is never held across I/O
-	unsaved map[string]*app.Entry
+	unsaved map[string]func(drafts.Drafts) error
 	saving  sync.Mutex
 	// kept is every draft typed here and not yet removed. Only Update touches it.
 	kept map[string]app.Entry
@@ -26,17 +26,23 @@ func (e *Env) KeepDraft(name string, draft *app.Entry) {
 	if delete(d.kept, name); draft != nil {
 		d.kept[name] = *draft
 	}
+	e.SaveSoon(name, func(to drafts.Drafts) error { return to.Save(name, draft) })
+}
+
+// SaveSoon calls save in the background, unless a later call with the same name takes its place first.
+func (e *Env) SaveSoon(name string, save func(drafts.Drafts) error) {
+	d := &e.drafts
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.unsaved == nil {
-		d.unsaved = map[string]*app.Entry{}
+		d.unsaved = map[string]func(drafts.Drafts) error{}
 		Run(e.Tasks, func() (Once, error) { return Once{}, e.FlushDrafts() }, func(_ Once, err error) {
 			if err != nil {
 				e.Fail(err)
 			}
 		})
 	}
-	d.unsaved[name] = draft
+	d.unsaved[name] = save
 }
 
 // DraftReader returns the function that reads a draft in the background. What was typed here comes
@@ -61,8 +67,8 @@ func (e *Env) FlushDrafts() error {
 	d.unsaved = nil
 	d.mu.Unlock()
 	var failed error
-	for name, draft := range unsaved {
-		if err := drafts.Of(e.App).Save(name, draft); err != nil {
+	for _, save := range unsaved {
+		if err := save(drafts.Of(e.App)); err != nil {
 			failed = err
 		}
 	}

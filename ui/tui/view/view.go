@@ -35,7 +35,7 @@ type SlowTypist interface{ TypesSlowly() bool }
 // Dialog is a view that is drawn over the one before it.
 type Dialog interface{ Floats() }
 
-// Nested is a tab with a part or a filter inside it, which the key that goes back leaves.
+// Nested is a view with a part or a filter inside it, which the key that goes back leaves.
 type Nested interface{ Back() }
 
 // Selection is what the cursor is on. Either part may be empty.
