@@ -178,7 +178,8 @@ func (p *Page) drawHit(c draw.Canvas, hit *app.Hit) {
 		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit))))))
 }
 
-// snippet is a hit's rationale without its markup, from just before the first match.
+// snippet is a hit's rationale without its markup, from just before the first match. With no match there it is
+// the summary.
 func (p *Page) snippet(hit *app.Hit) string {
 	const searched = 16 << 10
 	snippet, known := p.snippets[hit.ID]
@@ -187,9 +188,11 @@ func (p *Page) snippet(hit *app.Hit) string {
 	}
 	source := strings.ToValidUTF8(hit.Extra[:min(len(hit.Extra), searched)], "")
 	if found := p.results.Highlights(source); len(found) > 0 {
-		source = source[strings.LastIndex(source[:found[0][0]], "\n\n")+1:] // from the start of that paragraph
+		paragraph := strings.LastIndex(source[:found[0][0]], "\n\n") + 1
+		snippet = present.Unmarked(source[paragraph:]).String()
+	} else {
+		snippet = hit.Summarize().Text
 	}
-	snippet = present.Unmarked(source).String()
 	if found := p.results.Highlights(snippet); len(found) > 0 && found[0][0] > 16 {
 		snippet = "…" + snippet[strings.LastIndexByte(snippet[:found[0][0]-8], ' ')+1:]
 	}
