@@ -98,9 +98,10 @@ func followLinks(path string, followed int) (string, error) {
 }
 
 func (e edit) write() error {
-	if e.action == Delete {
+	switch e.action {
+	case Delete:
 		return os.Remove(e.target)
-	} else if e.action == Update {
+	case Update:
 		return atomic.WriteFile(e.target, strings.NewReader(e.content))
 	}
 	if err := os.MkdirAll(filepath.Dir(e.target), 0o777); err != nil {
