@@ -141,5 +141,16 @@ func exampleProject(t *testing.T) (project, *strings.Replacer) {
 		t.Fatalf("found %+v: %v", older, err)
 	}
 	p.run("remote", "--unset")
-	return p, strings.NewReplacer("d_5f1c09ab", string(older.Decisions[0].ID), "d_36df6d9e", moved)
+	proposal := p.propose("Ship on Fridays", "--on", "Storefront", "--why", "It is quiet.")
+	return p, strings.NewReplacer("d_5f1c09ab", string(older.Decisions[0].ID), "d_36df6d9e", moved, "d_a41e07c3", proposal)
+}
+
+// propose runs that command, and returns the id of the proposal.
+func (p project) propose(args ...string) string {
+	p.t.Helper()
+	var receipt app.Receipt
+	if err := json.Unmarshal([]byte(p.run(append([]string{"propose"}, args...)...)), &receipt); err != nil {
+		p.t.Fatal(err)
+	}
+	return string(receipt.Decisions[0].ID)
 }

@@ -118,6 +118,21 @@ func TestAnotherTeamsRemoteIsAskedAbout(t *testing.T) {
 	}
 }
 
+func TestAcceptShowsWhatMovedAndAsks(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	proposal := p.propose("Use Beta", "--on", "service:Ship", "--why", "Fast.", "--set", "carrier=beta")
+	p.run("record", "Use Gamma", "--on", "Ship", "--why", "Green.", "--set", "carrier=gamma")
+	p.onTerminal(80, "accept", proposal).answer("Use Gamma", "\n").ends(1)
+	if got := p.run("show", "Ship"); !strings.Contains(got, `"value":"gamma"`) {
+		t.Errorf("after no: %s", got)
+	}
+	p.onTerminal(80, "accept", proposal).answer("[y/N]", "y\n").ends(0)
+	if got := p.run("show", "Ship"); !strings.Contains(got, `"value":"beta"`) {
+		t.Errorf("after yes: %s", got)
+	}
+}
+
 func TestSilentServerShowsProgressAndCanBeInterrupted(t *testing.T) {
 	t.Parallel()
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))

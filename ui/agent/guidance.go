@@ -21,9 +21,11 @@ const (
 This team records why things are built as they are in Precedent. Before you change code, call its
 ` + "`context`" + ` tool with the files that you will touch, and before you propose a design, call ` + "`search`" + `.
 Follow the decisions in force, and say so if the task goes against one. Once a structural choice is
-agreed (a boundary, dependency, data store, protocol or convention), or an approach proves a dead end,
-call ` + "`record`" + ` with the reason. Do not record refactors or bug fixes. Without the tools, use
-` + "`precedent context --paths FILE`, `precedent search WORDS` and `precedent record`" + `.
+agreed (a boundary, dependency, data store, protocol or convention), call ` + "`record`" + ` with the reason, and
+with ` + "`replaces`" + ` if it overturns a decision. If it is not agreed yet, call ` + "`propose`" + `. Record a dead end
+with ` + "`note`" + `. Do not record refactors or bug fixes, and leave accepting and rejecting to people.
+Without the tools, set ` + "`PRECEDENT_AGENT`" + ` to your name and use ` + "`precedent context --paths FILE`" + `,
+` + "`precedent search WORDS`, `precedent record` and `precedent propose`" + `.
 ` + endMark
 )
 

@@ -131,6 +131,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
 	}
 	group("Start", c.demo(), c.initStore(), c.join())
 	group("Record", c.record(), c.ingest(), c.revert(), c.rename(), c.merge(), c.retire())
+	group("Review and correct", c.propose(), c.accept(), c.reject(), c.comment(), c.amend(), c.retract())
 	group("Ask", c.context(), c.search(), c.log(), c.show(), c.history(), c.graph(), c.asOf(), c.diff())
 	group("Share and settle", c.remote(), c.sync(), c.status(), c.writers(), c.conflicts(), c.resolve())
 	group("Import, export and agents", c.imports(), c.export(), c.agent(), c.mcp(), c.hook())

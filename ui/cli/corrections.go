@@ -11,18 +11,68 @@ import (
 	"precedent/ui/cli/view"
 )
 
-// correction adds what revert, rename, merge and retire share to cmd: the required --why,
-// the flags of a write, and a body that calls write and prints the receipt.
-func (c *cli) correction(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
-	var why string
+// writeCommand makes cmd a write to a store that exists. It adds the flags of a write, and a body
+// that calls write and prints the receipt.
+func (c *cli) writeCommand(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
 	var o app.WriteOptions
-	cmd.Args, cmd.PreRunE = cmdline.ArgsFromUse, cmdline.NeedsReason
+	cmd.Args = cmdline.ArgsFromUse
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return write(ctx, a, args, why, o) }, view.Receipt)
+		return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return write(ctx, a, args, o) }, view.Receipt)
 	}
-	whyFlag(cmd, &why)
 	writeFlags(cmd, &o)
 	return cmd
+}
+
+// correction is writeCommand for a write that needs --why.
+func (c *cli) correction(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
+	var why string
+	cmd.PreRunE = cmdline.NeedsReason
+	whyFlag(cmd, &why)
+	return c.writeCommand(cmd, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error) {
+		return write(ctx, a, args, why, o)
+	})
+}
+
+func (c *cli) amend() *cobra.Command {
+	var words app.Correction
+	cmd := &cobra.Command{
+		Use:        "amend DECISION",
+		SuggestFor: []string{"edit", "reword", "fix"},
+		Short:      "Correct a decision's title, reason or refs",
+		Long: `Corrects the words of a decision or a comment. Its id, date, author and standing
+stay. Every read then shows the new words, marked as amended and by whom. The
+old ones stay in the log, and show --original prints them.
+
+To change what was decided, use record --replaces.`,
+		Example: `  precedent amend d_5f1c09ab --title "Keep carts for a week"
+  precedent amend d_5f1c09ab --ref pr:https://example.com/pr/12`,
+		ValidArgsFunction: c.completingArgs(complete.Decisions),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&words.Title, "title", "", "the new `TITLE`")
+	flags.StringVar(&words.Why, "why", "", "the new reason, as `TEXT` that replaces the old")
+	flags.StringArrayVar(&words.Refs, "ref", nil, "add a `URL`, or system:URL")
+	flags.StringArrayVar(&words.Unrefs, "unref", nil, "take out the ref with this `URL`")
+	return c.writeCommand(cmd, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error) {
+		return a.Amend(ctx, args[0], words, o)
+	})
+}
+
+func (c *cli) retract() *cobra.Command {
+	return c.correction(&cobra.Command{
+		Use:        "retract DECISION --why TEXT",
+		SuggestFor: []string{"delete", "remove", "rm", "withdraw"},
+		Short:      "Take back what should never have been recorded",
+		Long: `Retracts a decision, a note, a proposal or a comment. Its values are put back,
+and it leaves context, search, log and exports. history and is:retracted still
+show that it happened. Its text stays in the log, so this hides no secret.
+
+For a decision that was right at the time, use revert or record --replaces.`,
+		Example:           `  precedent retract d_5f1c09ab --why "It was meant for another project"`,
+		ValidArgsFunction: c.completingArgs(complete.Decisions),
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+		return a.Retract(ctx, args[0], why, o)
+	})
 }
 
 func (c *cli) revert() *cobra.Command {

@@ -11,7 +11,14 @@ import (
 	"precedent/model"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/view"
+	"precedent/ui/text"
 )
+
+// doctorAnswer adds the count of events that are dated in the future. They are no damage, so they fail no check.
+type doctorAnswer struct {
+	app.Diagnosis
+	Misdated int `json:"future_dated,omitempty"`
+}
 
 func (c *cli) doctor() *cobra.Command {
 	var repair, findSecrets bool
@@ -47,7 +54,7 @@ exits 1 if there are any.`,
 				return err
 			}
 			if len(found.Problems) > 0 {
-				err = fmt.Errorf("the doctor found %s", view.Count(len(found.Problems), "problem"))
+				err = fmt.Errorf("the doctor found %s", text.Count(len(found.Problems), "problem"))
 				if !c.forPeople() { // the text gives each problem's fix beside it
 					err = fmt.Errorf("%w: %w", err, found.Problems[0].Refusal())
 				}
@@ -55,7 +62,11 @@ exits 1 if there are any.`,
 				err = c.checkTeam()
 			}
 			found.Problems = withFixes(found.Problems)
-			return answerWith(c, found, view.Diagnosis, err)
+			status, _ := a.Status(cmd.Context()) // whatever makes this fail is among the problems
+			return answerWith(c, doctorAnswer{found, status.Misdated}, func(p *view.Page, d doctorAnswer) {
+				view.Diagnosis(p, d.Diagnosis)
+				view.FutureDates(p, d.Misdated)
+			}, err)
 		},
 	}
 	cmd.Flags().BoolVar(&repair, "repair", false, "mend what can be mended from good copies")
@@ -90,7 +101,7 @@ can be lost. A graph that is missing or damaged does this by itself.`,
 				applied, err := a.Rebuild(ctx)
 				return rebuildAnswer{applied}, err
 			}, func(p *view.Page, r rebuildAnswer) {
-				view.Done(p, "Rebuilt the graph from "+view.Count(r.Applied, "decision")+".")
+				view.Done(p, "Rebuilt the graph from "+text.Count(r.Applied, "decision")+".")
 			})
 		},
 	}

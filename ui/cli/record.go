@@ -38,43 +38,55 @@ func whyFlag(cmd *cobra.Command, why *string) {
 
 func (c *cli) record() *cobra.Command {
 	var entry app.Entry
-	var o app.WriteOptions
-	cmd := &cobra.Command{
+	cmd := c.entryCommand(&entry, &cobra.Command{
 		Use:        "record TITLE --on ELEMENT --why TEXT",
 		SuggestFor: []string{"add", "new", "decide", "note"},
 		Short:      "Record a decision",
-		Long: `Records one decision on one element, and makes the element if it is new. A
-decision that changes nothing is a note, such as a dead end. Give an element a
-paths property, and context finds it from those files.
+		Long: `Records one decision on one element, and makes the element if it is new. Give an
+element a paths property, and context finds it from those files.
 
---set, --unset, --link, --unlink and --ref may be repeated. Their values are
-taken whole, commas included. --set KEY= unsets KEY. A TITLE that starts with a
-dash goes last, after --.`,
+A decision that changes no value but paths or tags is a rule. It is in force
+until another names it with --replaces. The values of a replaced decision stay
+unless the new one changes them. With --replaces, --on may be left out. For a
+dead end or a remark, use --note.
+
+--set, --unset, --link, --unlink, --ref and --replaces may be repeated. Their
+values are taken whole, commas included. --set KEY= unsets KEY. A TITLE that
+starts with a dash goes last, after --.`,
 		Example: `  precedent record "Cache prices" --on service:Pricing --why "The ERP is slow" \
       --set ttl=1h --set paths=src/pricing --link DEPENDS_ON:datastore:Redis
-  precedent record "Dead end: carts in cookies" --on Cart --why "4 KB at most"`,
-		Args: cmdline.ArgsFromUse,
-		PreRunE: func(cmd *cobra.Command, args []string) error {
-			if strings.TrimSpace(entry.On) == "" {
-				return model.Refuse(codes.ElementRequired, "record needs --on")
-			}
-			return cmdline.NeedsReason(cmd, args)
-		},
-		RunE: func(_ *cobra.Command, args []string) error {
-			entry.Title = args[0]
-			return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.Receipt, error) {
-				return a.Record(ctx, entry, o)
-			}, view.Receipt)
-		},
+  precedent record "Never log addresses" --on Cart --why "They are personal"
+  precedent record "Log postcodes only" --replaces d_5f1c09ab --why "For fraud"
+  precedent record "Carts in cookies" --on Cart --note --why "4 KB at most"`,
+	})
+	cmd.Flags().BoolVar(&entry.Note, "note", false, "keep a dead end or a remark, not a rule")
+	return cmd
+}
+
+// entryCommand adds what record and propose share to cmd: the flags that fill in entry, and a body that writes it.
+func (c *cli) entryCommand(entry *app.Entry, cmd *cobra.Command) *cobra.Command {
+	var o app.WriteOptions
+	cmd.Args = cmdline.ArgsFromUse
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if strings.TrimSpace(entry.On) == "" && len(entry.Replaces) == 0 {
+			return model.Refuse(codes.ElementRequired, "%s needs --on", cmd.Name())
+		}
+		return cmdline.NeedsReason(cmd, args)
+	}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		entry.Title = args[0]
+		return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.Receipt, error) {
+			return a.Record(ctx, *entry, o)
+		}, view.Receipt)
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&entry.On, "on", "", "the `ELEMENT` that it is about")
 	whyFlag(cmd, &entry.Why)
-	cmd.Flags().BoolVar(&entry.Note, "note", false, "keep a dead end or a remark, not a rule")
 	flags.StringArrayVar(&entry.Set, "set", nil, "set a property, as `KEY=VALUE`")
 	flags.StringArrayVar(&entry.Unset, "unset", nil, "unset the property `KEY`")
 	flags.StringArrayVar(&entry.Link, "link", nil, "add a link, as `KIND:ELEMENT`")
 	flags.StringArrayVar(&entry.Unlink, "unlink", nil, "retire a link, as `KIND:ELEMENT`")
+	flags.StringArrayVar(&entry.Replaces, "replaces", nil, "replace this `DECISION`, whatever it set")
 	flags.StringArrayVar(&entry.Refs, "ref", nil, "point at a `URL`, or at system:URL")
 	flags.StringVar(&entry.Date, "date", "", "the `DATE` on which it was decided (default: now)")
 	flags.StringVar(&entry.Author, "author", "", "the `NAME` of who decided (default: you)")
@@ -84,6 +96,7 @@ dash goes last, after --.`,
 	complete.Flag(cmd, "unset", c.completing(complete.PropertyKeys))
 	complete.Flag(cmd, "link", c.completing(complete.Links))
 	complete.Flag(cmd, "unlink", c.completing(complete.Links))
+	complete.Flag(cmd, "replaces", c.completing(complete.Decisions))
 	return cmd
 }
 

@@ -12,10 +12,11 @@ import (
 	"precedent/ui/cli/view"
 )
 
-const queryHelp = `QUERY is words, "a phrase", and the filters kind:, element:, author:, repo:,
-since:, until: and is:, which takes in_force, replaced, disputed, proposed or
-note. Put the query in single quotes if it has double ones, so that the shell
-keeps them.`
+const queryHelp = `QUERY is words, "a phrase", and the filters kind:, element:, author:, since:,
+until: and is:, which takes in_force, partly_replaced, replaced, disputed,
+proposed, rejected, note or retracted. Only is:retracted finds what was
+retracted. Put the query in single quotes if it has double ones, so that the
+shell keeps them.`
 
 func (c *cli) search() *cobra.Command {
 	limit := 20
@@ -48,7 +49,8 @@ func (c *cli) log() *cobra.Command {
 		Short:      "List decisions, newest first",
 		Long:       "Lists every decision, or those that match a query, newest first.\n\n" + queryHelp,
 		Example: `  precedent log --limit 10
-  precedent log element:service:Cart is:in_force`,
+  precedent log element:service:Cart is:in_force
+  precedent log is:proposed`,
 		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return read(c, app.Log{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.Log, error) {

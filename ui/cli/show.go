@@ -16,20 +16,30 @@ import (
 const historyOnScreen = 50
 
 func (c *cli) show() *cobra.Command {
-	return &cobra.Command{
+	var original bool
+	cmd := &cobra.Command{
 		Use:   "show DECISION|ELEMENT",
 		Short: "Show one decision or one element",
-		Long: `Shows a decision with its reason, each value before and after, and which have
-been overwritten since. Or shows an element, with each of its values beside the
-decision that set it.`,
+		Long: `Shows a decision with its reason, where it was made, its comments, each value
+before and after, and which have been overwritten since. Or shows an element,
+with each of its values beside the decision that set it.`,
 		Example: `  precedent show service:Cart
-  precedent show d_5f1c09ab`,
+  precedent show d_5f1c09ab
+  precedent show d_5f1c09ab --original`,
 		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return use(c, func(ctx context.Context, a *app.App) (app.Shown, error) { return a.Show(ctx, args[0]) }, view.Shown)
+			return use(c, func(ctx context.Context, a *app.App) (app.Shown, error) {
+				if original {
+					page, err := a.Original(ctx, args[0])
+					return app.Shown{Decision: &page}, err
+				}
+				return a.Show(ctx, args[0])
+			}, view.Shown)
 		},
 		ValidArgsFunction: c.completingArgs(complete.ElementsOrDecisions),
 	}
+	cmd.Flags().BoolVar(&original, "original", false, "show a decision's words from before any amendment")
+	return cmd
 }
 
 func (c *cli) history() *cobra.Command {

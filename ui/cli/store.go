@@ -81,8 +81,9 @@ func (c *cli) status() *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
 		Short: "Show the store at a glance, and how syncing is going",
-		Long: `Shows what the store holds, its open branches, what is waiting to be pushed, and
-how the last sync went, with the fix if it failed. It does not ask the remote.`,
+		Long: `Shows what the store holds, its open branches and waiting proposals, what is not
+yet pushed, and how the last sync went, with the fix if it failed. It does not
+ask the remote.`,
 		Example: `  precedent status`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {

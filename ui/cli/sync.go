@@ -25,6 +25,7 @@ type syncAnswer struct {
 	Branches []app.Branch `json:"conflicts"`
 	Applied  int          `json:"applied"`
 	Sync     syncSummary  `json:"sync"`
+	Misdated int          `json:"future_dated,omitempty"`
 }
 
 type syncSummary struct {
@@ -78,7 +79,7 @@ background. Turn that off with: precedent config set autosync off`,
 func syncAnswerOf(run app.SyncRun) syncAnswer {
 	run.Problems = withFixes(run.Problems)
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
-	return syncAnswer{run, []app.Branch{}, run.Pulled, syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
+	return syncAnswer{SyncRun: run, Branches: []app.Branch{}, Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
 }
 
 func (c *cli) answerSync(a *app.App, run app.SyncRun, failure error) error {
@@ -93,7 +94,12 @@ func (c *cli) answerSync(a *app.App, run app.SyncRun, failure error) error {
 	if err == nil {
 		body.Branches, body.Conflicts = open.Branches, open.Count
 	}
-	return answerWith(c, body, func(p *view.Page, s syncAnswer) { view.Sync(p, s.SyncRun, s.Branches) }, cmp.Or(failure, err))
+	status, statusErr := a.Status(c.running.Context())
+	body.Misdated = status.Misdated
+	return answerWith(c, body, func(p *view.Page, s syncAnswer) {
+		view.Sync(p, s.SyncRun, s.Branches)
+		view.FutureDates(p, s.Misdated)
+	}, cmp.Or(failure, err, statusErr))
 }
 
 type writersAnswer struct {

@@ -27,6 +27,7 @@ type branch struct {
 	Compatible bool               `json:"compatible" jsonschema:"no value is disputed, so keep_all settles it"`
 	Sides      []side             `json:"sides"`
 	Values     []contest          `json:"values"`
+	Comments   []statement        `json:"comments,omitempty" jsonschema:"those on the element itself"`
 }
 
 type side struct {
@@ -70,7 +71,7 @@ func (b *bounds) branch(open app.Branch) branch {
 		}
 	}
 	return branch{
-		Element: elementName(open.ElementRef), Heads: open.Heads, Compatible: open.Compatible,
+		Element: elementName(open.ElementRef), Heads: open.Heads, Compatible: open.Compatible, Comments: b.comments(open.Comments),
 		Sides: some(b, "sides", open.Sides, func(s app.Side) side {
 			chain := each(b, s.Chain, b.decision)
 			return side{s.Head, s.Mine, chain, s.Omitted + len(s.Chain) - len(chain)}

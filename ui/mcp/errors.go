@@ -60,7 +60,7 @@ func typeName(s *jsonschema.Schema) string {
 	case s.Items != nil:
 		return "array of " + typeName(s.Items) + "s"
 	case s.Type == "object":
-		return "object of " + typeName(s.AdditionalProperties) + "s"
+		return "{" + usage(s) + "} object"
 	}
 	return s.Type
 }

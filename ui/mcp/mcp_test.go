@@ -29,11 +29,14 @@ func TestToolsAndInstructions(t *testing.T) {
 		if readOnly[tool.Name] = tool.Annotations.ReadOnlyHint; tool.OutputSchema == nil || tool.Description == "" {
 			t.Errorf("%s lacks a schema or a description", tool.Name)
 		}
-		if hints := tool.Annotations; *hints.OpenWorldHint == hints.ReadOnlyHint || *hints.DestructiveHint != (tool.Name == "resolve") {
+		if hints := tool.Annotations; *hints.OpenWorldHint == hints.ReadOnlyHint || *hints.DestructiveHint != slices.Contains([]string{"resolve", "amend", "retract"}, tool.Name) {
 			t.Errorf("%s: open world %v, destructive %v", tool.Name, *hints.OpenWorldHint, *hints.DestructiveHint)
 		}
 	}
-	want := map[string]bool{"context": true, "search": true, "history": true, "show": true, "branches": true, "record": false, "resolve": false, "sync": false}
+	want := map[string]bool{
+		"context": true, "search": true, "history": true, "show": true, "branches": true,
+		"record": false, "propose": false, "comment": false, "amend": false, "retract": false, "resolve": false, "sync": false,
+	}
 	if diff := cmp.Diff(want, readOnly); diff != "" {
 		t.Error(diff)
 	}
@@ -108,7 +111,7 @@ func TestAnErrorSaysHowToCorrectTheCall(t *testing.T) {
 		{"record", `{"title":"T","on":"","why":"W"}`, "on (string, required)"},
 		{"record", `{"title":"T","on":"service:Cart","why":" "}`, "say why, with `why`"},
 		{"context", `{"paths":"src"}`, "paths (array of strings)"},
-		{"record", entry + `"set":{"replicas":3}}`, "set (object of strings)"},
+		{"record", entry + `"set":{"replicas":3}}`, "set (array of {key (string, required), value (string, required)} objects)"},
 		{"record", entry + `"set":{"a=b":"c"}}`, "keys and values apart"},
 		{"record", entry + `"link":["Redis"]}`, "KIND:ELEMENT"},
 		{"record", entry + `"unlink":["USES:datastore:Redis"]}`, "the show tool"},

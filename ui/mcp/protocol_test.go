@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"precedent/app"
@@ -165,6 +166,27 @@ func TestSchemasSuitStrictClients(t *testing.T) {
 			if got := string(must(json.Marshal(schema))); strings.Contains(got, `"type":[`) || !strings.Contains(got, `"properties":{`) {
 				t.Errorf("%s: %s", tool.Name, got)
 			}
+		}
+	}
+}
+
+func TestNoArgumentIsAnObjectWithoutProperties(t *testing.T) {
+	var check func(name string, s *jsonschema.Schema)
+	check = func(name string, s *jsonschema.Schema) {
+		if s.Type == "object" && len(s.Properties) == 0 {
+			t.Errorf("%s lists no properties", name)
+		}
+		if s.Items != nil {
+			check(name, s.Items)
+		}
+	}
+	for _, tool := range must(connect(t, newProject(t)).ListTools(t.Context(), nil)).Tools {
+		var input jsonschema.Schema
+		if err := json.Unmarshal(must(json.Marshal(tool.InputSchema)), &input); err != nil {
+			t.Fatal(err)
+		}
+		for name, argument := range input.Properties {
+			check(tool.Name+"."+name, argument)
 		}
 	}
 }

@@ -59,13 +59,15 @@ type contextAnswer struct {
 }
 
 type contextItem struct {
-	Element string            `json:"element"`
-	Warning string            `json:"warning,omitempty"`
-	Props   map[string]string `json:"props,omitempty"`
-	PathsIn string            `json:"paths_in,omitempty" jsonschema:"the other repository that its paths belong to"`
-	Links   []string          `json:"links,omitempty"`
-	Why     []decision        `json:"why"`
-	LeftOut string            `json:"left_out,omitempty"`
+	Element      string            `json:"element"`
+	Warning      string            `json:"warning,omitempty"`
+	Props        map[string]string `json:"props,omitempty"`
+	PathsIn      string            `json:"paths_in,omitempty" jsonschema:"the other repository that its paths belong to"`
+	Links        []string          `json:"links,omitempty"`
+	Why          []decision        `json:"why"`
+	SupersededBy []string          `json:"superseded_by,omitempty" jsonschema:"its successors, which follow it in items"`
+	Comments     []statement       `json:"comments,omitempty"`
+	LeftOut      string            `json:"left_out,omitempty"`
 }
 
 func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds) *contextAnswer, error) {
@@ -93,6 +95,7 @@ func (b *bounds) contextItem(item app.ContextItem) contextItem {
 	out := contextItem{
 		Element: elementName(item.ElementRef), Warning: text.Line(shorten(item.Warning, maxWarning)), Props: map[string]string{},
 		PathsIn: b.text(item.PathsIn), Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.briefDecision),
+		SupersededBy: some(b, "elements", item.SupersededBy, elementName), Comments: b.comments(item.Comments),
 	}
 	keys := slices.Sorted(maps.Keys(item.Props))
 	for _, key := range keys[:min(len(keys), b.maxItems)] {
@@ -106,7 +109,7 @@ func (b *bounds) contextItem(item app.ContextItem) contextItem {
 }
 
 type searchInput struct {
-	Query string `json:"query" jsonschema:"words, \"a phrase\", and the filters kind: element: author: repo: since: until: is: (a standing, as in is:in_force)"`
+	Query string `json:"query" jsonschema:"words, \"a phrase\", and the filters kind: element: author: repo: since: until: is: (in_force, partly_replaced, replaced, disputed, proposed, rejected, note or retracted)"`
 	Limit int    `json:"limit,omitempty" jsonschema:"how many hits; 10 by default, 50 at most"`
 }
 
@@ -127,6 +130,7 @@ type hit struct {
 	Excerpt  string         `json:"excerpt,omitempty" jsonschema:"what it decides; show has the whole rationale"`
 	Matching string         `json:"matching,omitempty" jsonschema:"where the words are, if not in the name or the excerpt"`
 	File     string         `json:"file,omitempty" jsonschema:"the record that it was imported from"`
+	updates
 }
 
 func search(ctx context.Context, a *app.App, in searchInput) (func(*bounds) *searchAnswer, error) {
@@ -142,7 +146,7 @@ func (b *bounds) results(r app.Results) *searchAnswer {
 		summary := h.Summarize()
 		return hit{
 			Kind: h.Kind, ID: h.ID, Name: b.text(h.Name), Standing: h.Standing, Date: text.Day(h.When), Elements: some(b, "elements", h.Elements, b.text),
-			Excerpt: b.text(summary.Text), Matching: b.text(r.MatchingPart(&h, summary)), File: b.text(summary.File),
+			Excerpt: b.text(summary.Text), Matching: b.text(r.MatchingPart(&h, summary)), File: b.text(summary.File), updates: b.updates(h.Updates),
 		}
 	})}
 	if left := r.Unlisted() + len(r.Hits) - len(out.Hits); left > 0 {
@@ -158,9 +162,10 @@ type historyInput struct {
 }
 
 type historyAnswer struct {
-	Element   string     `json:"element"`
-	Decisions []decision `json:"decisions"`
-	Total     int        `json:"total"`
+	Element   string      `json:"element"`
+	Decisions []decision  `json:"decisions"`
+	Total     int         `json:"total"`
+	Comments  []statement `json:"comments,omitempty" jsonschema:"those on the element itself"`
 	remarks
 }
 
@@ -175,5 +180,5 @@ func (b *bounds) history(h app.History, offset int) *historyAnswer {
 	if next := offset + len(newest); next < h.Total {
 		b.note(fmt.Sprintf("%d older decisions were left out. Call again with offset %d.", h.Total-next, next))
 	}
-	return &historyAnswer{Element: elementName(h.ElementRef), Decisions: each(b, newest, b.decision), Total: h.Total}
+	return &historyAnswer{Element: elementName(h.ElementRef), Decisions: each(b, newest, b.decision), Total: h.Total, Comments: b.comments(h.Comments)}
 }

@@ -1,6 +1,8 @@
 package mcp
 
 import (
+	"fmt"
+
 	"precedent/app"
 	"precedent/model"
 	"precedent/ui/text"
@@ -8,25 +10,59 @@ import (
 
 // The parts that several answers share. They are app's views without what a model has no use for.
 
-type decision struct {
-	ID        model.DecisionID `json:"id"`
-	Title     string           `json:"title"`
-	Standing  model.Standing   `json:"standing,omitempty" jsonschema:"in_force, disputed, proposed, replaced, or note (it changed nothing here: often a dead end)"`
-	Mention   bool             `json:"mention,omitempty" jsonschema:"this note is no dead end: it is about another element, and only refers to this one"`
-	Author    string           `json:"author,omitempty"`
-	Date      string           `json:"date,omitempty"`
-	Rationale string           `json:"rationale,omitempty"`
-	Partial   bool             `json:"partial,omitempty" jsonschema:"rationale is a summary: show has the rest"`
-	File      string           `json:"file,omitempty" jsonschema:"the record that it was imported from"`
+// decisionRef only names a decision.
+type decisionRef struct {
+	ID     model.DecisionID `json:"id"`
+	Title  string           `json:"title"`
+	Author string           `json:"author,omitempty"`
+	Date   string           `json:"date,omitempty"`
 }
 
-func (b *bounds) mention(d app.DecisionRef) decision {
-	return decision{ID: d.ID, Title: b.text(d.Title), Author: b.text(d.Author), Date: text.Day(d.When)}
+type decision struct {
+	decisionRef
+	Standing   model.Standing `json:"standing,omitempty" jsonschema:"in_force, partly_replaced, disputed, proposed, rejected, replaced, retracted, or note (it changed nothing here: often a dead end)"`
+	Mention    bool           `json:"mention,omitempty" jsonschema:"this note is no dead end: it is about another element, and only refers to this one"`
+	Rationale  string         `json:"rationale,omitempty"`
+	Partial    bool           `json:"partial,omitempty" jsonschema:"rationale is a summary: show has the rest"`
+	File       string         `json:"file,omitempty" jsonschema:"the record that it was imported from"`
+	Agent      string         `json:"agent,omitempty" jsonschema:"the coding agent that recorded it"`
+	FutureDate bool           `json:"future_date,omitempty" jsonschema:"its date cannot be true"`
+	updates
+}
+
+// updates is what has happened to a decision since it was recorded.
+type updates struct {
+	Overwritten     []change    `json:"overwritten,omitempty" jsonschema:"the values of a partly replaced decision that no longer hold"`
+	AcceptedBy      string      `json:"accepted_by,omitempty"`
+	AmendedBy       string      `json:"amended_by,omitempty"`
+	Rejected        *statement  `json:"rejected,omitempty"`
+	Retracted       *statement  `json:"retracted,omitempty"`
+	Comments        []statement `json:"comments,omitempty"`
+	OmittedComments int         `json:"omitted_comments,omitempty" jsonschema:"how many earlier ones were left out"`
+}
+
+// statement is what someone said about a decision or an element.
+type statement struct {
+	ID        model.DecisionID `json:"id"`
+	Author    string           `json:"author"`
+	Agent     string           `json:"agent,omitempty"`
+	Date      string           `json:"date,omitempty"`
+	Text      string           `json:"text"`
+	AmendedBy string           `json:"amended_by,omitempty"`
+}
+
+func (b *bounds) mention(d app.DecisionRef) decisionRef {
+	return decisionRef{ID: d.ID, Title: b.text(d.Title), Author: b.text(d.Author), Date: text.Day(d.When)}
 }
 
 func (b *bounds) decision(d app.Decision) decision {
-	shaped := b.mention(d.DecisionRef)
-	shaped.Standing, shaped.Mention, shaped.Rationale = d.Standing, d.Mention, b.text(d.Rationale)
+	shaped := decision{
+		decisionRef: b.mention(d.DecisionRef), Standing: d.Standing, Mention: d.Mention, Rationale: b.text(d.Rationale),
+		FutureDate: d.FutureDate, updates: b.updates(d.Updates),
+	}
+	if d.Origin != nil {
+		shaped.Agent = b.text(d.Origin.Agent)
+	}
 	return shaped
 }
 
@@ -35,6 +71,33 @@ func (b *bounds) briefDecision(d app.Decision) decision {
 	shaped, summary := b.decision(d), d.Summarize()
 	shaped.Rationale, shaped.Partial, shaped.File = b.text(summary.Text), summary.Partial, b.text(summary.File)
 	return shaped
+}
+
+func (b *bounds) updates(u app.Updates) updates {
+	shaped := updates{Overwritten: some(b, "changes", u.Overwritten, b.change), AcceptedBy: b.text(u.AcceptedBy), Comments: b.comments(u.Comments)}
+	shaped.OmittedComments = u.OmittedComments + len(u.Comments) - len(shaped.Comments)
+	if u.Amended != nil {
+		shaped.AmendedBy = b.text(u.Amended.Author)
+	}
+	if u.Rejected != nil {
+		shaped.Rejected = new(b.statement(*u.Rejected))
+	}
+	if u.Retracted != nil {
+		shaped.Retracted = new(b.statement(*u.Retracted))
+	}
+	return shaped
+}
+
+// comments keeps the latest, oldest first.
+func (b *bounds) comments(all []app.Remark) []statement {
+	if len(all) > b.maxItems {
+		b.note(fmt.Sprintf("Lists of comments keep only the latest %d.", b.maxItems))
+	}
+	return each(b, all[max(len(all)-b.maxItems, 0):], b.statement)
+}
+
+func (b *bounds) statement(r app.Remark) statement {
+	return statement{r.ID, b.text(r.Author), b.text(r.Agent), text.Day(r.When), b.text(r.Text), b.text(r.AmendedBy)}
 }
 
 const maxName = 200
@@ -47,10 +110,10 @@ func elementName(e app.ElementRef) string {
 	return string(e.ID)
 }
 
-// slotName is a property's key, or a link as record takes it.
+// slotName is a property's key, a link as record takes it, or on a branch "name" or a decision's id.
 func (b *bounds) slotName(s app.Slot) string {
 	if s.Target == nil {
-		return b.text(s.Key)
+		return b.text(s.FullLabel())
 	}
 	return b.text(s.Key) + ":" + elementName(*s.Target)
 }

@@ -24,12 +24,18 @@ type showAnswer struct {
 
 type decisionPage struct {
 	decision
-	Refs       []string   `json:"refs,omitempty"`
-	Standings  []standing `json:"standings"`
-	Changes    []change   `json:"changes"`
-	Follows    []decision `json:"follows,omitempty"`
-	FollowedBy []decision `json:"followed_by,omitempty"`
-	NextOffset int        `json:"next_offset,omitempty" jsonschema:"set while there is more of the rationale"`
+	Rule       bool          `json:"rule,omitempty" jsonschema:"prose that is in force until something replaces it"`
+	GitBranch  string        `json:"git_branch,omitempty"`
+	GitCommit  string        `json:"git_commit,omitempty"`
+	Refs       []string      `json:"refs,omitempty"`
+	Standings  []standing    `json:"standings"`
+	Changes    []change      `json:"changes"`
+	Moved      []change      `json:"moved,omitempty" jsonschema:"values that have changed since this proposal was made"`
+	Replaces   []decisionRef `json:"replaces,omitempty"`
+	ReplacedBy *decisionRef  `json:"replaced_by,omitempty"`
+	Follows    []decisionRef `json:"follows,omitempty"`
+	FollowedBy []decisionRef `json:"followed_by,omitempty"`
+	NextOffset int           `json:"next_offset,omitempty" jsonschema:"set while there is more of the rationale"`
 }
 
 type standing struct {
@@ -38,19 +44,22 @@ type standing struct {
 }
 
 type elementPage struct {
-	Name      string   `json:"name"`
-	Formerly  []string `json:"formerly,omitempty"`
-	Branches  []string `json:"open_branches,omitempty"`
-	Values    []value  `json:"values"`
-	LinksIn   []string `json:"links_in,omitempty"`
-	Decisions int      `json:"decisions"`
+	Name         string      `json:"name"`
+	Formerly     []string    `json:"formerly,omitempty"`
+	Branches     []string    `json:"open_branches,omitempty"`
+	Values       []value     `json:"values"`
+	LinksIn      []string    `json:"links_in,omitempty"`
+	Decisions    int         `json:"decisions"`
+	NotInForce   string      `json:"not_in_force,omitempty" jsonschema:"the status that keeps its decisions from being in force"`
+	SupersededBy []string    `json:"superseded_by,omitempty"`
+	Comments     []statement `json:"comments,omitempty"`
 }
 
 type value struct {
-	Key      string   `json:"key"`
-	Value    string   `json:"value"`
-	Disputed bool     `json:"disputed,omitempty"`
-	SetBy    decision `json:"set_by"`
+	Key      string      `json:"key"`
+	Value    string      `json:"value"`
+	Disputed bool        `json:"disputed,omitempty"`
+	SetBy    decisionRef `json:"set_by"`
 }
 
 func show(ctx context.Context, a *app.App, in showInput) (func(*bounds) *showAnswer, error) {
@@ -64,19 +73,28 @@ func show(ctx context.Context, a *app.App, in showInput) (func(*bounds) *showAns
 }
 
 func (b *bounds) decisionPage(d *app.DecisionPage, offset int) *decisionPage {
+	head := d.Decision
+	head.Rationale = "" // it is cut below, in another way
 	page := &decisionPage{
-		decision: b.mention(d.DecisionRef),
-		Refs:     some(b, "refs", d.Refs, func(r model.Ref) string { return b.text(r.URL) }),
+		decision: b.decision(head), Rule: d.Rule,
+		Moved: some(b, "changes", d.Moved, b.change), Replaces: some(b, "decisions", d.Replaces, b.mention),
+		Refs: some(b, "refs", d.Refs, func(r model.Ref) string { return b.text(r.URL) }),
 		Standings: some(b, "standings", d.Standings, func(s app.ElementStanding) standing {
 			return standing{elementName(s.ElementRef), s.Standing}
 		}),
 		Changes: some(b, "changes", d.Changes, b.change),
 		Follows: some(b, "decisions", d.Follows, b.mention), FollowedBy: some(b, "decisions", d.FollowedBy, b.mention),
 	}
+	if d.Origin != nil {
+		page.GitBranch, page.GitCommit = b.text(d.Origin.Branch), b.text(d.Origin.Commit)
+	}
+	if d.ReplacedBy != nil {
+		page.ReplacedBy = new(b.mention(*d.ReplacedBy))
+	}
 	// The rationale is what was asked for, so it gets several times the room of any other text.
 	from := runeStart(d.Rationale, offset)
 	to := runeStart(d.Rationale, from+8*b.maxText)
-	page.Standing, page.Rationale = d.Standing, text.Inert(d.Rationale[from:to])
+	page.Rationale = text.Inert(d.Rationale[from:to])
 	if to < len(d.Rationale) {
 		page.NextOffset = to
 		b.note(fmt.Sprintf("The rationale has %d more bytes. Call again with offset %d.", len(d.Rationale)-to, to))
@@ -98,6 +116,7 @@ func (b *bounds) elementPage(e *app.Element) *elementPage {
 	page := &elementPage{
 		Name: elementName(e.ElementRef), Decisions: e.Decisions,
 		Formerly: some(b, "former names", e.Formerly, elementName), Branches: some(b, "branches", e.Branches, elementName),
+		NotInForce: b.text(e.NotInForce), SupersededBy: some(b, "elements", e.SupersededBy, elementName), Comments: b.comments(e.Comments),
 		LinksIn: each(b, incoming, b.link),
 		Values: some(b, "values", e.Values, func(v app.Value) value {
 			return value{b.slotName(v.Slot), b.text(v.Value), v.Disputed, b.mention(v.SetBy)}

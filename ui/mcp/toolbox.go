@@ -33,10 +33,12 @@ type effect int
 
 const (
 	reads effect = iota
-	// creates marks the tool that makes the store if there is none.
+	// creates marks the tools that make the store if there is none.
 	creates
-	// settles marks the tool that may undo what a teammate decided.
-	settles
+	// adds marks a tool that only adds to a store that exists.
+	adds
+	// overwrites marks the tools that may undo or reword what was recorded.
+	overwrites
 	exchanges
 )
 
@@ -47,7 +49,7 @@ type tool[In any, Out answer] struct {
 	call func(context.Context, *app.App, In) (func(*bounds) Out, error)
 	// nothing is the answer where there is no store.
 	nothing func(*bounds) Out
-	// dryRun finds that argument, for the tool that creates.
+	// dryRun finds that argument, for a tool that creates.
 	dryRun func(*In) *bool
 }
 
@@ -65,11 +67,11 @@ func add[In any, Out answer](box *toolbox, t tool[In, Out]) {
 		Name: t.name, Title: t.title, Description: t.description, InputSchema: input, OutputSchema: schemaOf[Out](),
 		// Clients ask the user by these. A repeated write adds nothing, but each one leaves the machine for good.
 		Annotations: &sdk.ToolAnnotations{
-			ReadOnlyHint: t.effect == reads, IdempotentHint: true, DestructiveHint: new(t.effect == settles), OpenWorldHint: new(t.effect != reads),
+			ReadOnlyHint: t.effect == reads, IdempotentHint: true, DestructiveHint: new(t.effect == overwrites), OpenWorldHint: new(t.effect != reads),
 		},
 	}, func(ctx context.Context, call *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		start := time.Now()
-		shape, err := t.serve(ctx, box.server, call, in)
+		shape, err := t.serve(withClientName(ctx, call), box.server, call, in)
 		slog.Debug("tool call", "name", t.name, "took", time.Since(start), "code", model.CodeOf(err))
 		if errors.Is(err, errNeedsRoots) {
 			return askForRoots(), out, nil

@@ -2,6 +2,7 @@ package complete
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"precedent/app"
@@ -59,6 +60,30 @@ func Decisions(ctx context.Context, a *app.App, _ []string, typed string) (found
 		found = append(found, decisionCandidate(d.ID, d.Title, typed))
 	}
 	return found, err
+}
+
+// Proposals completes the ids of the proposals that are waiting.
+func Proposals(ctx context.Context, a *app.App, _ []string, typed string) (found []Candidate, err error) {
+	waiting, err := a.Proposals(ctx, app.Page{})
+	for _, d := range waiting {
+		if startsWith(string(d.ID), typed) && len(found) < maxCompletions {
+			found = append(found, decisionCandidate(d.ID, d.Title, typed))
+		}
+	}
+	return found, err
+}
+
+// GitBranchesWithProposals completes the git branches on which waiting proposals were made.
+func GitBranchesWithProposals(ctx context.Context, a *app.App, _ []string, typed string) ([]Candidate, error) {
+	waiting, err := a.Proposals(ctx, app.Page{})
+	var names []string
+	for _, d := range waiting {
+		if d.Origin != nil && d.Origin.Branch != "" {
+			names = append(names, d.Origin.Branch)
+		}
+	}
+	slices.Sort(names)
+	return wordCandidates(slices.Compact(names), typed, ""), err
 }
 
 // ElementsOrDecisions completes an id if the word starts like one, and otherwise an element.

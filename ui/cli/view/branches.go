@@ -2,6 +2,7 @@ package view
 
 import (
 	"precedent/app"
+	"precedent/model"
 	"precedent/ui/text"
 )
 
@@ -27,6 +28,7 @@ func (p *Page) branch(b *app.Branch) {
 		about += ", parted after “" + b.PartedAfter.Title + "” (" + text.DayInWords(b.PartedAfter.When) + ")"
 	}
 	p.hang(line{yellow.of("! ")}, append(elementName(b.ElementRef), dim.of(about))...)
+	p.briefComments(2, b.Comments)
 	for i, side := range b.Sides {
 		label := "Side " + text.SideLetter(i)
 		if side.Mine {
@@ -43,9 +45,9 @@ func (p *Page) branch(b *app.Branch) {
 			p.hang(indent(2+standingWidth), dim.of("and "+text.Count(side.Omitted, "earlier decision")))
 		}
 	}
-	if len(b.Values) > 0 {
+	if rows := branchValueRows(b); len(rows) > 1 { // the first row is the header
 		p.blank()
-		p.table(2, branchValueRows(b))
+		p.table(2, rows)
 	}
 	p.blank()
 	resolve := "precedent resolve " + argument(b.ElementRef)
@@ -69,9 +71,16 @@ func branchValueRows(b *app.Branch) []row {
 	}
 	rows := []row{append(header, line{dim.of("until settled")})}
 	for _, v := range b.Values {
-		r := cells(plain(""), plain(v.FullLabel()), value(v.Slot, v.Before))
+		label := v.FullLabel()
+		if v.Decision != nil {
+			if !v.Disputed && v.Before == "" && v.Current == model.StateInForce {
+				continue // one side's own decision, whose badge above says the same
+			}
+			label = v.Label() + " " + text.ShortID(v.Decision.ID)
+		}
+		r := cells(plain(""), plain(label), value(v.Slot, v.Before))
 		if v.Disputed {
-			r[0], r[1] = line{yellow.of("!")}, line{yellow.of(v.FullLabel())}
+			r[0], r[1] = line{yellow.of("!")}, line{yellow.of(label)}
 		}
 		for _, side := range v.Sides {
 			if side.By == "" {

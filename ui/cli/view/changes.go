@@ -48,7 +48,11 @@ func changeRow(c app.Change) row {
 	case c.By != nil:
 		remark = cite(*c.By)
 	}
-	return row{{sign}, {plain(c.Key)}, what, remark}
+	label := c.Label()
+	if c.Target != nil {
+		label = c.Key // the target has a column of its own
+	}
+	return row{{sign}, {plain(label)}, what, remark}
 }
 
 // Diff prints what changed between two times.

@@ -10,10 +10,10 @@ import (
 
 const nothingGoverns = "Nothing that is recorded governs this."
 
-// reasons splits an element's decisions into those that apply to it and the notes.
+// reasons splits an element's decisions into those that apply to it, and the dead ends: notes and what was rejected.
 func reasons(item *app.ContextItem) (standing, notes []*app.Decision) {
 	for i := range item.Why {
-		if d := &item.Why[i]; d.Standing == model.Note {
+		if d := &item.Why[i]; d.Standing == model.Note || d.Standing == model.Rejected {
 			notes = append(notes, d)
 		} else {
 			standing = append(standing, d)
@@ -39,7 +39,11 @@ func Context(p *Page, c app.Context) {
 }
 
 func (p *Page) contextItem(item *app.ContextItem) {
-	p.say(elementName(item.ElementRef)...)
+	name := elementName(item.ElementRef)
+	if item.SuccessorOf != nil {
+		name = append(name, dim.of("  the successor of "+item.SuccessorOf.String()))
+	}
+	p.say(name...)
 	if item.Warning != "" {
 		p.hang(line{yellow.of("  ! ")}, plain(item.Warning))
 	}
@@ -53,6 +57,7 @@ func (p *Page) contextItem(item *app.ContextItem) {
 	if item.OmittedLinks > 0 {
 		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedLinks, "more link")+": "), command("precedent show "+argument(item.ElementRef)))
 	}
+	p.briefComments(2, item.Comments)
 	standing, notes := reasons(item)
 	for _, d := range standing {
 		p.blank()

@@ -7,12 +7,13 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/draw"
 	"precedent/ui/text"
 )
 
-// beside pads a label to the width of the longest badge, so that what follows it lines up.
+// beside pads a label to the width of the column of badges, so that what follows it lines up.
 func beside(margin int, label span) line {
-	return slices.Concat(indent(margin), line{label}, indent(standingWidth-line{label}.width()))
+	return slices.Concat(indent(margin), line{label}, indent(max(standingWidth-line{label}.width(), draw.Gutter)))
 }
 
 func byline(d app.DecisionRef) span {
@@ -34,9 +35,11 @@ func (p *Page) decision(margin int, d *app.Decision) {
 	}
 	p.hang(beside(margin, label), title)
 	margin += standingWidth
-	p.hang(indent(margin), byline(d.DecisionRef))
+	p.hang(indent(margin), byline(d.DecisionRef), briefOrigin(d))
+	p.futureDate(margin, d)
 	p.prose(margin, d.Rationale)
 	p.refs(margin, d.Refs)
+	p.updates(margin, d.ID, &d.Updates)
 }
 
 // briefDecision prints a decision with only the summary of its reason, so that it does not fill the page.
@@ -69,6 +72,7 @@ func History(p *Page, h app.History, branches []app.ElementRef) {
 		p.decision(0, &h.Decisions[i])
 		notes = notes || h.Decisions[i].Standing == model.Note && !h.Decisions[i].Mention
 	}
+	p.commentSection(h.Comments)
 	if notes {
 		p.blank()
 		p.say(badge(model.Note), dim.of(" marks a dead end or a remark: it changed nothing."))
@@ -89,7 +93,13 @@ func Log(p *Page, l app.Log) {
 	for i, d := range l.Decisions {
 		rows[i] = cells(dim.of(text.ShortID(d.ID)), plain(text.DayInWords(d.When)), badge(d.Standing), plain(d.Title), dim.of(d.Author))
 	}
-	p.table(0, rows)
+	p.tableWithDetails(0, rows, func(i int) {
+		d := &l.Decisions[i]
+		p.futureDate(standingWidth, d)
+		p.overwritten(standingWidth, d.Overwritten)
+		p.amendment(standingWidth, d.Amended)
+		p.verdicts(standingWidth, &d.Updates)
+	})
 	p.moreDecisions(l.Total-len(l.Decisions), l.AtLeast, "--limit 0")
 }
 
@@ -122,6 +132,7 @@ func Results(p *Page, r app.Results) {
 		if summary.File != "" {
 			p.hang(indent(standingWidth), dim.of("file "), command(summary.File))
 		}
+		p.updates(standingWidth, model.DecisionID(hit.ID), &r.Hits[i].Updates)
 	}
 	p.moreDecisions(r.Unlisted(), r.AtLeast, "--limit "+strconv.Itoa(2*len(r.Hits)))
 }

@@ -129,7 +129,10 @@ func cells(spans ...span) row {
 const minColumn = 12
 
 // table aligns rows in columns. Where they do not fit, the widest columns wrap: nothing is cut.
-func (p *Page) table(margin int, rows []row) {
+func (p *Page) table(margin int, rows []row) { p.tableWithDetails(margin, rows, func(int) {}) }
+
+// tableWithDetails is like table, and calls details after each row, to print what belongs under it.
+func (p *Page) tableWithDetails(margin int, rows []row, details func(index int)) {
 	drawn := make([][]draw.Line, len(rows))
 	for i, r := range rows {
 		drawn[i] = make([]draw.Line, len(r))
@@ -138,7 +141,8 @@ func (p *Page) table(margin int, rows []row) {
 		}
 	}
 	widths, left := draw.ColumnsOfAtLeast(minColumn, max(p.width-margin, minColumn), drawn), draw.Space(margin)
-	for _, r := range drawn {
+	for i, r := range drawn {
 		p.print(draw.Hang(left, left, draw.WrapCells(widths, r...))...)
+		details(i)
 	}
 }

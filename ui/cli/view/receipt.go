@@ -2,8 +2,10 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"precedent/app"
+	"precedent/model"
 	"precedent/ui/text"
 )
 
@@ -12,11 +14,30 @@ const maxListed = 20
 
 const dryRunNotice = "This was a dry run: nothing was written."
 
+// action is what a write did to a decision, in the two forms that a receipt needs.
+type action struct{ present, past string }
+
+var (
+	recording = action{"record", "recorded"}
+	proposing = action{"propose", "proposed"}
+	accepting = action{"accept", "accepted"}
+
+	statements = map[model.Verb]action{
+		model.Reject: {"reject", "rejected"}, model.Amend: {"amend", "amended"}, model.Retract: {"retract", "retracted"},
+	}
+)
+
 // Receipt prints what a write did, or would do.
-func Receipt(p *Page, r app.Receipt) {
+func Receipt(p *Page, r app.Receipt) { p.receipt(r, recording) }
+
+// Acceptance is the Receipt of accept.
+func Acceptance(p *Page, r app.Receipt) { p.receipt(r, accepting) }
+
+// receipt prints a receipt. usual is its word for a decision that is no proposal, and no statement about another.
+func (p *Page) receipt(r app.Receipt, usual action) {
 	shown := r.Decisions[:min(len(r.Decisions), maxListed)]
 	for i := range shown {
-		p.recorded(&shown[i], r.DryRun)
+		p.recorded(&shown[i], usual, r.DryRun)
 	}
 	if len(r.Decisions) > 1 {
 		retries := 0
@@ -26,9 +47,15 @@ func Receipt(p *Page, r app.Receipt) {
 			}
 		}
 		p.say(bold.of(text.Count(len(r.Decisions), "decision")), plain(": "+text.Number(len(r.Decisions)-retries)+" new, "+
-			text.Number(retries)+" already recorded."))
+			text.Number(retries)+" already "+usual.past+"."))
 	}
 	p.newElements(r.NewElements)
+	if r.Review != "" {
+		p.hang(indent(2), cyan.of("This is only a proposal, because "+r.Review+"."))
+	}
+	if len(shown) == 1 && shown[0].Proposed && shown[0].Standing == model.Proposed && !r.DryRun {
+		p.howToReview(2, shown[0].ID)
+	}
 	for _, warning := range r.Warnings[:min(len(r.Warnings), maxListed)] {
 		Warning(p, warning)
 	}
@@ -41,19 +68,44 @@ func Receipt(p *Page, r app.Receipt) {
 	}
 }
 
-func (p *Page) recorded(d *app.Recorded, dryRun bool) {
-	verb := green.of("✓ Recorded ")
+// headline says what became of one decision, and what kind it is.
+func (p *Page) headline(d *app.Recorded, did action, dryRun bool) {
+	if statement, ok := statements[d.Verb]; ok {
+		did = statement
+	} else if d.Proposed {
+		did = proposing
+	}
+	verb := green.of("✓ " + strings.ToUpper(did.past[:1]) + did.past[1:] + " ")
 	switch {
 	case d.Retry:
-		verb = dim.of("= Already recorded ")
+		verb = dim.of("= Already " + did.past + " ")
 	case dryRun:
-		verb = cyan.of("Would record ")
+		verb = cyan.of("Would " + did.present + " ")
 	}
 	title := line{bold.of(d.Title), dim.of(" " + text.ShortID(d.ID))}
-	if d.Note {
+	switch {
+	case d.Verb == model.Comment: // its title only repeats the id of its subject
+		title[0] = plain("the comment")
+	case d.Verb != "":
+	case d.Note && !d.Proposed:
 		title = append(title, magenta.of(" (a note: it changes nothing)"))
+	case d.Standing != "" && d.Standing != model.InForce && (!d.Proposed || d.Standing != model.Proposed):
+		title = append(title, dim.of(" ("), badge(d.Standing), dim.of(")"))
+	case d.Rule:
+		title = append(title, dim.of(" (a rule)"))
 	}
 	p.hang(line{verb}, title...)
+}
+
+func (p *Page) recorded(d *app.Recorded, usual action, dryRun bool) {
+	p.headline(d, usual, dryRun)
+	for _, ref := range d.AddedRefs {
+		lead := green.of("  added the ref ")
+		if dryRun {
+			lead = cyan.of("  would add the ref ")
+		}
+		p.hang(line{lead}, command(ref.URL))
+	}
 	if d.Retry {
 		return
 	}
@@ -73,8 +125,40 @@ func (p *Page) recorded(d *app.Recorded, dryRun bool) {
 		}
 		p.table(4, rows)
 	}
+	for i := range d.Overtakes {
+		p.overtaken(&d.Overtakes[i], dryRun || d.Proposed)
+	}
+	if d.MoreOvertaken > 0 {
+		p.hang(indent(2), dim.of("and "+text.Count(d.MoreOvertaken, "more decision")))
+	}
 	for _, earlier := range d.Follows {
-		p.hang(line{dim.of("  follows ")}, cite(earlier)...)
+		overtaken := slices.ContainsFunc(d.Overtakes, func(o app.Overtaken) bool { return o.ID == earlier.ID })
+		if d.Verb == "" && !overtaken {
+			p.hang(line{dim.of("  follows ")}, cite(earlier)...)
+		}
+	}
+}
+
+// overtaken prints a decision that a write replaces, wholly or in part, and which of its values stay.
+func (p *Page) overtaken(o *app.Overtaken, preview bool) {
+	lead := "  now "
+	if preview {
+		lead = "  would be "
+	}
+	p.hang(line{dim.of(lead), badge(o.Standing), dim.of(": ")}, cite(o.DecisionRef)...)
+	var kept []string
+	for _, c := range o.Kept[:min(len(o.Kept), maxListed)] {
+		if c.Target != nil {
+			kept = append(kept, c.Label())
+		} else {
+			kept = append(kept, c.Label()+"="+shorten(c.After, briefValueLength))
+		}
+	}
+	if more := len(o.Kept) - len(kept); more > 0 {
+		kept = append(kept, "and "+text.Number(more)+" more")
+	}
+	if len(kept) > 0 {
+		p.hang(line{dim.of("    its values that stay: ")}, plain(strings.Join(kept, ", ")))
 	}
 }
 

@@ -1,10 +1,13 @@
 package view
 
-import "precedent/app/secrets"
+import (
+	"precedent/app/secrets"
+	"precedent/ui/text"
+)
 
 // Secrets prints where each credential is. It shows no text of a decision, since any may hold one.
 func Secrets(p *Page, r secrets.Report) {
-	searched := Count(r.Events, "event") + " and " + Count(r.Drafts, "draft")
+	searched := text.Count(r.Events, "event") + " and " + text.Count(r.Drafts, "draft")
 	if r.Refusal() == nil {
 		Done(p, "Found no credential in "+searched+".")
 		return

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/model"
 	"precedent/ui/text"
 )
 
@@ -19,18 +20,46 @@ func Shown(p *Page, s app.Shown) {
 func (p *Page) decisionPage(d *app.DecisionPage) {
 	p.say(bold.of(d.Title))
 	writer := d.Author
-	if d.Actor != d.Author {
+	if d.Actor != d.Author && d.Actor != d.AcceptedBy {
 		writer += " (recorded by " + d.Actor + ")"
 	}
-	p.say(badge(d.Standing), dim.of(" · "+text.DayInWords(d.When)+" · "+writer+" · "+text.Trust(d.Verified)+" · "+string(d.ID)))
+	standing := line{badge(d.Standing)}
+	if d.Rule {
+		standing = append(standing, dim.of(" · a rule"))
+	}
+	p.say(append(standing, dim.of(" · "+text.DayInWords(d.When)+" · "+writer+" · "+text.Trust(d.Verified)))...)
+	p.say(dim.of(string(d.ID)))
+	p.origin(d.Origin)
+	p.futureDate(0, &d.Decision)
+	p.versionOfWords(d)
+	p.verdicts(0, &d.Updates)
+	if d.ReplacedBy != nil {
+		p.say(append(line{yellow.of("replaced by ")}, cite(*d.ReplacedBy)...)...)
+	}
 	if d.Rationale != "" || len(d.Refs) > 0 {
 		p.blank()
 		p.prose(2, d.Rationale)
 		p.refs(2, d.Refs)
 	}
 	if len(d.Changes) > 0 {
-		p.heading("Changes")
+		if d.Proposal {
+			p.heading("Proposed changes")
+		} else {
+			p.heading("Changes")
+		}
 		p.changes(2, d.Changes)
+	}
+	if !slices.ContainsFunc(d.Changes, func(c app.Change) bool { return c.OverwrittenBy != nil }) {
+		p.overwritten(2, d.Overwritten) // an element was closed, which no change above shows
+	}
+	if len(d.Moved) > 0 {
+		p.heading("Moved since it was proposed")
+		p.changes(2, d.Moved)
+	}
+	if d.Proposal {
+		p.cited("Proposes to replace", d.Replaces)
+	} else {
+		p.cited("Replaces", d.Replaces)
 	}
 	if len(d.Standings) > 0 {
 		p.heading("Standing")
@@ -42,6 +71,42 @@ func (p *Page) decisionPage(d *app.DecisionPage) {
 	}
 	p.cited("Follows", d.Follows)
 	p.cited("Followed by", d.FollowedBy)
+	p.commentSection(d.Comments)
+	if d.Proposal && d.Standing == model.Proposed {
+		p.blank()
+		p.howToReview(0, d.ID)
+	}
+}
+
+// versionOfWords says whether an amended decision is shown with its new words or its first ones, and how to see the others.
+func (p *Page) versionOfWords(d *app.DecisionPage) {
+	show := "precedent show " + text.ShortID(d.ID)
+	switch {
+	case d.Amended == nil:
+	case d.Original:
+		p.say(yellow.of("These are its first words. It was amended by "+speaker(d.Amended)+": "), command(show))
+	default:
+		p.say(dim.of("amended by "+speaker(d.Amended)+"; its first words: "), command(show+" --original"))
+	}
+}
+
+// howToReview gives the commands that close a waiting proposal.
+func (p *Page) howToReview(margin int, id model.DecisionID) {
+	p.hang(indent(margin), plain("It changes nothing until someone accepts it:"))
+	p.hang(indent(margin+2), command("precedent accept "+text.ShortID(id)))
+	p.hang(indent(margin+2), command("precedent reject "+text.ShortID(id)+` --why "…"`))
+}
+
+// Moved prints the values that have changed since each of some proposals was made.
+func Moved(p *Page, proposals []app.DecisionPage) {
+	for i := range proposals {
+		if d := &proposals[i]; len(d.Moved) > 0 {
+			p.say(append(cite(d.DecisionRef), plain(" was proposed before these changes:"))...)
+			p.changes(2, d.Moved)
+			p.say(plain("Accepting it makes these:"))
+			p.changes(2, d.Changes)
+		}
+	}
 }
 
 func (p *Page) cited(heading string, decisions []app.DecisionRef) {
@@ -60,6 +125,11 @@ func (p *Page) elementPage(e *app.Element) {
 	p.say(append(elementName(e.ElementRef), dim.of("  "+text.Count(e.Decisions, "decision")+" · "+string(e.ID)))...)
 	if len(e.Formerly) > 0 {
 		p.say(dim.of("formerly " + names(e.Formerly)))
+	}
+	if len(e.SupersededBy) > 0 {
+		p.say(yellow.of("superseded by " + names(e.SupersededBy)))
+	} else if e.NotInForce != "" {
+		p.say(yellow.of("not in force: it is " + e.NotInForce))
 	}
 	var rows []row
 	for _, v := range e.Values {
@@ -84,6 +154,7 @@ func (p *Page) elementPage(e *app.Element) {
 	if more := e.LinksIn - maxListed; more > 0 {
 		p.hang(indent(2), dim.of("and "+text.Number(more)+" more: "), command("precedent graph "+argument(e.ElementRef)+" --in --depth 1"))
 	}
+	p.commentSection(e.Comments)
 	p.blank()
 	for _, branch := range e.Branches {
 		p.branchWarning(branch)

@@ -17,6 +17,7 @@ func holdings(decisions, elements int) string {
 
 // Status prints the store at a glance.
 func Status(p *Page, s app.Status) {
+	FutureDates(p, s.Misdated)
 	field := func(label string, body ...span) { p.hang(beside(0, dim.of(label)), body...) }
 	field("Store", span{text: s.Root, whole: true})
 	field("You", plain(s.Actor), dim.of(" · install "+string(s.Install)))
@@ -25,6 +26,9 @@ func Status(p *Page, s app.Status) {
 		field("Branches", yellow.of(text.Number(s.Conflicts)+" open"), plain(": see "), command("precedent conflicts"))
 	} else {
 		field("Branches", plain("none open"))
+	}
+	if s.Proposals > 0 {
+		field("Proposals", cyan.of(text.Number(s.Proposals)+" waiting"), plain(": see "), command("precedent log is:proposed"))
 	}
 	if s.Remote == "" {
 		field("Remote", plain("none, so nothing leaves this machine. To share: "), command("precedent join --git --save"))

@@ -8,6 +8,7 @@ import (
 	"precedent/model/codes"
 	"precedent/ui/export"
 	"precedent/ui/fix"
+	"precedent/ui/text"
 )
 
 // ADRImport prints each record, and whatever was skipped or is in doubt.
@@ -34,11 +35,11 @@ func ADRImport(p *Page, result importing.Result) {
 	}
 	unknownStatuses(p, result.UnknownStatuses)
 	p.blank()
-	read := "Read " + Count(len(result.Records), "record")
+	read := "Read " + text.Count(len(result.Records), "record")
 	if result.DryRun {
-		Say(p, read+", and would record "+Count(result.Recorded, "decision")+". "+dryRunNotice)
+		Say(p, read+", and would record "+text.Count(result.Recorded, "decision")+". "+dryRunNotice)
 	} else {
-		Done(p, read+", and recorded "+Count(result.Recorded, "decision")+".")
+		Done(p, read+", and recorded "+text.Count(result.Recorded, "decision")+".")
 	}
 }
 
@@ -55,7 +56,7 @@ func unknownStatuses(p *Page, unknown []importing.UnknownStatus) {
 	}
 	var list []string
 	for _, u := range unknown {
-		where := Count(len(u.Files), "record")
+		where := text.Count(len(u.Files), "record")
 		if len(u.Files) == 1 {
 			where = u.Files[0]
 		}
@@ -68,5 +69,5 @@ func unknownStatuses(p *Page, unknown []importing.UnknownStatus) {
 // Exported says where an export went.
 func Exported(p *Page, r export.Result) {
 	p.hang(line{green.of("✓ ")}, plain("Exported to "), span{text: r.Out, whole: true},
-		dim.of(" ("+Count(r.Files, "file")+": "+number(r.Changed)+" written, "+number(r.Removed)+" removed)"))
+		dim.of(" ("+text.Count(r.Files, "file")+": "+text.Number(r.Changed)+" written, "+text.Number(r.Removed)+" removed)"))
 }

@@ -48,8 +48,8 @@ func names(elements []app.ElementRef) string {
 	return strings.Join(all, ", ")
 }
 
-// standingWidth is the width of the longest badge, with the gutter after it.
-var standingWidth = draw.Plain.Text("● ").Width() + text.StandingWidth() + draw.Gutter
+// standingWidth is the width of the column of badges, with its gutter. A longer badge pushes its title to the right.
+const standingWidth = 12
 
 // badge shows a standing by its mark, word and colour.
 func badge(s model.Standing) span {
@@ -72,7 +72,10 @@ func StandingsHelp() string {
 
 // value shows what a slot holds, dimmed if that is nothing.
 func value(slot app.Slot, v string) span {
-	if v == "" {
+	switch {
+	case v == "" && slot.Decision != nil: // nothing had been said about that decision
+		return dim.of("-")
+	case v == "":
 		return dim.of(text.Value(slot, v))
 	}
 	return plain(text.Value(slot, v))

@@ -1,0 +1,155 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"precedent/app"
+	"precedent/model"
+	"precedent/ui/text"
+)
+
+// updates prints what has happened to a decision in a list since it was recorded.
+func (p *Page) updates(margin int, id model.DecisionID, u *app.Updates) {
+	p.amendment(margin, u.Amended)
+	p.overwritten(margin, u.Overwritten)
+	p.verdicts(margin, u)
+	if u.OmittedComments > 0 {
+		p.hang(indent(margin), dim.of(text.Count(u.OmittedComments, "earlier comment")+": "), command("precedent show "+text.ShortID(id)))
+	}
+	p.briefComments(margin, u.Comments)
+}
+
+func (p *Page) amendment(margin int, amended *app.Remark) {
+	if amended != nil {
+		p.hang(indent(margin), dim.of("amended by "+speaker(amended)))
+	}
+}
+
+// verdicts prints who accepted, rejected or retracted a decision, and why.
+func (p *Page) verdicts(margin int, u *app.Updates) {
+	if u.AcceptedBy != "" {
+		p.hang(indent(margin), green.of("accepted by "+u.AcceptedBy))
+	}
+	if r := u.Rejected; r != nil {
+		p.hang(indent(margin), red.of("rejected by "+speaker(r)+": "), plain(r.Text))
+	}
+	if r := u.Retracted; r != nil {
+		p.hang(indent(margin), red.of("retracted by "+speaker(r)+": "), plain(r.Text))
+	}
+}
+
+// speaker says who made a remark and when, as in "Ada through claude-code on 2026-02-10".
+func speaker(r *app.Remark) string {
+	if r.Agent != "" {
+		return r.Author + " through " + r.Agent + " on " + text.DayInWords(r.When)
+	}
+	return r.Author + " on " + text.DayInWords(r.When)
+}
+
+// overwritten prints the values that a partly replaced decision lost, with one paragraph for each decision that changed some.
+func (p *Page) overwritten(margin int, lost []app.Change) {
+	var causes []app.DecisionRef
+	changes := map[model.DecisionID][]string{}
+	for _, c := range lost {
+		var by app.DecisionRef
+		if c.OverwrittenBy != nil {
+			by = *c.OverwrittenBy
+		}
+		if changes[by.ID] == nil {
+			causes = append(causes, by)
+		}
+		changes[by.ID] = append(changes[by.ID], transition(c, c.After, c.Now))
+	}
+	for _, by := range causes {
+		sentence := line{yellow.of("changed since: "), plain(strings.Join(changes[by.ID], "; "))}
+		if by.ID != "" {
+			sentence = slices.Concat(sentence, line{dim.of(", by ")}, cite(by))
+		}
+		p.hang(indent(margin), sentence...)
+	}
+}
+
+// briefValueLength is how many letters of a value are shown within a sentence.
+const briefValueLength = 80
+
+// transition words one change within a sentence, as in "ttl of Cart 1d → 7d".
+func transition(c app.Change, from, to string) string {
+	return fmt.Sprintf("%s of %s %s → %s", c.Label(), text.ElementName(c.Element),
+		shorten(text.Value(c.Slot, from), briefValueLength), shorten(text.Value(c.Slot, to), briefValueLength))
+}
+
+// comments prints each comment whole, under its writer and the id that amend and retract take.
+func (p *Page) comments(margin int, comments []app.Remark) {
+	for _, c := range comments {
+		about := "comment by " + speaker(&c) + " · " + text.ShortID(c.ID)
+		if c.AmendedBy != "" {
+			about += " · amended by " + c.AmendedBy
+		}
+		p.hang(append(indent(margin), cyan.of("» ")), dim.of(about))
+		p.prose(margin+2, c.Text)
+	}
+}
+
+// briefCommentLength is how many letters of a comment a list shows.
+const briefCommentLength = 600
+
+// briefComments is like comments, with only the start of each long one.
+func (p *Page) briefComments(margin int, comments []app.Remark) {
+	for _, c := range comments {
+		c.Text = shorten(c.Text, briefCommentLength)
+		p.comments(margin, []app.Remark{c})
+	}
+}
+
+func (p *Page) commentSection(comments []app.Remark) {
+	if len(comments) > 0 {
+		p.heading("Comments")
+		p.comments(2, comments)
+	}
+}
+
+// briefOrigin ends a decision's byline in a list. It names the agent, and for a proposal the git branch that it waits on.
+func briefOrigin(d *app.Decision) span {
+	var words string
+	if d.Origin != nil && d.Origin.Agent != "" {
+		words += " · through " + d.Origin.Agent
+	}
+	if d.Origin != nil && d.Origin.Branch != "" && d.Standing == model.Proposed {
+		words += " · git branch " + d.Origin.Branch
+	}
+	return dim.of(words)
+}
+
+// origin prints all that is known of where a decision was made.
+func (p *Page) origin(o *model.Origin) {
+	if o == nil {
+		return
+	}
+	words := "made"
+	if o.Agent != "" {
+		words += " through the agent " + o.Agent
+	}
+	if o.Branch != "" {
+		words += " on the git branch " + o.Branch
+	}
+	if o.Commit != "" {
+		words += fmt.Sprintf(" at commit %.12s", o.Commit)
+	}
+	p.say(dim.of(words))
+}
+
+func (p *Page) futureDate(margin int, d *app.Decision) {
+	if d.FutureDate {
+		p.hang(indent(margin), yellow.of("! Its date is in the future, so its writer's clock was wrong."))
+	}
+}
+
+// FutureDates warns of the events that are dated in the future, if there are any.
+func FutureDates(p *Page, count int) {
+	if count > 0 {
+		Warning(p, "The log has "+text.Count(count, "event")+" dated in the future, so a writer's clock was wrong. "+
+			"Lists go by the order of writing there, and `precedent log` marks each such decision.")
+	}
+}
