@@ -31,7 +31,7 @@ type shot struct {
 }
 
 var shots = []shot{
-	{"inbox", "", "Would change", ""},
+	{"inbox", "", "Would change", "dark"},
 	{"accept", "a", "Overtakes", ""},
 	{"branches", "<esc>4", "open branches", ""},
 	{"branch", "fBoarding<enter><enter>", "to decide", "dark"},
@@ -40,7 +40,7 @@ var shots = []shot{
 	{"three-sides", "<esc><ctrl+x><enter><esc>4fPricing<enter><enter> j", "1 to decide", ""},
 	{"help", "?", "Take this side whole", ""},
 	{"graph", "?2Gkkkkkkl<tab>", "service:Boarding", "dark"},
-	{"map", "v", "both directions", ""},
+	{"map", "v", "both directions", "dark"},
 	{"element", "/seat holds<enter>jjj", "festival", ""},
 	{"decision", "<enter>", "Changes", ""},
 	{"search", "/scanner signal", "North Quay", ""},
