@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/project"
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/derive"
@@ -37,9 +38,13 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
+	var moves project.Moves
+	if len(places) > 0 {
+		moves = project.RecentMoves(ctx, q.Dir, a.store.Path(movesFile))
+	}
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (Context, error) {
-		scores := r.scorePlaces(repo, places)
+		scores, movedTo := r.scorePlaces(ctx, q.Dir, repo, places, moves)
 		if everything || strings.TrimSpace(q.About) != "" {
 			request, err := r.request(about)
 			if err != nil {
@@ -66,7 +71,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			}
 			item := r.contextItem(r.Family(id))
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
-			item.PathsIn = r.pathsElsewhere(repo, id)
+			item.PathsIn, item.MovedTo = r.pathsElsewhere(repo, id), movedTo[id]
 			found.Items = append(found.Items, item)
 			if _, ranked := scores[id]; !ranked {
 				found.Total++
@@ -83,19 +88,6 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 		found.Shown, found.Omitted = len(found.Items), found.Total-len(found.Items)
 		return found, nil
 	})
-}
-
-// scorePlaces gives a score to each element that governs some of the places in a repository.
-func (r *reading) scorePlaces(repo string, places []model.Place) map[model.ElementID]float64 {
-	scores := map[model.ElementID]float64{}
-	if len(places) > 0 {
-		r.Paths(func(paths string, element func() model.ElementID) {
-			if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, element()) {
-				scores[element()] = 10 * score
-			}
-		})
-	}
-	return scores
 }
 
 // scoreTopic gives each element the score of its name or of its best decision. With no words,
@@ -121,6 +113,9 @@ func (r *reading) scoreTopic(q graph.Request, scores map[model.ElementID]float64
 	}
 	for _, m := range found.Decisions {
 		d := &r.Event(m.Serial).Decision
+		if d.Has(model.UpkeepMark) {
+			continue
+		}
 		for _, role := range d.Roles(nil) {
 			if d.ProvenanceOnly || role.Authority {
 				give(r.Root(role.Element), m.Score)
@@ -148,14 +143,18 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 	item.Comments = e.Comments[max(len(e.Comments)-listedComments, 0):]
 
 	live, members := r.WithStanding(e.ID, model.Standing.IsLive), r.rootAndBranched(family)
-	reasons := live
+	reasons, upkeep := live, 0
 	if len(live) > maxReasons {
 		reasons = r.chiefReasons(family, &e)
 	}
 	for _, serial := range reasons {
 		d := r.decisionOf(serial, r.Brief(serial), r.StandingOn(e.ID, serial, true))
 		d.IsHead = r.isHead(d.ID, members...)
-		item.Why = append(item.Why, d)
+		if d.Upkeep {
+			upkeep++
+		} else {
+			item.Why = append(item.Why, d)
+		}
 	}
 	group := func(d Decision) int {
 		return slices.Index([]model.Standing{model.PartlyReplaced, model.Proposed}, d.Standing)
@@ -173,7 +172,7 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 			item.Why[i].Rationale = fmt.Sprintf("%s… (%d more bytes: show %s)", strings.ToValidUTF8(d.Rationale[:maxRationale], ""), len(d.Rationale)-maxRationale, d.ID)
 		}
 	}
-	item.OmittedWhy = len(live) + len(deadEnds) - len(item.Why)
+	item.OmittedWhy = len(live) + len(deadEnds) - len(item.Why) - upkeep
 	return item
 }
 

@@ -112,7 +112,11 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 			e.Links = append(e.Links, r.link(Out, k.Key, r.Root(k.To)))
 			e.LinksOut++
 		}
-		e.Values = append(e.Values, Value{r.slot(k), reason.Value, disputed[k], r.decisionRefAt(reason.Serial)})
+		setBy, onlyUpkeep := reason.Serial, false
+		if k == model.PathsKey {
+			setBy, onlyUpkeep = r.reasonForPaths(e.ID, setBy)
+		}
+		e.Values = append(e.Values, Value{r.slot(k), reason.Value, disputed[k], r.decisionRefAt(setBy), onlyUpkeep})
 	}
 	for in := range r.InLinks(family) {
 		e.LinksIn++

@@ -116,7 +116,7 @@ func (r *reading) arrivalEntries(serial model.Serial, me log.Identity, wrote boo
 		return r.remarkEntries(serial)
 	}
 	d := r.inboxDecision(serial)
-	if d.Standing == model.Retracted || d.Proposal {
+	if d.Standing == model.Retracted || d.Proposal || d.Upkeep {
 		return nil
 	}
 	entries := []InboxEntry{{Key: entryKey(InboxArrived, string(d.ID)), Kind: InboxArrived, Decision: d}}

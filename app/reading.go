@@ -113,7 +113,7 @@ func (r *reading) decisionOf(serial model.Serial, e *model.Event, standing model
 	if origin := d.Origin(); origin != (model.Origin{}) {
 		shown.Origin = new(origin)
 	}
-	shown.FutureDate = r.IsMisdated(shown.When)
+	shown.FutureDate, shown.Upkeep = r.IsMisdated(shown.When), r.isUpkeep(serial, e)
 	return shown
 }
 

@@ -50,6 +50,8 @@ type Decision struct {
 	Elements []ElementRef `json:"elements,omitempty"`
 	// Origin is where it was made, if that is known.
 	Origin *model.Origin `json:"origin,omitempty"`
+	// Upkeep is set if it only keeps an element's paths up to date, and decides nothing.
+	Upkeep bool `json:"upkeep,omitempty"`
 	// FutureDate is set if When cannot be true. Lists then place the decision by its clock.
 	FutureDate bool `json:"future_date,omitempty"`
 	Updates
@@ -138,6 +140,8 @@ type Value struct {
 	Value    string      `json:"value"`
 	Disputed bool        `json:"disputed"`
 	SetBy    DecisionRef `json:"set_by"`
+	// Upkeep is set for paths that no decision gave. SetBy is then upkeep, which has no reason to show.
+	Upkeep bool `json:"upkeep,omitempty"`
 }
 
 // Direction is "out" for a link from an element and "in" for a link to it.

@@ -68,6 +68,8 @@ type ContextItem struct {
 	ElementRef
 	Props map[string]string `json:"props"`
 	Links []Link            `json:"links"`
+	// MovedTo is set if files that its paths matched have moved. It has the patterns for where they are now.
+	MovedTo []string `json:"moved_to,omitempty"`
 	// PathsIn names the repository that its paths belong to, if that is not the one which asks.
 	PathsIn string `json:"paths_in,omitempty"`
 	// Why holds the decisions that are disputed or in force, then those partly replaced, then those
@@ -91,6 +93,12 @@ type Context struct {
 	Shown   int           `json:"shown"`
 	Omitted int           `json:"omitted"`
 	Total   int           `json:"total"`
+}
+
+// ElementPaths is an element with the patterns of the files that it governs.
+type ElementPaths struct {
+	ElementRef
+	Paths []string `json:"paths"`
 }
 
 // Edge is a link between two elements.

@@ -95,6 +95,8 @@ type Diagnosis struct {
 	Checks    []Check         `json:"checks"`
 	Repaired  []string        `json:"repaired"`
 	Problems  []Problem       `json:"problems"`
+	// Warning is about the project, and is no fault of the store.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Rotation is the answer to Rotate.

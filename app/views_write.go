@@ -37,6 +37,12 @@ type Correction struct {
 	Refs, Unrefs []string
 }
 
+// PathsEdit changes the paths of one element. Each item may be a list of patterns.
+type PathsEdit struct {
+	Element     string
+	Add, Remove []string
+}
+
 // Recorded is what became of one decision.
 type Recorded struct {
 	ID         model.DecisionID   `json:"id"`

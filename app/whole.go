@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 
 	"precedent/graph"
 	"precedent/internal/spool"
@@ -63,6 +64,13 @@ func (g Whole) WriteCanonical(w io.Writer) (Counts, error) {
 
 // EachDecision visits every decision in the order of the replay.
 func (g Whole) EachDecision(visit func(*Decision) error) error { return g.r.eachDecision(visit) }
+
+// EachDecisionByDate visits every decision, the oldest first.
+func (g Whole) EachDecisionByDate(visit func(*Decision) error) error {
+	all := g.r.Timeline(graph.Request{}, 0, 0).Decisions
+	slices.Reverse(all)
+	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) Decision { return r.decisionWithElements(*m) }, oneByOne(visit))
+}
 
 // EachElement visits every element, by kind and name, with its history, oldest first.
 func (g Whole) EachElement(visit func(e *Element, history iter.Seq[*Decision]) error) error {

@@ -84,6 +84,9 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 	if err != nil {
 		return Receipt{}, err
 	}
+	if len(receipt.Decisions) == 1 && !o.Imported {
+		receipt.Warnings = append(receipt.Warnings, a.deadPatternWarnings(ctx, &receipt.Decisions[0])...)
+	}
 	receipt.DryRun = o.DryRun
 	return receipt, nil
 }

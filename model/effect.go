@@ -32,7 +32,7 @@ func (d *Decision) Effects(roles []Role, effects []Effect) []Effect {
 			e.Counts = RoleOn(roles, e.Element).Authority && counts(e.Write, effects[start:]) && !(merges && d.LeavesBehind(e.Write))
 		}
 	}
-	if keepsBooks && !decides || d.Has(RuleMark) || d.Has(ReviewedMark) {
+	if keepsBooks && !decides && !d.Has(UpkeepMark) || d.Has(RuleMark) || d.Has(ReviewedMark) {
 		for _, role := range roles {
 			if role.Authority {
 				effects = append(effects, Effect{Write: Write{role.Element, StateKey(d.ID), StateInForce}, Implied: true})

@@ -19,11 +19,16 @@ const (
 	RuleMark Mark = ReservedPrefix + "rule"
 	// ReviewedMark is on a decision that was proposed first, and is recorded when someone accepts it.
 	ReviewedMark Mark = ReservedPrefix + "reviewed"
+	// UpkeepMark is on an event that only keeps an element's paths up to date. It is no rule, and gives no reason.
+	UpkeepMark Mark = ReservedPrefix + "upkeep"
 	// RepeatMark holds a number that gives a new id to words which were recorded before.
 	RepeatMark Mark = ReservedPrefix + "repeat"
 	// ContentMark holds the JSON of a Proposal or an Amendment.
 	ContentMark Mark = ReservedPrefix + "content"
 )
+
+// UpkeepSummary starts the summary of an event with an UpkeepMark.
+const UpkeepSummary = "upkeep: "
 
 // On returns the mutation that carries the mark. The element is only there to make it a valid upsert.
 func (m Mark) On(id ElementID, name Name, value string) Mutation {

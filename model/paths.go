@@ -1,11 +1,17 @@
 package model
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"iter"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"precedent/model/codes"
 )
 
 // Place is a file, a folder or a glob, relative to the top of the project, with forward slashes.
@@ -36,9 +42,13 @@ func NewPlace(text string) Place {
 }
 
 // SplitPaths yields the items of a list separated by commas or lines. A comma inside a
-// glob's braces belongs to the glob.
+// glob's braces belongs to the glob. The list may also be written as JSON.
 func SplitPaths(list string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		list := list
+		if items, err := jsonPaths(list); err == nil && items != nil {
+			list = strings.Join(items, "\n")
+		}
 		start, depth := 0, 0
 		for i := 0; i <= len(list); i++ {
 			switch {
@@ -56,6 +66,60 @@ func SplitPaths(list string) iter.Seq[string] {
 	}
 }
 
+// CheckPaths refuses a list of patterns that starts like JSON and cannot be read as a list of strings.
+func CheckPaths(list string) error {
+	if _, err := jsonPaths(list); err != nil {
+		return Refuse(codes.BadInput, "the paths %.80q are not a JSON list of strings", list).Advise("separate the patterns with commas, as in src/cart,web/cart")
+	}
+	return nil
+}
+
+// jsonPaths reads a list such as ["src/cart", "web"]. It returns nil for text that does not start
+// like one, such as the pattern [id]/page.tsx.
+func jsonPaths(list string) (items []string, err error) {
+	inside, bracket := strings.CutPrefix(strings.TrimSpace(list), "[")
+	if inside = strings.TrimSpace(inside); !bracket || inside == "" || !strings.ContainsAny(inside[:1], `"']`) {
+		return nil, nil
+	}
+	var decoded []string
+	err = json.Unmarshal([]byte(list), &decoded)
+	return decoded, err
+}
+
+// EditPaths returns the patterns without those in the lists of remove, and with those in the lists of add.
+// Two spellings of one pattern, such as src/cart and ./src/cart/, count as the same.
+func EditPaths(patterns, add, remove []string) ([]string, error) {
+	for _, list := range slices.Concat(add, remove) {
+		if err := CheckPaths(list); err != nil {
+			return nil, err
+		} else if strings.Trim(list, " \t\r\n,") == "" || strings.Count(list, "{") != strings.Count(list, "}") {
+			return nil, Refuse(codes.BadInput, "%.80q is not a pattern", list).Advise("name a file, a folder or a glob, and close each {")
+		}
+	}
+	sameAs := func(pattern string) func(string) bool {
+		place := NewPlace(pattern)
+		return func(other string) bool { return NewPlace(other).Path == place.Path }
+	}
+	edited := slices.Clone(patterns)
+	for _, list := range remove {
+		for pattern := range SplitPaths(list) {
+			if !slices.ContainsFunc(patterns, sameAs(pattern)) {
+				return nil, Refuse(codes.BadInput, "the element has no pattern %.80q", pattern).
+					Advise(fmt.Sprintf("its patterns are: %.400s", cmp.Or(strings.Join(patterns, ", "), "none")))
+			}
+			edited = slices.DeleteFunc(edited, sameAs(pattern))
+		}
+	}
+	for _, list := range add {
+		for pattern := range SplitPaths(list) {
+			if !slices.ContainsFunc(edited, sameAs(pattern)) {
+				edited = append(edited, pattern)
+			}
+		}
+	}
+	return edited, nil
+}
+
 // Governs scores how closely an element's paths property speaks for the places: 0 is not at
 // all, below 1 is for something inside a folder or glob, and from 1 up it covers a place,
 // the more narrowly the higher.
@@ -68,7 +132,7 @@ func Governs(paths string, places []Place) float64 {
 			if !within(place.fixed, fixed) && !within(fixed, place.fixed) {
 				continue
 			}
-			if pattern.covers(place.Path) {
+			if pattern.Covers(place.Path) {
 				best = max(best, 1+float64(depth(fixed))+0.5*float64(min(depth(pattern.Path)-depth(fixed), 1)))
 			} else if place.mayHold(pattern) {
 				best = max(best, 1/float64(2+depth(fixed)))
@@ -98,8 +162,28 @@ func within(p, folder string) bool {
 	return folder == "" || strings.HasPrefix(p, folder) && (len(p) == len(folder) || p[len(folder)] == '/')
 }
 
-// covers tries the pattern as a plain path first, since real folders have names like [id].
-func (p Place) covers(file string) bool {
+// Fixed is the part of the path that has no wildcard: all of it, or the folders before the first.
+func (p Place) Fixed() string { return p.fixed }
+
+// WithFixed returns the pattern with another fixed part. For src/cart/*.go and lib/basket it is lib/basket/*.go.
+func (p Place) WithFixed(fixed string) string { return path.Join(fixed, p.Path[len(p.fixed):]) }
+
+// PatternFor returns a pattern for one file. A wildcard stands in for each character that a list of patterns cannot hold.
+func PatternFor(file string) string {
+	if !strings.ContainsAny(file, ",\n{}\\") {
+		return file
+	}
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(",\n{}\\[]", r) {
+			return '?'
+		}
+		return r
+	}, file)
+}
+
+// Covers reports whether a file is one that this place, as a pattern, stands for.
+// It tries the pattern as a plain path first, since real folders have names like [id].
+func (p Place) Covers(file string) bool {
 	if within(file, p.Path) {
 		return true
 	}
@@ -112,7 +196,7 @@ func (p Place) covers(file string) bool {
 
 // mayHold reports whether files that the pattern matches can lie in this place.
 func (p Place) mayHold(pattern Place) bool {
-	if p.covers(pattern.Path) {
+	if p.Covers(pattern.Path) {
 		return true
 	}
 	if !p.Folder {

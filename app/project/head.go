@@ -16,10 +16,16 @@ type Head struct {
 	checkout git.Client
 }
 
+// InGit reports whether dir is inside a git checkout. An empty dir is the working folder.
+func InGit(dir string) bool {
+	_, top, err := folders(dir)
+	return err == nil && has(top, ".git")
+}
+
 // ReadHead returns the head of the checkout that holds dir. A decision is worth recording without
 // it, so where git cannot tell, the head is empty.
 func ReadHead(ctx context.Context, dir string) Head {
-	if _, inGit := nearest(dir, ".git"); !inGit {
+	if !InGit(dir) {
 		return Head{}
 	}
 	h := Head{checkout: git.Client{Dir: dir}}
@@ -45,5 +51,24 @@ func (h Head) IsOffDefaultBranch(ctx context.Context) bool {
 	if ref, err := h.checkout.Line(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"); err == nil {
 		return ref != "refs/remotes/origin/"+h.Branch
 	}
-	return !slices.Contains([]string{"main", "master", "trunk"}, h.Branch)
+	return !slices.Contains(usualDefaultBranches, h.Branch)
+}
+
+var usualDefaultBranches = []string{"main", "master", "trunk"}
+
+// DefaultBranch names the git branch that the team merges into, such as origin/main, or is "" if there is none.
+func (h Head) DefaultBranch(ctx context.Context) string {
+	if h.Commit == "" {
+		return ""
+	}
+	names := []string{"origin/HEAD"}
+	for _, name := range usualDefaultBranches {
+		names = append(names, "origin/"+name)
+	}
+	for _, name := range append(names, usualDefaultBranches...) {
+		if found, err := h.checkout.Line(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", name); err == nil && found != "" {
+			return found
+		}
+	}
+	return ""
 }

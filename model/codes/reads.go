@@ -10,4 +10,6 @@ const (
 	EmptyQuery        Code = "empty_query"
 	OutsideProject    Code = "outside_project"
 	CannotListChanges Code = "cannot_list_changes"
+	CannotListFiles   Code = "cannot_list_files"
+	DeadPatterns      Code = "dead_patterns"
 )

@@ -67,7 +67,10 @@ func Assess(log Log, root *Entity, visit func(model.ValueKey, Written)) Assessme
 		case k == model.RevisionKey:
 			a.readRevisions(slices.Collect(history))
 		case k.IsBookkeeping():
-			visit(k, Newest(history))
+			last := Newest(history)
+			if visit(k, last); last.Decision != "" && last.Total == 0 && a.isUpkeep(last.Serial) {
+				a.aboutWriter(last).stays = true
+			}
 		default:
 			last := a.readHolders(history)
 			visit(k, last)
@@ -225,7 +228,7 @@ func (a *assessor) readRevisions(writes []Written) {
 func (a *assessor) readHeads(e *Entity) {
 	heads, branch := Open(a.log, e)
 	a.Heads[e.ID()] = heads
-	for _, head := range heads {
+	for _, head := range a.belowUpkeep(e, heads) {
 		a.about(head).stays = true
 	}
 	if branch == nil {
@@ -236,6 +239,22 @@ func (a *assessor) readHeads(e *Entity) {
 			a.about(record.Node).disputed = true
 		}
 	}
+}
+
+// belowUpkeep replaces each head that only keeps paths up to date by the decisions below it, which it must not replace.
+func (a *assessor) belowUpkeep(e *Entity, heads []Node) []Node {
+	isUpkeep := func(n Node) bool {
+		known := a.evidence[n.Serial]
+		return (known == nil || known.held == 0 && known.counted <= 0) && a.isUpkeep(n.Serial) // most need no read of the event
+	}
+	if !slices.ContainsFunc(heads, isUpkeep) {
+		return heads
+	}
+	return skipping(heads, a.log.Lineage(e.Names), func(n Node) bool { return a.log.IsVoid(n.Serial) || isUpkeep(n) })
+}
+
+func (a *assessor) isUpkeep(serial model.Serial) bool {
+	return a.log.Original(serial).Decision.Has(model.UpkeepMark)
 }
 
 // standing applies the rule of standing: the first case that fits.

@@ -123,6 +123,10 @@ func (b *batch) addOwnVerbs(c *compiled, item *Item) error {
 		b.addMark(c, model.RuleMark, "")
 		c.summary[0] = "rule on " + c.spelled[c.Shapes[0]].Shown().String()
 	}
+	if item.Upkeep {
+		b.addMark(c, model.UpkeepMark, "")
+		c.summary[0] = model.UpkeepSummary + c.summary[0]
+	}
 	if s := item.says; s != nil {
 		if s.on == "" {
 			c.use(unplaced.ID(), unplaced)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -144,7 +145,7 @@ func addPaths(ours, theirs string) string {
 	for path := range model.SplitPaths(theirs) {
 		if !slices.Contains(paths, path) {
 			paths = append(paths, path)
-			ours += "," + path
+			ours = strings.Join(paths, ",")
 		}
 	}
 	return ours

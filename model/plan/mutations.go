@@ -23,6 +23,9 @@ func (b *batch) addMutation(c *compiled, m *model.DraftMutation) error {
 			return err
 		}
 		key, err := b.key(id, m.Key)
+		if err == nil && key == model.PathsProp {
+			err = model.CheckPaths(string(m.Value))
+		}
 		c.use(id, name)
 		c.Mutations = append(c.Mutations, model.Mutation{Op: model.SetProp, Element: id, Key: key, Value: strings.TrimSpace(string(m.Value))})
 		c.Targets = append(c.Targets, id)
@@ -72,7 +75,10 @@ func (b *batch) addUpsert(c *compiled, m *model.DraftMutation) error {
 		c.Targets = append(c.Targets, id)
 	}
 	for key, value := range m.Props {
-		if key, err = b.key(id, key); err != nil {
+		if key, err = b.key(id, key); err == nil && key == model.PathsProp {
+			err = model.CheckPaths(string(value))
+		}
+		if err != nil {
 			return err
 		}
 		if _, twice := upsert.Props[key]; twice {

@@ -62,6 +62,8 @@ type Item struct {
 	Note bool
 	// Rule makes a decision that changes nothing a rule on the element that it upserts.
 	Rule bool
+	// Upkeep marks a change of paths that decides nothing.
+	Upkeep bool
 	// Propose records a proposal of the decision. A note is recorded as it is.
 	Propose bool
 	// Replaces lists decisions that this one replaces, whatever they set.

@@ -72,6 +72,25 @@ func (c *cli) writeDocument(produce func() error) error {
 	return nil
 }
 
+// checkFormat refuses a --format that comes with --json.
+func (c *cli) checkFormat(format string) error {
+	if format != "" && c.jsonFlag {
+		return fmt.Errorf("--format %s and --json ask for different things", format)
+	}
+	return nil
+}
+
+// writeMarkdown prints a finished document.
+func (c *cli) writeMarkdown(markdown string) error {
+	return c.writeDocument(func() error {
+		c.progress.Stop()
+		if _, err := fmt.Fprint(c.Out, markdown); err != nil {
+			return fmt.Errorf("writing the Markdown: %w", err)
+		}
+		return nil
+	})
+}
+
 func envelopeOf(err error) jsonout.Envelope {
 	if err == nil {
 		return jsonout.Envelope{OK: true}

@@ -55,11 +55,7 @@ it makes of each value. A dot means that the side left the value alone.`,
 }
 
 func (c *cli) checkBranches(list func(context.Context, *app.App) (app.Branches, error)) error {
-	a, err := c.openForCheck()
-	if err != nil {
-		return err
-	}
-	open, err := query(c, a, list)
+	open, err := queryTeamLog(c, list)
 	if err != nil {
 		return err
 	}

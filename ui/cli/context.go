@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -43,15 +41,12 @@ nothing to go on, it shows what was decided on most recently.
 				q.Rev, args = args[0], nil
 			}
 			q.Paths = slices.Concat(args, lists)
-			if format == "md" && c.jsonFlag {
-				return errors.New("--format md and --json ask for different things")
-			}
-			return nil
+			return c.checkFormat(format)
 		},
 		RunE: func(*cobra.Command, []string) error {
 			ask := func(ctx context.Context, a *app.App) (app.Context, error) { return a.Context(ctx, q) }
 			if format == "md" {
-				return c.writeDocument(func() error { return c.contextMarkdown(ask) })
+				return c.contextMarkdown(ask)
 			}
 			return read(c, app.Context{Items: []app.ContextItem{}}, ask, view.Context)
 		},
@@ -69,17 +64,10 @@ nothing to go on, it shows what was decided on most recently.
 
 // contextMarkdown needs a store: a comment that nothing governs a change must be true.
 func (c *cli) contextMarkdown(ask func(context.Context, *app.App) (app.Context, error)) error {
-	a, err := c.openForCheck()
+	c.document = true
+	found, err := queryTeamLog(c, ask)
 	if err != nil {
 		return err
 	}
-	found, err := query(c, a, ask)
-	if err != nil {
-		return err
-	}
-	c.progress.Stop()
-	if _, err := io.WriteString(c.Out, view.ContextMarkdown(found)); err != nil {
-		return fmt.Errorf("writing the Markdown: %w", err)
-	}
-	return nil
+	return c.writeMarkdown(view.ContextMarkdown(found))
 }

@@ -54,8 +54,11 @@ hold the same log give the same digest, and so does kgai.`,
 				return err
 			}
 			c.progress.Begin("exporting")
-			if err := exportTo(cmd.Context(), a, r, c.progress.StoppedBy(c.Out)); err != nil {
+			result, err := exportTo(cmd.Context(), a, r, c.progress.StoppedBy(c.Out))
+			if err != nil {
 				return err
+			} else if result.Warning != "" {
+				c.tell(view.Warning, result.Warning)
 			}
 			c.warn(c.leaveStore(), nil)
 			return nil
@@ -72,13 +75,13 @@ hold the same log give the same digest, and so does kgai.`,
 	return cmd
 }
 
-func exportTo(ctx context.Context, a *app.App, r export.Request, w io.Writer) (err error) {
+func exportTo(ctx context.Context, a *app.App, r export.Request, w io.Writer) (result export.Result, err error) {
 	asJSON := jsonout.NewInertWriter(w)
 	switch r.Format {
 	case export.Canonical, "ndjson":
-		_, err = export.Write(ctx, a, r, asJSON)
+		result, err = export.Write(ctx, a, r, asJSON)
 	default:
-		_, err = export.Write(ctx, a, r, w)
+		result, err = export.Write(ctx, a, r, w)
 	}
-	return cmp.Or(err, asJSON.Flush())
+	return result, cmp.Or(err, asJSON.Flush())
 }

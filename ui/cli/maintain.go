@@ -24,7 +24,7 @@ func (c *cli) doctor() *cobra.Command {
 	var repair, findSecrets bool
 	cmd := &cobra.Command{
 		Use:        "doctor",
-		SuggestFor: []string{"check", "fsck", "verify", "repair"},
+		SuggestFor: []string{"fsck", "verify", "repair"},
 		Short:      "Check the store and the remote, and repair them",
 		Long: `Checks hashes, chains and seals, the graph against a fresh replay, and the log
 against the remote. It exits 1 if anything is wrong, and says how to mend it.
@@ -62,6 +62,7 @@ exits 1 if there are any.`,
 				err = c.checkTeam()
 			}
 			found.Problems = withFixes(found.Problems)
+			found.Warning = deadPatternsWarning(cmd.Context(), a)
 			status, _ := a.Status(cmd.Context()) // whatever makes this fail is among the problems
 			return answerWith(c, doctorAnswer{found, status.Misdated}, func(p *view.Page, d doctorAnswer) {
 				view.Diagnosis(p, d.Diagnosis)

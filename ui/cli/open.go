@@ -123,6 +123,15 @@ func query[T any](c *cli, a *app.App, work func(context.Context, *app.App) (T, e
 	return cmdline.ResultUntilSignal(c.running, func(ctx context.Context) (T, error) { return work(ctx, a) })
 }
 
+// queryTeamLog is query on the store that openForCheck opens.
+func queryTeamLog[T any](c *cli, work func(context.Context, *app.App) (T, error)) (result T, err error) {
+	a, err := c.openForCheck()
+	if err != nil {
+		return result, err
+	}
+	return query(c, a, work)
+}
+
 // use runs work on the store, which must exist, and prints its answer.
 func use[T any](c *cli, work func(context.Context, *app.App) (T, error), draw func(*view.Page, T)) error {
 	a, err := c.open()

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"precedent/app"
 	"precedent/model"
@@ -75,47 +74,17 @@ func nodeLabel(e app.ElementRef, omitted int) string {
 const maxLabel = 80
 
 // clip makes text fit a label: one line, not too long and not empty.
-func clip(s string) string {
+func clip(s string) string { return clipTo(s, maxLabel) }
+
+func clipTo(s string, length int) string {
 	switch runes := []rune(text.Line(s)); {
 	case len(runes) == 0:
 		return "?"
-	case len(runes) > maxLabel:
-		return string(runes[:maxLabel-1]) + "…"
+	case len(runes) > length:
+		return string(runes[:length-1]) + "…"
 	default:
 		return string(runes)
 	}
-}
-
-type mermaid struct{ w io.Writer }
-
-func (m mermaid) begin() { fmt.Fprintln(m.w, "flowchart LR") }
-func (m mermaid) end()   {}
-
-func (m mermaid) node(id model.ElementID, label string) {
-	fmt.Fprintf(m.w, "  %s[\"%s\"]\n", id, m.escape(label))
-}
-
-func (m mermaid) edge(from, to model.ElementID, label string) {
-	fmt.Fprintf(m.w, "  %s -->|\"%s\"| %s\n", from, m.escape(label), to)
-}
-
-// escape writes all but a few harmless characters as entity codes. Quotes alone are not enough:
-// Mermaid finds directives, icons, formulas and Markdown inside them, and "direction LR" anywhere in a line.
-func (mermaid) escape(label string) string {
-	var b strings.Builder
-	isWord := func(at int) bool { return at >= 0 && at < len(label) && isWordByte(label[at]) }
-	for i, r := range label {
-		plain := r < 0x80 && isWordByte(byte(r)) || strings.ContainsRune("(),/?'", r) ||
-			r >= 0x80 && unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.So) && r != 'ﬂ' || // Mermaid's own stand-in for an entity
-			r == ' ' && !strings.HasSuffix(label[:i], "direction") ||
-			strings.ContainsRune("_-.", r) && isWord(i-1) && isWord(i+1)
-		if plain {
-			b.WriteRune(r)
-		} else {
-			fmt.Fprintf(&b, "#%d;", r)
-		}
-	}
-	return b.String()
 }
 
 type dot struct{ w io.Writer }

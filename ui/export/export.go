@@ -42,6 +42,8 @@ type Result struct {
 	Files   int `json:"files"`
 	Changed int `json:"changed"`
 	Removed int `json:"removed"`
+	// Warning is set if the export is not whole.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Write carries out a Request. If ctx ends first, it leaves no part of a file behind.
@@ -52,7 +54,11 @@ func Write(ctx context.Context, a *app.App, r Request, stdout io.Writer) (result
 	produce := func(g app.Whole, w io.Writer) (err error) {
 		switch r.Format {
 		case "mermaid":
-			result.Elements, err = drawGraph(g, r, mermaid{w})
+			diagram := &mermaid{w: w}
+			if result.Elements, err = drawGraph(g, r, diagram); diagram.omitted != "" {
+				result.Warning = "Mermaid cannot draw so much, so the diagram leaves out " + diagram.omitted +
+					". Draw a part with `--element`, or use `--format dot`."
+			}
 		case "dot":
 			result.Elements, err = drawGraph(g, r, dot{w})
 		case Canonical:

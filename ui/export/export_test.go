@@ -332,3 +332,56 @@ func TestNoCellIsAFormula(t *testing.T) {
 		}
 	}
 }
+
+func TestMermaidStaysWithinItsLimits(t *testing.T) {
+	for name, label := range map[string]string{"long labels": strings.Repeat("[", maxLabel), "many links": "a"} {
+		var out strings.Builder
+		m := &mermaid{w: &out}
+		for i := range 700 {
+			m.node(model.ElementID(fmt.Sprint("el_", i)), label)
+			m.edge("el_0", model.ElementID(fmt.Sprint("el_", i)), label)
+		}
+		m.end()
+		diagram := out.String()
+		links := regexp.MustCompile(`\| (el_\d+)\n`).FindAllStringSubmatch(diagram, -1)
+		if len(diagram) >= 50_000 || len(links) > 500 || len(links) == 0 || !strings.Contains(diagram, fmt.Sprintf("and %d links", 700-len(links))) {
+			t.Errorf("%s: %d characters and %d links, leaving out %q", name, len(diagram), len(links), m.omitted)
+		}
+		for _, link := range links {
+			if !strings.Contains(diagram, "  "+link[1]+"[") {
+				t.Errorf("%s: a link leads to %s, which is not drawn", name, link[1])
+			}
+		}
+	}
+}
+
+func TestTheIndexOpensWithWhatIsInForce(t *testing.T) {
+	a, out, ctx := newStore(t, "Ann"), t.TempDir(), t.Context()
+	decide := func(title, on, date string, set ...string) string {
+		entry := app.Entry{Title: title, On: on, Why: "Reason for " + title + ".", Date: date, Set: set}
+		return string(must(a.Record(ctx, entry, app.WriteOptions{})).Decisions[0].ID)
+	}
+	decide("Redis", "service:Cart", "2024-03-01", "storage=redis", "ttl=7d")
+	decide("Two weeks", "service:Cart", "2024-04-01", "ttl=14d")
+	must(a.Amend(ctx, decide("A moth", "service:Cart", "2024-05-01", "ttl=30d"), app.Correction{Title: "A month"}, app.WriteOptions{}))
+	decide("Backdated", "app:Web", "2023-01-01", "render=server")
+	must(a.Retract(ctx, decide("Mistake", "app:Web", "2024-06-01", "theme=dark"), "Wrong project.", app.WriteOptions{}))
+	must(a.EditPaths(ctx, []app.PathsEdit{{Element: "Web", Add: []string{"web"}}}, app.WriteOptions{}))
+	must(Write(ctx, a, Request{Format: "md", Out: out}, io.Discard))
+
+	pages := tree(t, out)
+	checkPages(t, pages)
+	inForce, byDate, _ := strings.Cut(inspect(pages[indexPage]).text, "Decisions, newest first")
+	const want = `(?s)In force.*app.*Web: Backdated.*Reason for Backdated.*service.*Cart: A month.*amended.*Cart: Redis · partly replaced.*ttl is now 30d, not 7d`
+	if !regexp.MustCompile(want).MatchString(inForce) || strings.Contains(inForce, "Two weeks") || strings.Contains(inForce, "paths") {
+		t.Errorf("the index opens with:\n%s", inForce)
+	}
+	if !regexp.MustCompile(`(?s)A month \(amended\).*Two weeks.*Redis.*Backdated`).MatchString(byDate) {
+		t.Errorf("the decisions are listed as:\n%s", byDate)
+	}
+	for name, content := range pages {
+		if strings.Contains(content, "Mistake") {
+			t.Errorf("%s shows a retracted decision", name)
+		}
+	}
+}

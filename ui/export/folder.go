@@ -108,7 +108,7 @@ func (f *folder) put(name string, body []byte) error {
 // sweep removes the pages of an earlier export that this one did not write. A file counts as a page only if it has
 // ownMark and a name that an export gives, so a copy that someone keeps under another name stays.
 func (f *folder) sweep() error {
-	ownName := regexp.MustCompile(`^(?:(?:elements|decisions)-\d+|elements/[a-z0-9-]*[0-9a-f]{20}(?:-(?:values|links|history)-\d+)?|decisions/[a-z0-9-]*[0-9a-f]{24})\.md$`)
+	ownName := regexp.MustCompile(`^(?:(?:elements|decisions|in-force)-\d+|elements/[a-z0-9-]*[0-9a-f]{20}(?:-(?:values|links|history)-\d+)?|decisions/[a-z0-9-]*[0-9a-f]{24})\.md$`)
 	var stale []string
 	slices.Sort(f.current)
 	for dir := range f.dirs {

@@ -12,6 +12,7 @@ import (
 // index gathers the front page while the other pages are written, in memory that does not grow with the log.
 type index struct {
 	out                 *folder
+	inForce             *inForce
 	elements, decisions list
 	branched            []string
 	branches            int
@@ -23,12 +24,14 @@ type index struct {
 func newIndex(out *folder) *index {
 	return &index{
 		out:       out,
+		inForce:   newInForce(out),
 		elements:  list{out: out, name: elementsDir, back: top.index(), title: "Elements", columns: []string{"Element", "Decisions"}},
-		decisions: list{out: out, name: decisionsDir, back: top.index(), title: "Decisions, in the order of the log", columns: decisionColumns()},
+		decisions: list{out: out, name: decisionsDir, back: top.index(), title: "Decisions, newest first", columns: decisionColumns(), lastFirst: true},
 	}
 }
 
 func (x *index) addElement(e *app.Element) {
+	x.inForce.addElement(e)
 	if len(e.Branches) > 0 {
 		if x.branches++; x.branches <= maxRows {
 			x.branched = append(x.branched, "- "+top.element(e.ElementRef))
@@ -39,7 +42,7 @@ func (x *index) addElement(e *app.Element) {
 			x.linked = append(x.linked, *e)
 		}
 	}
-	x.elements.add(Markdown(clip(e.String())), tableRow(top.element(e.ElementRef), strconv.Itoa(e.Decisions)))
+	x.elements.add(linkText(clip(e.String())), tableRow(top.element(e.ElementRef), strconv.Itoa(e.Decisions)))
 }
 
 // fitsDiagram counts each link twice, once from each end.
@@ -51,6 +54,9 @@ func (x *index) finish() error {
 	var p page
 	p.paragraph("# Decision log")
 	p.paragraph(fmt.Sprintf("Decisions: %d. Elements: %d. Open branches: %d.", x.decisions.count, x.elements.count, x.branches))
+	if err := x.inForce.finish(&p); err != nil {
+		return err
+	}
 	if x.branches > 0 {
 		p.paragraph("## Open branches")
 		p.paragraph(strings.Join(x.branched, "\n"))
@@ -66,7 +72,7 @@ func (x *index) finish() error {
 			}
 		})
 	}
-	for _, l := range []*list{&x.elements, &x.decisions} {
+	for _, l := range []*list{&x.decisions, &x.elements} {
 		if err := l.finish(&p); err != nil {
 			return err
 		}

@@ -47,9 +47,9 @@ func (l level) element(e app.ElementRef) string {
 	if e.Name == "" { // no decision here has named it, so it has no page
 		return Markdown(e.String())
 	}
-	return "[" + Markdown(e.String()) + "](" + string(l) + elementPath(e) + ")"
+	return "[" + linkText(e.String()) + "](" + string(l) + elementPath(e) + ")"
 }
 
 func (l level) decision(d app.DecisionRef) string {
-	return "[" + cmp.Or(Markdown(d.Title), string(d.ID)) + "](" + string(l) + decisionPath(d) + ")"
+	return "[" + cmp.Or(linkText(d.Title), string(d.ID)) + "](" + string(l) + decisionPath(d) + ")"
 }

@@ -29,13 +29,14 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 	index := newIndex(out)
 	err = g.EachElement(func(e *app.Element, history iter.Seq[*app.Decision]) error {
 		result.Elements++
+		err := putElement(out, e, history, index.inForce.addDecision)
 		index.addElement(e)
-		return cmp.Or(ctx.Err(), putElement(out, e, history))
+		return cmp.Or(ctx.Err(), err)
 	})
 	if err != nil {
 		return err
 	}
-	err = g.EachDecision(func(d *app.Decision) error {
+	err = g.EachDecisionByDate(func(d *app.Decision) error {
 		result.Decisions++
 		index.addDecision(d)
 		return cmp.Or(ctx.Err(), out.put(decisionPath(d.DecisionRef), decisionPage(d)))
@@ -53,8 +54,14 @@ func (l level) decisionRow(d *app.Decision) string {
 	stands := text.Standing(d.Standing).Word
 	if d.Mention {
 		stands = "mention"
+	} else if changed := sinceChanged(d); changed != "" {
+		stands += ". " + changed
 	}
-	return tableRow(text.Day(d.When), l.decision(d.DecisionRef), stands, Markdown(d.Author))
+	title := l.decision(d.DecisionRef)
+	if d.Amended != nil {
+		title += " *(amended)*"
+	}
+	return tableRow(text.Day(d.When), title, stands, Markdown(d.Author))
 }
 
 func decisionColumns() []string { return []string{"Date", "Decision", "Standing", "Author"} }
@@ -70,9 +77,12 @@ func (p *page) paragraph(parts ...string) {
 	}
 }
 
-// table leaves out a table with no rows, and its heading.
+// table leaves out a table with no rows, and its heading. With no columns, each row is a block of its own.
 func (p *page) table(heading string, columns, rows []string) {
-	if len(rows) > 0 {
+	if len(rows) > 0 && len(columns) == 0 {
+		p.paragraph(heading)
+		p.paragraph(strings.Join(rows, "\n\n"))
+	} else if len(rows) > 0 {
 		p.paragraph(heading)
 		p.paragraph(tableRow(columns...), "\n", tableRule(len(columns)), "\n", strings.Join(rows, "\n"))
 	}
@@ -80,13 +90,15 @@ func (p *page) table(heading string, columns, rows []string) {
 
 func (p *page) diagram(draw func(canvas)) {
 	var source strings.Builder
-	c := mermaid{&source}
+	c := &mermaid{w: &source}
 	c.begin()
 	draw(c)
+	c.end()
 	p.paragraph("```mermaid\n", source.String(), "```")
 }
 
-func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision]) error {
+// putElement writes an element's page. It also shows each decision of the history to visit.
+func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision], visit func(*app.Decision)) error {
 	var p page
 	p.paragraph("# ", Markdown(e.String()))
 	p.paragraph(below.index())
@@ -114,14 +126,15 @@ func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision]) er
 		if v.Disputed {
 			value += " **(disputed)**"
 		}
-		values.add(Markdown(clip(label)), tableRow(Markdown(v.Key), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
+		values.add(linkText(clip(label)), tableRow(Markdown(v.Key), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
 	}
 	for _, l := range e.Links {
 		if l.Dir == app.In {
-			incoming.add(Markdown(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Kind)))
+			incoming.add(linkText(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Kind)))
 		}
 	}
 	for d := range history {
+		visit(d)
 		decisions.add(text.Day(d.When), below.decisionRow(d))
 	}
 	if err := cmp.Or(values.finish(&p), incoming.finish(&p), decisions.finish(&p)); err != nil {
@@ -157,8 +170,14 @@ func decisionPage(d *app.Decision) []byte {
 			facts = append(facts, fmt.Sprintf("- %s: %s", label, value))
 		}
 	}
+	for _, since := range []string{sinceChanged(d), rejection(d)} {
+		if since != "" {
+			facts = append(facts, "- "+since)
+		}
+	}
 	fact("Date", text.Day(d.When))
 	fact("Author", Markdown(d.Author))
+	fact("Amended", Markdown(amendment(d)))
 	var elements []string
 	for _, e := range d.Elements {
 		elements = append(elements, below.element(e))
@@ -166,7 +185,7 @@ func decisionPage(d *app.Decision) []byte {
 	fact("On", strings.Join(elements, ", "))
 	fact("Changes", Markdown(d.Summary))
 	for _, ref := range d.Refs {
-		fact("Ref", strings.TrimSpace(Markdown(ref.System)+" "+webLink(Markdown(ref.URL), ref.URL)))
+		fact("Ref", strings.TrimSpace(Markdown(ref.System)+" "+addressLink(ref.URL)))
 	}
 	fact("Id", "`"+string(d.ID)+"`")
 	p.paragraph(strings.Join(facts, "\n"))

@@ -52,7 +52,11 @@ func (w *phrase) text(s string) {
 	if s = strings.ReplaceAll(text.Inert(s), "\n", " "); w.startsLine() {
 		s = strings.TrimLeftFunc(s, unicode.IsSpace)
 	}
-	w.WriteString(escapeMarkdown(s, w.startsLine()))
+	if w.inLink {
+		w.WriteString(escapeMarkdown(s, w.startsLine()))
+	} else {
+		w.WriteString(escapeWithLinks(s, w.startsLine()))
+	}
 }
 
 func (w *phrase) markup(n ast.Node) {
@@ -71,7 +75,7 @@ func (w *phrase) markup(n ast.Node) {
 		w.link(n, n.Destination.Value(w.source))
 	case *ast.AutoLink:
 		target := n.Destination.Value(w.source)
-		if label := Markdown(n.Label.Value(w.source)); w.inLink || strings.HasPrefix(target, "mailto:") {
+		if label := linkText(n.Label.Value(w.source)); w.inLink || strings.HasPrefix(target, "mailto:") {
 			w.WriteString(label)
 		} else {
 			w.WriteString(webLink(label, target))
@@ -96,7 +100,7 @@ func (w *phrase) link(n ast.Node, target string) {
 	}
 	label := phrase{source: w.source, inLink: true}
 	label.children(n)
-	w.WriteString(webLink(cmp.Or(strings.TrimSpace(label.String()), Markdown(target)), target))
+	w.WriteString(webLink(cmp.Or(strings.TrimSpace(label.String()), linkText(target)), target))
 }
 
 // code writes a code span, but only if its content would also be harmless as plain Markdown. Another parser may

@@ -30,6 +30,7 @@ type rendering struct {
 	text     string
 	live     []string // HTML and images
 	local    []string // links that are not to the web
+	web      []string // the targets of the other links
 	diagrams int
 }
 
@@ -53,7 +54,11 @@ func inspect(markdown string) (r rendering) {
 		case *ast.Link:
 			if target := n.Destination.Value(source); !strings.HasPrefix(target, "http") {
 				r.local = append(r.local, target)
+			} else {
+				r.web = append(r.web, target)
 			}
+		case *ast.AutoLink:
+			r.web = append(r.web, n.Destination.Value(source))
 		case *ast.CodeBlock:
 			if language, _ := n.Language(source); language == "mermaid" {
 				r.diagrams++
@@ -71,6 +76,7 @@ func markup() *rapid.Generator[string] {
 	pieces := []string{
 		"\n", "\n\n", " ", "    ", "a", "1", ".", ")", "- ", "> ", "# ", "*", "_", "~~", "`", "```", "~~~", "mermaid\n", "\\", "|", "|-|-|\n", "[", "]", "!",
 		"](javascript:x)", "[x]", "[x]: javascript:x", "<", ">", "<b>", "<div>", "<!--", "&lt;", "&#10;", "&#96;", "---\n", "===", "@", "$", ":",
+		"http://a.example/", "www.b.example", "(", "#", "&", ";",
 	}
 	return rapid.Custom(func(t *rapid.T) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "pieces"), "")
@@ -82,7 +88,11 @@ func TestEscapedTextShowsAsItself(t *testing.T) {
 		s := markup().Draw(t, "text")
 		want := strings.Join(strings.Fields(s), " ")
 		for _, place := range []string{"%", "# %", "- %", "[%](http://example.com)", "| % |\n|---|"} {
-			if got := inspect(strings.Replace(place, "%", Markdown(s), 1)); strings.TrimSpace(got.text) != want || len(got.live)+len(got.local) > 0 {
+			escaped := Markdown(s)
+			if strings.HasPrefix(place, "[") {
+				escaped = linkText(s)
+			}
+			if got := inspect(strings.Replace(place, "%", escaped, 1)); strings.TrimSpace(got.text) != want || len(got.live)+len(got.local) > 0 {
 				t.Fatalf("in %q it shows as %+v, want %q", place, got, want)
 			}
 		}
@@ -124,5 +134,21 @@ func TestATableOfShortRowsDoesNotSwell(t *testing.T) {
 	}
 	if got := prose(table(3)); !strings.HasPrefix(got, "| a | a | a |\n") {
 		t.Errorf("an ordinary table became %.40q", got)
+	}
+}
+
+func TestAWebAddressLeadsWhereItDid(t *testing.T) {
+	for written, target := range map[string]string{
+		"https://example.com/~ann/a_b_?x=1&y=2#part": "https://example.com/~ann/a_b_?x=1&y=2#part",
+		"http://localhost:8080/a_/b#c":               "http://localhost:8080/a_/b#c",
+		"https://example.com/wiki/Go_(language)":     "https://example.com/wiki/Go_%28language%29",
+		"www.example.com/a#b":                        "http://www.example.com/a#b",
+	} {
+		sentence := "Read it (see " + written + "), please."
+		for _, markdown := range []string{Markdown(sentence), prose(sentence)} {
+			if got := inspect(markdown); len(got.web) != 1 || got.web[0] != target || strings.TrimSpace(got.text) != sentence {
+				t.Errorf("%s shows as %+v", markdown, got)
+			}
+		}
 	}
 }

@@ -27,7 +27,7 @@ func writeNDJSON(g app.Whole, w io.Writer) (count int, err error) {
 
 func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 	table := csv.NewWriter(w)
-	row := []string{"id", "date", "title", "author", "standing", "elements", "changes", "refs", "rationale"}
+	row := []string{"id", "date", "title", "author", "standing", "elements", "changes", "refs", "rationale", "amended"}
 	if err := table.Write(row); err != nil {
 		return 0, err
 	}
@@ -40,7 +40,7 @@ func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 			refs = append(refs, ref.URL)
 		}
 		row = append(row[:0], string(d.ID), text.Day(d.When), d.Title, d.Author, string(d.Standing),
-			strings.Join(elements, ", "), d.Summary, strings.Join(refs, " "), d.Rationale)
+			strings.Join(elements, ", "), d.Summary, strings.Join(refs, " "), d.Rationale, amendment(d))
 		for i := range row {
 			row[i] = cell(row[i])
 		}

@@ -39,7 +39,9 @@ func init() {
 			MCP: "give some words in `query`; the context tool with no arguments lists what was decided most recently",
 			UI:  "type some words; the Timeline (" + keys.For(keys.ShowTimeline) + ") lists every decision",
 		}),
-		codes.OutsideProject: plain("run this inside the project that holds the file"),
+		codes.OutsideProject:  plain("run this inside the project that holds the file"),
+		codes.CannotListFiles: plain("work in a git checkout, with git on the PATH"),
+		codes.DeadPatterns:    command("`precedent paths --fix` follows the files that moved, and `precedent paths ELEMENT --remove PATTERN` drops a pattern"),
 		codes.CannotListChanges: fixed(Words{
 			CLI: "run this in a git checkout that has the revision and its history, or name the files with --paths",
 			MCP: "name the files with `paths`",

@@ -5,6 +5,7 @@ import (
 
 	"precedent/app"
 	"precedent/model"
+	"precedent/ui/export"
 	"precedent/ui/text"
 )
 
@@ -33,17 +34,23 @@ func Context(p *Page, c app.Context) {
 			p.blank()
 			p.blank()
 		}
-		p.contextItem(&c.Items[i])
+		p.contextItem(&c.Items[i], nil)
 	}
 	p.leftOut(c.Omitted, "more element", "--max "+strconv.Itoa(c.Total))
 }
 
-func (p *Page) contextItem(item *app.ContextItem) {
+// contextItem prints one element. changed lists the files of a change that it governs, if a change was asked about.
+func (p *Page) contextItem(item *app.ContextItem, changed []string) {
 	name := elementName(item.ElementRef)
 	if item.SuccessorOf != nil {
 		name = append(name, dim.of("  the successor of "+item.SuccessorOf.String()))
 	}
 	p.say(name...)
+	if len(changed) > 0 {
+		p.hang(indent(2), dim.of("governs "+export.Several(changed, namesInParagraph, ", ")))
+	} else if len(item.MovedTo) > 0 {
+		p.hang(line{yellow.of("  ! ")}, plain("Its files moved to "+export.Several(item.MovedTo, namesInParagraph, ", ")+". To record that: "), command("precedent paths --fix"))
+	}
 	if item.Warning != "" {
 		p.hang(line{yellow.of("  ! ")}, plain(item.Warning))
 	}

@@ -7,79 +7,216 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/check"
+	"precedent/model"
 	"precedent/ui/export"
 	"precedent/ui/text"
 )
 
-// A comment on a pull request may hold 65,536 characters.
+// A comment on a pull request may hold 65,536 characters. The other bounds keep one quick to read.
 const (
-	maxComment   = 60_000
-	maxParagraph = 600
+	maxComment       = 60_000
+	elementsOpen     = 5 // the rest are folded
+	decisionsInList  = 8
+	namesInParagraph = 6
 )
 
-// ContextMarkdown is a Context as a comment for a pull request. Recorded text stays text in
-// it, and it says what it left out to fit.
-func ContextMarkdown(c app.Context) string {
-	var page strings.Builder
-	page.WriteString("### Decisions that govern this\n")
-	if len(c.Items) == 0 {
-		page.WriteString("\n" + nothingGoverns + "\n")
+// The marks by which a CI job finds its own comment, and knows that it need not post a new one.
+const (
+	checkMark = "<!-- precedent check -->"
+	emptyMark = "<!-- nothing to report -->"
+)
+
+// comment is Markdown for a pull request. Recorded text stays text in it, and it says what it left out to fit.
+type comment struct {
+	strings.Builder
+	omitted int
+	// shown has the decisions that it lists already. One decision may be on several elements.
+	shown map[model.DecisionID]bool
+}
+
+// section adds some paragraphs if there is room for them all.
+func (c *comment) section(paragraphs ...string) {
+	joined := strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+	if c.Len()+len(joined) > maxComment {
+		c.omitted++
+	} else {
+		c.WriteString("\n" + joined + "\n")
 	}
-	omitted := c.Omitted
-	for i := range c.Items {
-		if section := markdownItem(&c.Items[i]); page.Len()+len(section) <= maxComment {
-			page.WriteString(section)
-		} else {
-			omitted++
+}
+
+func (c *comment) finish() string {
+	if c.omitted > 0 {
+		fmt.Fprintf(c, "\n*%s not shown.*\n", text.Count(c.omitted, "more item"))
+	}
+	return c.String()
+}
+
+// ContextMarkdown is a Context as a comment for a pull request.
+func ContextMarkdown(found app.Context) string {
+	c := comment{omitted: found.Omitted, shown: map[model.DecisionID]bool{}}
+	c.WriteString("### Decisions that govern this\n")
+	if len(found.Items) == 0 {
+		c.section(nothingGoverns)
+	}
+	for i := range found.Items {
+		c.element(&found.Items[i], nil, false)
+	}
+	return c.finish()
+}
+
+// CheckMarkdown is a check as a comment for a pull request. What needs action comes first.
+func CheckMarkdown(r check.Report) string {
+	c := comment{shown: map[model.DecisionID]bool{}}
+	c.WriteString(checkMark + "\n### Decisions behind this change\n")
+	if r.IsEmpty() {
+		c.section(nothingGoverns, emptyMark)
+	}
+	for i := range r.Disputes {
+		c.dispute(&r.Disputes[i])
+	}
+	if len(r.Proposals) > 0 {
+		c.section("#### Proposed with this change")
+	}
+	for i := range r.Proposals {
+		c.proposal(&r.Proposals[i])
+	}
+	c.stranded(&r)
+	for i := range r.Items {
+		if i == elementsOpen {
+			fmt.Fprintf(&c, "\n<details><summary>%s</summary>\n", text.Count(len(r.Items)-i, "more element"))
 		}
+		item := &r.Items[i]
+		c.element(&item.ContextItem, item.Files, isDisputed(&r, item))
+	}
+	if len(r.Items) > elementsOpen {
+		c.WriteString("\n</details>\n")
+	}
+	return c.finish()
+}
+
+func isDisputed(r *check.Report, item *check.Item) bool {
+	return slices.ContainsFunc(r.Disputes, func(b app.Branch) bool { return slices.Contains(item.Branches, b.ElementRef) })
+}
+
+func (c *comment) dispute(b *app.Branch) {
+	var sides []string
+	for i, side := range b.Sides {
+		var wants []string
+		var behind []model.DecisionID
+		for _, v := range b.Values {
+			if v.Disputed && v.Sides[i].By != "" {
+				wants = append(wants, export.Code(shorten(v.Label()+": "+text.Value(v.Slot, v.Sides[i].Value), 200)))
+				behind = append(behind, v.Sides[i].By)
+			}
+		}
+		// The newest decision that set a disputed value speaks for its side. The head may be about something else.
+		d := &side.Chain[max(slices.IndexFunc(side.Chain, func(d app.Decision) bool { return slices.Contains(behind, d.ID) }), 0)]
+		if len(wants) > 0 && len(sides) < decisionsInList {
+			c.shown[d.ID] = true
+			sides = append(sides, export.Item(d, "This side has "+export.Several(wants, namesInParagraph, ", ")))
+		}
+	}
+	c.section("#### ⚠ "+export.Short(b.String())+" is disputed",
+		"Teammates decided this differently, without seeing each other's decisions. "+
+			"The check fails until someone settles it with `precedent resolve "+argument(b.ElementRef)+"`.",
+		strings.Join(sides, "\n"))
+}
+
+func (c *comment) proposal(d *app.DecisionPage) {
+	c.shown[d.ID] = true
+	effect := export.Changes("Would change:", d.Changes)
+	if effect == "" {
+		effect = export.On(&d.Decision)
+	}
+	var replaces []string
+	for _, earlier := range d.Replaces {
+		replaces = append(replaces, "Would replace “"+export.Short(earlier.Title)+"”")
+	}
+	c.section(export.Item(&d.Decision, effect, export.Several(replaces, namesInParagraph, "; "),
+		export.Changes("**Changed since it was proposed:**", d.Moved)))
+}
+
+func (c *comment) stranded(r *check.Report) {
+	if len(r.Stranded) == 0 {
+		return
+	}
+	var lines []string
+	for _, d := range r.Stranded[:min(len(r.Stranded), maxListed)] {
+		fate := "If its files are gone for good, run `precedent paths " + argument(d.ElementRef) + " --remove PATTERN` after the merge."
+		if len(d.MovedTo) > 0 {
+			fate = "Its files moved to " + codeList(d.MovedTo) + ", and `precedent paths --fix` records that."
+		}
+		lines = append(lines, "- "+export.Code(d.Pattern)+" of "+export.Short(d.String())+" no longer matches a file. "+fate)
+	}
+	c.omitted += len(r.Stranded) - len(lines)
+	c.section("#### Paths that this change leaves behind", strings.Join(lines, "\n"))
+}
+
+func codeList(texts []string) string {
+	spans := make([]string, len(texts))
+	for i, s := range texts {
+		spans[i] = export.Code(shorten(s, 200))
+	}
+	return export.Several(spans, namesInParagraph, ", ")
+}
+
+// element adds what holds for an element. files are those of the change that it governs.
+// If the comment has shown a dispute on it, its values are left out, since they are only one side's.
+func (c *comment) element(item *app.ContextItem, files []string, disputeShown bool) {
+	var governs, warning string
+	values := valuesNow(item)
+	if len(files) > 0 {
+		governs = "Governs " + codeList(files) + "."
+	} else if item.SuccessorOf != nil {
+		governs = "Supersedes " + export.Short(item.SuccessorOf.String()) + "."
+	}
+	if disputeShown {
+		values = "It is disputed: see above."
+	} else if item.Warning != "" {
+		warning = "> ⚠ " + export.Markdown(shorten(item.Warning, 600))
+		for _, e := range item.Branches {
+			warning += " To settle it: `precedent resolve " + argument(e) + "`."
+		}
+	}
+	var standing, deadEnds []string
+	omitted := item.OmittedWhy
+	for i := range item.Why {
+		d, list := &item.Why[i], &standing
+		if !d.Standing.IsLive() {
+			list = &deadEnds
+		}
+		if len(*list) == decisionsInList {
+			omitted++
+		} else if !c.shown[d.ID] {
+			c.shown[d.ID], *list = true, append(*list, export.Item(d))
+		}
+	}
+	paragraphs := []string{"#### " + export.Short(item.String()), strings.TrimSpace(governs + " " + values), warning, strings.Join(standing, "\n")}
+	if len(deadEnds) > 0 {
+		paragraphs = append(paragraphs, "Dead ends and notes:", strings.Join(deadEnds, "\n"))
 	}
 	if omitted > 0 {
-		fmt.Fprintf(&page, "\n_%s not shown._\n", text.Count(omitted, "more element"))
+		paragraphs = append(paragraphs, "*And "+text.Count(omitted, "more decision")+":* `precedent history "+argument(item.ElementRef)+"`")
 	}
-	return page.String()
+	c.section(paragraphs...)
 }
 
-func brief(s string) string { return export.Markdown(shorten(s, maxParagraph)) }
-
-func markdownItem(item *app.ContextItem) string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "\n#### %s\n", brief(item.String()))
-	if item.Warning != "" {
-		fmt.Fprintf(&b, "\n> **Warning:** %s\n", brief(item.Warning))
-	}
-	for _, e := range item.Branches {
-		fmt.Fprintf(&b, "> To settle it: `precedent resolve %s`\n", argument(e))
-	}
-	if len(item.Props)+len(item.Links) > 0 {
-		b.WriteString("\n| Value | Now |\n|---|---|\n")
-	}
+// valuesNow lists an element's properties and its links to others. Those of an imported record only describe the record.
+func valuesNow(item *app.ContextItem) string {
+	var values []string
 	for _, key := range slices.Sorted(maps.Keys(item.Props)) {
-		fmt.Fprintf(&b, "| %s | %s |\n", brief(key), brief(item.Props[key]))
+		if !(model.ValueKey{Key: key}).IsBookkeeping() {
+			values = append(values, key+": "+item.Props[key])
+		}
 	}
 	for _, l := range item.Links {
-		fmt.Fprintf(&b, "| %s | %s %s |\n", brief(l.Kind), text.Arrow(l.Dir), brief(text.Neighbour(l).String()))
-	}
-	if item.OmittedLinks > 0 {
-		fmt.Fprintf(&b, "| | _and %s_ |\n", text.Count(item.OmittedLinks, "more link"))
-	}
-	standing, notes := reasons(item)
-	markdownDecisions(&b, "Why", standing)
-	markdownDecisions(&b, "Dead ends and notes", notes)
-	if item.OmittedWhy > 0 {
-		fmt.Fprintf(&b, "\n_%s not shown._\n", text.Count(item.OmittedWhy, "more decision"))
-	}
-	return b.String()
-}
-
-func markdownDecisions(b *strings.Builder, heading string, decisions []*app.Decision) {
-	if len(decisions) > 0 {
-		fmt.Fprintf(b, "\n**%s**\n\n", heading)
-	}
-	for _, d := range decisions {
-		fmt.Fprintf(b, "- %s (%s · %s)", brief(d.Title), badge(d.Standing).text, brief(byline(d.DecisionRef).text))
-		if rationale := brief(d.Summarize().Text); rationale != "" {
-			b.WriteString("\n  > " + rationale)
+		if l.Dir == app.Out {
+			values = append(values, l.Kind+" "+l.Neighbor)
 		}
-		b.WriteString("\n")
 	}
+	if len(values) == 0 || item.Props[model.RevisionProp] != "" {
+		return ""
+	}
+	return "Now: " + codeList(values) + "."
 }

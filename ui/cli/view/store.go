@@ -79,6 +79,9 @@ func Diagnosis(p *Page, d app.Diagnosis) {
 	if len(d.Problems) == 0 {
 		Done(p, "The store is healthy, and holds "+holdings(d.Decisions, d.Elements)+".")
 	}
+	if d.Warning != "" {
+		Warning(p, d.Warning)
+	}
 }
 
 // Settings prints each setting, its value and where that comes from.

@@ -70,4 +70,7 @@ func unknownStatuses(p *Page, unknown []importing.UnknownStatus) {
 func Exported(p *Page, r export.Result) {
 	p.hang(line{green.of("✓ ")}, plain("Exported to "), span{text: r.Out, whole: true},
 		dim.of(" ("+text.Count(r.Files, "file")+": "+text.Number(r.Changed)+" written, "+text.Number(r.Removed)+" removed)"))
+	if r.Warning != "" {
+		Warning(p, r.Warning)
+	}
 }

@@ -122,11 +122,12 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	long := app.Decision{Rationale: strings.Repeat("word ", 1000), Standing: model.InForce}
 	c := app.Context{Omitted: 5}
 	for i := range 200 {
+		long.ID = model.DecisionID(fmt.Sprint("d_", i))
 		c.Items = append(c.Items, app.ContextItem{ElementRef: element("service", fmt.Sprint(i)), Why: []app.Decision{long}})
 	}
 	page := ContextMarkdown(c)
 	shown := strings.Count(page, "\n#### ")
-	if len(page) > 65536 || shown == 0 || !strings.Contains(page, fmt.Sprintf("_%d more elements not shown._", 205-shown)) {
+	if len(page) > 65536 || shown == 0 || !strings.Contains(page, fmt.Sprintf("*%d more items not shown.*", 205-shown)) {
 		t.Errorf("%d bytes show %d elements, and end in %q", len(page), shown, page[len(page)-60:])
 	}
 }

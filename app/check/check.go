@@ -1,0 +1,159 @@
+// Package check looks at one change to the project's files, as a reviewer would: what governs those files,
+// what was proposed with the change, and whether it touches a dispute or leaves a pattern with no file.
+package check
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"precedent/app"
+	"precedent/app/paths"
+	"precedent/app/project"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+// Request names a change.
+type Request struct {
+	// Rev is where the change starts, or a range such as a..b. If it is empty, that is the default git branch.
+	Rev string
+	// GitBranch is the one whose proposals belong to the change. If it is empty, that is the one checked out.
+	GitBranch string
+}
+
+// Report is what a reviewer should know about a change.
+type Report struct {
+	Rev       string   `json:"rev"`
+	GitBranch string   `json:"git_branch"`
+	Files     []string `json:"files"`
+	// Items are the elements that govern the files, the closest first.
+	Items []Item `json:"items"`
+	// Disputes are the branches on those elements that dispute a value.
+	Disputes []app.Branch `json:"disputes"`
+	// Proposals are those that were made on the git branch and are still waiting, oldest first.
+	Proposals []app.DecisionPage `json:"proposals"`
+	// Stranded are the patterns whose last files the change moves or deletes.
+	Stranded []paths.Dead `json:"stranded"`
+}
+
+// Item is an element, with the changed files that its paths match.
+type Item struct {
+	app.ContextItem
+	Files []string `json:"files"`
+}
+
+// IsEmpty reports whether there is nothing to tell a reviewer.
+func (r *Report) IsEmpty() bool { return len(r.Items)+len(r.Proposals)+len(r.Stranded) == 0 }
+
+// Refusal is nil unless the change touches a disputed element.
+func (r *Report) Refusal() error {
+	if len(r.Disputes) == 0 {
+		return nil
+	}
+	var names []string
+	for i := range r.Disputes {
+		names = append(names, r.Disputes[i].String())
+	}
+	return model.Refuse(codes.OpenBranch, "this change touches what is disputed: %.300s", strings.Join(names, ", ")).
+		Advise("settle each with `precedent resolve ELEMENT`, and check again")
+}
+
+// Run looks at a change. Unless the request names a range, that includes what is not yet committed.
+func Run(ctx context.Context, a *app.App, q Request) (Report, error) {
+	head := project.ReadHead(ctx, a.WorkDir())
+	r := Report{
+		Rev: q.Rev, GitBranch: strings.TrimPrefix(cmp.Or(q.GitBranch, head.Branch), "refs/heads/"),
+		Files: []string{}, Items: []Item{}, Disputes: []app.Branch{}, Proposals: []app.DecisionPage{},
+	}
+	if r.Rev == "" {
+		if r.Rev = head.DefaultBranch(ctx); r.Rev == "" && head.Commit != "" {
+			return r, model.Refuse(codes.CannotListChanges, "git does not know which git branch the team merges into").
+				Advise("name the revision where the change starts, such as origin/develop, or HEAD for what is not committed")
+		}
+	}
+	changed, err := project.Changed(ctx, a.WorkDir(), r.Rev)
+	if err != nil {
+		return r, err
+	}
+	for _, place := range changed {
+		r.Files = append(r.Files, place.Path)
+	}
+	slices.Sort(r.Files)
+	r.Files = slices.Compact(r.Files)
+	for _, step := range []func(context.Context, *app.App) error{r.findItems, r.findDisputes, r.findProposals, r.findStranded} {
+		if err := step(ctx, a); err != nil {
+			return r, err
+		}
+	}
+	return r, nil
+}
+
+// findItems sets no limit, since a dispute on the last element counts as much as one on the first.
+func (r *Report) findItems(ctx context.Context, a *app.App) error {
+	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Diff: true, Rev: r.Rev, Max: math.MaxInt32})
+	for _, item := range found.Items {
+		files := []string{}
+		for pattern := range model.SplitPaths(item.Props[model.PathsProp]) {
+			files = append(files, r.matching(pattern)...)
+		}
+		for _, pattern := range item.MovedTo {
+			files = append(files, r.matching(pattern)...)
+		}
+		slices.Sort(files)
+		r.Items = append(r.Items, Item{item, slices.Compact(files)})
+	}
+	return err
+}
+
+func (r *Report) matching(pattern string) []string {
+	return slices.Collect((&project.Tree{Files: r.Files}).Matching(pattern))
+}
+
+func (r *Report) findDisputes(ctx context.Context, a *app.App) error {
+	for i := range r.Items {
+		for _, e := range r.Items[i].Branches {
+			branch, err := a.Branch(ctx, string(e.ID))
+			if model.CodeOf(err) == codes.NoOpenBranch { // someone resolved it just now
+				continue
+			} else if err != nil {
+				return err
+			}
+			if !branch.Compatible {
+				r.Disputes = append(r.Disputes, branch)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Report) findProposals(ctx context.Context, a *app.App) error {
+	waiting, err := a.ProposalsFrom(ctx, r.GitBranch)
+	for _, id := range waiting {
+		page, err := a.Decision(ctx, string(id))
+		if err != nil {
+			return err
+		}
+		r.Proposals = append(r.Proposals, page)
+	}
+	return err
+}
+
+func (r *Report) findStranded(ctx context.Context, a *app.App) error {
+	end := ""
+	if _, after, isRange := strings.Cut(r.Rev, ".."); isRange {
+		end = cmp.Or(strings.TrimPrefix(after, "."), "HEAD")
+	}
+	tree, err := project.ReadTree(ctx, a.WorkDir(), end)
+	if err != nil {
+		return err
+	}
+	elements, err := a.Paths(ctx)
+	if err != nil {
+		return err
+	}
+	r.Stranded, err = paths.FindDead(ctx, a, tree, elements, func(pattern string) bool { return len(r.matching(pattern)) > 0 })
+	return err
+}

@@ -1,0 +1,148 @@
+// Package paths compares the elements' paths with the files of the project. It finds the patterns that
+// match nothing, follows the files that moved, measures coverage, and suggests patterns.
+package paths
+
+import (
+	"context"
+	"slices"
+
+	"precedent/app"
+	"precedent/app/project"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+// Dead is a pattern that matches no file.
+type Dead struct {
+	app.ElementRef
+	Pattern string `json:"pattern"`
+	// MovedTo has the patterns that cover its files where they are now. If it is empty, Nearest may have the pattern that was meant.
+	MovedTo []string `json:"moved_to"`
+	Nearest string   `json:"nearest,omitempty"`
+	// Unmerged is set if the pattern still matches files on the default git branch, where the team needs it.
+	Unmerged bool `json:"unmerged,omitempty"`
+}
+
+// Report is the answer to Check.
+type Report struct {
+	// Patterns counts all that were checked.
+	Patterns int    `json:"patterns"`
+	Dead     []Dead `json:"dead"`
+}
+
+// Refusal is nil if no pattern is dead.
+func (r Report) Refusal() error {
+	if len(r.Dead) == 0 {
+		return nil
+	}
+	return model.Refuse(codes.DeadPatterns, "patterns that match no file: %d of %d", len(r.Dead), r.Patterns)
+}
+
+// Check lists the dead patterns of the elements that are in force.
+func Check(ctx context.Context, a *app.App) (Report, error) {
+	tree, elements, err := load(ctx, a)
+	if err != nil {
+		return Report{}, err
+	}
+	var report Report
+	for _, e := range elements {
+		report.Patterns += len(e.Paths)
+	}
+	report.Dead, err = FindDead(ctx, a, tree, elements, func(string) bool { return true })
+	return report, err
+}
+
+func load(ctx context.Context, a *app.App) (*project.Tree, []app.ElementPaths, error) {
+	tree, err := project.ReadTree(ctx, a.WorkDir(), "")
+	if err != nil {
+		return nil, nil, err
+	}
+	elements, err := a.Paths(ctx)
+	return tree, elements, err
+}
+
+// maxNearest bounds the dead patterns for which a near match is looked for, since each search reads every file's name.
+const maxNearest = 50
+
+// FindDead lists the wanted patterns of some elements that match no file of the tree. It leaves out a pattern whose
+// files moved on this git branch if the element already covers them: that one is needed until the merge.
+func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []app.ElementPaths, wanted func(pattern string) bool) ([]Dead, error) {
+	found, owners := []Dead{}, map[model.ElementID][]string{}
+	for _, e := range elements {
+		for _, pattern := range e.Paths {
+			if wanted(pattern) && tree.IsDead(pattern) {
+				found, owners[e.ID] = append(found, Dead{ElementRef: e.ElementRef, Pattern: pattern, MovedTo: []string{}}), e.Paths
+			}
+		}
+	}
+	if len(found) == 0 {
+		return found, nil
+	}
+	moves, err := tree.Moves(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shared, err := defaultTree(ctx, a.WorkDir())
+	if err != nil {
+		return nil, err
+	}
+	for i := range found {
+		d := &found[i]
+		d.Unmerged = shared != nil && !shared.IsDead(d.Pattern)
+		if d.MovedTo = append(d.MovedTo, tree.Follow(ctx, d.Pattern, moves)...); len(d.MovedTo) == 0 && i < maxNearest && !d.Unmerged {
+			d.Nearest = tree.Nearest(d.Pattern)
+		}
+	}
+	return slices.DeleteFunc(found, func(d Dead) bool {
+		isMissing := func(pattern string) bool { return !slices.Contains(owners[d.ID], pattern) }
+		return d.Unmerged && len(d.MovedTo) > 0 && !slices.ContainsFunc(d.MovedTo, isMissing)
+	}), ctx.Err()
+}
+
+// defaultTree is the files of the default git branch. It is nil if that is checked out, or there is none.
+func defaultTree(ctx context.Context, dir string) (*project.Tree, error) {
+	head := project.ReadHead(ctx, dir)
+	if !head.IsOffDefaultBranch(ctx) {
+		return nil, nil
+	}
+	name := head.DefaultBranch(ctx)
+	if name == "" {
+		return nil, nil
+	}
+	return project.ReadTree(ctx, dir, name)
+}
+
+// Fixed is the answer to Fix.
+type Fixed struct {
+	app.Receipt
+	// Moved are the patterns whose files were followed, and Dead those that need a person.
+	Moved []Dead `json:"moved"`
+	Dead  []Dead `json:"dead"`
+}
+
+// Fix replaces each dead pattern whose files moved by patterns for where they are now. The log is shared by
+// all git branches, so a pattern that the default one still needs is kept beside the new ones.
+func Fix(ctx context.Context, a *app.App, o app.WriteOptions) (Fixed, error) {
+	report, err := Check(ctx, a)
+	if err != nil {
+		return Fixed{}, err
+	}
+	fixed := Fixed{Moved: []Dead{}, Dead: []Dead{}}
+	var edits []app.PathsEdit
+	for _, d := range report.Dead {
+		if len(d.MovedTo) == 0 {
+			fixed.Dead = append(fixed.Dead, d)
+			continue
+		}
+		fixed.Moved = append(fixed.Moved, d)
+		if len(edits) == 0 || edits[len(edits)-1].Element != string(d.ID) {
+			edits = append(edits, app.PathsEdit{Element: string(d.ID)})
+		}
+		edit := &edits[len(edits)-1]
+		if edit.Add = append(edit.Add, d.MovedTo...); !d.Unmerged {
+			edit.Remove = append(edit.Remove, d.Pattern)
+		}
+	}
+	fixed.Receipt, err = a.EditPaths(ctx, edits, o)
+	return fixed, err
+}

@@ -1,0 +1,207 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"path"
+	"slices"
+	"strings"
+
+	"precedent/internal/files"
+	"precedent/internal/git"
+	"precedent/model"
+)
+
+// Moves are the renames of files that git has seen, oldest first.
+type Moves []git.Change
+
+// How far back moves are looked for. A question about some files must be quick, and a check may take longer.
+const (
+	recentCommits   = 1000
+	checkedCommits  = 10_000
+	commitsInAHurry = 25
+)
+
+// Moves lists the moves that led to this tree. For the files as they are now, it includes staged ones.
+func (t *Tree) Moves(ctx context.Context) (Moves, error) {
+	commits, err := t.commits(ctx, checkedCommits)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	slices.Reverse(commits)
+	moves := readMoves(ctx, t.checkout, commits)
+	if t.rev != "" {
+		return moves, ctx.Err()
+	}
+	staged, err := t.checkout.StagedRenames(ctx)
+	return append(moves, staged...), err
+}
+
+// movesCache holds the moves in the recent commits that lead to Head.
+type movesCache struct {
+	Head string `json:"head"`
+	// Commits are newest first. Renames has an entry for each one that has been read.
+	Commits []string         `json:"commits"`
+	Renames map[string]Moves `json:"renames"`
+}
+
+// RecentMoves lists the committed moves in the checkout around dir. Reading them from git is slow, so they are
+// kept in cacheFile, and only new commits are read. A caller with a deadline reads only a few of those, newest
+// first, and leaves the rest to later calls. An answer is still useful without moves, so this never fails.
+func RecentMoves(ctx context.Context, dir, cacheFile string) (moves Moves) {
+	_, top, err := folders(dir)
+	if err != nil {
+		return nil
+	}
+	head := ReadHead(ctx, top).Commit
+	if head == "" {
+		return nil
+	}
+	var cache movesCache
+	if files.ReadJSON(cacheFile, &cache) != nil {
+		cache = movesCache{}
+	}
+	if cache.Head != head || len(cache.Renames) != len(cache.Commits) {
+		if err = cache.update(ctx, historyReader(top), head); err == nil {
+			err = files.WriteJSON(cacheFile, cache)
+		}
+		slog.DebugContext(ctx, "read moves", "commits", len(cache.Renames), "error", err)
+	}
+	for _, commit := range slices.Backward(cache.Commits) {
+		moves = append(moves, cache.Renames[commit]...)
+	}
+	return moves
+}
+
+func (c *movesCache) update(ctx context.Context, checkout git.Client, head string) error {
+	if c.Head != head {
+		commits, err := checkout.Commits(ctx, recentCommits, head)
+		if err != nil {
+			return err
+		}
+		c.Head, c.Commits = head, commits
+	}
+	_, inAHurry := ctx.Deadline()
+	known := c.Renames
+	c.Renames = map[string]Moves{}
+	var unread []string
+	for _, commit := range c.Commits {
+		if moves, ok := known[commit]; ok {
+			c.Renames[commit] = moves
+		} else if !inAHurry || len(unread) < commitsInAHurry {
+			c.Renames[commit], unread = nil, append(unread, commit)
+		}
+	}
+	for _, m := range readMoves(ctx, checkout, unread) {
+		c.Renames[m.Commit] = append(c.Renames[m.Commit], m)
+	}
+	return ctx.Err()
+}
+
+// readMoves returns what git can tell. A partial clone lacks the old contents that git compares, and then only
+// the files that moved unchanged are found.
+func readMoves(ctx context.Context, checkout git.Client, commits []string) Moves {
+	moves, err := checkout.Renames(ctx, commits, 50)
+	if err != nil {
+		moves, err = checkout.Renames(ctx, commits, 100)
+		slog.DebugContext(ctx, "looked only for exact moves", "error", err)
+	}
+	return moves
+}
+
+// Sources returns the files that may have moved to the places or next to them, with every folder above
+// those files. Only a pattern whose fixed part is in this set can have followed its files to the places.
+func (moves Moves) Sources(places []model.Place) map[string]bool {
+	sources, asked := map[string]bool{}, map[string]bool{}
+	for _, place := range places {
+		addWithParents(asked, place.Fixed())
+	}
+	for _, m := range slices.Backward(moves) {
+		folder := movedFolder(m.From, m.Path)
+		if asked[m.Path] || sources[m.Path] || folder != "" && asked[folder] ||
+			slices.ContainsFunc(places, func(p model.Place) bool { return p.Covers(m.Path) }) {
+			addWithParents(sources, m.From)
+			sources[""] = true
+		}
+	}
+	return sources
+}
+
+func addWithParents(set map[string]bool, file string) {
+	for ; file != "." && file != "" && !set[file]; file = path.Dir(file) {
+		set[file] = true
+	}
+}
+
+// movedFolder is the part of a new path that differs from the old one, counting from the end.
+// For src/cart/api/add.go and lib/basket/api/add.go it is lib/basket.
+func movedFolder(from, to string) string {
+	for path.Base(from) == path.Base(to) && strings.Contains(from, "/") && strings.Contains(to, "/") {
+		from, to = path.Dir(from), path.Dir(to)
+	}
+	return to
+}
+
+// Follow returns the patterns that cover the files which a dead pattern covered before they moved.
+// It returns none if they were deleted, or never existed.
+//
+// Where src/cart became src/basket, src/cart/*.go gives src/basket/*.go. If src/basket had files of
+// its own before, that would govern too much, so the moved files are named one by one.
+func (t *Tree) Follow(ctx context.Context, pattern string, moves Moves) (patterns []string) {
+	old := model.NewPlace(pattern)
+	wasEmpty := map[string]bool{}
+	for _, m := range moves.netMoves(old) {
+		covered := slices.ContainsFunc(patterns, func(p string) bool { return model.NewPlace(p).Covers(m.Path) })
+		if covered {
+			continue
+		}
+		if folder, ok := strings.CutSuffix(m.Path, m.From[len(old.Fixed()):]); ok && old.Fixed() != "" && folder != m.Path {
+			if _, known := wasEmpty[folder]; !known {
+				wasEmpty[folder] = !t.existedBefore(ctx, m.Commit, folder)
+			}
+			if moved := old.WithFixed(folder); wasEmpty[folder] && !t.IsDead(moved) && model.NewPlace(moved).Covers(m.Path) {
+				patterns = append(patterns, moved)
+				continue
+			}
+		}
+		if t.Has(m.Path) {
+			patterns = append(patterns, model.PatternFor(m.Path))
+		}
+	}
+	return patterns
+}
+
+// Destinations gives the latest path for each path that a file has moved from.
+func (moves Moves) Destinations() map[string]string {
+	latest := map[string]string{}
+	for _, m := range slices.Backward(moves) {
+		latest[m.From] = cmp.Or(latest[m.Path], m.Path)
+	}
+	return latest
+}
+
+// netMoves gives one move for each file that left a place: from its path there to its latest, with the latest commit.
+func (moves Moves) netMoves(place model.Place) (net Moves) {
+	byPath := map[string]int{}
+	for _, m := range moves {
+		if at, followed := byPath[m.From]; followed {
+			delete(byPath, m.From)
+			net[at].Path, net[at].Commit, byPath[m.Path] = m.Path, m.Commit, at
+		} else if place.Covers(m.From) {
+			byPath[m.Path] = len(net)
+			net = append(net, m)
+		}
+	}
+	return net
+}
+
+// existedBefore reports whether a folder was there before a commit, or for an empty commit before what is staged.
+func (t *Tree) existedBefore(ctx context.Context, commit, folder string) bool {
+	parent := "HEAD"
+	if commit != "" {
+		parent = commit + "^"
+	}
+	_, err := t.checkout.Run(ctx, "cat-file", "-e", parent+":"+folder)
+	return err == nil
+}
