@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"precedent/app/project"
-	"precedent/graph"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -30,10 +29,6 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
-	about, err := model.ParseQuery(q.About, a.options.Now())
-	if err != nil {
-		return Context{}, err
-	}
 	repo, err := a.repoForReading(ctx)
 	if err != nil {
 		return Context{}, err
@@ -45,24 +40,24 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (Context, error) {
 		scores, movedTo := r.scorePlaces(ctx, q.Dir, repo, places, moves)
+		var confidence Confidence
 		if everything || strings.TrimSpace(q.About) != "" {
-			request, err := r.request(about)
+			about, err := a.query(ctx, r, q.About)
 			if err != nil {
 				return Context{}, err
 			}
-			r.scoreTopic(request, scores)
+			confidence = r.scoreTopic(about, scores)
 		}
 		if everything {
+			confidence = Confidence{}
 			for l := range r.List("") {
 				if !l.Former {
 					scores[l.Element()] += 0.01
 				}
 			}
 		}
-		ranked := slices.SortedFunc(maps.Keys(scores), func(a, b model.ElementID) int {
-			return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
-		})
-		found := Context{Items: []ContextItem{}, Total: len(ranked)}
+		ranked := bestFirst(scores)
+		found := Context{Items: []ContextItem{}, Total: len(ranked), Confidence: confidence}
 		limit, shown := cmp.Or(max(q.Max, 0), defaultItems), map[model.ElementID]bool{}
 		var add func(id model.ElementID, score float64, successorOf *ElementRef)
 		add = func(id model.ElementID, score float64, successorOf *ElementRef) {
@@ -92,13 +87,10 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 
 // scoreTopic gives each element the score of its name or of its best decision. With no words,
 // the most recently decided come first.
-func (r *reading) scoreTopic(q graph.Request, scores map[model.ElementID]float64) {
+func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) Confidence {
 	const considered = 200
-	var found graph.Found
-	if q.Text != "" || len(q.Phrases) > 0 {
-		found = r.Search(q, considered)
-	} else {
-		found = r.Timeline(q, 0, considered)
+	found, confidence := r.find(q, considered)
+	if !q.HasWords() {
 		for i := range found.Decisions {
 			found.Decisions[i].Score = 1 - float32(i)/(2*considered)
 		}
@@ -124,11 +116,23 @@ func (r *reading) scoreTopic(q graph.Request, scores map[model.ElementID]float64
 			}
 		}
 	}
-	for id, score := range topic {
-		if score >= best/8 { // the rest share no more than a stray word
-			scores[id] += float64(score)
+	ranked := bestFirst(topic)
+	if confidence.Match == MatchNone {
+		ranked = pageOf(ranked, Page{Limit: maxNearMisses})
+	}
+	for _, id := range ranked {
+		if topic[id] >= best/8 || q.Text == "" { // the rest share no more than a stray word
+			scores[id] += float64(topic[id])
 		}
 	}
+	return confidence
+}
+
+// bestFirst lists elements by their scores, in the same order on every replica.
+func bestFirst[T float32 | float64](scores map[model.ElementID]T) []model.ElementID {
+	return slices.SortedFunc(maps.Keys(scores), func(a, b model.ElementID) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
+	})
 }
 
 func (r *reading) contextItem(family []model.ElementID) ContextItem {

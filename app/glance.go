@@ -6,7 +6,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"precedent/graph"
 	"precedent/model"
 )
 
@@ -64,8 +63,8 @@ type Overview struct {
 // Overview lists at most so many open branches, and so many decisions in force.
 func (a *App) Overview(ctx context.Context, maxBranches, maxDecisions int) (Overview, error) {
 	return read(ctx, a, current, func(r *reading) (Overview, error) {
-		inForce := model.Query{Is: []model.Standing{model.InForce, model.PartlyReplaced}}
-		found := r.Timeline(graph.Request{Query: inForce}, 0, maxDecisions)
+		inForce := model.WithStanding(model.InForce, model.PartlyReplaced)
+		found := r.Timeline(inForce, 0, maxDecisions)
 		o := Overview{BranchCount: r.Counts().Branches, InForceCount: found.Total}
 		for _, m := range found.Decisions {
 			o.InForce = append(o.InForce, r.decisionWithElements(m))

@@ -16,28 +16,13 @@ import (
 
 const defaultHits = 20
 
-func (r *reading) request(q model.Query) (graph.Request, error) {
-	request := graph.Request{Query: q}
-	for _, element := range q.Elements {
-		id, err := r.findElement(element)
-		if err != nil {
-			return request, err
-		}
-		request.On = append(request.On, id)
-	}
-	return request, nil
-}
-
 // Search ranks the decisions and elements that answer a query. One of filters alone lists the newest.
 func (a *App) Search(ctx context.Context, query string, limit int) (Results, error) {
-	q, err := model.ParseQuery(query, a.options.Now())
-	if err != nil {
-		return Results{}, err
-	} else if strings.TrimSpace(query) == "" {
+	if strings.TrimSpace(query) == "" {
 		return Results{}, model.Refuse(codes.EmptyQuery, "there is nothing to search for")
 	}
 	return read(ctx, a, current, func(r *reading) (Results, error) {
-		request, err := r.request(q)
+		q, err := a.query(ctx, r, query)
 		if err != nil {
 			return Results{}, err
 		}
@@ -45,13 +30,12 @@ func (a *App) Search(ctx context.Context, query string, limit int) (Results, err
 			limit = defaultHits
 		}
 		limit = min(limit, r.Counts().Decisions+r.Counts().Elements+1)
-		var found graph.Found
-		if q.Text == "" && len(q.Phrases) == 0 {
-			found = r.Timeline(request, 0, limit)
-		} else {
-			found = r.Search(request, limit)
+		found, confidence := r.find(q, limit)
+		if confidence.Match == MatchNone { // the other decisions that share a word are not worth listing or counting
+			found.Decisions, found.Elements = pageOf(found.Decisions, Page{Limit: maxNearMisses}), nil
+			found.Total = len(found.Decisions)
 		}
-		return Results{r.hits(found, limit), found.Total, found.AtLeast, found.Words}, nil
+		return Results{Hits: r.hits(found, limit), Total: found.Total, AtLeast: found.AtLeast, Words: found.Words, Confidence: confidence}, nil
 	})
 }
 
@@ -110,15 +94,11 @@ func (a *App) Log(ctx context.Context, query string, page Page) (Log, error) {
 // LogInParts is Log for a page of any length.
 func (a *App) LogInParts(ctx context.Context, query string, page Page) Parts[Log] {
 	return inParts(ctx, a, current, func(r *reading, each func(Log) error) error {
-		q, err := model.ParseQuery(query, a.options.Now())
+		q, err := a.query(ctx, r, query)
 		if err != nil {
 			return err
 		}
-		request, err := r.request(q)
-		if err != nil {
-			return err
-		}
-		found := r.Timeline(request, max(page.Offset, 0), min(page.Limit, r.Counts().Decisions))
+		found := r.Timeline(q, max(page.Offset, 0), min(page.Limit, r.Counts().Decisions))
 		return eachRun(r, found.Decisions, graph.Light, func(r *reading, m *graph.Match) Decision { return r.decisionWithElements(*m) },
 			func(run []Decision) error { return each(Log{run, found.Total, found.AtLeast}) })
 	})

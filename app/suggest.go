@@ -38,7 +38,7 @@ func (a *App) CompleteDecision(ctx context.Context, prefix string, limit int) ([
 	return read(ctx, a, current, func(r *reading) ([]DecisionRef, error) {
 		refs := []DecisionRef{}
 		if prefix == "" || prefix == model.DecisionPrefix {
-			newest := r.Timeline(graph.Request{}, 0, limit).Decisions
+			newest := r.Timeline(model.Query{}, 0, limit).Decisions
 			for _, m := range newest {
 				refs = append(refs, r.decisionRefAt(m.Serial))
 			}

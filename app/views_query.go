@@ -31,6 +31,7 @@ type Results struct {
 	AtLeast bool `json:"at_least,omitempty"`
 	// Words are the indexed words that matched, other forms and corrected typos included.
 	Words []string `json:"-"`
+	Confidence
 }
 
 // Log is a page of decisions, newest first.
@@ -93,6 +94,8 @@ type Context struct {
 	Shown   int           `json:"shown"`
 	Omitted int           `json:"omitted"`
 	Total   int           `json:"total"`
+	// Confidence is about the topic, and is empty if none was given.
+	Confidence
 }
 
 // ElementPaths is an element with the patterns of the files that it governs.

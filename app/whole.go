@@ -67,7 +67,7 @@ func (g Whole) EachDecision(visit func(*Decision) error) error { return g.r.each
 
 // EachDecisionByDate visits every decision, the oldest first.
 func (g Whole) EachDecisionByDate(visit func(*Decision) error) error {
-	all := g.r.Timeline(graph.Request{}, 0, 0).Decisions
+	all := g.r.Timeline(model.Query{}, 0, 0).Decisions
 	slices.Reverse(all)
 	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) Decision { return r.decisionWithElements(*m) }, oneByOne(visit))
 }

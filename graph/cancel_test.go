@@ -101,7 +101,7 @@ func TestLongReadsStopSoonAfterTheContextEnds(t *testing.T) {
 			}
 		},
 		"scoring": func(r *Reader, visit func()) {
-			scorer := search.Scorer{Selection: r.selectBy(&Request{}), Terms: r.index().LookUp(&model.Query{Text: "word"})}
+			scorer := search.Scorer{Selection: r.selectBy(&model.Query{}), Terms: r.index().LookUp(&model.Query{Text: "word"})}
 			scorer.NewerFirst = func(model.Serial, model.Serial) int { visit(); return 0 }
 			visit()
 			scorer.Best(events, 1)

@@ -58,7 +58,7 @@ func (o *oracle) hasDuplicates() bool { return len(o.records) < len(o.events) }
 // listsAgreeWithOracle checks which decisions are listed, and with which words.
 func listsAgreeWithOracle(t *rapid.T, r *Reader, o *oracle) {
 	got, want := map[model.DecisionID]string{}, map[model.DecisionID]string{}
-	for _, m := range r.Timeline(Request{}, 0, 0).Decisions {
+	for _, m := range r.Timeline(model.Query{}, 0, 0).Decisions {
 		d := &r.Event(m.Serial).Decision
 		got[d.ID] = d.Title + d.Rationale
 	}
@@ -73,7 +73,7 @@ func listsAgreeWithOracle(t *rapid.T, r *Reader, o *oracle) {
 	same(t, "the decisions listed", got, want)
 	same(t, "the count of decisions", r.Counts().Decisions, len(want))
 	var found []model.DecisionID
-	for _, m := range r.Timeline(Request{Query: model.Query{Phrases: amendedTitles[:1]}}, 0, 0).Decisions {
+	for _, m := range r.Timeline(model.Query{Phrases: amendedTitles[:1]}, 0, 0).Decisions {
 		found = append(found, r.Event(m.Serial).Decision.ID)
 	}
 	same(t, "the decisions found by an amended title", slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(withWord)))

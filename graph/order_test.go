@@ -88,7 +88,7 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 
 // listsAgree demands that a decision has the same standing in a list as on its own.
 func listsAgree(t *rapid.T, r *Reader) {
-	timeline := r.Timeline(Request{}, 0, 0).Decisions
+	timeline := r.Timeline(model.Query{}, 0, 0).Decisions
 	for _, m := range timeline {
 		d, _ := r.Find(r.Event(m.Serial).Decision.ID)
 		same(t, "the standing in a list", m.Standing, r.Standing(&d))
@@ -195,8 +195,8 @@ func onElements(r *Reader) string {
 
 func derived(r *Reader) string {
 	text := onElements(r) + fmt.Sprintf("%x\n", r.fingerprint())
-	timeline := r.Timeline(Request{}, 0, 0).Decisions
-	found := r.Search(Request{Query: model.Query{Text: "redis cahce cart corected wording"}}, 10)
+	timeline := r.Timeline(model.Query{}, 0, 0).Decisions
+	found := r.Search(model.Query{Text: "redis cahce cart corected wording"}, 10)
 	for _, m := range append(timeline, found.Decisions...) {
 		text += fmt.Sprintln(r.Event(m.Serial).Hash, m.Score, m.Standing)
 	}

@@ -41,7 +41,7 @@ func countedIn(r *Reader, found Found) counted {
 	return c
 }
 
-func phrase(text string) Request { return Request{Query: model.Query{Phrases: []string{text}}} }
+func phrase(text string) model.Query { return model.Query{Phrases: []string{text}} }
 
 func TestAPhraseIsFoundAmongManyThatOnlyHaveItsWords(t *testing.T) {
 	p, holders := phrased(t, search.PhraseChecks+300, func(i int) bool { return i < 3 })

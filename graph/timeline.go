@@ -18,7 +18,7 @@ type timelineEntry struct {
 
 // Timeline lists the decisions that hold every word of a query and pass its filters, newest
 // first. A limit of 0 means all of them.
-func (r *Reader) Timeline(q Request, offset, limit int) Found {
+func (r *Reader) Timeline(q model.Query, offset, limit int) Found {
 	s := r.selectBy(&q)
 	s.KeepWithAllWords(q.Text)
 	total := s.Count()
@@ -27,9 +27,8 @@ func (r *Reader) Timeline(q Request, offset, limit int) Found {
 		end = min(offset+limit, total)
 	}
 	if len(q.Phrases) > 0 {
-		found := r.withPhrases(s, q.Phrases, end, func(n int) []Match { return r.timelinePage(s, 0, n, s.Count()) })
-		found.Decisions = found.Decisions[min(offset, len(found.Decisions)):]
-		return found
+		first, total, atLeast := r.phraseSearch(s, func(n int) []Match { return r.timelinePage(s, 0, n, s.Count()) }).First(q.Phrases, end)
+		return Found{Decisions: first[min(offset, len(first)):], Total: total, AtLeast: atLeast}
 	}
 	return Found{Decisions: r.timelinePage(s, offset, end, total), Total: total}
 }
@@ -92,7 +91,7 @@ func (r *Reader) DecisionsInOrder() (serials []model.Serial, standing func(model
 		hash   uint32 // the end of the dateKey
 		serial model.Serial
 	}
-	selected := r.selectBy(&Request{})
+	selected := r.selectBy(&model.Query{})
 	all := make([]ordered, 0, r.meta.Decisions)
 	for serial, record := range r.columnRecords(dateKeyColumn) {
 		if selected.Marks[serial] != search.LeftOut {

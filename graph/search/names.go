@@ -25,13 +25,16 @@ func NameRows(id model.ElementID, name string, visit func(key, value storage.Row
 	})
 }
 
+// FitOf returns how fully a name answers the query: 1 if it is exactly the query.
+func (all Terms) FitOf(m ElementMatch) float32 { return m.Score / (saturation + 1) / all.totalRarity }
+
 // RankNames returns the elements whose names match the terms, best first. A name that is exactly the query
 // scores above any decision, and each further word in the name lowers its score.
 func (s *Scorer) RankNames() []ElementMatch {
 	type named struct {
-		score                 float32
-		terms, words, covered int
-		lastTerm              int
+		score, covered float32
+		terms, words   int
+		lastTerm       int
 	}
 	type elementKey [model.ElementBytes]byte
 	found := map[elementKey]*named{}
@@ -45,7 +48,7 @@ func (s *Scorer) RankNames() []ElementMatch {
 				if n := found[id]; n.lastTerm != i {
 					n.lastTerm = i
 					n.terms++
-					n.covered += int(coverage(t.rarity))
+					n.covered += t.rarity
 					n.score += float32(min(t.rarity, 10) * (saturation + 1) * float32(exactMatch+quality) / (2 * exactMatch))
 				}
 			}
@@ -61,7 +64,7 @@ func (s *Scorer) RankNames() []ElementMatch {
 	for id, n := range found {
 		share := float32(math.Sqrt(float64(min(n.terms, n.words)) / float64(n.words)))
 		encoded := storage.Fields(id[:])
-		all = append(all, ElementMatch{encoded.Element(), float32(n.score*share) * float32(n.covered) / float32(s.fullCoverage)})
+		all = append(all, ElementMatch{encoded.Element(), float32(n.score*share) * n.covered / s.totalRarity})
 	}
 	slices.SortFunc(all, func(a, b ElementMatch) int {
 		if a.Score != b.Score {

@@ -52,12 +52,7 @@ type PhraseSearch struct {
 //
 // For example, with 100,000 candidates it reads the best 2,000, then the best 8,000, and then all.
 func (s *PhraseSearch) First(phrases []string, n int) (first []Match, total int, atLeast bool) {
-	for _, phrase := range phrases {
-		if len(words.Wholes(phrase)) > 1 {
-			s.phrases.wanted = append(s.phrases.wanted, appendSpaced(nil, new(words.Cutter), phrase))
-		}
-	}
-	if len(s.phrases.wanted) > 0 {
+	if s.want(phrases) {
 		// Ranking more than a quarter of the candidates costs more than it is likely to save.
 		for ranked := max(n+1, PhraseChecks); !s.index.rows.Stopped() && ranked < s.Count() && ranked <= max(s.Count()/4, PhraseChecks); ranked *= 4 {
 			if kept := s.checkBest(s.Rank(ranked)); len(kept) > n {
@@ -67,6 +62,23 @@ func (s *PhraseSearch) First(phrases []string, n int) (first []Match, total int,
 		s.checkAll()
 	}
 	return s.Rank(min(n, s.Count())), s.Count(), false
+}
+
+// KeepAll reads every candidate, and keeps those that contain all the phrases. It does not use Rank.
+func (s *PhraseSearch) KeepAll(phrases []string) {
+	if s.want(phrases) {
+		s.checkAll()
+	}
+}
+
+// want notes the phrases to look for. It reports false if none has several words, so that nothing need be read.
+func (s *PhraseSearch) want(phrases []string) bool {
+	for _, phrase := range phrases {
+		if len(words.Wholes(phrase)) > 1 {
+			s.phrases.wanted = append(s.phrases.wanted, appendSpaced(nil, new(words.Cutter), phrase))
+		}
+	}
+	return len(s.phrases.wanted) > 0
 }
 
 // checkBest returns those of the matches that contain the phrases, in the same order.

@@ -32,8 +32,8 @@ type Match struct {
 
 // Terms is the words of a query, each with its postings and its rarity.
 type Terms struct {
-	terms        []weighedTerm
-	fullCoverage int // the sum of the coverage of all the terms
+	terms       []weighedTerm
+	totalRarity float32 // of all the terms
 }
 
 // LookUp reads what is needed to score a query. It leaves out words such as "the" and "would".
@@ -41,7 +41,7 @@ func (x *Index) LookUp(q *model.Query) (all Terms) {
 	for _, t := range x.terms(q, isFiller) {
 		w := x.weigh(t)
 		all.terms = append(all.terms, w)
-		all.fullCoverage += int(coverage(w.rarity))
+		all.totalRarity += w.rarity
 	}
 	return all
 }
@@ -54,9 +54,21 @@ func (all Terms) Words() (matched []string) {
 	return matched
 }
 
+// Guess is a word of a query that is not indexed in any form. Used is the word that was taken for it, or "".
+type Guess struct{ Typed, Used string }
+
+// Guesses lists the words of the query that were not found as they were typed.
+func (all Terms) Guesses() (guesses []Guess) {
+	for _, t := range all.terms {
+		if t.isUnknown && !t.optional {
+			guesses = append(guesses, Guess{t.word, t.guess})
+		}
+	}
+	return guesses
+}
+
 // Scorer ranks the decisions of a selection. A score is the BM25 sum over the terms, times the weight
-// of the decision's standing, times the share of the query that it covers. For example, a replaced
-// decision with one of two equally rare terms gets its BM25 sum × 0.45 × 0.5.
+// of the decision's standing. RankByPassages then refines the best scores.
 //
 // It works on one chunk of serials at a time, so that its sums stay in the processor's cache.
 type Scorer struct {
@@ -106,14 +118,13 @@ func (set *chunkSet) drain(yield func(uint16) bool) {
 	}
 }
 
-// coverage is how much a term counts towards matching the whole query. A rare term counts more.
-func coverage(rarity float32) uint16 { return 1 + uint16(16*rarity) }
+// smallestLog is the least size of log that rarity assumes. Among five decisions, a word that three have is not yet common.
+const smallestLog = 40
 
 // weigh reads the postings of a term and works out its rarity. Longer words that only start with the term do
 // not count towards that, unless there are no others.
 func (x *Index) weigh(t term) weighedTerm {
-	// A term that no decision has keeps the rarity 1, since it may still start the name of an element.
-	w := weighedTerm{t, 1, make([][]postingList, x.totals.Events/ChunkSize+1)}
+	w := weighedTerm{term: t, chunks: make([][]postingList, x.totals.Events/ChunkSize+1)}
 	for word, quality := range t.matches {
 		for base, list := range x.postings(word) {
 			w.chunks[base/ChunkSize] = append(w.chunks[base/ChunkSize], postingList{slices.Clone(list), quality})
@@ -123,9 +134,7 @@ func (x *Index) weigh(t term) weighedTerm {
 	if common == 0 {
 		common = w.countEvents(prefixMatch)
 	}
-	if common > 0 {
-		w.rarity = float32(math.Log(1 + (float64(x.totals.Applied-common)+0.5)/(float64(common)+0.5)))
-	}
+	w.rarity = float32(math.Log(1 + (float64(max(x.totals.Applied, smallestLog)-common)+0.5)/(float64(common)+0.5)))
 	return w
 }
 
@@ -147,9 +156,8 @@ func (t *weighedTerm) countEvents(quality int) (n int) {
 
 // tally is the running score of one event.
 type tally struct {
-	sum     float32
-	covered uint16 // the sum of the coverage of the terms that it has
-	tenths  uint16 // the weighted count of the term being scored, in tenths
+	sum    float32
+	tenths uint16 // the weighted count of the term being scored, in tenths
 }
 
 // Best returns the n best decisions, and how many match at all. It uses at most workers goroutines.
@@ -210,7 +218,7 @@ func (c *topScores) trim() {
 func (s *Scorer) scoreShare(n, from, step int) topScores {
 	var weights [len(markedStandings)]float32
 	for m, standing := range markedStandings {
-		weights[m] = standingWeight[standing] / float32(max(s.fullCoverage, 1))
+		weights[m] = standingWeight[standing]
 	}
 	c, tallies, room := topScores{n: n}, make([]tally, min(s.index.totals.Events, ChunkSize)), 2*n+64
 	var scored chunkSet
@@ -228,7 +236,7 @@ func (s *Scorer) scoreShare(n, from, step int) topScores {
 				continue
 			}
 			c.total++
-			if score := float32(t.sum*weights[m]) * float32(t.covered); score >= c.cutoff {
+			if score := float32(t.sum * weights[m]); score >= c.cutoff {
 				c.matches = append(c.matches, Match{model.Serial(base + int(low)), score, markedStandings[m]})
 			}
 			if len(c.matches) >= room {
@@ -255,13 +263,11 @@ func (s *Scorer) score(t *weighedTerm, base int, tallies []tally, scored *chunkS
 		scored[i] |= word
 	}
 	perWord := float32(saturation * lengthBias * float64(s.index.totals.Applied) / float64(max(s.index.totals.Words, 1)))
-	covers := coverage(t.rarity)
 	for low := range held.drain {
 		event := &tallies[low]
 		count := float32(float32(event.tenths) * (1.0 / exactMatch))
 		damping := float32(perWord*float32(s.size(base+int(low)).Words())) + saturation*(1-lengthBias)
 		event.sum += float32(float32(t.rarity*(saturation+1))*count) / (count + damping)
-		event.covered += covers
 		event.tenths = 0
 	}
 }

@@ -56,37 +56,44 @@ func (s *Selection) MarkApplied() {
 	}
 }
 
-// Filter keeps the decisions that pass a query's filters by standing, kind, author and repository, and that
-// have all the words of its phrases, in any order.
-func (s *Selection) Filter(q *model.Query) {
-	if len(q.Is) > 0 {
-		var wanted [len(markedStandings)]bool
-		for _, standing := range q.Is {
-			wanted[MarkOf(standing)] = true
+// Clone returns a selection of the same decisions that can be changed by itself.
+func (s *Selection) Clone() *Selection { return &Selection{slices.Clone(s.Marks), s.sizes, s.index} }
+
+// Remove leaves out the decisions of another selection.
+func (s *Selection) Remove(other *Selection) {
+	s.Keep(func(serial int) bool { return other.Marks[serial] == LeftOut })
+}
+
+// Filter keeps the decisions that meet a condition on a word, or on their standing, kind, author or repository.
+// A word matches in its other forms, but not as a typo or as the start of a longer one.
+func (s *Selection) Filter(c *model.Condition) {
+	switch c.Op {
+	case model.WordOp:
+		for _, word := range words.Wholes(c.Value) {
+			s.keepWithAnyTerm(term{matches: s.index.forms(word)})
 		}
-		s.keep(func(serial int) bool { return wanted[s.Marks[serial]] })
-	}
-	var kinds, authors, repos [][]string
-	for _, kind := range q.Kinds {
-		kinds = append(kinds, []string{kindTerm + model.Norm(kind)})
-	}
-	for _, author := range q.Authors {
-		name := words.Wholes(author)
-		for i := range name {
-			name[i] = authorTerm + name[i]
+	case model.IsOp:
+		wanted := MarkOf(model.Standing(c.Value))
+		s.Keep(func(serial int) bool { return s.Marks[serial] == wanted })
+	case model.KindOp:
+		s.keepIndexedUnder(kindTerm + model.Norm(c.Value))
+	case model.RepoOp:
+		s.keepIndexedUnder(repoTerm + model.Norm(c.Value))
+	case model.AuthorOp:
+		name := words.Wholes(c.Value)
+		for _, word := range name {
+			s.keepIndexedUnder(authorTerm + word)
 		}
-		authors = append(authors, name)
-	}
-	for _, repo := range q.Repos {
-		repos = append(repos, []string{repoTerm + model.Norm(repo)})
-	}
-	s.keepAny(repos)
-	s.keepAny(kinds)
-	s.keepAny(authors)
-	for _, phrase := range q.Phrases {
-		if all := words.Wholes(phrase); len(all) > 0 {
-			s.keepAny([][]string{all})
+		if len(name) == 0 {
+			clear(s.Marks)
 		}
+	}
+}
+
+// KeepWithWordsOf keeps the decisions that have all the words of a phrase as they are written, in any order.
+func (s *Selection) KeepWithWordsOf(phrase string) {
+	for _, word := range words.Wholes(phrase) {
+		s.keepIndexedUnder(word)
 	}
 }
 
@@ -99,7 +106,8 @@ func (s *Selection) KeepWithAllWords(text string) {
 	}
 }
 
-func (s *Selection) keep(wanted func(serial int) bool) {
+// Keep leaves out the decisions that are not wanted.
+func (s *Selection) Keep(wanted func(serial int) bool) {
 	for serial, m := range s.Marks {
 		if m != LeftOut && !wanted(serial) {
 			s.Marks[serial] = LeftOut
@@ -118,28 +126,11 @@ func (s *Selection) keepWithAnyTerm(terms ...term) {
 			s.index.posted(word, func(serial model.Serial) { holds[serial] = true })
 		}
 	}
-	s.keep(func(serial int) bool { return holds[serial] })
+	s.Keep(func(serial int) bool { return holds[serial] })
 }
 
-// keepAny keeps the decisions that have all the indexed terms of at least one alternative. With no
-// alternatives it keeps everything.
-func (s *Selection) keepAny(alternatives [][]string) {
-	if len(alternatives) == 0 {
-		return
-	}
-	passes := make([]bool, len(s.Marks))
-	for _, terms := range alternatives {
-		held := make([]uint16, len(s.Marks))
-		for i, term := range terms {
-			s.index.posted(term, func(serial model.Serial) {
-				if int(held[serial]) == i {
-					held[serial]++
-					passes[serial] = passes[serial] || i+1 == len(terms)
-				}
-			})
-		}
-	}
-	s.keep(func(serial int) bool { return passes[serial] })
+func (s *Selection) keepIndexedUnder(indexed string) {
+	s.keepWithAnyTerm(term{matches: map[string]int{indexed: exactMatch}})
 }
 
 // Size is an event's length in words. Its top bit is set for a note. It is zero for an event that is not

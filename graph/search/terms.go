@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,10 +16,10 @@ import (
 
 // How well an indexed word matches a word of the query, in tenths.
 const (
-	exactMatch  = 10
-	formMatch   = 8
-	typoMatch   = 6
-	prefixMatch = 3
+	exactMatch   = 10
+	formMatch    = 8
+	guessedMatch = 6
+	prefixMatch  = 3
 )
 
 // term is one word of a query, with the indexed words that match it and the quality of each match. Words are
@@ -28,6 +29,9 @@ type term struct {
 	matches map[string]int
 	// optional is set for a part of a camelCase word, which KeepWithAllWords does not require.
 	optional bool
+	// isUnknown is set if no form of the word is indexed. guess is then the word that was taken for it, if any.
+	isUnknown bool
+	guess     string
 }
 
 // maxTerms bounds the words of a query that are looked up.
@@ -36,30 +40,27 @@ const maxTerms = 32
 // terms looks up the words of a query. It leaves out those for which skip is true, unless none would be left.
 func (x *Index) terms(q *model.Query, skip func(string) bool) []term {
 	var all []term
-	add := func(text string, exact bool) {
+	var lookUps []func(*term) // one for each term
+	add := func(text string, lookUp func(*term)) {
 		new(words.Cutter).Cut(text, func(w words.Word) {
 			word := string(w.Text)
 			ideograph := w.Role == words.Part && utf8.RuneCountInString(word) == 1
 			if word == "" || ideograph || len(all) == maxTerms || slices.ContainsFunc(all, func(t term) bool { return t.word == word }) {
 				return
 			}
-			t := term{word: word, optional: w.Role == words.Part}
-			if exact {
-				t.matches = map[string]int{word: exactMatch}
-			}
-			all = append(all, t)
+			all, lookUps = append(all, term{word: word, optional: w.Role == words.Part}), append(lookUps, lookUp)
 		})
 	}
-	add(strings.Join(q.Phrases, " "), true)
-	add(q.Text, false)
-	if kept := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return skip(t.word) }); len(kept) > 0 {
-		all = kept
-	}
+	add(strings.Join(slices.Concat(q.Phrases, q.Wanted(model.PhraseOp)), " "), x.matchExactly)
+	add(strings.Join(q.Wanted(model.WordOp), " "), x.matchForms)
+	add(q.Text, x.matchLoosely)
+	skipsAll := !slices.ContainsFunc(all, func(t term) bool { return !skip(t.word) })
 	for i := range all {
-		if all[i].matches == nil {
-			all[i].matches = x.expand(all[i].word)
+		if skipsAll || !skip(all[i].word) {
+			lookUps[i](&all[i])
 		}
 	}
+	all = slices.DeleteFunc(all, func(t term) bool { return t.matches == nil })
 	// A camelCase word that is not written as one anywhere is looked for by its parts.
 	for i := range all {
 		if len(all[i].matches) > 0 || i+1 == len(all) || !all[i+1].optional || all[i].optional {
@@ -75,30 +76,64 @@ func (x *Index) terms(q *model.Query, skip func(string) bool) []term {
 
 // isFiller reports whether a word is one of those in a question that say nothing about its subject.
 func isFiller(word string) bool {
-	return english.IsStopWord(word) || slices.Contains([]string{"could", "would", "us", "rather", "instead", "didn", "doesn", "isn"}, word)
+	return english.IsStopWord(word) || slices.Contains(askingWords, word)
 }
 
-// expand returns the indexed words that match a word of the query: itself, its other forms, and longer words
-// that start with it. If neither it nor another form is indexed, it is taken as a typo.
-func (x *Index) expand(word string) map[string]int {
+var askingWords = []string{
+	"could", "would", "may", "might", "must", "us", "rather", "instead", "didn", "doesn", "isn",
+	"use", "used", "using", "get", "gets", "got", "need", "needs", "want", "know", "tell", "way", "like", "handle", "approach",
+	"choose", "chose", "chosen", "pick", "picked", "decide", "decided", "someone", "something",
+}
+
+func (x *Index) has(word string) bool {
+	for range x.postings(word) {
+		return true
+	}
+	return false
+}
+
+// forms returns those of a word and its other forms that are indexed.
+func (x *Index) forms(word string) map[string]int {
 	matches := map[string]int{}
 	x.addForms(matches, word, formMatch)
-	for range x.rows.Scan(storage.Key(TablePostings).Sorted(word)) {
+	if delete(matches, word); x.has(word) {
 		matches[word] = exactMatch
-		break
-	}
-	if len(matches) == 0 {
-		for _, meant := range x.respell(word) {
-			x.addForms(matches, meant, typoMatch)
-		}
-	}
-	if utf8.RuneCountInString(word) > 1 {
-		for rest := range x.rows.Scan(storage.Key(tableWord).Raw(word)) {
-			longer := word + string(rest)
-			matches[longer] = max(matches[longer], prefixMatch)
-		}
 	}
 	return matches
+}
+
+func (x *Index) matchExactly(t *term) {
+	t.matches, t.isUnknown = map[string]int{t.word: exactMatch}, !x.has(t.word)
+}
+
+func (x *Index) matchForms(t *term) {
+	t.matches = x.forms(t.word)
+	t.isUnknown = len(t.matches) == 0
+}
+
+// matchLoosely also matches the longer words that start with a word. One that is not indexed in any form is
+// taken as the start of those, as while someone types, or if there are none as a typo.
+func (x *Index) matchLoosely(t *term) {
+	x.matchForms(t)
+	quality := prefixMatch
+	if t.isUnknown {
+		quality = guessedMatch
+	}
+	if utf8.RuneCountInString(t.word) > 1 {
+		for rest := range x.rows.Scan(storage.Key(tableWord).Raw(t.word)) {
+			longer := t.word + string(rest)
+			t.matches[longer] = max(t.matches[longer], quality)
+			if t.isUnknown && (t.guess == "" || len(longer) < len(t.guess)) {
+				t.guess = longer
+			}
+		}
+	}
+	if len(t.matches) == 0 {
+		for _, meant := range x.respell(t.word) {
+			x.addForms(t.matches, meant, guessedMatch)
+			t.guess = cmp.Or(t.guess, meant)
+		}
+	}
 }
 
 // addForms adds the indexed words that have the same English stem.
@@ -121,13 +156,26 @@ func (x *Index) addForms(matches map[string]int, word string, quality int) {
 	}
 }
 
-// respell returns the indexed words that are the fewest typing mistakes away from word.
+// shortestRespelled is the fewest letters of a word that is taken for a typo.
+const shortestRespelled = 5
+
+// isLikelyTypo rules out the slips that often turn one short word into another, as shard into share or shared.
+// Letters may always be swapped. From six letters on one may be added or dropped, and from eight on be wrong.
+func isLikelyTypo(typed, meant string, typedLength, meantLength int) bool {
+	letters := func(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
+	return typedLength >= 8 || typedLength >= 6 && meantLength != typedLength || slices.Equal(letters(typed), letters(meant))
+}
+
+// respell returns the indexed words with the same first letter that are the fewest typing mistakes away from word.
 func (x *Index) respell(word string) (nearest []string) {
 	typed, length := model.Spell(word), spellingLength(word)
-	fewest := typed.Slack()
-	for n := length - typed.Slack(); length > 3 && n <= length+typed.Slack(); n++ {
-		for candidate := range x.rows.Scan(storage.Key(tableSpelling).Byte(byte(n))) {
-			if !typed.MayBe(candidate) {
+	fewest, buffer := typed.Slack(), make([]byte, 0, 64)
+	_, size := utf8.DecodeRuneInString(word)
+	first := word[:size]
+	for n := length - typed.Slack(); length >= shortestRespelled && n <= length+typed.Slack(); n++ {
+		for candidate := range x.rows.Scan(storage.Key(tableSpelling).Byte(byte(n)).Raw(first)) {
+			candidate = append(append(buffer[:0], first...), candidate...)
+			if !typed.MayBe(candidate) || !isLikelyTypo(word, string(candidate), length, n) {
 				continue
 			}
 			if slips, near := typed.Slips(model.Spell(string(candidate))); near && slips <= fewest {

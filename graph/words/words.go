@@ -85,6 +85,13 @@ func (c *Cutter) Cut(text string, visit func(Word)) {
 			end++
 		}
 		end += plainRun(text[end:])
+		if end == i+1 {
+			if n := languageName(text[i:]); n > 0 {
+				visit(Word{c.lower(text[i:], n), i, i + n, Whole})
+				i += n
+				continue
+			}
+		}
 		if end > i && (end == len(text) || text[end] < utf8.RuneSelf && text[end]-'A' >= 26) {
 			visit(Word{c.lower(text[i:], end-i), i, end, Whole})
 			i = end + 1
@@ -99,6 +106,16 @@ func (c *Cutter) Cut(text string, visit func(Word)) {
 			i = c.cutWord(text, i, visit)
 		}
 	}
+}
+
+// languageName returns the length of C++, C# or F# if text starts with one, or else 0. They are words of their own.
+func languageName(text string) int {
+	for _, name := range [...]string{"c++", "c#", "f#"} {
+		if len(text) >= len(name) && text[1] == name[1] && strings.EqualFold(text[:len(name)], name) {
+			return len(name)
+		}
+	}
+	return 0
 }
 
 // plainRun counts the small ASCII letters and digits that text starts with. It tests eight bytes at

@@ -12,11 +12,15 @@ import (
 	"precedent/ui/cli/view"
 )
 
-const queryHelp = `QUERY is words, "a phrase", and the filters kind:, element:, author:, since:,
-until: and is:, which takes in_force, partly_replaced, replaced, disputed,
-proposed, rejected, note or retracted. Only is:retracted finds what was
-retracted. Put the query in single quotes if it has double ones, so that the
-shell keeps them.`
+const queryHelp = `QUERY is words, "a phrase", a OR b, -word, parentheses, and these filters:
+
+  path:FILE  tag:TAG  status:STATUS  PROPERTY:VALUE  links:KIND:ELEMENT
+  kind:KIND  element:ELEMENT  author:NAME  repo:NAME  since:DATE  until:DATE
+  is:in_force, or disputed, partly_replaced, proposed, rejected, replaced,
+  note or retracted. Only is:retracted finds what was retracted.
+
+Put the query in single quotes, so that the shell keeps its quotes and
+parentheses, and put -- before one that starts with a hyphen.`
 
 func (c *cli) search() *cobra.Command {
 	limit := 20
@@ -25,14 +29,16 @@ func (c *cli) search() *cobra.Command {
 		SuggestFor: []string{"find", "grep", "query"},
 		Short:      "Search decisions and elements, best match first",
 		Long: `Searches titles, reasons, names, values, authors and refs. It finds other forms
-of a word and forgives typos, and ranks what is in force above the rest.
+of a word and forgives typos, and ranks what is in force above the rest. It says
+which words it did not find, and when nothing recorded seems to answer.
 
 ` + queryHelp,
 		Example: `  precedent search redis
+  precedent search 'cache -redis (tag:storage OR owner:"Dev Patel")'
   precedent search '"one transaction" author:Grace since:2026-01-01'`,
 		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return read(c, app.Results{Hits: []app.Hit{}, Words: []string{}}, func(ctx context.Context, a *app.App) (app.Results, error) {
+			return read(c, app.Results{Hits: []app.Hit{}, Confidence: app.Confidence{Match: app.MatchNone}}, func(ctx context.Context, a *app.App) (app.Results, error) {
 				return a.Search(ctx, strings.Join(args, " "), limit)
 			}, view.Results)
 		},

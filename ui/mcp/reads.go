@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"precedent/app"
@@ -23,7 +24,7 @@ func addReads(box *toolbox) {
 		name: "search", title: "Search decisions", call: search,
 		description: "Finds decisions and elements by words, best first, tolerating typos and word forms. " +
 			"Use it to answer \"why is it like this?\" or \"has this been tried?\", and to find an element's name before recording.",
-		nothing: func(b *bounds) *searchAnswer { return b.results(app.Results{}) },
+		nothing: func(b *bounds) *searchAnswer { return b.results(app.Results{Confidence: app.Confidence{Match: app.MatchNone}}) },
 	})
 	add(box, tool[historyInput, *historyAnswer]{
 		name: "history", title: "History of an element", call: history,
@@ -45,9 +46,9 @@ func addReads(box *toolbox) {
 
 type contextInput struct {
 	Paths []string `json:"paths,omitempty" jsonschema:"files, folders or globs: absolute, or relative to the project"`
-	About string   `json:"about,omitempty" jsonschema:"a topic in a few words"`
+	About string   `json:"about,omitempty" jsonschema:"a topic, or a question in your own words"`
 	Diff  bool     `json:"diff,omitempty" jsonschema:"also the files that git reports changed"`
-	Max   int      `json:"max,omitempty" jsonschema:"how many elements; 10 by default, 50 at most"`
+	Max   int      `json:"max,omitempty" jsonschema:"how many elements; 10 by default, 4 for a topic, 50 at most"`
 }
 
 func (in contextInput) paths() []string { return in.Paths }
@@ -55,6 +56,7 @@ func (in contextInput) paths() []string { return in.Paths }
 type contextAnswer struct {
 	Items []contextItem `json:"items"`
 	Total int           `json:"total" jsonschema:"how many elements match"`
+	Match app.Match     `json:"match,omitempty" jsonschema:"for about: strong, weak, or none if nothing recorded seems to answer"`
 	remarks
 }
 
@@ -70,11 +72,22 @@ type contextItem struct {
 	LeftOut      string            `json:"left_out,omitempty"`
 }
 
+// How much a topic and a search give unless more is asked for. The answer is nearly always among the first few,
+// whereas every element that governs a file applies to it.
+const (
+	topicItems = 4
+	searchHits = 6
+)
+
 func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds) *contextAnswer, error) {
-	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, 10)})
+	standard := 10
+	if in.About != "" && len(in.Paths) == 0 && !in.Diff {
+		standard = topicItems
+	}
+	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, standard)})
 	trouble := syncTrouble(a)
 	return func(b *bounds) *contextAnswer {
-		if b.note(trouble); found.Total == 0 {
+		if b.note(trouble); found.Total == 0 && (found.Match == "" || len(in.Paths) > 0) {
 			b.note("No element matches. Elements govern files by their `paths` property, so try search for decisions on the topic.")
 		}
 		return b.context(found)
@@ -82,9 +95,10 @@ func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds
 }
 
 func (b *bounds) context(c app.Context) *contextAnswer {
-	out := &contextAnswer{Items: each(b, c.Items, b.contextItem), Total: c.Total}
+	b.note(text.Inert(strings.Join(text.Doubts(c.Confidence, c.Total > 0), " ")))
+	out := &contextAnswer{Items: each(b, c.Items, b.contextItem), Total: c.Total, Match: c.Match}
 	if left := c.Total - len(out.Items); left > 0 {
-		b.note(fmt.Sprintf("%d more elements match. Ask about fewer paths or a narrower topic.", left))
+		b.note(fmt.Sprintf("%d more elements match. Raise max, or ask about fewer paths or a narrower topic.", left))
 	}
 	return out
 }
@@ -109,14 +123,15 @@ func (b *bounds) contextItem(item app.ContextItem) contextItem {
 }
 
 type searchInput struct {
-	Query string `json:"query" jsonschema:"words, \"a phrase\", and the filters kind: element: author: repo: since: until: is: (in_force, partly_replaced, replaced, disputed, proposed, rejected, note or retracted)"`
-	Limit int    `json:"limit,omitempty" jsonschema:"how many hits; 10 by default, 50 at most"`
+	Query string `json:"query" jsonschema:"words or a question, \"a phrase\", a OR b, -word, parentheses, and the filters path:FILE tag: status: kind: element: author: repo: since: until: links:KIND:ELEMENT PROPERTY:VALUE is: (in_force, partly_replaced, replaced, disputed, proposed, rejected, note or retracted)"`
+	Limit int    `json:"limit,omitempty" jsonschema:"how many hits; 6 by default, 50 at most"`
 }
 
 type searchAnswer struct {
-	Hits    []hit `json:"hits"`
-	Total   int   `json:"total"`
-	AtLeast bool  `json:"at_least,omitempty" jsonschema:"more decisions may match than total counts"`
+	Hits    []hit     `json:"hits"`
+	Total   int       `json:"total"`
+	AtLeast bool      `json:"at_least,omitempty" jsonschema:"more decisions may match than total counts"`
+	Match   app.Match `json:"match,omitempty" jsonschema:"strong, weak, or none if nothing recorded seems to answer"`
 	remarks
 }
 
@@ -134,12 +149,13 @@ type hit struct {
 }
 
 func search(ctx context.Context, a *app.App, in searchInput) (func(*bounds) *searchAnswer, error) {
-	results, err := a.Search(ctx, in.Query, limit(in.Limit, 10))
+	results, err := a.Search(ctx, in.Query, limit(in.Limit, searchHits))
 	return func(b *bounds) *searchAnswer { return b.results(results) }, err
 }
 
 func (b *bounds) results(r app.Results) *searchAnswer {
-	out := &searchAnswer{Total: r.Total, AtLeast: r.AtLeast, Hits: each(b, r.Hits, func(h app.Hit) hit {
+	b.note(text.Inert(strings.Join(text.Doubts(r.Confidence, len(r.Hits) > 0), " ")))
+	out := &searchAnswer{Match: r.Match, Total: r.Total, AtLeast: r.AtLeast, Hits: each(b, r.Hits, func(h app.Hit) hit {
 		if h.Kind == "element" {
 			return hit{Kind: h.Kind, ID: h.ID, Name: elementName(app.ElementRef{ID: model.ElementID(h.ID), Name: h.Name, Kind: h.Extra})}
 		}

@@ -25,7 +25,8 @@ func reasons(item *app.ContextItem) (standing, notes []*app.Decision) {
 
 // Context prints the elements that govern some files or a topic, and why they are as they are.
 func Context(p *Page, c app.Context) {
-	if len(c.Items) == 0 {
+	p.doubts(c.Confidence, len(c.Items) > 0)
+	if len(c.Items) == 0 && c.Match == "" {
 		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=src/cart`.")
 		return
 	}

@@ -105,8 +105,9 @@ func Log(p *Page, l app.Log) {
 
 // Results prints the hits of a search, best first, with the matches marked.
 func Results(p *Page, r app.Results) {
+	p.doubts(r.Confidence, len(r.Hits) > 0)
 	if len(r.Hits) == 0 {
-		Say(p, "Nothing matches. Try fewer words, or `precedent log` to see what is recorded.")
+		Say(p, "Try other words, or `precedent log` to see what is recorded.")
 		return
 	}
 	for i, hit := range r.Hits {
@@ -135,6 +136,16 @@ func Results(p *Page, r app.Results) {
 		p.updates(standingWidth, model.DecisionID(hit.ID), &r.Hits[i].Updates)
 	}
 	p.moreDecisions(r.Unlisted(), r.AtLeast, "--limit "+strconv.Itoa(2*len(r.Hits)))
+}
+
+// doubts prints why the answer to a query may not be what was asked for. found says whether a list follows.
+func (p *Page) doubts(c app.Confidence, found bool) {
+	if doubts := text.Doubts(c, found); len(doubts) > 0 {
+		p.say(yellow.of(strings.Join(doubts, " ")))
+		if found {
+			p.blank()
+		}
+	}
 }
 
 func highlight(r *app.Results, rest style, s string) line {

@@ -56,7 +56,9 @@ func (c *comment) finish() string {
 func ContextMarkdown(found app.Context) string {
 	c := comment{omitted: found.Omitted, shown: map[model.DecisionID]bool{}}
 	c.WriteString("### Decisions that govern this\n")
-	if len(found.Items) == 0 {
+	if doubts := text.Doubts(found.Confidence, len(found.Items) > 0); len(doubts) > 0 {
+		c.section(brief(strings.Join(doubts, " ")))
+	} else if len(found.Items) == 0 {
 		c.section(nothingGoverns)
 	}
 	for i := range found.Items {

@@ -1,0 +1,27 @@
+package text
+
+import (
+	"strings"
+
+	"precedent/app"
+)
+
+// Doubts says in sentences why the answer to a query may not be what was asked for. It is empty for a strong
+// match of words that are all known. found says whether the answer lists anything.
+func Doubts(c app.Confidence, found bool) (sentences []string) {
+	switch {
+	case c.Match == app.MatchNone && found:
+		sentences = append(sentences, "Nothing recorded seems to answer this. What is listed only shares some of its words.")
+	case c.Match == app.MatchNone:
+		sentences = append(sentences, "Nothing recorded seems to answer this.")
+	case c.Match == app.MatchWeak:
+		sentences = append(sentences, "Only a weak match: perhaps nothing recorded answers this.")
+	}
+	if len(c.Unknown) > 0 {
+		sentences = append(sentences, "No decision has “"+strings.Join(c.Unknown, "” or “")+"”.")
+	}
+	for _, word := range c.Changed {
+		sentences = append(sentences, "Took “"+word.Typed+"” as “"+word.Used+"”.")
+	}
+	return sentences
+}
