@@ -24,7 +24,9 @@ func addReads(box *toolbox) {
 		name: "search", title: "Search decisions", call: search,
 		description: "Finds decisions and elements by words, best first, tolerating typos and word forms. " +
 			"Use it to answer \"why is it like this?\" or \"has this been tried?\", and to find an element's name before recording.",
-		nothing: func(b *bounds) *searchAnswer { return b.results(app.Results{Confidence: app.Confidence{Match: app.MatchNone}}) },
+		nothing: func(b *bounds) *searchAnswer {
+			return b.results(app.Results{Confidence: app.Confidence{Match: app.MatchNone}})
+		},
 	})
 	add(box, tool[historyInput, *historyAnswer]{
 		name: "history", title: "History of an element", call: history,
