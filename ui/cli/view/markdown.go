@@ -57,7 +57,7 @@ func ContextMarkdown(found app.Context) string {
 	c := comment{omitted: found.Omitted, shown: map[model.DecisionID]bool{}}
 	c.WriteString("### Decisions that govern this\n")
 	if doubts := text.Doubts(found.Confidence, len(found.Items) > 0); len(doubts) > 0 {
-		c.section(brief(strings.Join(doubts, " ")))
+		c.section(export.Markdown(strings.Join(doubts, " ")))
 	} else if len(found.Items) == 0 {
 		c.section(nothingGoverns)
 	}
