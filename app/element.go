@@ -118,6 +118,12 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 		}
 		e.Values = append(e.Values, Value{r.slot(k), reason.Value, disputed[k], r.decisionRefAt(setBy), onlyUpkeep})
 	}
+	// Paths that only upkeep gave come after the other properties, so that the first value has a reason to show.
+	for i := 0; i+1 < len(e.Values); i++ {
+		if e.Values[i].Upkeep && !e.Values[i+1].IsLink() {
+			e.Values[i], e.Values[i+1] = e.Values[i+1], e.Values[i]
+		}
+	}
 	for in := range r.InLinks(family) {
 		e.LinksIn++
 		if maxLinks <= 0 || e.LinksIn <= maxLinks {
