@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/internal/git"
 	"precedent/model"
 )
 
@@ -47,7 +48,7 @@ func Start(ctx context.Context, now func() time.Time) (*Team, error) {
 		return nil, err
 	}
 	t := &Team{root: root, now: now, story: story, writers: map[string]*app.App{}, ids: map[string]model.DecisionID{}, stop: func() {}}
-	err = os.Mkdir(t.remote(), 0o700)
+	err = errors.Join(os.Mkdir(t.remote(), 0o700), t.writeCheckout(ctx))
 	for _, turn := range story.Past {
 		if err == nil {
 			err = t.play(ctx, turn)
@@ -61,6 +62,19 @@ func Start(ctx context.Context, now func() time.Time) (*Team, error) {
 
 // Dir is the folder of the user's own store.
 func (t *Team) Dir() string { return filepath.Join(t.root, You) }
+
+// Checkout is the folder of the team's repository. Its files are empty.
+func (t *Team) Checkout() string { return filepath.Join(t.root, "ferry") }
+
+func (t *Team) writeCheckout(ctx context.Context) (err error) {
+	for _, file := range t.story.Files {
+		path := filepath.Join(t.Checkout(), filepath.FromSlash(file))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600))
+	}
+	// Without git the rest of the demo works, and the Files tab says what is missing.
+	_, _ = git.Client{Dir: t.Checkout()}.Run(ctx, "init", "--quiet")
+	return err
+}
 
 func (t *Team) remote() string { return filepath.Join(t.root, "bucket") }
 

@@ -17,7 +17,11 @@ import (
 var storyText string
 
 // story is what the team has done before the demo opens, and what it does while the user watches.
-type story struct{ Past, Live []turn }
+type story struct {
+	Past, Live []turn
+	// Files are those of the team's repository.
+	Files []string
+}
 
 // turn is one sitting of one writer: pull, record, push.
 type turn struct {

@@ -1,5 +1,17 @@
 # The sample team builds booking and boarding for an island ferry line. The company, the people
 # and the incidents are invented. story.go says what each key means.
+files:
+  - README.md
+  - apps/scanner/ScanActivity.kt
+  - apps/shop/checkout.html
+  - infra/deploy.yaml
+  - services/boarding/manifest.go
+  - services/boarding/validate.go
+  - services/booking/changes.go
+  - services/booking/holds/redis.go
+  - services/payments/refunds.go
+  - services/reports/month_end.sql
+  - services/timetable/gtfs.go
 past:
   - writer: Ines
     decisions:
@@ -95,7 +107,7 @@ past:
       - ago: 327
         on: service:Boarding
         title: Check each ticket against the server at the gate
-        set: {validation: online, owner: harbour, manifest_refresh: 5m}
+        set: {validation: online, owner: harbour, manifest_refresh: 5m, paths: "services/boarding/**"}
         link: [CALLS service:Booking]
         why: |
           One source of truth means that a refunded ticket stops working at once, and a copied

@@ -14,7 +14,7 @@ import (
 func TestTheInboxShowsEachStandingAndCountsADecisionOnce(t *testing.T) {
 	members := newTeam(t, today).disagree([]string{"ttl=1d"}, []string{"storage=postgres"}, []string{"storage=sqlite"})
 	members[1].record(app.Entry{Title: "A dead end", On: "service:Cart", Note: true}).sync()
-	openStore(t, members[0].sync().App, 120, 60).shows("◆ Cart, by Bo", "□ A dead end", "● Aside 2 1", "○ Aside 2 0", "1 of yours replaced")
+	openStore(t, members[0].sync().App, 120, 60).shows("◆ Cart, by Bo", "□ A dead end", "● Aside 2 1", "○ Aside 2 0", "1 of yours overtaken")
 }
 
 func TestAPhraseThatIsNotCountedToTheEndSaysSoAndScrollsThere(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"precedent/ui/draw"
 	"precedent/ui/tui/branches"
 	"precedent/ui/tui/elements"
+	"precedent/ui/tui/files"
 	"precedent/ui/tui/inbox"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/syncing"
@@ -56,6 +57,7 @@ type frame struct {
 	gone error
 
 	inbox  *inbox.Tab
+	files  *files.Tab
 	unread int
 	syncer *syncing.Syncer
 	status view.Query[view.Once, app.Status]
@@ -99,12 +101,14 @@ func newFrame(ctx context.Context, c config) (*frame, error) {
 func (f *frame) open(a *app.App, fingerprint uint64) {
 	f.env.App = a
 	f.inbox, f.syncer = inbox.New(f.env), syncing.NewSyncer(f.env, f.pace)
+	f.files = files.New(f.env)
 	f.tabs = []tab{
 		{"Inbox", keys.ShowInbox, f.inbox},
 		{"Graph", keys.ShowGraph, elements.New(f.env)},
 		{"Timeline", keys.ShowTimeline, timeline.New(f.env)},
 		{"Branches", keys.ShowBranches, branches.New(f.env)},
 		{"Sync", keys.ShowSync, syncing.NewTab(f.env, f.syncer)},
+		{"Files", keys.ShowFiles, f.files},
 	}
 	f.stack, f.choosingTab = []view.View{f.inbox}, true
 	f.watchLog(fingerprint)

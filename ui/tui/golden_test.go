@@ -38,6 +38,7 @@ var scenes = map[string]string{
 	"palette":        "3<enter>:re",
 	"filter":         "2fser",
 	"map":            "2fservice:seat<enter>vh",
+	"files":          "/services/boarding<enter>",
 	"sync":           "5",
 	"help":           "4<enter>?",
 }

@@ -87,15 +87,18 @@ func openStore(t testing.TB, a *app.App, width, height int) *session {
 	return startSession(t, config{dir: a.Dir(), options: options}, width, height).finish()
 }
 
-func sampleOptions() app.Options { return app.Options{Actor: demo.You, Now: today} }
+func sampleOptions(team *demo.Team) app.Options {
+	return app.Options{Actor: demo.You, Now: today, WorkDir: team.Checkout()}
+}
 
 // startSample opens the sample team, without the drafts of earlier tests and before anything has loaded.
 func startSample(t testing.TB, width, height int) *session {
-	dir := must(sampleTeam())(t).Dir()
+	team := must(sampleTeam())(t)
+	dir := team.Dir()
 	if err := os.RemoveAll(filepath.Join(dir, "drafts")); err != nil {
 		t.Fatal(err)
 	}
-	return startSession(t, config{dir: dir, options: sampleOptions(), sample: true}, width, height)
+	return startSession(t, config{dir: dir, options: sampleOptions(team), sample: true}, width, height)
 }
 
 func (s *session) send(msgs ...tea.Msg) *session {

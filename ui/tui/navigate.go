@@ -40,6 +40,12 @@ func (f *frame) OpenDecision(id model.DecisionID) { f.Push(decision.New(f.env, i
 // OpenElement implements view.Frame.
 func (f *frame) OpenElement(element app.ElementRef) { f.Push(elements.NewPage(f.env, element)) }
 
+// OpenPath implements view.Frame.
+func (f *frame) OpenPath(path string) {
+	f.files.GoTo(path)
+	f.do(keys.ShowFiles)
+}
+
 // OpenBranch implements view.Frame.
 // A page on which something was chosen is shown again, so that looking elsewhere loses nothing.
 func (f *frame) OpenBranch(element app.ElementRef) {
@@ -65,7 +71,7 @@ func (f *frame) Wrote() {
 // do applies the actions that mean the same in every view, and hands the others to the one in front.
 func (f *frame) do(action keys.Action) {
 	switch action {
-	case keys.ShowInbox, keys.ShowGraph, keys.ShowTimeline, keys.ShowBranches, keys.ShowSync:
+	case keys.ShowInbox, keys.ShowGraph, keys.ShowTimeline, keys.ShowBranches, keys.ShowSync, keys.ShowFiles:
 		f.choosingTab = false
 		f.show([]view.View{f.tabFor(action)})
 	case keys.Back:
@@ -76,6 +82,10 @@ func (f *frame) do(action keys.Action) {
 	case keys.Search:
 		f.Push(search.New(f.env))
 	case keys.New:
+		if path := f.files.Pattern(); f.front() == f.files && path != "" {
+			f.Push(form.RecordOnPath(f.env, path))
+			return
+		}
 		draft := form.NewDraft
 		if page, ok := f.front().(*branches.Page); ok && page.Resolved() {
 			draft = page.Draft() // otherwise the draft of the resolution could not be opened again

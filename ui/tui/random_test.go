@@ -30,7 +30,7 @@ var leaving = []keys.Action{keys.Palette, keys.Quit, keys.Abort, keys.Suspend, k
 func TestRandomInputWritesOnlyOnTheConfirmingKey(t *testing.T) {
 	team := must(demo.Start(t.Context(), today))(t)
 	defer func() { _ = team.Close() }()
-	s := startSession(t, config{dir: team.Dir(), options: sampleOptions()}, 100, 30).finish()
+	s := startSession(t, config{dir: team.Dir(), options: sampleOptions(team)}, 100, 30).finish()
 	r := rand.New(rand.NewPCG(1, 2))
 	s.shuffle = r
 	// Chance alone would seldom get as far as a preview, so some of the input leads to one.

@@ -29,7 +29,7 @@ func TestAProposalIsAcceptedFromTheInbox(t *testing.T) {
 	ada.holds("Cart", "storage=redis, ttl=7d")
 	s.press("<enter>").shows("Accepted: Move carts to Postgres", "not to review")
 	ada.holds("Cart", "storage=postgres, ttl=7d")
-	s.press("3G").shows("storage now postgres, by “Move carts to Postgres”").press("g<enter>").shows("accepted by Ada", "not a accept")
+	s.press("3G").shows("storage changed by “Move carts to Postgres”, now postgres").press("g<enter>").shows("accepted by Ada", "not a accept")
 }
 
 func TestAYesCountsOnlyForTheMovedValuesThatWereShown(t *testing.T) {

@@ -54,7 +54,7 @@ func RunDemo(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, team.Close()) }()
 	team.KeepWorking(ctx)
 	_, err = run(ctx, config{
-		dir: team.Dir(), options: app.Options{Actor: demo.You}, sample: true,
+		dir: team.Dir(), options: app.Options{Actor: demo.You, WorkDir: team.Checkout()}, sample: true,
 		pace: syncing.Pace{Next: func(int) time.Duration { return 3 * time.Second }, Always: true},
 	}, 10*time.Second) // no work may be left to write in the folder once it is removed
 	return err

@@ -135,7 +135,7 @@ func backFromAWeekAway(t *testing.T, team team) {
 	ada := team.join("Ada").record(app.Entry{Title: "Expire carts after 7 days", On: "service:Cart", Set: []string{"ttl=7d"}, Date: daysAgo(30)}).sync()
 	team.join("Bo").record(app.Entry{Title: "Index with Lucene", On: "service:Search", Set: []string{"engine=lucene"}, Date: daysAgo(5)}).
 		record(app.Entry{Title: "Keep carts for a month", On: "service:Cart", Why: "People come back on payday.", Set: []string{"ttl=30d"}, Date: daysAgo(3)}).sync()
-	launch(t, ada.sync().Dir()).do("", "1 of yours replaced", "Your “Expire carts after 7 days”", "replaced by Bo", "Index with Lucene").
+	launch(t, ada.sync().Dir()).do("", "1 of yours overtaken", "Your “Expire carts after 7 days”", "overtaken by Bo", "Index with Lucene").
 		do("<enter>", "People come back on payday.", "7d → 30d", "u revert").do("<esc>X", "You are up to date")
 }
 

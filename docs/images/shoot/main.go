@@ -47,6 +47,7 @@ var shots = []shot{
 	{"new", "<esc>1nLet dogs travel free<enter>service:Pricing<enter>pets=free<enter><enter>CALLS:se", "tab completes", ""},
 	{"timeline", "<esc>3[[[m[[[", "marked", "light"},
 	{"diff", "d", "new element", ""},
+	{"files", "/services/boarding<enter>", "what governs services/boarding", "light"},
 	{"sync", "5", "sha256", ""},
 }
 
@@ -71,7 +72,7 @@ func shootAll(ctx context.Context, all string, width, height int) error {
 	}
 	for _, theme := range themes {
 		cmd := exec.CommandContext(ctx, binary, "demo")
-		cmd.Env = []string{"PRECEDENT_HOME=" + scratch, "TMPDIR=" + scratch}
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "PRECEDENT_HOME=" + scratch, "TMPDIR=" + scratch}
 		terminal, err := termtest.Start(cmd, width, height, theme.background)
 		if err != nil {
 			return err

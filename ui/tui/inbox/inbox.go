@@ -25,7 +25,7 @@ type Tab struct {
 	all, entries []app.InboxEntry
 	more         int
 	filter       string
-	overview     *overview
+	overview     *present.Governing
 	cursor       view.Cursor
 	preview      present.Preview
 	branch       view.Query[app.ElementRef, app.Branch]
@@ -33,7 +33,7 @@ type Tab struct {
 
 // New returns the tab.
 func New(env *view.Env) *Tab {
-	t := &Tab{env: env, overview: newOverview(env, view.HoldNone)}
+	t := &Tab{env: env, overview: present.NewGoverning(env)}
 	t.branch.Hold = view.HoldNone
 	t.query.Arrived = func() {
 		t.all, t.more = forNewcomer(&t.query.Value)
@@ -125,7 +125,7 @@ func (t *Tab) Do(action keys.Action) {
 	case action == keys.Open && entry.Kind == app.InboxBranch:
 		t.env.OpenBranch(entry.Element)
 	case action == keys.Open && entry.Kind == startHere:
-		t.env.Push(newOverview(t.env, view.HoldAll))
+		t.env.Push(t.overview.Page())
 	case action == keys.MarkRead && entry.Kind == startHere: // the history is read, and the open branches are not
 		t.mark(func(ctx context.Context) error { return t.env.App.MarkAllRead(ctx, app.Inbox{Upto: all.Upto}) })
 	case action == keys.Filter:
@@ -182,7 +182,7 @@ func (t *Tab) Draw(c draw.Canvas) {
 		Draw: func(row draw.Canvas, i int) { t.drawEntry(row, &t.entries[i]) }})
 	switch {
 	case t.selected().Kind == startHere:
-		t.overview.draw(preview, false)
+		t.overview.DrawPanel(preview, false)
 	case t.selected().Kind != app.InboxBranch:
 		t.preview.Draw(preview)
 	case t.branch.OK():
@@ -210,7 +210,7 @@ func (t *Tab) summary() draw.Line {
 	}
 	return draw.Dotted(part(app.InboxProposal, draw.Accent, text.Number(counts[app.InboxProposal])+" to review"),
 		part(app.InboxBranch, draw.Warn, text.Count(counts[app.InboxBranch], "branch")),
-		part(app.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours replaced"),
+		part(app.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours overtaken"),
 		part(app.InboxArrived, draw.Dim, text.Number(counts[app.InboxArrived])+" new"))
 }
 
@@ -241,8 +241,8 @@ func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 			title = title.Add(draw.Warn, ", and one side is yours")
 		}
 	case app.InboxReplaced:
-		mark, title = draw.Bad.Text("○ "), draw.Bad.Text("Your ").Add(draw.Plain, "“"+e.Replaced.Title+"”")
-		detail = draw.Bad.Text("replaced by ").Join(detail).Add(draw.Dim, ": "+d.Title)
+		mark, title = draw.Bad.Text("~ "), draw.Bad.Text("Your ").Add(draw.Plain, "“"+e.Replaced.Title+"”")
+		detail = draw.Bad.Text("overtaken by ").Join(detail).Add(draw.Dim, ": "+d.Title)
 	case app.InboxWriter:
 		mark, title, detail = draw.Accent.Text("+ "), detail.Add(draw.Plain, " is a new writer"), draw.Dim.Text(d.Title)
 	default:

@@ -31,6 +31,7 @@ const (
 	ShowTimeline
 	ShowBranches
 	ShowSync
+	ShowFiles
 	Search
 	SyncNow
 	Help
@@ -80,6 +81,9 @@ const (
 	Resolve
 	ChainUp
 	ChainDown
+	OnlyChanged
+	Attach
+	Mend
 	SetRemote
 	Digest
 	Rotate

@@ -19,9 +19,10 @@ const (
 	Branch   Scope = "A branch"
 	Decision Scope = "A decision"
 	Reading  Scope = "Finding in a decision"
-	Overview Scope = "What is in force"
+	Overview Scope = "A list of what is in force"
 	Changes  Scope = "A diff"
 	Sync     Scope = "Sync"
+	Files    Scope = "Files"
 	Finding  Scope = "Search, actions and the outline"
 	Form     Scope = "Forms"
 	Checking Scope = "Previews and questions"
@@ -37,6 +38,7 @@ var table = []Binding{
 	{Browse, ShowTimeline, "3", "", "Timeline"},
 	{Browse, ShowBranches, "4", "", "Branches"},
 	{Browse, ShowSync, "5", "", "Sync"},
+	{Browse, ShowFiles, "6", "", "Files"},
 	{Browse, Search, "/", "search", "Search everything"},
 	{Browse, Palette, ":", "actions", "Find an action by typing its name"},
 	{Browse, New, "n", "new", "Record a new decision"},
@@ -149,6 +151,16 @@ var table = []Binding{
 	{Sync, Open, "enter", "last decision", "Open the writer's last decision"},
 	{Sync, SetRemote, "e", "set remote", "Set the remote"},
 	{Sync, Digest, "d", "digest", "Work out the digest of a large store"},
+
+	{Files, Open, "enter", "open", "Go to the decisions that govern the selection"},
+	{Files, Right, "l right", "", "Unfold the folder"},
+	{Files, Left, "h left", "", "Fold the folder, or go up to it"},
+	{Files, Fold, "space", "fold", "Fold or unfold the folder"},
+	{Files, New, "n", "new", "Record a decision on the selection"},
+	{Files, Attach, "a", "attach", "Let an existing element govern the selection"},
+	{Files, Mend, "M", "mend", "Follow the files that have moved from under a pattern"},
+	{Files, OnlyChanged, "c", "changed", "Show only the files changed on this git branch, or all again"},
+	{Files, Filter, "f", "filter", "Filter by path"},
 
 	{Finding, Open, "enter", "open", "Open the result"},
 	{Finding, Down, "down ctrl+n tab", "move", "Next result"},

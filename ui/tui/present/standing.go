@@ -46,8 +46,8 @@ func ByStanding(t *view.Text, decisions []app.Decision, width int) {
 	}
 }
 
-// Reasons lists the decisions of an answer once each, with the first element that it gives them for.
-func Reasons(found *app.Context) (all []app.Decision) {
+// reasons lists the decisions of an answer once each, with the first element that it gives them for.
+func reasons(found *app.Context) (all []app.Decision) {
 	listed := map[model.DecisionID]bool{}
 	for _, item := range found.Items {
 		for _, d := range item.Why {

@@ -31,12 +31,13 @@ func Overwritten(u *app.Updates) draw.Line {
 	return draw.Dotted(parts...)
 }
 
+// lostValue names the decision that first overwrote a value, and the value now. A later one may have set that.
 func lostValue(c app.Change) draw.Line {
-	line := draw.Warn.Text(c.Label() + " now ").Join(Value(c.Slot, c.Now, draw.Warn))
+	line := draw.Warn.Text(c.Label())
 	if c.OverwrittenBy != nil {
-		line = line.Add(draw.Dim, ", by “"+c.OverwrittenBy.Title+"”")
+		line = line.Add(draw.Dim, " changed by “"+c.OverwrittenBy.Title+"”,")
 	}
-	return line
+	return line.Add(draw.Warn, " now ").Join(Value(c.Slot, c.Now, draw.Warn))
 }
 
 // Updates returns the lines that go under a decision's title where there is room for more than a Headline: what it

@@ -27,9 +27,11 @@ type request struct {
 
 // Page is the query, its results and a preview.
 type Page struct {
-	env     *view.Env
-	input   *view.Input
-	limit   int
+	env   *view.Env
+	input *view.Input
+	limit int
+	// moved is set once the user has gone from the text to its results.
+	moved   bool
 	query   view.Query[request, app.Results]
 	results app.Results
 	// answered is the text that results are for.
@@ -42,7 +44,7 @@ type Page struct {
 
 // New returns the page, with nothing typed.
 func New(env *view.Env) *Page {
-	p := &Page{env: env, input: view.NewInput("words, or a \"phrase\""), limit: batch}
+	p := &Page{env: env, input: view.NewInput("words, a \"phrase\" or a path/"), limit: batch}
 	p.query.Hold, p.cursor.OnPoint = view.HoldOthers, p.wantMore
 	p.query.Arrived = func() {
 		view.Keep(&p.cursor, p.results.Hits, p.query.Value.Hits, func(h app.Hit) string { return h.ID })
@@ -81,7 +83,14 @@ func selection(hit app.Hit) view.Selection {
 func (*Page) Scopes() []keys.Scope { return []keys.Scope{keys.Finding, keys.Typing} }
 
 // Offers implements view.View.
-func (p *Page) Offers(action keys.Action) bool { return action != keys.Open || len(p.results.Hits) > 0 }
+func (p *Page) Offers(action keys.Action) bool {
+	return action != keys.Open || len(p.results.Hits) > 0 || p.isPath()
+}
+
+// isPath reports whether the text is meant as a file or folder, and the user has not moved on to a result.
+func (p *Page) isPath() bool {
+	return strings.Contains(p.text(), "/") && !strings.ContainsAny(p.text(), ` ":`) && !p.moved
+}
 
 // Load implements view.View.
 func (p *Page) Load() {
@@ -101,7 +110,7 @@ func (p *Page) Load() {
 func (p *Page) Type(msg tea.Msg) {
 	before := p.text()
 	if p.input.Type(msg); p.text() != before {
-		p.limit = batch
+		p.limit, p.moved = batch, false
 	}
 }
 
@@ -109,8 +118,12 @@ func (p *Page) Type(msg tea.Msg) {
 func (p *Page) Do(action keys.Action) {
 	switch to := selection(p.selected()); {
 	case action != keys.Open:
-		p.cursor.Move(action, len(p.results.Hits))
+		if !p.isPath() {
+			p.cursor.Move(action, len(p.results.Hits))
+		}
 		p.wantMore()
+	case p.isPath():
+		p.env.OpenPath(p.text())
 	case to.Decision != "":
 		p.env.Push(decision.Found(p.env, to.Decision, p.highlighter()))
 	default:
@@ -120,6 +133,7 @@ func (p *Page) Do(action keys.Action) {
 
 // wantMore asks for another batch once the cursor is near the last result.
 func (p *Page) wantMore() {
+	p.moved = len(p.results.Hits) > 0
 	if hits := len(p.results.Hits); p.cursor.Index > hits-batch/2 && p.results.Unlisted() > 0 {
 		p.limit = hits + batch
 	}
@@ -135,6 +149,9 @@ func (p *Page) Draw(c draw.Canvas) {
 		}
 	}
 	field := c.Sub(0, 0, c.Width(), 3).Panel(draw.Accent, draw.Bold.Text("search"), count)
+	if p.isPath() {
+		c.Sub(0, 0, c.Width(), 3).Caption(draw.Accent.Text(keys.For(keys.Open) + " shows what governs this path"))
+	}
 	field.Put(1, 0, (draw.Accent | draw.Bold).Text("/"))
 	p.input.Draw(field.Sub(3, 0, field.Width()-4, 1), true)
 
@@ -143,7 +160,7 @@ func (p *Page) Draw(c draw.Canvas) {
 		return
 	}
 	list, preview := present.Split(c)
-	p.cursor.Draw(list.Panel(draw.Faint, draw.Dim.Text("results"), nil), view.Rows{Total: len(p.results.Hits), Height: 2, Focused: true,
+	p.cursor.Draw(list.Panel(draw.Faint, draw.Dim.Text("results"), nil), view.Rows{Total: len(p.results.Hits), Height: 2, Focused: !p.isPath(),
 		Draw: func(row draw.Canvas, i int) { p.drawHit(row, &p.results.Hits[i]) }})
 	p.preview.Draw(preview)
 }

@@ -55,6 +55,8 @@ type Frame interface {
 	OpenDecision(model.DecisionID)
 	OpenElement(app.ElementRef)
 	OpenBranch(app.ElementRef)
+	// OpenPath shows a file or folder, given from the top of the project.
+	OpenPath(string)
 	// Say shows a short message. Fail shows an error with its fix.
 	Say(string)
 	Fail(error)
