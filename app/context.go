@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -33,10 +32,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
-	var moves project.Moves
-	if len(places) > 0 {
-		moves = project.RecentMoves(ctx, q.Dir, a.store.Path(movesFile))
-	}
+	moves := a.movesFor(ctx, q.Dir, places)
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (Context, error) {
 		scores, movedTo := r.scorePlaces(ctx, q.Dir, repo, places, moves)
@@ -71,10 +67,11 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			if _, ranked := scores[id]; !ranked {
 				found.Total++
 			}
+			if everything {
+				return
+			}
 			for _, successor := range item.SupersededBy {
-				if !everything {
-					add(successor.ID, score, &item.ElementRef)
-				}
+				add(successor.ID, score, &item.ElementRef)
 			}
 		}
 		for _, id := range pageOf(ranked, Page{Limit: limit}) {

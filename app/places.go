@@ -28,6 +28,14 @@ func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
 // movesFile keeps what git has said about moved files. It may be deleted at any time.
 const movesFile = "moves.json"
 
+// movesFor reads the recent moves of files, unless the question is about no place.
+func (a *App) movesFor(ctx context.Context, dir string, places []model.Place) project.Moves {
+	if len(places) == 0 {
+		return nil
+	}
+	return project.RecentMoves(ctx, dir, a.store.Path(movesFile))
+}
+
 // scorePlaces scores the elements of a repository that govern some places. That includes those whose files have moved
 // there from under a pattern which is now dead. For those it returns the patterns that their files would have now.
 func (r *reading) scorePlaces(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) (scores map[model.ElementID]float64, movedTo map[model.ElementID][]string) {
