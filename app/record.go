@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,6 +28,7 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (Receipt, err
 				return nil, err
 			}
 			item.Replaces = append(item.Replaces, replaced.Event.Decision.ID)
+			w.warnOfEarlierReplacement(replaced, e.Title)
 			if elements := plan.StateElements(replaced); strings.TrimSpace(e.On) == "" && len(elements) > 0 {
 				e.On = string(elements[0])
 			}
@@ -41,6 +43,21 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (Receipt, err
 		item.Draft, err = w.withExactNames(draft, e.On)
 		return []plan.Item{item}, err
 	})
+}
+
+// warnOfEarlierReplacement tells someone who replaces a decision that another has taken its place
+// already. That one stays in force, which they may not expect.
+func (w *writing) warnOfEarlierReplacement(replaced *plan.Past, title string) {
+	if replaced.Standing != model.Replaced {
+		return
+	}
+	for _, element := range plan.StateElements(replaced) {
+		state := model.Write{Element: element, Key: model.StateKey(replaced.Event.Decision.ID)}
+		if by := w.reasonFor(state); by != nil && by.ID != replaced.ID && by.Title != strings.TrimSpace(title) {
+			w.warnings = append(w.warnings, fmt.Sprintf("%q was already replaced by %q (%s), which this does not replace", replaced.Event.Decision.Title, by.Title, by.ID))
+			return
+		}
+	}
 }
 
 // withExactNames makes the names in an Entry's draft mean what they mean to a read. A draft with no

@@ -119,6 +119,19 @@ func TestTwoReplacementsOfOneRuleAreDisputed(t *testing.T) {
 	expect(t, "what replaced it", sure(bob.Decision(t.Context(), string(rule.ID))).ReplacedBy.Title, "two spaces")
 }
 
+func TestReplacingADecisionTwiceWarnsOfItsSuccessor(t *testing.T) {
+	d := newDesk(t, "ann")
+	first := d.decide("first", "Ship")
+	second := d.replace("second", first.ID)
+	warnings := func(title string) []string {
+		e := entry(title, "")
+		e.Replaces = []string{string(first.ID)}
+		return sure(d.Record(t.Context(), e, plainly)).Warnings
+	}
+	expect(t, "a retry", warnings("second"), []string{})
+	expect(t, "another", warnings("third"), []string{`"first" was already replaced by "second" (` + string(second.ID) + "), which this does not replace"})
+}
+
 func TestABranchShowsThatAReplacedDecisionWasInForce(t *testing.T) {
 	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
 	alpha := ann.decide("alpha", "Ship", "carrier=alpha")
