@@ -100,9 +100,10 @@ func randomVerb(t *rapid.T, d model.Decision, written []model.ElementID, earlier
 			d.Mutations, written = nil, nil
 		}
 		mark(verb.Mark(), string(subject))
-		if verb == model.Reject {
+		switch verb {
+		case model.Reject:
 			setState(subject, model.StateRejected)
-		} else if verb == model.Amend {
+		case model.Amend:
 			d.Rationale = pick(t, "", "A better reason about the cache")
 			mark(model.ContentMark, model.Content(model.Amendment{Title: pick(t, amendedTitles[0], amendedTitles[1], "")}))
 		}
@@ -124,10 +125,10 @@ const (
 	calm
 )
 
-// randomHistory returns the shards of a few writers. With verbs it has rules and statements too.
-func randomHistory(t *rapid.T, kind historyKind, verbs bool) (shards [][]*model.Event) {
-	contents := make([]model.Decision, rapid.IntRange(1, 24).Draw(t, "decisions"))
-	written := make([][]model.ElementID, len(contents))
+// randomContents returns what some decisions say, and the elements that each writes to.
+func randomContents(t *rapid.T, kind historyKind, verbs bool) (contents []model.Decision, written [][]model.ElementID) {
+	contents = make([]model.Decision, rapid.IntRange(1, 24).Draw(t, "decisions"))
+	written = make([][]model.ElementID, len(contents))
 	for i := range contents {
 		if contents[i], written[i] = randomContent(t); i > 0 && chance(t, 8) && kind != calm {
 			contents[i], written[i] = contents[i/2], written[i/2]
@@ -139,6 +140,12 @@ func randomHistory(t *rapid.T, kind historyKind, verbs bool) (shards [][]*model.
 			contents[i].ID, written[i] = contents[i].ContentID(), nil
 		}
 	}
+	return contents, written
+}
+
+// randomHistory returns the shards of a few writers. With verbs it has rules and statements too.
+func randomHistory(t *rapid.T, kind historyKind, verbs bool) (shards [][]*model.Event) {
+	contents, written := randomContents(t, kind, verbs)
 	shards = make([][]*model.Event, rapid.IntRange(1, 4).Draw(t, "writers"))
 	outOfOrder := chance(t, 3)
 	clock := int64(1)

@@ -91,7 +91,7 @@ func (r *Reader) List(kind string) iter.Seq[Listed] {
 func (r *Reader) Named(name string) (found []*Element) {
 	for _, encoded := range model.Encodings(name) {
 		for id := range r.rows.Scan(storage.Key(tableName).Sorted(model.Norm(encoded))) {
-			if e := r.Element(id.Element()); e != nil && !(e.related && r.Exists(e.Reused().ID())) {
+			if e := r.Element(id.Element()); e != nil && (!e.related || !r.Exists(e.Reused().ID())) {
 				found = append(found, e)
 			}
 		}

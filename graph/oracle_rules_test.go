@@ -149,39 +149,54 @@ func (o *oracle) mergedAt(from, into *derive.Entity) (latest int) {
 	return latest
 }
 
-// standingsOn is the standing of each decision with authority on an element. It holds for a
-// history with no branch, on an element that was never renamed, merged, imported or superseded.
-func (o *oracle) standingsOn(id model.ElementID, first model.DecisionID) map[model.DecisionID]model.Standing {
-	type value struct {
-		value   string
-		holders []model.DecisionID
+// heldValue is a value with the decisions that have written it since it last changed.
+type heldValue struct {
+	value   string
+	holders []model.DecisionID
+}
+
+// elementStory is what the decisions with authority on one element did to it.
+type elementStory struct {
+	order   []model.DecisionID
+	values  map[model.ValueKey]*heldValue
+	counted map[model.DecisionID]int
+	status  statusStory
+}
+
+func (o *oracle) storyOf(id model.ElementID, first model.DecisionID) elementStory {
+	s := elementStory{
+		values: map[model.ValueKey]*heldValue{}, counted: map[model.DecisionID]int{},
+		status: statusStory{first: first, verdicts: map[model.DecisionID]model.Standing{}},
 	}
-	values, counted := map[model.ValueKey]*value{}, map[model.DecisionID]int{}
-	write := func(k model.ValueKey, v string, by model.DecisionID) {
-		if values[k] == nil || values[k].value != v {
-			values[k] = &value{value: v}
-		}
-		values[k].holders = append(values[k].holders, by)
-	}
-	status := statusStory{first: first, verdicts: map[model.DecisionID]model.Standing{}}
-	var order []model.DecisionID
 	for _, e := range o.events {
 		d := &e.Decision
 		if !o.authority[d.ID][id] {
 			continue
 		}
-		order = append(order, d.ID)
+		s.order = append(s.order, d.ID)
 		for _, effect := range d.Effects(d.Roles(nil), nil) {
 			if effect.Element != id {
 				continue
 			} else if effect.Counts {
-				counted[d.ID]++
+				s.counted[d.ID]++
 			}
-			if effect.Key != model.StatusKey || status.isElementsOwn(effect.Value, d.ID) {
-				write(effect.Key, effect.Value, d.ID)
+			if effect.Key == model.StatusKey && !s.status.isElementsOwn(effect.Value, d.ID) {
+				continue
 			}
+			if v := s.values[effect.Key]; v == nil || v.value != effect.Value {
+				s.values[effect.Key] = &heldValue{value: effect.Value}
+			}
+			s.values[effect.Key].holders = append(s.values[effect.Key].holders, d.ID)
 		}
 	}
+	return s
+}
+
+// standingsOn is the standing of each decision with authority on an element. It holds for a
+// history with no branch, on an element that was never renamed, merged, imported or superseded.
+func (o *oracle) standingsOn(id model.ElementID, first model.DecisionID) map[model.DecisionID]model.Standing {
+	story := o.storyOf(id, first)
+	order, values, counted, status := story.order, story.values, story.counted, story.status
 	held, stays := map[model.DecisionID]int{}, map[model.DecisionID]bool{}
 	for k, v := range values {
 		for _, holder := range v.holders {
@@ -194,7 +209,7 @@ func (o *oracle) standingsOn(id model.ElementID, first model.DecisionID) map[mod
 	}
 	standings := map[model.DecisionID]model.Standing{}
 	for i, d := range order {
-		state, own := cmp.Or(values[model.StateKey(d)], &value{}), cmp.Or(values[model.StatusKey], &value{})
+		state, own := cmp.Or(values[model.StateKey(d)], &heldValue{}), cmp.Or(values[model.StatusKey], &heldValue{})
 		held := held[d] + status.turnedDown[d]
 		standing := model.Replaced
 		switch {

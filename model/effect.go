@@ -29,7 +29,8 @@ func (d *Decision) Effects(roles []Role, effects []Effect) []Effect {
 			keepsBooks = true
 		default:
 			decides = true
-			e.Counts = RoleOn(roles, e.Element).Authority && counts(e.Write, effects[start:]) && !(merges && d.LeavesBehind(e.Write))
+			leftBehind := merges && d.LeavesBehind(e.Write)
+			e.Counts = RoleOn(roles, e.Element).Authority && counts(e.Write, effects[start:]) && !leftBehind
 		}
 	}
 	if keepsBooks && !decides && !d.Has(UpkeepMark) || d.Has(RuleMark) || d.Has(ReviewedMark) {

@@ -83,21 +83,6 @@ func causal(log Log, elements []model.ElementID, history History) History {
 	return func(yield func(Written) bool) {
 		var held []Written // from a duplicate back to its decision's first event
 		var until model.Order
-		release := func() bool {
-			for len(held) > 0 {
-				w := held[0]
-				if held = held[1:]; w.Duplicate {
-					var overtaken bool
-					if held, overtaken = dropOvertaken(log.Lineage(elements), w, held); overtaken {
-						continue
-					}
-				}
-				if !yield(w) {
-					return false
-				}
-			}
-			return true
-		}
 		for w := range history {
 			if len(held) == 0 && !w.Duplicate {
 				if !yield(w) {
@@ -111,12 +96,32 @@ func causal(log Log, elements []model.ElementID, history History) History {
 				}
 			}
 			held = append(held, w)
-			if w.Order.Compare(until) <= 0 && !release() {
-				return
+			if w.Order.Compare(until) <= 0 {
+				if !yieldUnlessOvertaken(log, elements, held, yield) {
+					return
+				}
+				held = nil
 			}
 		}
-		release()
+		yieldUnlessOvertaken(log, elements, held, yield)
 	}
+}
+
+// yieldUnlessOvertaken yields writes, but not a duplicate that one of the earlier ones was made on
+// top of. It returns false if yield does.
+func yieldUnlessOvertaken(log Log, elements []model.ElementID, writes []Written, yield func(Written) bool) bool {
+	for len(writes) > 0 {
+		w := writes[0]
+		writes = writes[1:]
+		overtaken := false
+		if w.Duplicate {
+			writes, overtaken = dropOvertaken(log.Lineage(elements), w, writes)
+		}
+		if !overtaken && !yield(w) {
+			return false
+		}
+	}
+	return true
 }
 
 // dropOvertaken reports whether one of the earlier writes was made on top of the duplicate's
