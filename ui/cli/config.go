@@ -63,6 +63,7 @@ own. For review, the strictest wins: never, agents, branches or always.
     PRECEDENT_SYNC_WAIT  how long to wait for fresh decisions; 0 for no wait
     PRECEDENT_STORE      the store's folder, as --store
     PRECEDENT_HOME       the folder of your own settings
+    PRECEDENT_HOOKS      off silences the hooks of coding agents
     PRECEDENT_DEBUG      1 logs requests, locks and timings on standard error
     NO_COLOR             turns colour off`,
 		Example: `  precedent config`,

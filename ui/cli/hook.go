@@ -21,10 +21,10 @@ func (c *cli) hook() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook CLIENT",
 		Short: "Answer a coding agent's hook",
-		Long: `Reads one event of a coding agent on standard input, and answers in that client's
-format: with an index at the start, with what governs a file that is read or
-edited, and now and then with a question about what to record. An agent runs it:
-see agent setup. The clients are ` + strings.Join(clients, ", ") + `.
+		Long: `Reads one event of a coding agent on standard input, and answers in that
+client's format: with an index at the start, with what governs a file that is
+read or edited, and now and then with a question about what to record. An agent
+runs it: see agent setup. The clients are ` + strings.Join(clients, ", ") + `.
 
 It always exits 0, and prints nothing if there is no store or the store is busy.
 PRECEDENT_HOOKS=off silences it, and PRECEDENT_DEBUG=1 says what went wrong.`,
