@@ -45,8 +45,8 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 	if err := a.checkProjection(ctx, &d, replayed, repair, len(health.Shards) == 0); err != nil {
 		return d, err
 	}
-	settled, err := a.store.Settled()
-	d.add("set aside", fmt.Sprintf("no decision is stranded; files kept in the aside folder: %d", len(settled)), problemsOf(health.Stranded))
+	archived, err := a.store.Archived()
+	d.add("set aside", fmt.Sprintf("no decision is stranded; files kept in the aside folder: %d", len(archived)), problemsOf(health.Stranded))
 	if url != "" {
 		d.add("remote", fmt.Sprintf("segments in %s that agree with the log: %d", url, health.Segments), addProblem(problemsOf(health.Bucket), unreachable))
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/gofrs/flock"
-
 	"precedent/model"
 )
 
@@ -17,12 +15,8 @@ var ErrBusy = errors.New("the store is busy")
 //
 // A writer may still take the store just after the check, so the caller also needs a time limit of its own.
 func Glance[T any](ctx context.Context, a *App, reads func(context.Context, *App) (T, error)) (answer T, err error) {
-	lock := flock.New(a.store.Path("store.lock"), flock.SetPermissions(0o666))
-	if free, err := lock.TryRLock(); !free {
+	if busy, err := a.store.IsLocked(); busy || err != nil {
 		return answer, errors.Join(ErrBusy, err)
-	}
-	if err := lock.Unlock(); err != nil {
-		return answer, err
 	}
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)

@@ -233,7 +233,7 @@ func (a *App) MarkAllRead(ctx context.Context, inbox Inbox) error {
 }
 
 func (a *App) changeInbox(ctx context.Context, change func(*inboxState)) error {
-	done, err := a.store.Turn(ctx, "inbox")
+	done, err := a.store.LockJob(ctx, "inbox")
 	if err != nil {
 		return err
 	}

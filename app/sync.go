@@ -16,9 +16,9 @@ import (
 	"precedent/remote/backends"
 )
 
-// remoteTurn keeps syncs and changes of the remote apart. Otherwise a sync that had read the old URL
+// remoteJob keeps syncs and changes of the remote apart. Otherwise a sync that had read the old URL
 // would push later decisions there, and note them as pushed to the new one.
-const remoteTurn = "remote"
+const remoteJob = "remote"
 
 // Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
 // Problems, and the run is valid either way. With no remote it does nothing.
@@ -55,7 +55,7 @@ func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report)
 	started := time.Now()
 	run := SyncRun{At: a.options.Now(), Arrived: []Arrival{}}
 	var report remote.Report
-	done, err := a.store.Turn(ctx, remoteTurn)
+	done, err := a.store.LockJob(ctx, remoteJob)
 	if err == nil {
 		defer done()
 		run.Remote, err = a.Remote()

@@ -22,7 +22,7 @@ import (
 // compares the result with the projection in use, every block of which it reads. The search
 // index is checked only by the checksums of those blocks.
 func (p *Projection) Check(ctx context.Context) error {
-	done, err := p.store.Turn(ctx, "check") // there is one scratch folder
+	done, err := p.store.LockJob(ctx, "check") // there is one scratch folder
 	if err != nil {
 		return err
 	}

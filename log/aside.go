@@ -84,8 +84,8 @@ func (s *Store) SetAside(install model.InstallID, reason Reason, lines io.Reader
 // Stranded lists the files set aside whose decisions may be missing from the log.
 func (s *Store) Stranded() ([]Aside, error) { return s.listAside(strandedDir) }
 
-// Settled lists the files set aside that hold no decision which the log lacks.
-func (s *Store) Settled() ([]Aside, error) { return s.listAside(asideDir) }
+// Archived lists the files set aside that need no recovery: torn writes, and files whose decisions are back in the log.
+func (s *Store) Archived() ([]Aside, error) { return s.listAside(asideDir) }
 
 func (s *Store) listAside(dir string) ([]Aside, error) {
 	entries, err := os.ReadDir(s.Path(dir))

@@ -34,6 +34,18 @@ func (s *Store) Locked(change func() error) error {
 	return change()
 }
 
+// IsLocked reports whether a writer holds the store's lock at this moment. It does not wait.
+func (s *Store) IsLocked() (bool, error) {
+	lock := s.lockFile(storeLock)
+	free, err := lock.TryRLock()
+	if err != nil {
+		return false, cannotLock(err)
+	} else if free {
+		release(lock)
+	}
+	return !free, nil
+}
+
 // lock takes the store's lock while it holds a second one, the gate. A writer that waits for readers keeps
 // the gate shut, so new readers queue behind it and cannot keep it waiting for ever.
 func (s *Store) lock(mode string, take func(*flock.Flock) error) (func(), error) {
@@ -50,9 +62,9 @@ func (s *Store) lock(mode string, take func(*flock.Flock) error) (func(), error)
 	return taken(lock, mode, asked), nil
 }
 
-// Turn takes the lock of a named job, such as "sync", and holds it until done is called. It waits while
+// LockJob takes the lock of a named job, such as "sync", and holds it until done is called. It waits while
 // another goroutine or process has that lock. The store's readers and writers are not affected.
-func (s *Store) Turn(ctx context.Context, job string) (done func(), err error) {
+func (s *Store) LockJob(ctx context.Context, job string) (done func(), err error) {
 	lock, asked := s.lockFile(job+".lock"), time.Now()
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		if ctx.Err() != nil {
@@ -63,8 +75,8 @@ func (s *Store) Turn(ctx context.Context, job string) (done func(), err error) {
 	return taken(lock, "exclusive", asked), nil
 }
 
-// TryTurn is Turn without the wait: done is nil if somebody else has the lock.
-func (s *Store) TryTurn(job string) (done func(), err error) {
+// TryLockJob is LockJob without the wait: done is nil if somebody else has the lock.
+func (s *Store) TryLockJob(job string) (done func(), err error) {
 	lock, asked := s.lockFile(job+".lock"), time.Now()
 	if ok, err := lock.TryLock(); err != nil {
 		return nil, cannotLock(err)

@@ -105,7 +105,7 @@ func TestMendAtEveryCutOfTheLastLine(t *testing.T) {
 			t.Fatalf("cut at %d of %d, it has %d bytes", end, len(whole), mended.Size)
 		}
 	}
-	kept, err := m.Store.Settled()
+	kept, err := m.Store.Archived()
 	if must(t, err); len(kept) != len(whole)-start-2 {
 		t.Errorf("%d torn lines were kept", len(kept))
 	}

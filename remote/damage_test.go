@@ -318,7 +318,7 @@ func TestDamageWithNoOtherCopyCostsOnlyThatLine(t *testing.T) {
 	spoilShard(t, m, m.Install(), "b")
 	wantProblem(t, repair(t, m).Lost, "", "line 2")
 	m.Holds("a", "c")
-	if kept, _ := m.Store.Settled(); len(m.Ills()) > 0 || len(kept) != 1 {
+	if kept, _ := m.Store.Archived(); len(m.Ills()) > 0 || len(kept) != 1 {
 		t.Errorf("ills %v, set aside %v", m.Ills(), kept)
 	}
 }

@@ -21,9 +21,9 @@ import (
 func asideHolds(t *testing.T, m Machine, title string) bool {
 	stranded, err := m.Store.Stranded()
 	Must(t, err)
-	settled, err := m.Store.Settled()
+	archived, err := m.Store.Archived()
 	Must(t, err)
-	return slices.ContainsFunc(append(stranded, settled...), func(file log.Aside) bool {
+	return slices.ContainsFunc(append(stranded, archived...), func(file log.Aside) bool {
 		content, _ := os.ReadFile(file.Path)
 		return bytes.Contains(content, []byte(`"title":"`+title+`"`))
 	})

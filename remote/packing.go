@@ -47,7 +47,7 @@ func (r Replica) dueForPacking() cursors {
 //
 // It stops at the first failure. A shard is not tried again until it has grown, whatever the outcome.
 func (r Replica) Pack(ctx context.Context, atMost int) error {
-	done, err := r.Store.TryTurn("pack")
+	done, err := r.Store.TryLockJob("pack")
 	if done == nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (r Replica) limits() pack.Limits { return cmp.Or(r.PackLimits, pack.Default
 // withSyncLock runs work while no other sync, rotation or repair of this store runs. Commands can
 // still read and write the store meanwhile.
 func (r Replica) withSyncLock(ctx context.Context, work func() error) error {
-	done, err := r.Store.Turn(ctx, "sync")
+	done, err := r.Store.LockJob(ctx, "sync")
 	if err != nil {
 		return err
 	}

@@ -28,8 +28,8 @@ const (
 // At most one background sync runs, and one more waits. Any write made while that one waits is
 // pushed by it, and a write made later starts the next, so the last write of a burst is never left.
 const (
-	waitingTurn = "autosync-next"
-	runningTurn = "autosync"
+	waitingJob = "autosync-next"
+	runningJob = "autosync"
 )
 
 // isDue says whether a background sync is called for, and how long it must first wait.
@@ -136,7 +136,7 @@ func Start(a *app.App) error {
 	if err != nil {
 		return err
 	}
-	done, err := store.TryTurn(waitingTurn)
+	done, err := store.TryLockJob(waitingJob)
 	if done == nil {
 		return err
 	}
@@ -165,7 +165,7 @@ func Run(ctx context.Context, a *app.App) (app.SyncRun, error) {
 	if err != nil {
 		return nothing, err
 	}
-	stopWaiting, err := store.TryTurn(waitingTurn)
+	stopWaiting, err := store.TryLockJob(waitingJob)
 	if stopWaiting == nil {
 		return nothing, err
 	}
@@ -184,7 +184,7 @@ func Run(ctx context.Context, a *app.App) (app.SyncRun, error) {
 
 // awaitTurn waits for the background sync that is running, and then for the gap that must follow it.
 func awaitTurn(ctx context.Context, a *app.App, store *log.Store) (done func(), err error) {
-	if done, err = store.Turn(ctx, runningTurn); err != nil {
+	if done, err = store.LockJob(ctx, runningJob); err != nil {
 		return nil, err
 	}
 	if due, wait, _ := isDue(a); due { // the caller asks again, and reports an error then

@@ -105,15 +105,15 @@ func eventFiles(dir string) ([]file, error) {
 	}
 	shards, shardsErr := store.Shards()
 	stranded, strandedErr := store.Stranded()
-	settled, settledErr := store.Settled()
+	archived, archivedErr := store.Archived()
 	var files []file
 	for _, shard := range shards {
 		files = append(files, file{InLog, shard.Path})
 	}
-	for _, aside := range slices.Concat(stranded, settled) {
+	for _, aside := range slices.Concat(stranded, archived) {
 		files = append(files, file{SetAside, aside.Path})
 	}
-	return files, errors.Join(shardsErr, strandedErr, settledErr)
+	return files, errors.Join(shardsErr, strandedErr, archivedErr)
 }
 
 // A search reads the files on one goroutine, and hands their lines to workers in batches.

@@ -237,7 +237,7 @@ func (s Files) change(ctx context.Context, scope Scope, edit func(*values)) erro
 		if err != nil {
 			return err
 		}
-		done, err := store.Turn(ctx, "settings") // or one of two changes at once would be lost
+		done, err := store.LockJob(ctx, "settings") // or one of two changes at once would be lost
 		if err != nil {
 			return err
 		}

@@ -50,8 +50,9 @@ type Invitation struct {
 	Target Target
 }
 
-// InvitationTo is Check, with the remote that the user could join.
-func InvitationTo(ctx context.Context, s settings.Files) Invitation {
+// PendingInvitation returns the error from Check and the remote to offer. It is empty if the store
+// has joined the project's remote, or the project names none.
+func PendingInvitation(ctx context.Context, s settings.Files) Invitation {
 	why := Check(ctx, s)
 	if why == nil {
 		return Invitation{}

@@ -114,7 +114,7 @@ func whileUnused(ctx context.Context, store *log.Store, work func() error) error
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 	for _, job := range []string{"remote", "sync", "settings"} { // in the order in which the others take them
-		done, err := store.Turn(waiting, job)
+		done, err := store.LockJob(waiting, job)
 		if errors.Is(err, context.DeadlineExceeded) {
 			return errors.New("it is syncing, so a later command will move it")
 		} else if err != nil {

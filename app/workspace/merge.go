@@ -39,7 +39,7 @@ func merge(ctx context.Context, from *log.Store, target string) error {
 	if err := (settings.Files{Dir: target}).FillFrom(ctx, from.Dir()); err != nil {
 		return err
 	}
-	done, err := into.Turn(ctx, "sync")
+	done, err := into.LockJob(ctx, "sync")
 	if err != nil {
 		return err
 	}

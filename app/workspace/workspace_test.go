@@ -161,7 +161,7 @@ func TestAStoreThatIsSyncingMovesLater(t *testing.T) {
 	store(old)
 	defer func(usual time.Duration) { patience = usual }(patience)
 	patience = 20 * time.Millisecond
-	done := sure(sure(log.Open(old)).Turn(t.Context(), "sync"))
+	done := sure(sure(log.Open(old)).LockJob(t.Context(), "sync"))
 	if w := sure(Find(t.Context(), top, "")); w.Dir != old || exists(target, "") {
 		t.Errorf("during the sync: %+v", w)
 	}

@@ -123,7 +123,7 @@ func suspended(t *testing.T, _ team) {
 	asked()
 	u.do("nHalf<ctrl+z>", "In the shell")
 	store := must(log.Open(ada.Dir()))(t)
-	if done := must(store.TryTurn("sync"))(t); done == nil {
+	if done := must(store.TryLockJob("sync"))(t); done == nil {
 		t.Error("the stopped process keeps others from syncing")
 	} else {
 		done()

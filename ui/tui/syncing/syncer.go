@@ -61,7 +61,7 @@ func NewSyncer(env *view.Env, pace Pace) *Syncer {
 func (s *Syncer) Load() {
 	s.state.Want(s.env.Tasks, s.looks, func(ctx context.Context) (state, error) {
 		now, err := s.env.App.SyncState()
-		return state{now, s.automatic(), team.InvitationTo(ctx, s.env.App.Settings())}, err
+		return state{now, s.automatic(), team.PendingInvitation(ctx, s.env.App.Settings())}, err
 	})
 }
 

@@ -34,7 +34,7 @@ type Screen struct {
 
 // InvitationFor is the Team of a screen with this Dir and these Options.
 func InvitationFor(ctx context.Context, dir string, o app.Options) team.Invitation {
-	return team.InvitationTo(ctx, settings.Files{Dir: dir, Project: o.Project})
+	return team.PendingInvitation(ctx, settings.Files{Dir: dir, Project: o.Project})
 }
 
 type choice struct {
