@@ -119,6 +119,15 @@ func TestTwoReplacementsOfOneRuleAreDisputed(t *testing.T) {
 	expect(t, "what replaced it", sure(bob.Decision(t.Context(), string(rule.ID))).ReplacedBy.Title, "two spaces")
 }
 
+func TestALostValueNamesTheDecisionThatSetItsPresentValue(t *testing.T) {
+	d := newDesk(t, "ann")
+	first := d.decide("first", "Ship", "carrier=alpha", "ttl=7d")
+	d.decide("second", "Ship", "ttl=14d")
+	d.decide("third", "Ship", "ttl=30d")
+	lost := d.page(first.ID).Overwritten[0]
+	expect(t, "what it lost", []string{lost.After, lost.Now, lost.OverwrittenBy.Title}, []string{"7d", "30d", "third"})
+}
+
 func TestReplacingADecisionTwiceWarnsOfItsSuccessor(t *testing.T) {
 	d := newDesk(t, "ann")
 	first := d.decide("first", "Ship")

@@ -11,9 +11,6 @@ import (
 	"precedent/model"
 )
 
-// recordKind is the kind of the element that a record becomes.
-const recordKind = "adr"
-
 // The properties that an import sets, besides text_revision.
 var (
 	statusKey       = model.ValueKey{Key: model.StatusProp}
@@ -76,7 +73,7 @@ func (h *heldRecord) lastStatusChange() time.Time {
 }
 
 func readHeld(ctx context.Context, a *app.App) (all []*heldRecord, err error) {
-	elements, err := a.Inspect(ctx, recordKind)
+	elements, err := a.Inspect(ctx, app.RecordKind)
 	for _, e := range elements {
 		if h := newHeldRecord(e); len(h.versions) > 0 {
 			all = append(all, h)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"precedent/app"
 	"precedent/app/adr"
 	"precedent/model"
 	"precedent/model/codes"
@@ -122,7 +123,7 @@ func (m matcher) pairByName(candidates []*heldRecord) {
 	}
 	for _, it := range m.items {
 		if it.held == nil {
-			m.claim(it, named[model.NewElementID(recordKind, it.Name)])
+			m.claim(it, named[model.NewElementID(app.RecordKind, it.Name)])
 		}
 	}
 }
@@ -155,7 +156,7 @@ func nameNewRecords(items []*item, held []*heldRecord) {
 		if it.held != nil {
 			continue
 		}
-		it.element = model.Name{Kind: recordKind, Name: strings.TrimSpace(it.Name)}
+		it.element = model.Name{Kind: app.RecordKind, Name: strings.TrimSpace(it.Name)}
 		for n := 2; taken[it.element.ID()]; n++ {
 			it.element.Name = fmt.Sprintf("%s (%d)", it.Name, n)
 		}

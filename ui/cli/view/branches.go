@@ -39,7 +39,7 @@ func (p *Page) branch(b *app.Branch) {
 		p.blank()
 		p.hang(indent(2), bold.of(label))
 		for j := range side.Chain {
-			p.briefDecision(2, side.Chain[j])
+			p.briefDecision(side.Chain[j])
 		}
 		if side.Omitted > 0 {
 			p.hang(indent(2+standingWidth), dim.of("and "+text.Count(side.Omitted, "earlier decision")))

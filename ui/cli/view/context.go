@@ -69,14 +69,14 @@ func (p *Page) contextItem(item *app.ContextItem, changed []string) {
 	standing, notes := reasons(item)
 	for _, d := range standing {
 		p.blank()
-		p.briefDecision(2, *d)
+		p.briefDecision(*d)
 	}
 	for i, d := range notes {
 		p.blank()
 		if i == 0 {
 			p.hang(indent(2), magenta.of("Dead ends and notes"))
 		}
-		p.briefDecision(2, *d)
+		p.briefDecision(*d)
 	}
 	if item.OmittedWhy > 0 {
 		p.blank()

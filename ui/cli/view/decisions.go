@@ -43,7 +43,8 @@ func (p *Page) decision(margin int, d *app.Decision) {
 }
 
 // briefDecision prints a decision with only the summary of its reason, so that it does not fill the page.
-func (p *Page) briefDecision(margin int, d app.Decision) {
+func (p *Page) briefDecision(d app.Decision) {
+	const margin = 2
 	summary := d.Summarize()
 	d.Rationale = summary.Text
 	p.decision(margin, &d)

@@ -34,7 +34,7 @@ func Check(p *Page, r check.Report) {
 		p.heading("Proposed on the git branch " + r.GitBranch)
 	}
 	for i := range r.Proposals {
-		p.briefDecision(2, r.Proposals[i].Decision)
+		p.briefDecision(r.Proposals[i].Decision)
 	}
 	if len(r.Stranded) > 0 {
 		p.heading("Patterns that this change leaves with no file")

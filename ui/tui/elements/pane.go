@@ -144,7 +144,9 @@ func (p *pane) selection() view.Selection {
 	switch {
 	case at >= p.size(p.section):
 	case p.section == values:
-		selected.Decision = p.values[at].SetBy.ID
+		if !p.values[at].Upkeep {
+			selected.Decision = p.values[at].SetBy.ID
+		}
 	case p.section == history:
 		d, _ := p.history.Selected()
 		selected.Decision = d.ID

@@ -159,6 +159,10 @@ func (p *Page) Draw(c draw.Canvas) {
 		p.drawNothing(c.Panel(draw.Faint, nil, nil))
 		return
 	}
+	if doubts := text.Doubts(p.results.Confidence, true); len(doubts) > 0 && !p.isPath() {
+		c.Put(2, 0, draw.Warn.Text(strings.Join(doubts, " ")).Clip(c.Width()-4))
+		c = c.Below(1)
+	}
 	list, preview := present.Split(c)
 	p.cursor.Draw(list.Panel(draw.Faint, draw.Dim.Text("results"), nil), view.Rows{Total: len(p.results.Hits), Height: 2, Focused: !p.isPath(),
 		Draw: func(row draw.Canvas, i int) { p.drawHit(row, &p.results.Hits[i]) }})
@@ -176,6 +180,8 @@ func (p *Page) drawNothing(c draw.Canvas) {
 		for _, filter := range [][2]string{
 			{"kind:service", "on elements of a kind"}, {"element:NAME", "on one element"}, {"author:NAME", "by one author"},
 			{"since:DATE until:DATE", "within dates, as in 2026-03-01"}, {"is:in_force", "or another standing, as in is:proposed"},
+			{"path:FILE repo:NAME", "governing a file, or from one repository"}, {"tag:NAME owner:NAME", "by a tag, or any other property"},
+			{"a OR b  -word", "either word, or without one"},
 		} {
 			rows = append(rows, []draw.Line{draw.Accent.Text(filter[0]), draw.Dim.Text(filter[1])})
 		}
