@@ -58,7 +58,7 @@ func (r *Report) Refusal() error {
 		names = append(names, r.Disputes[i].String())
 	}
 	return model.Refuse(codes.OpenBranch, "this change touches what is disputed: %.300s", strings.Join(names, ", ")).
-		Advise("settle each with `precedent resolve ELEMENT`, and check again")
+		About(model.Details{Element: r.Disputes[0].ID})
 }
 
 // Run looks at a change. Unless the request names a range, that includes what is not yet committed.

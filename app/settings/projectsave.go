@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	_ "embed"
 	"os"
 	"slices"
 	"strings"
@@ -11,7 +12,10 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-const newProjectFile = "# This team records its decisions with Precedent. To see them, run: precedent join\n"
+// newProjectFile is what a project's file starts with.
+//
+//go:embed new-project-file.toml
+var newProjectFile string
 
 // SaveProjectRemote writes the remote to the project's file, and repo too if the file has none and it is
 // a valid name. Comments and all other lines stay as they are.
