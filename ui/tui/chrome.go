@@ -95,9 +95,10 @@ func (f *frame) working() []keys.Binding {
 func footer(bindings []keys.Binding, width int) draw.Line {
 	var line, help draw.Line
 	bindings = slices.DeleteFunc(bindings, func(b keys.Binding) bool {
-		if b.Action == keys.Help {
+		switch b.Action {
+		case keys.Help:
 			help = help.Join(hint(b.Key(), b.Footer))
-		} else if b.Action == keys.Palette {
+		case keys.Palette:
 			help = hint(b.Key(), b.Footer).Join(draw.Space(2)).Join(help)
 		}
 		return b.Footer == "" || b.Action == keys.Help || b.Action == keys.Palette

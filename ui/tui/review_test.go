@@ -65,10 +65,10 @@ func TestTheFormRecordsARuleAProposalOrANote(t *testing.T) {
 func TestARuleIsReplacedAmendedAndRetractedOnItsPage(t *testing.T) {
 	ada := newTeam(t, today).join("Ada").record(app.Entry{Title: "Never log addresses", On: "topic:Logs"})
 	s := openStore(t, ada.App, 100, 30).press("3<enter>").shows("a rule", "not o original")
-	s.press("rLog only the twon<shift+tab>It helps support.<ctrl+s>").shows("Overtakes", "will be replaced").
-		press("<enter>").shows("○ replaced", "replaced by Log only the twon")
+	s.press("rLog only the tovvn<shift+tab>It helps support.<ctrl+s>").shows("Overtakes", "will be replaced").
+		press("<enter>").shows("○ replaced", "replaced by Log only the tovvn")
 	s.press("g<enter>eLog only the town<tab>https://example.com/1<ctrl+s><enter>").shows("Log only the town", "amended by Ada", "It helps support.", "example.com/1")
-	s.press("o").shows("Log only the twon", "the original words", "not example.com/1").press("o").shows("not twon")
+	s.press("o").shows("Log only the tovvn", "the original words", "not example.com/1").press("o").shows("not tovvn")
 	s.press("XWrong team.<ctrl+s><enter>").shows("⊘ retracted", "Wrong team.", "not e amend").press("<esc>").shows("● in force", "not replaced by")
 }
 

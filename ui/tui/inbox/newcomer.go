@@ -17,12 +17,12 @@ func forNewcomer(inbox *app.Inbox) (entries []app.InboxEntry, more int) {
 	}
 	entries = []app.InboxEntry{{Key: string(startHere), Kind: startHere}}
 	for _, e := range inbox.Entries {
-		switch {
-		case e.Kind == app.InboxWriter:
+		switch e.Kind {
+		case app.InboxWriter:
 			newWriters++
-		case e.Kind == app.InboxProposal || e.Kind == app.InboxBranch:
+		case app.InboxProposal, app.InboxBranch:
 			entries = append(entries, e)
-		case e.Kind == app.InboxReplaced: // so the user has written
+		case app.InboxReplaced: // so the user has written
 			return inbox.Entries, inbox.More
 		}
 	}
