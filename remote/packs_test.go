@@ -222,6 +222,16 @@ func TestPackOutlivesADamagedSegment(t *testing.T) {
 	})
 }
 
+func TestAMemberWhoHoldsNothingOfAShardCanEmptyItsBadPack(t *testing.T) {
+	bucket, install, _ := packedShard(t, true)
+	bucket.Set(key(install, "000001-1"), nil)
+	bucket.Set(pack.FullKey(install, 1), []byte("hello"))
+	repair(t, packer(t, bucket))
+	if left := bucket.Objects()[pack.FullKey(install, 1)]; len(left) > 0 {
+		t.Errorf("the bad pack still holds %q", left)
+	}
+}
+
 func TestReaderTriesToPackOnce(t *testing.T) {
 	bucket := &putOnly{Memory: &Memory{}, readOnly: true}
 	fill(bucket.Memory, 5, 10)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"precedent/log"
 	"precedent/remote/listing"
@@ -101,8 +102,12 @@ func (s *shardSync) create(ctx context.Context, uploads ...Upload) error {
 
 func sealUpload(s seal.Seal) Upload { return Upload{listing.SealKey(s.Install, s.Seq), s.Content()} }
 
-// withSection calls use with the bytes of a file from one offset up to another.
+// withSection calls use with the bytes of a file from one offset up to another. If there are none
+// it does not open the file, since an empty shard may have no file.
 func withSection(path string, from, end int64, use func(*io.SectionReader) error) error {
+	if from == end {
+		return use(io.NewSectionReader(strings.NewReader(""), 0, 0))
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err
