@@ -224,7 +224,7 @@ func TestPackOutlivesADamagedSegment(t *testing.T) {
 
 func TestAMemberWhoHoldsNothingOfAShardCanEmptyItsBadPack(t *testing.T) {
 	bucket, install, _ := packedShard(t, true)
-	bucket.Set(key(install, "000001-1"), nil)
+	bucket.Set(bucket.Keys("segments/")[0], nil)
 	bucket.Set(pack.FullKey(install, 1), []byte("hello"))
 	repair(t, packer(t, bucket))
 	if left := bucket.Objects()[pack.FullKey(install, 1)]; len(left) > 0 {
