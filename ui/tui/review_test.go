@@ -82,6 +82,7 @@ func TestTwoRenamesAreSettledAsTheValueName(t *testing.T) {
 	team := newTeam(t, today)
 	ada := team.join("Ada").set("Start", "service:Cart", "k=v").sync()
 	bo := team.join("Bo")
+	ada.set("Elsewhere", "service:Ship", "k=v") // her clock is now the higher, so the order of the sides is fixed
 	must(ada.Rename(t.Context(), "Cart", "Basket", "Clearer.", app.WriteOptions{}))(t)
 	must(bo.Rename(t.Context(), "Cart", "Bag", "Shorter.", app.WriteOptions{}))(t)
 	bo.sync()
