@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"precedent/app"
+	"precedent/app/answers"
 )
 
 func TestProcessesRaceToCreateTheStore(t *testing.T) {
@@ -33,7 +33,7 @@ func TestProcessesRaceToCreateTheStore(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	var found app.Diagnosis
+	var found answers.Diagnosis
 	if err := json.Unmarshal([]byte(p.run("doctor")), &found); err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli"
 )
 
@@ -136,7 +136,7 @@ func exampleProject(t *testing.T) (project, *strings.Replacer) {
 	p.must("git", "init", "-q", "-b", "main", "--template=")
 	p.must("git", "commit", "-q", "--allow-empty", "-m", "Start")
 	moved := p.branch()
-	var older app.Log
+	var older answers.Log
 	if err := json.Unmarshal([]byte(p.run("log", `"for a week"`)), &older); err != nil || older.Total != 1 {
 		t.Fatalf("found %+v: %v", older, err)
 	}
@@ -148,7 +148,7 @@ func exampleProject(t *testing.T) (project, *strings.Replacer) {
 // propose runs that command, and returns the id of the proposal.
 func (p project) propose(args ...string) string {
 	p.t.Helper()
-	var receipt app.Receipt
+	var receipt answers.Receipt
 	if err := json.Unmarshal([]byte(p.run(append([]string{"propose"}, args...)...)), &receipt); err != nil {
 		p.t.Fatal(err)
 	}

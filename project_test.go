@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -123,7 +123,7 @@ func (p project) branch() string {
 	p.run("join", "../team")
 	grace.run("join", "../team")
 	p.run("record", "Shard Redis", "--on", "Cart", "--why", "One node is full.", "--set", "storage=cluster")
-	var moved app.Receipt
+	var moved answers.Receipt
 	receipt := grace.run("record", "Move carts to Postgres", "--on", "Cart", "--why", "We need one transaction.", "--set", "storage=postgres")
 	if err := json.Unmarshal([]byte(receipt), &moved); err != nil {
 		p.t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/app/settings"
 	"precedent/graph"
 	"precedent/log"
@@ -29,7 +30,7 @@ type Options struct {
 	// Now is the clock.
 	Now func() time.Time
 	// Progress hears about long work, possibly from several goroutines. It must not block.
-	Progress func(Progress)
+	Progress func(answers.Progress)
 }
 
 // App is one store.
@@ -72,10 +73,10 @@ func newApp(store *log.Store, o Options) *App {
 		o.Now = time.Now
 	}
 	if o.Progress == nil {
-		o.Progress = func(Progress) {}
+		o.Progress = func(answers.Progress) {}
 	}
 	a := &App{store: store, options: o, actor: o.Actor}
-	a.graph = graph.New(store, func(done, total int64) { o.Progress(Progress{"indexing", done, total}) })
+	a.graph = graph.New(store, func(done, total int64) { o.Progress(answers.Progress{Stage: "indexing", Done: done, Total: total}) })
 	a.graph.Now = o.Now
 	return a
 }

@@ -9,15 +9,16 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
 // These tests are about two people who work at the same time, on stores that have not met.
 
-func (d *desk) takeMine(element string) app.Recorded {
+func (d *desk) takeMine(element string) answers.Recorded {
 	b := sure(d.Branch(d.t.Context(), element))
-	mine := slices.IndexFunc(b.Sides, func(s app.Side) bool { return s.Mine })
-	return sure(d.Resolve(d.t.Context(), app.Resolution{Element: element, Why: "Mine.", Choice: app.Choice{Take: b.Heads[mine]}}, plainly)).Decisions[0]
+	mine := slices.IndexFunc(b.Sides, func(s answers.Side) bool { return s.Mine })
+	return sure(d.Resolve(d.t.Context(), app.Resolution{Element: element, Why: "Mine.", Choice: answers.Choice{Take: b.Heads[mine]}}, plainly)).Decisions[0]
 }
 
 func (d *desk) rename(element, to string) {
@@ -26,7 +27,7 @@ func (d *desk) rename(element, to string) {
 
 // eitherWay runs a story four times: each of two people has the higher clock, and each takes their own side.
 // The graph must then be what that person saw. check looks at the branch while it is open.
-func eitherWay(t *testing.T, element string, shared, annDoes, bobDoes func(*desk), check func(d *desk, b app.Branch)) {
+func eitherWay(t *testing.T, element string, shared, annDoes, bobDoes func(*desk), check func(d *desk, b answers.Branch)) {
 	for i := range 4 {
 		desks := []*desk{newDesk(t, "ann"), newDesk(t, "bob")}
 		shared(desks[0])
@@ -48,8 +49,8 @@ func eitherWay(t *testing.T, element string, shared, annDoes, bobDoes func(*desk
 	}
 }
 
-func disputes(labels ...string) func(*desk, app.Branch) {
-	return func(d *desk, b app.Branch) { expect(d.t, "disputed", b.Disputed, labels) }
+func disputes(labels ...string) func(*desk, answers.Branch) {
+	return func(d *desk, b answers.Branch) { expect(d.t, "disputed", b.Disputed, labels) }
 }
 
 func TestABranchReadsEveryNameOfItsElement(t *testing.T) {
@@ -66,7 +67,7 @@ func TestAMergeAgainstAChangeToTheMergedElement(t *testing.T) {
 	}
 	merge := func(d *desk) { sure(d.Merge(t.Context(), "Kart", "Cart", "A typo.", plainly)) }
 	for label, change := range map[string]string{"status": "status=retired", "paths": "paths=lib", "storage": "storage=pg"} {
-		eitherWay(t, "Kart", shared, merge, func(d *desk) { d.decide("change", "Kart", change) }, func(d *desk, b app.Branch) {
+		eitherWay(t, "Kart", shared, merge, func(d *desk) { d.decide("change", "Kart", change) }, func(d *desk, b answers.Branch) {
 			expect(t, "disputed", b.Disputed, []string{label})
 			expect(t, "Cart meanwhile", d.facts(), []string{"Cart paths=src/cart,src/kart", "Cart storage=redis", "Cart ttl=7"})
 			expect(t, "its decision meanwhile", d.standings("Cart")["cart"], model.InForce)
@@ -96,7 +97,7 @@ func TestGivingTwoThingsOneNameReplacesNeithersDecisions(t *testing.T) {
 		d.decide("cart", "Cart", "storage=redis")
 		d.decide("trolley", "Trolley", "storage=shed")
 		d.decide("wheels", "Trolley", "wheels=4")
-	}, func(d *desk) { d.rename("Cart", "Bag") }, func(d *desk) { d.rename("Trolley", "Bag") }, func(d *desk, _ app.Branch) {
+	}, func(d *desk) { d.rename("Cart", "Bag") }, func(d *desk) { d.rename("Trolley", "Bag") }, func(d *desk, _ answers.Branch) {
 		now := d.standings("Bag")
 		expect(t, "cart, trolley and wheels", []model.Standing{now["cart"], now["trolley"], now["wheels"]}, []model.Standing{model.Disputed, model.Disputed, model.InForce})
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
@@ -21,13 +22,13 @@ var ErrNoBranch = errors.New("no open branch")
 const longestChain = 1000
 
 // Branches lists open branches.
-func (a *App) Branches(ctx context.Context, q BranchQuery) (Branches, error) {
+func (a *App) Branches(ctx context.Context, q BranchQuery) (answers.Branches, error) {
 	return a.BranchesInParts(ctx, q).Whole()
 }
 
 // BranchesInParts is Branches for any number of them.
-func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) Parts[Branches] {
-	return inParts(ctx, a, current, func(r *reading, each func(Branches) error) error {
+func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) answers.Parts[answers.Branches] {
+	return inParts(ctx, a, current, func(r *reading, each func(answers.Branches) error) error {
 		me, err := a.store.Identity()
 		if err != nil {
 			return err
@@ -38,8 +39,8 @@ func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) Parts[Branches
 				ids = append(ids, id)
 			}
 		}
-		return eachRun(r, pageOf(ids, q.Page), graph.Heavy, func(r *reading, id *model.ElementID) Branch { return r.branch(*id, me, q.MaxChain) },
-			func(run []Branch) error { return each(Branches{run, len(ids)}) })
+		return eachRun(r, pageOf(ids, q.Page), graph.Heavy, func(r *reading, id *model.ElementID) answers.Branch { return r.branch(*id, me, q.MaxChain) },
+			func(run []answers.Branch) error { return each(answers.Branches{Branches: run, Count: len(ids)}) })
 	})
 }
 
@@ -50,29 +51,29 @@ func (r *reading) branchIsAbout(id model.ElementID, about string) bool {
 }
 
 // Branch gives an element's open branch, or ErrNoBranch.
-func (a *App) Branch(ctx context.Context, element string) (Branch, error) {
+func (a *App) Branch(ctx context.Context, element string) (answers.Branch, error) {
 	me, err := a.store.Identity()
 	if err != nil {
-		return Branch{}, err
+		return answers.Branch{}, err
 	}
-	return read(ctx, a, current, func(r *reading) (Branch, error) { return r.findBranch(element, me, 0) })
+	return read(ctx, a, current, func(r *reading) (answers.Branch, error) { return r.findBranch(element, me, 0) })
 }
 
 // findBranch looks at the element that is named, and then at the others that it is or was.
-func (r *reading) findBranch(element string, me log.Identity, maxChain int) (Branch, error) {
+func (r *reading) findBranch(element string, me log.Identity, maxChain int) (answers.Branch, error) {
 	id, err := r.findElement(element)
 	if err != nil {
-		return Branch{}, err
+		return answers.Branch{}, err
 	}
 	if open := r.branchedMembers(append([]model.ElementID{r.Entity(id).ID()}, r.Family(id)...)); len(open) > 0 {
 		return r.branch(open[0].ID, me, maxChain), nil
 	}
-	return Branch{}, model.Refuse(codes.NoOpenBranch, "%s has %w", r.ref(id), ErrNoBranch).About(model.Details{Element: id})
+	return answers.Branch{}, model.Refuse(codes.NoOpenBranch, "%s has %w", r.ref(id), ErrNoBranch).About(model.Details{Element: id})
 }
 
-func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Branch {
+func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answers.Branch {
 	open, root := r.Branch(id), r.Root(id)
-	b := Branch{ElementRef: r.ref(id), Values: []BranchValue{}, Disputed: []string{}, Comments: r.remarks(r.CommentsOn(r.Family(id)))}
+	b := answers.Branch{ElementRef: r.ref(id), Values: []answers.BranchValue{}, Disputed: []string{}, Comments: r.remarks(r.CommentsOn(r.Family(id)))}
 	if open == nil { // the reader has failed
 		return b
 	}
@@ -82,7 +83,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 	for i := range open.Sides {
 		head := open.Sides[i].Head
 		mine := func(n derive.Node) bool { return me.Owns(r.Install(n.Serial)) }
-		side := Side{Head: head.ID, Actor: r.Brief(head.Serial).Actor, Mine: mine(head) || open.WrittenBy(i, mine)}
+		side := answers.Side{Head: head.ID, Actor: r.Brief(head.Serial).Actor, Mine: mine(head) || open.WrittenBy(i, mine)}
 		chain := append([]*derive.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i].Decisions), func(n *derive.Node) bool { return n.ID == head.ID })...)
 		for _, node := range pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
 			d := r.decisionOf(node.Serial, r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
@@ -95,7 +96,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) Bran
 		b.Sides = append(b.Sides, side)
 	}
 	for i, k := range open.Keys {
-		value := BranchValue{r.slot(k), r.shownContest(open, k, open.Contests[i])}
+		value := answers.BranchValue{Slot: r.slot(k), Contest: r.shownContest(open, k, open.Contests[i])}
 		b.Values = append(b.Values, value)
 		if value.Disputed {
 			b.Disputed = append(b.Disputed, value.Label())

@@ -1,63 +1,19 @@
 package app
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 )
 
-// Outcomes gives what a choice makes of each of the branch's Values.
-func (b *Branch) Outcomes(c Choice) []Outcome {
-	taken := slices.Index(b.Heads, c.Take)
-	outcomes := make([]Outcome, len(b.Values))
-	for i := range b.Values {
-		value := &b.Values[i]
-		picked, ok := c.Picks[value.ValueKey]
-		switch {
-		case ok:
-			outcomes[i].Value = picked
-		case taken >= 0:
-			outcomes[i].Value = value.Sides[taken].Value
-		case value.Disputed:
-			outcomes[i] = Outcome{Value: value.Current, Open: true}
-		default:
-			outcomes[i].Value = value.AgreedValue()
-		}
-	}
-	return outcomes
-}
-
-// SuggestedTitle is the title of a resolution that is given none.
-func (b *Branch) SuggestedTitle(c Choice) string {
-	if taken := slices.Index(b.Heads, c.Take); taken >= 0 && len(c.Picks) == 0 {
-		return "Settle " + b.Name + ": " + b.Titles[taken]
-	}
-	var results []string
-	for i, outcome := range b.Outcomes(c) {
-		value := &b.Values[i]
-		if _, picked := c.Picks[value.ValueKey]; !picked && !value.Disputed || outcome.Open || len(results) == 3 {
-			continue
-		}
-		switch words := strings.Join(strings.Fields(outcome.Value), " "); {
-		case words == "":
-			results = append(results, "no "+value.Label())
-		case value.IsLink():
-			results = append(results, value.Label())
-		default:
-			results = append(results, fmt.Sprintf("%s is %.40s", value.Label(), words))
-		}
-	}
-	return "Settle " + b.Name + ": " + cmp.Or(strings.Join(results, ", "), "keep every side's changes")
-}
-
 // choice checks a resolution's ways of choosing, and makes one of them all.
-func (r *reading) choice(b *Branch, res Resolution) (Choice, error) {
-	c := Choice{Picks: map[model.ValueKey]string{}}
+func (r *reading) choice(b *answers.Branch, res Resolution) (answers.Choice, error) {
+	c := answers.Choice{Picks: map[model.ValueKey]string{}}
 	maps.Copy(c.Picks, res.Picks)
 	for _, assignment := range res.Set {
 		if err := r.pick(b, assignment, c.Picks); err != nil {
@@ -68,18 +24,18 @@ func (r *reading) choice(b *Branch, res Resolution) (Choice, error) {
 	case res.Take != "" && res.KeepAll:
 		return c, model.Refuse(codes.TwoChoices, "a resolution cannot both take one side and keep all")
 	case res.Take == "" && !res.KeepAll && len(c.Picks) == 0:
-		return c, model.Refuse(codes.ChoiceRequired, "the resolution does not say which way").About(model.Details{Candidates: b.listHeads()})
+		return c, model.Refuse(codes.ChoiceRequired, "the resolution does not say which way").About(model.Details{Candidates: listHeads(b)})
 	case res.Take == "":
 		return c, nil
 	}
-	if c.Take = b.headCalled(res.Take); c.Take == "" {
-		return c, model.Refuse(codes.NoSuchHead, "%.40q does not name one of the heads of %s", res.Take, b.ElementRef).About(model.Details{Candidates: b.listHeads()})
+	if c.Take = headCalled(b, res.Take); c.Take == "" {
+		return c, model.Refuse(codes.NoSuchHead, "%.40q does not name one of the heads of %s", res.Take, b.ElementRef).About(model.Details{Candidates: listHeads(b)})
 	}
 	return c, nil
 }
 
 // headCalled is the one head whose id starts so, or else "".
-func (b *Branch) headCalled(start model.DecisionID) model.DecisionID {
+func headCalled(b *answers.Branch, start model.DecisionID) model.DecisionID {
 	prefix := model.DecisionPrefix + strings.TrimPrefix(model.Norm(string(start)), model.DecisionPrefix)
 	named := slices.DeleteFunc(slices.Clone(b.Heads), func(head model.DecisionID) bool { return !strings.HasPrefix(string(head), prefix) })
 	if len(named) != 1 {
@@ -88,7 +44,7 @@ func (b *Branch) headCalled(start model.DecisionID) model.DecisionID {
 	return named[0]
 }
 
-func (b *Branch) listHeads() []string {
+func listHeads(b *answers.Branch) []string {
 	var heads []string
 	for i, head := range pageOf(b.Heads, Page{Limit: 5}) {
 		heads = append(heads, fmt.Sprintf("%s (%.60q)", head, b.Titles[i]))
@@ -97,13 +53,13 @@ func (b *Branch) listHeads() []string {
 }
 
 // pick adds a key=value to picks. The key is a property, or the label of a link.
-func (r *reading) pick(b *Branch, assignment string, picks map[model.ValueKey]string) error {
+func (r *reading) pick(b *answers.Branch, assignment string, picks map[model.ValueKey]string) error {
 	label, value, err := splitAssignment(assignment)
 	if err != nil {
 		return err
 	}
-	if v := b.choiceOfSidesCalled(label); v != nil {
-		picks[v.ValueKey], err = v.sideResultCalled(value)
+	if v := choiceOfSidesCalled(b, label); v != nil {
+		picks[v.ValueKey], err = sideResultCalled(v, value)
 		return err
 	}
 	links, err := r.linksCalled(b, label)
@@ -129,10 +85,10 @@ func (r *reading) pick(b *Branch, assignment string, picks map[model.ValueKey]st
 }
 
 // choiceOfSidesCalled finds the element's name, or a decision's state by the start of its id, among the branch's values.
-func (b *Branch) choiceOfSidesCalled(label string) *BranchValue {
+func choiceOfSidesCalled(b *answers.Branch, label string) *answers.BranchValue {
 	for i := range b.Values {
 		v := &b.Values[i]
-		if v.isChoiceOfSides() && (label == v.FullLabel() || len(label) > len(model.DecisionPrefix)+shortestPrefix && strings.HasPrefix(v.FullLabel(), label)) {
+		if isChoiceOfSides(v) && (label == v.FullLabel() || len(label) > len(model.DecisionPrefix)+shortestPrefix && strings.HasPrefix(v.FullLabel(), label)) {
 			return v
 		}
 	}
@@ -140,7 +96,7 @@ func (b *Branch) choiceOfSidesCalled(label string) *BranchValue {
 }
 
 // sideResultCalled finds one side's result by its text, by an element's bare name, or by the start of the id of the decision behind it.
-func (v *BranchValue) sideResultCalled(text string) (string, error) {
+func sideResultCalled(v *answers.BranchValue, text string) (string, error) {
 	var found, all []string
 	text = model.Norm(text)
 	for _, side := range v.Sides {
@@ -160,11 +116,11 @@ func (v *BranchValue) sideResultCalled(text string) (string, error) {
 // linksCalled finds the link that a label means, under each name that its target was linked by.
 // It finds none for a property. A label that starts with a kind of link that the element has, and
 // names no such link, is a slip: it must not become a property.
-func (r *reading) linksCalled(b *Branch, label string) ([]Slot, error) {
+func (r *reading) linksCalled(b *answers.Branch, label string) ([]answers.Slot, error) {
 	if r.Last(b.ID, model.ValueKey{Key: label}).Decision != "" {
 		return nil, nil
 	}
-	var ofKind, named []Slot
+	var ofKind, named []answers.Slot
 	for k := range r.Current(b.ID) {
 		if !k.IsLink() {
 			continue
@@ -173,12 +129,12 @@ func (r *reading) linksCalled(b *Branch, label string) ([]Slot, error) {
 		if label == k.Key || strings.HasPrefix(label, k.Key+" ") || strings.HasPrefix(label, k.Key+":") {
 			ofKind = append(ofKind, link)
 		}
-		if link.answersTo(label) {
+		if answersTo(link, label) {
 			named = append(named, link)
 		}
 	}
 	switch {
-	case slices.ContainsFunc(named, func(link Slot) bool { return link.Target.ID != named[0].Target.ID }):
+	case slices.ContainsFunc(named, func(link answers.Slot) bool { return link.Target.ID != named[0].Target.ID }):
 		return nil, model.Refuse(codes.AmbiguousName, "several links are called %q", label).About(model.Details{Candidates: listLinks(named)})
 	case len(named) == 0 && len(ofKind) > 0:
 		return nil, model.Refuse(codes.NoSuchLink, "%s has no link %.60q", b.ElementRef, label).
@@ -188,7 +144,7 @@ func (r *reading) linksCalled(b *Branch, label string) ([]Slot, error) {
 }
 
 // answersTo accepts a link's kind and target with a space between them, or a colon as in Entry.Link.
-func (s Slot) answersTo(label string) bool {
+func answersTo(s answers.Slot, label string) bool {
 	target, ok := strings.CutPrefix(model.Norm(label), model.Norm(s.Key))
 	if !ok || !strings.HasPrefix(target, " ") && !strings.HasPrefix(target, ":") {
 		return false
@@ -196,7 +152,7 @@ func (s Slot) answersTo(label string) bool {
 	return slices.Contains([]string{model.Norm(s.Target.Name), model.Norm(s.Target.String()), string(s.Target.ID)}, target[1:])
 }
 
-func listLinks(links []Slot) []string {
+func listLinks(links []answers.Slot) []string {
 	var labels []string
 	for _, link := range pageOf(links, Page{Limit: 5}) {
 		labels = append(labels, link.FullLabel())

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -23,29 +24,29 @@ const (
 )
 
 // Context says which elements govern some files or a topic, and why they are as they are.
-func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
+func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, error) {
 	places, err := q.places(ctx)
 	if err != nil {
-		return Context{}, err
+		return answers.Context{}, err
 	}
 	repo, err := a.repoForReading(ctx)
 	if err != nil {
-		return Context{}, err
+		return answers.Context{}, err
 	}
 	moves := a.movesFor(ctx, q.Dir, places)
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
-	return read(ctx, a, current, func(r *reading) (Context, error) {
+	return read(ctx, a, current, func(r *reading) (answers.Context, error) {
 		scores, movedTo := r.scorePlaces(ctx, q.Dir, repo, places, moves)
-		var confidence Confidence
+		var confidence answers.Confidence
 		if everything || strings.TrimSpace(q.About) != "" {
 			about, err := a.query(ctx, r, q.About)
 			if err != nil {
-				return Context{}, err
+				return answers.Context{}, err
 			}
 			confidence = r.scoreTopic(about, scores)
 		}
 		if everything {
-			confidence = Confidence{}
+			confidence = answers.Confidence{}
 			for l := range r.List("") {
 				if !l.Former {
 					scores[l.Element()] += 0.01
@@ -53,10 +54,10 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 			}
 		}
 		ranked := bestFirst(scores)
-		found := Context{Items: []ContextItem{}, Total: len(ranked), Confidence: confidence}
+		found := answers.Context{Items: []answers.ContextItem{}, Total: len(ranked), Confidence: confidence}
 		limit, shown := cmp.Or(max(q.Max, 0), defaultItems), map[model.ElementID]bool{}
-		var add func(id model.ElementID, score float64, successorOf *ElementRef)
-		add = func(id model.ElementID, score float64, successorOf *ElementRef) {
+		var add func(id model.ElementID, score float64, successorOf *answers.ElementRef)
+		add = func(id model.ElementID, score float64, successorOf *answers.ElementRef) {
 			if shown[id] || len(found.Items) >= limit+maxSuccessors || len(found.Items) >= limit && successorOf == nil {
 				return
 			}
@@ -84,7 +85,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (Context, error) {
 
 // scoreTopic gives each element the score of its name or of its best decision. With no words,
 // the most recently decided come first.
-func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) Confidence {
+func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) answers.Confidence {
 	const considered = 200
 	found, confidence := r.find(q, considered)
 	if !q.HasWords() {
@@ -114,7 +115,7 @@ func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) 
 		}
 	}
 	ranked := bestFirst(topic)
-	if confidence.Match == MatchNone {
+	if confidence.Match == answers.MatchNone {
 		ranked = pageOf(ranked, Page{Limit: maxNearMisses})
 	}
 	for _, id := range ranked {
@@ -132,9 +133,9 @@ func bestFirst[T float32 | float64](scores map[model.ElementID]T) []model.Elemen
 	})
 }
 
-func (r *reading) contextItem(family []model.ElementID) ContextItem {
+func (r *reading) contextItem(family []model.ElementID) answers.ContextItem {
 	e := r.element(family, maxNeighbors)
-	item := ContextItem{ElementRef: e.ElementRef, Props: map[string]string{}, Links: e.Links, Why: []Decision{}, OmittedLinks: e.LinksIn + e.LinksOut - len(e.Links)}
+	item := answers.ContextItem{ElementRef: e.ElementRef, Props: map[string]string{}, Links: e.Links, Why: []answers.Decision{}, OmittedLinks: e.LinksIn + e.LinksOut - len(e.Links)}
 	for _, value := range e.Values {
 		if !value.IsLink() {
 			item.Props[value.Key] = value.Value
@@ -157,10 +158,10 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 			item.Why = append(item.Why, d)
 		}
 	}
-	group := func(d Decision) int {
+	group := func(d answers.Decision) int {
 		return slices.Index([]model.Standing{model.PartlyReplaced, model.Proposed}, d.Standing)
 	}
-	slices.SortFunc(item.Why, func(a, b Decision) int {
+	slices.SortFunc(item.Why, func(a, b answers.Decision) int {
 		return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(b.Lamport, a.Lamport), cmp.Compare(a.ID, b.ID))
 	})
 	deadEnds := r.deadEnds(family)
@@ -169,7 +170,7 @@ func (r *reading) contextItem(family []model.ElementID) ContextItem {
 	}
 	for i, d := range item.Why {
 		if len(d.Rationale) > maxRationale {
-			item.Why[i].uncut = d.Rationale
+			item.Why[i].Uncut = d.Rationale
 			item.Why[i].Rationale = fmt.Sprintf("%s… (%d more bytes: show %s)", strings.ToValidUTF8(d.Rationale[:maxRationale], ""), len(d.Rationale)-maxRationale, d.ID)
 		}
 	}
@@ -195,7 +196,7 @@ func (r *reading) deadEnds(family []model.ElementID) (all []derive.Node) {
 
 // chiefReasons picks among too many decisions in force: the heads, those behind its properties, its rules,
 // those behind the links shown, and then the newest.
-func (r *reading) chiefReasons(family []model.ElementID, e *Element) (serials []model.Serial) {
+func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element) (serials []model.Serial) {
 	add := func(serial model.Serial) {
 		if len(serials) < maxReasons && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true).IsLive() && !r.IsStatement(serial) {
 			serials = append(serials, serial)
@@ -225,7 +226,7 @@ func (r *reading) chiefReasons(family []model.ElementID, e *Element) (serials []
 	return serials
 }
 
-func (r *reading) warning(e *Element) string {
+func (r *reading) warning(e *answers.Element) string {
 	var warnings []string
 	for _, member := range e.Branches {
 		branch := r.Branch(member.ID)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/derive"
@@ -12,35 +13,35 @@ import (
 )
 
 // Decision gives a decision's page. It takes an id or a unique prefix of one.
-func (a *App) Decision(ctx context.Context, idOrPrefix string) (DecisionPage, error) {
-	return read(ctx, a, current, func(r *reading) (DecisionPage, error) {
+func (a *App) Decision(ctx context.Context, idOrPrefix string) (answers.DecisionPage, error) {
+	return read(ctx, a, current, func(r *reading) (answers.DecisionPage, error) {
 		d, err := r.decision(idOrPrefix)
 		if err != nil {
-			return DecisionPage{}, err
+			return answers.DecisionPage{}, err
 		}
 		return r.decisionPage(&d), nil
 	})
 }
 
 // Show gives the element or else the decision that the text names.
-func (a *App) Show(ctx context.Context, decisionOrElement string) (Shown, error) {
-	return read(ctx, a, current, func(r *reading) (Shown, error) {
+func (a *App) Show(ctx context.Context, decisionOrElement string) (answers.Shown, error) {
+	return read(ctx, a, current, func(r *reading) (answers.Shown, error) {
 		id, d, err := r.elementOrDecision(decisionOrElement)
 		if err != nil {
-			return Shown{}, err
+			return answers.Shown{}, err
 		} else if id != "" {
-			return Shown{Element: new(r.element(r.Family(id), 0))}, nil
+			return answers.Shown{Element: new(r.element(r.Family(id), 0))}, nil
 		}
-		return Shown{Decision: new(r.decisionPage(&d))}, nil
+		return answers.Shown{Decision: new(r.decisionPage(&d))}, nil
 	})
 }
 
 // Original is Decision with the title, rationale and refs from before any amendment.
-func (a *App) Original(ctx context.Context, idOrPrefix string) (DecisionPage, error) {
-	return read(ctx, a, current, func(r *reading) (DecisionPage, error) {
+func (a *App) Original(ctx context.Context, idOrPrefix string) (answers.DecisionPage, error) {
+	return read(ctx, a, current, func(r *reading) (answers.DecisionPage, error) {
 		d, err := r.decision(idOrPrefix)
 		if err != nil {
-			return DecisionPage{}, err
+			return answers.DecisionPage{}, err
 		}
 		page, first := r.decisionPage(&d), &r.Original(d.Serial).Decision
 		page.Title, page.Rationale, page.Refs, page.Original = first.Title, first.Rationale, model.ParseRefs(first.OwnRefs()), true
@@ -48,18 +49,18 @@ func (a *App) Original(ctx context.Context, idOrPrefix string) (DecisionPage, er
 	})
 }
 
-func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
+func (r *reading) decisionPage(d *graph.Decision) answers.DecisionPage {
 	event := r.Event(d.Serial)
-	page := DecisionPage{
+	page := answers.DecisionPage{
 		Decision: r.decisionWithElements(graph.Match{Serial: d.Serial, Standing: r.Standing(d)}), Actor: event.Actor, EventHash: event.Hash,
-		Standings: []ElementStanding{}, Changes: []Change{}, Follows: r.followed(d.Supersedes), FollowedBy: []DecisionRef{},
+		Standings: []answers.ElementStanding{}, Changes: []answers.Change{}, Follows: r.followed(d.Supersedes), FollowedBy: []answers.DecisionRef{},
 		Verified: verified(event.Install), Rule: isRule(&event.Decision),
 	}
 	page.Supersedes, page.Updates = d.Supersedes, r.updates(d.Serial, page.Standing, 0)
 	for _, element := range page.Elements {
 		family := r.Family(element.ID)
 		standing := r.StandingOn(element.ID, d.Serial, slices.ContainsFunc(family, d.HasAuthority))
-		page.Standings = append(page.Standings, ElementStanding{element, standing, r.isHead(d.ID, r.rootAndBranched(family)...)})
+		page.Standings = append(page.Standings, answers.ElementStanding{ElementRef: element, Standing: standing, IsHead: r.isHead(d.ID, r.rootAndBranched(family)...)})
 		state := r.Last(element.ID, model.StateKey(page.ID))
 		if page.ReplacedBy == nil && model.StateStanding(state.Value) == model.Replaced {
 			page.ReplacedBy = r.reasonFor(model.Write{Element: element.ID, Key: model.StateKey(page.ID)})
@@ -70,8 +71,8 @@ func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
 			page.FollowedBy = append(page.FollowedBy, r.decisionRefAt(serial))
 		}
 	}
-	slices.SortFunc(page.FollowedBy, func(a, b DecisionRef) int { return cmp.Or(a.When.Compare(b.When), cmp.Compare(a.ID, b.ID)) })
-	page.FollowedBy = slices.CompactFunc(page.FollowedBy, func(a, b DecisionRef) bool { return a.ID == b.ID })
+	slices.SortFunc(page.FollowedBy, func(a, b answers.DecisionRef) int { return cmp.Or(a.When.Compare(b.When), cmp.Compare(a.ID, b.ID)) })
+	page.FollowedBy = slices.CompactFunc(page.FollowedBy, func(a, b answers.DecisionRef) bool { return a.ID == b.ID })
 	for _, w := range event.Decision.FinalWrites() {
 		id, isState := w.Key.StateOf()
 		switch {
@@ -80,7 +81,7 @@ func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
 			page.Changes = append(page.Changes, r.change(plan.Change{Write: w, Before: r.Last(w.Element, w.Key).Value}))
 		case !isState:
 			page.Changes = append(page.Changes, r.changeAndFate(d, page.Standing, w))
-		case model.StateStanding(w.Value) == model.Replaced && !slices.ContainsFunc(page.Replaces, func(ref DecisionRef) bool { return ref.ID == id }):
+		case model.StateStanding(w.Value) == model.Replaced && !slices.ContainsFunc(page.Replaces, func(ref answers.DecisionRef) bool { return ref.ID == id }):
 			page.Replaces = append(page.Replaces, r.decisionRefs([]model.DecisionID{id})...)
 		}
 	}
@@ -92,7 +93,7 @@ func (r *reading) decisionPage(d *graph.Decision) DecisionPage {
 }
 
 // followed lists those of the superseded ids that are decisions. It leaves out statements, such as a rejection, and what was retracted.
-func (r *reading) followed(superseded []model.DecisionID) []DecisionRef {
+func (r *reading) followed(superseded []model.DecisionID) []answers.DecisionRef {
 	return r.decisionRefs(slices.DeleteFunc(slices.Clone(superseded), func(id model.DecisionID) bool {
 		d, ok := r.Decision(id)
 		return ok && (r.IsStatement(d.Serial) || r.IsVoid(d.Serial))
@@ -100,7 +101,7 @@ func (r *reading) followed(superseded []model.DecisionID) []DecisionRef {
 }
 
 // reasonFor is the earliest decision that still holds the value which w is to.
-func (r *reading) reasonFor(w model.Write) (reason *DecisionRef) {
+func (r *reading) reasonFor(w model.Write) (reason *answers.DecisionRef) {
 	for holder := range derive.Holders(r.Reader, w) {
 		reason = new(r.decisionRefAt(holder.Serial))
 	}
@@ -109,7 +110,7 @@ func (r *reading) reasonFor(w model.Write) (reason *DecisionRef) {
 
 // changeAndFate is one of a decision's writes, with the decision that has overwritten it since, if any.
 // A write that is the result of a side of an open branch is disputed, and not overwritten.
-func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) Change {
+func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) answers.Change {
 	change := r.change(plan.Change{Write: w, Before: derive.Before(r.Reader, d.Node, w).Value})
 	if standing == model.Retracted || derive.Holds(r.Reader, d.ID, w) {
 		return change
@@ -125,11 +126,11 @@ func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w mo
 	return change
 }
 
-func (r *reading) change(c plan.Change) Change {
+func (r *reading) change(c plan.Change) answers.Change {
 	if c.Key.IsState() {
 		c.Before, c.Value = shownState(c.Before), shownState(c.Value)
 	}
-	return Change{Element: r.ref(r.owner(c.Write)), Slot: r.slot(c.Key), Before: c.Before, After: c.Value}
+	return answers.Change{Element: r.ref(r.owner(c.Write)), Slot: r.slot(c.Key), Before: c.Before, After: c.Value}
 }
 
 // owner is the element whose value a write is now.

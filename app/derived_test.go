@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -104,7 +105,7 @@ func TestMergesInACircleLeaveOneElement(t *testing.T) {
 	meet(ann, bob)
 	expect(t, "the survivor", sure(ann.Lookup(t.Context(), "A")).ID, sure(bob.Lookup(t.Context(), "B")).ID)
 	expect(t, "values", ann.values("A"), []string{"a=1 by a", "b=1 by b"})
-	expect(t, "kinds", sure(ann.Kinds(t.Context(), nowadays)), []app.KindCount{{Kind: "concept", Count: 1}})
+	expect(t, "kinds", sure(ann.Kinds(t.Context(), nowadays)), []answers.KindCount{{Kind: "concept", Count: 1}})
 }
 
 func TestAMergeKeepsTheTargetsValues(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -77,11 +78,11 @@ func entry(title, on string, changes ...string) app.Entry {
 	return e
 }
 
-func (d *desk) decide(title, on string, changes ...string) app.Recorded {
+func (d *desk) decide(title, on string, changes ...string) answers.Recorded {
 	return sure(d.Record(context.Background(), entry(title, on, changes...), plainly)).Decisions[0]
 }
 
-func (d *desk) note(title, on string) app.Recorded {
+func (d *desk) note(title, on string) answers.Recorded {
 	return sure(d.Record(context.Background(), app.Entry{Title: title, On: on, Why: "Because.", Note: true}, plainly)).Decisions[0]
 }
 
@@ -118,7 +119,7 @@ func (d *desk) values(element string) (all []string) {
 	return all
 }
 
-func changesOf(changes []app.Change) (all []string) {
+func changesOf(changes []answers.Change) (all []string) {
 	for _, c := range changes {
 		all = append(all, fmt.Sprintf("%s: %s -> %s", c.Label(), c.Before, c.After))
 	}

@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 
+	"precedent/app/answers"
 	"precedent/graph"
 )
 
 // Doctor checks hashes, chains and seals, the projection against a fresh replay, and the log against
 // the bucket, after mending what it can if repair. It returns an error only if it could not look.
-func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
-	d := Diagnosis{Root: a.Dir(), Checks: []Check{}, Repaired: []string{}, Problems: []Problem{}}
+func (a *App) Doctor(ctx context.Context, repair bool) (answers.Diagnosis, error) {
+	d := answers.Diagnosis{Root: a.Dir(), Checks: []answers.Check{}, Repaired: []string{}, Problems: []answers.Problem{}}
 	me, err := a.store.Identity()
 	if err != nil {
 		return d, err
@@ -28,7 +29,7 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 	if repair && unreachable == nil {
 		repairs, err := replica.Repair(ctx)
 		d.Repaired = orEmpty(repairs.Done)
-		d.add("repair", fmt.Sprintf("things mended: %d", len(repairs.Done)), addProblem(problemsOf(repairs.Lost), err))
+		addCheck(&d, "repair", fmt.Sprintf("things mended: %d", len(repairs.Done)), addProblem(problemsOf(repairs.Lost), err))
 	}
 	var replayed error
 	health, err := replica.Check(ctx, func() error {
@@ -39,16 +40,16 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 		return d, err
 	}
 	_, cannotWrite := a.store.Writer()
-	d.add("identity", "this machine and user hold the install's key", addProblem(nil, cannotWrite))
-	d.add("log", fmt.Sprintf("events whose hashes and chains hold: %d", health.Events), problemsOf(health.Shards))
-	d.add("seals", fmt.Sprintf("signed shards of others that match their seals: %d", health.SignedShards), problemsOf(health.Seals))
+	addCheck(&d, "identity", "this machine and user hold the install's key", addProblem(nil, cannotWrite))
+	addCheck(&d, "log", fmt.Sprintf("events whose hashes and chains hold: %d", health.Events), problemsOf(health.Shards))
+	addCheck(&d, "seals", fmt.Sprintf("signed shards of others that match their seals: %d", health.SignedShards), problemsOf(health.Seals))
 	if err := a.checkProjection(ctx, &d, replayed, repair, len(health.Shards) == 0); err != nil {
 		return d, err
 	}
 	archived, err := a.store.Archived()
-	d.add("set aside", fmt.Sprintf("no decision is stranded; files kept in the aside folder: %d", len(archived)), problemsOf(health.Stranded))
+	addCheck(&d, "set aside", fmt.Sprintf("no decision is stranded; files kept in the aside folder: %d", len(archived)), problemsOf(health.Stranded))
 	if url != "" {
-		d.add("remote", fmt.Sprintf("segments in %s that agree with the log: %d", url, health.Segments), addProblem(problemsOf(health.Bucket), unreachable))
+		addCheck(&d, "remote", fmt.Sprintf("segments in %s that agree with the log: %d", url, health.Segments), addProblem(problemsOf(health.Bucket), unreachable))
 	}
 	if repair && url != "" && len(d.Problems) == 0 {
 		_, _ = a.Sync(ctx) // so that the state no longer shows what has been mended; it keeps its own outcome
@@ -57,9 +58,9 @@ func (a *App) Doctor(ctx context.Context, repair bool) (Diagnosis, error) {
 }
 
 // checkProjection reports err, the outcome of the replay.
-func (a *App) checkProjection(ctx context.Context, d *Diagnosis, err error, repair, logIsSound bool) error {
+func (a *App) checkProjection(ctx context.Context, d *answers.Diagnosis, err error, repair, logIsSound bool) error {
 	if !logIsSound {
-		d.Checks = append(d.Checks, Check{"projection", false, "not checked, since the log is damaged"})
+		d.Checks = append(d.Checks, answers.Check{Name: "projection", OK: false, Detail: "not checked, since the log is damaged"})
 		return nil
 	}
 	if err != nil && repair {
@@ -67,7 +68,7 @@ func (a *App) checkProjection(ctx context.Context, d *Diagnosis, err error, repa
 			d.Repaired = append(d.Repaired, "rebuilt the projection")
 		}
 	}
-	d.add("projection", "it equals a fresh replay of the log", addProblem(nil, err))
+	addCheck(d, "projection", "it equals a fresh replay of the log", addProblem(nil, err))
 	if err != nil {
 		return nil //nolint:nilerr // it is among the problems
 	}
@@ -78,9 +79,9 @@ func (a *App) checkProjection(ctx context.Context, d *Diagnosis, err error, repa
 	})
 }
 
-// add records one check, with what to say if it passed.
-func (d *Diagnosis) add(name, passed string, problems []Problem) {
-	check := Check{name, len(problems) == 0, passed}
+// addCheck records one check, with what to say if it passed.
+func addCheck(d *answers.Diagnosis, name, passed string, problems []answers.Problem) {
+	check := answers.Check{Name: name, OK: len(problems) == 0, Detail: passed}
 	if !check.OK {
 		check.Detail = errorOf(problems).Error()
 	}
@@ -88,10 +89,10 @@ func (d *Diagnosis) add(name, passed string, problems []Problem) {
 }
 
 // Rotate gives the store a fresh identity, and records its unpushed and stranded decisions again under that.
-func (a *App) Rotate(ctx context.Context) (Rotation, error) {
+func (a *App) Rotate(ctx context.Context) (answers.Rotation, error) {
 	url, err := a.Remote()
 	if err != nil {
-		return Rotation{}, err
+		return answers.Rotation{}, err
 	}
 	replica, done, _ := a.connect(ctx, url) // it does without a remote that it cannot reach
 	defer done()
@@ -99,5 +100,5 @@ func (a *App) Rotate(ctx context.Context) (Rotation, error) {
 	if err == nil {
 		_, _ = a.Sync(ctx) // to push, and to catch the projection up; it keeps its own outcome
 	}
-	return Rotation{rotation.Old, rotation.New, rotation.Rerecorded}, err
+	return answers.Rotation{Old: rotation.Old, Install: rotation.New, Rerecorded: rotation.Rerecorded}, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -11,15 +12,15 @@ import (
 // a bare name that is unique.
 
 // Kinds counts the elements of each kind.
-func (a *App) Kinds(ctx context.Context, at time.Time) ([]KindCount, error) {
-	return read(ctx, a, at, func(r *reading) ([]KindCount, error) {
-		kinds := []KindCount{}
+func (a *App) Kinds(ctx context.Context, at time.Time) ([]answers.KindCount, error) {
+	return read(ctx, a, at, func(r *reading) ([]answers.KindCount, error) {
+		kinds := []answers.KindCount{}
 		for l := range r.List("") {
 			if l.Former {
 				continue
 			}
 			if len(kinds) == 0 || kinds[len(kinds)-1].Kind != l.Group {
-				kinds = append(kinds, KindCount{Kind: l.Group})
+				kinds = append(kinds, answers.KindCount{Kind: l.Group})
 			}
 			kinds[len(kinds)-1].Count++
 		}
@@ -28,15 +29,15 @@ func (a *App) Kinds(ctx context.Context, at time.Time) ([]KindCount, error) {
 }
 
 // Elements lists those of one kind, or of all for "", by name.
-func (a *App) Elements(ctx context.Context, kind string, at time.Time, page Page) ([]ElementRow, error) {
-	return read(ctx, a, at, func(r *reading) ([]ElementRow, error) {
-		rows, index := []ElementRow{}, 0
+func (a *App) Elements(ctx context.Context, kind string, at time.Time, page Page) ([]answers.ElementRow, error) {
+	return read(ctx, a, at, func(r *reading) ([]answers.ElementRow, error) {
+		rows, index := []answers.ElementRow{}, 0
 		for l := range r.List(kind) {
 			if l.Former {
 				continue
 			}
 			if page.holds(index) {
-				row := ElementRow{ElementRef: listedRef(l)}
+				row := answers.ElementRow{ElementRef: listedRef(l)}
 				for _, member := range r.Family(row.ID) {
 					row.Sides = max(row.Sides, len(r.Heads(member)))
 				}
@@ -69,20 +70,20 @@ func (a *App) ElementIndex(ctx context.Context, element string, at time.Time) (i
 }
 
 // Element gives an element's values and links: at most maxLinks in each direction, or all for 0.
-func (a *App) Element(ctx context.Context, element string, at time.Time, maxLinks int) (Element, error) {
-	return read(ctx, a, at, func(r *reading) (Element, error) {
+func (a *App) Element(ctx context.Context, element string, at time.Time, maxLinks int) (answers.Element, error) {
+	return read(ctx, a, at, func(r *reading) (answers.Element, error) {
 		family, err := r.family(element)
 		if err != nil {
-			return Element{}, err
+			return answers.Element{}, err
 		}
 		return r.element(family, maxLinks), nil
 	})
 }
 
-func (r *reading) element(family []model.ElementID, maxLinks int) Element {
-	e := Element{
+func (r *reading) element(family []model.ElementID, maxLinks int) answers.Element {
+	e := answers.Element{
 		ElementRef: r.ref(family[0]), Heads: r.heads(family[0]), Branches: r.branchedMembers(family),
-		Values: []Value{}, Links: []Link{}, Decisions: r.countDecisions(family),
+		Values: []answers.Value{}, Links: []answers.Link{}, Decisions: r.countDecisions(family),
 	}
 	e.NotInForce, e.Comments = r.notInForce(e.ID), r.remarks(r.CommentsOn(family))
 	for _, former := range family[1:] {
@@ -109,14 +110,14 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 				e.LinksOut = r.LinksOut(family[0])
 				break
 			}
-			e.Links = append(e.Links, r.link(Out, k.Key, r.Root(k.To)))
+			e.Links = append(e.Links, r.link(answers.Out, k.Key, r.Root(k.To)))
 			e.LinksOut++
 		}
 		setBy, onlyUpkeep := reason.Serial, false
 		if k == model.PathsKey {
 			setBy, onlyUpkeep = r.reasonForPaths(e.ID, setBy)
 		}
-		e.Values = append(e.Values, Value{r.slot(k), reason.Value, disputed[k], r.decisionRefAt(setBy), onlyUpkeep})
+		e.Values = append(e.Values, answers.Value{Slot: r.slot(k), Value: reason.Value, Disputed: disputed[k], SetBy: r.decisionRefAt(setBy), Upkeep: onlyUpkeep})
 	}
 	// Paths that only upkeep gave come after the other properties, so that the first value has a reason to show.
 	for i := 0; i+1 < len(e.Values); i++ {
@@ -127,7 +128,7 @@ func (r *reading) element(family []model.ElementID, maxLinks int) Element {
 	for in := range r.InLinks(family) {
 		e.LinksIn++
 		if maxLinks <= 0 || e.LinksIn <= maxLinks {
-			e.Links = append(e.Links, r.link(In, in.Kind, in.From))
+			e.Links = append(e.Links, r.link(answers.In, in.Kind, in.From))
 		}
 	}
 	return e
@@ -147,7 +148,7 @@ func (r *reading) distinctLinks() func(model.ValueKey) bool {
 	}
 }
 
-func (r *reading) link(dir Direction, kind string, neighbour model.ElementID) Link {
+func (r *reading) link(dir answers.Direction, kind string, neighbour model.ElementID) answers.Link {
 	other := r.ref(neighbour)
-	return Link{dir, kind, other.Name, other.Kind, other.ID}
+	return answers.Link{Dir: dir, Kind: kind, Neighbor: other.Name, NeighborKind: other.Kind, NeighborID: other.ID}
 }

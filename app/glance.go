@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -21,7 +22,7 @@ func Glance[T any](ctx context.Context, a *App, reads func(context.Context, *App
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	o := a.options
-	o.Progress = func(Progress) { giveUp(ErrBusy) } // only long work reports its progress
+	o.Progress = func(answers.Progress) { giveUp(ErrBusy) } // only long work reports its progress
 	if answer, err = reads(ctx, newApp(a.store, o)); errors.Is(err, context.Canceled) {
 		err = context.Cause(ctx)
 	}
@@ -50,7 +51,7 @@ type Overview struct {
 	Branches    []string
 	BranchCount int
 	// InForce has the newest decisions that are in force, wholly or in part, and InForceCount counts them all.
-	InForce      []Decision
+	InForce      []answers.Decision
 	InForceCount int
 }
 
@@ -67,7 +68,7 @@ func (a *App) Overview(ctx context.Context, maxBranches, maxDecisions int) (Over
 			if len(o.Branches) == maxBranches {
 				break
 			}
-			o.Branches = append(o.Branches, r.warning(&Element{Branches: []ElementRef{r.ref(id)}}))
+			o.Branches = append(o.Branches, r.warning(&answers.Element{Branches: []answers.ElementRef{r.ref(id)}}))
 		}
 		return o, nil
 	})

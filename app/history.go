@@ -6,18 +6,19 @@ import (
 	"slices"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 )
 
 // History lists an element's decisions, oldest first. The page counts from the newest.
-func (a *App) History(ctx context.Context, element string, at time.Time, page Page) (History, error) {
+func (a *App) History(ctx context.Context, element string, at time.Time, page Page) (answers.History, error) {
 	return a.HistoryInParts(ctx, element, at, page).Whole()
 }
 
 // HistoryInParts is History for one of any length.
-func (a *App) HistoryInParts(ctx context.Context, element string, at time.Time, page Page) Parts[History] {
-	return inParts(ctx, a, at, func(r *reading, each func(History) error) error {
+func (a *App) HistoryInParts(ctx context.Context, element string, at time.Time, page Page) answers.Parts[answers.History] {
+	return inParts(ctx, a, at, func(r *reading, each func(answers.History) error) error {
 		family, err := r.family(element)
 		if err != nil {
 			return err
@@ -26,7 +27,7 @@ func (a *App) HistoryInParts(ctx context.Context, element string, at time.Time, 
 	})
 }
 
-func (r *reading) history(family []model.ElementID, page Page, each func(History) error) error {
+func (r *reading) history(family []model.ElementID, page Page, each func(answers.History) error) error {
 	limit := 0
 	if page.Limit > 0 {
 		limit = page.Offset + page.Limit
@@ -38,7 +39,7 @@ func (r *reading) history(family []model.ElementID, page Page, each func(History
 		return cmp.Or(cmp.Compare(a.Order.Lamport(), b.Order.Lamport()), cmp.Compare(a.ID, b.ID))
 	})
 	root, total, members := r.ref(family[0]), r.countDecisions(family), r.rootAndBranched(family)
-	shape := func(r *reading, touch **graph.Touch) Decision {
+	shape := func(r *reading, touch **graph.Touch) answers.Decision {
 		t := *touch
 		d := r.decisionOf(t.Serial, r.EventOf(t), r.StandingOn(root.ID, t.Serial, t.Authority))
 		d.IsHead = r.isHead(t.ID, members...)
@@ -47,7 +48,9 @@ func (r *reading) history(family []model.ElementID, page Page, each func(History
 		return d
 	}
 	comments := r.remarks(r.CommentsOn(family))
-	return eachRun(r, touches, graph.Light, shape, func(run []Decision) error { return each(History{root, run, total, comments}) })
+	return eachRun(r, touches, graph.Light, shape, func(run []answers.Decision) error {
+		return each(answers.History{ElementRef: root, Decisions: run, Total: total, Comments: comments})
+	})
 }
 
 func (r *reading) countDecisions(family []model.ElementID) int {

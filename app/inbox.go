@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/internal/files"
 	"precedent/log"
@@ -42,17 +43,17 @@ func (a *App) inboxState() inboxState {
 }
 
 // Inbox lists what the user has not yet marked read.
-func (a *App) Inbox(ctx context.Context) (Inbox, error) {
+func (a *App) Inbox(ctx context.Context) (answers.Inbox, error) {
 	me, err := a.store.Identity()
 	if err != nil {
-		return Inbox{}, err
+		return answers.Inbox{}, err
 	}
 	state := a.inboxState()
-	return read(ctx, a, current, func(r *reading) (Inbox, error) {
-		inbox := Inbox{Upto: map[model.InstallID]int{}}
+	return read(ctx, a, current, func(r *reading) (answers.Inbox, error) {
+		inbox := answers.Inbox{Upto: map[model.InstallID]int{}}
 		inbox.Entries, inbox.More = r.branchEntries(me, state)
 		unread, arrivals, wrote := map[model.InstallID]int{}, 0, false
-		var writers []InboxEntry
+		var writers []answers.InboxEntry
 		for _, shard := range r.Cursors() {
 			inbox.Upto[shard.Install] = shard.Events
 			seen := state.Upto[shard.Install]
@@ -62,21 +63,21 @@ func (a *App) Inbox(ctx context.Context) (Inbox, error) {
 			}
 			unread[shard.Install] = shard.Events - seen
 			arrivals += shard.Events - seen
-			if key := entryKey(InboxWriter, string(shard.Install)); seen == 0 && !state.Read[key] && len(writers) < maxInboxWriters {
-				writers = append(writers, InboxEntry{Key: key, Kind: InboxWriter, Decision: r.inboxDecision(shard.Newest)})
+			if key := entryKey(answers.InboxWriter, string(shard.Install)); seen == 0 && !state.Read[key] && len(writers) < maxInboxWriters {
+				writers = append(writers, answers.InboxEntry{Key: key, Kind: answers.InboxWriter, Decision: r.inboxDecision(shard.Newest)})
 			}
 		}
-		var replaced, remarks, arrived []InboxEntry
+		var replaced, remarks, arrived []answers.InboxEntry
 		limit := maxInboxArrivals + len(state.Read)
-		err := eachRun(r, r.Latest(unread, limit), graph.Light, func(r *reading, serial *model.Serial) []InboxEntry {
+		err := eachRun(r, r.Latest(unread, limit), graph.Light, func(r *reading, serial *model.Serial) []answers.InboxEntry {
 			return r.arrivalEntries(*serial, me, wrote)
-		}, func(run [][]InboxEntry) error {
+		}, func(run [][]answers.InboxEntry) error {
 			for _, entry := range slices.Concat(run...) {
 				switch {
 				case state.Read[entry.Key]:
-				case entry.Kind == InboxReplaced:
+				case entry.Kind == answers.InboxReplaced:
 					replaced = append(replaced, entry)
-				case entry.Kind == InboxRemark:
+				case entry.Kind == answers.InboxRemark:
 					remarks = append(remarks, entry)
 				default:
 					arrived = append(arrived, entry)
@@ -91,9 +92,9 @@ func (a *App) Inbox(ctx context.Context) (Inbox, error) {
 	})
 }
 
-func entryKey(kind InboxKind, what string) string { return string(kind) + ":" + what }
+func entryKey(kind answers.InboxKind, what string) string { return string(kind) + ":" + what }
 
-func (r *reading) inboxDecision(serial model.Serial) Decision {
+func (r *reading) inboxDecision(serial model.Serial) answers.Decision {
 	record, _ := r.Find(r.Brief(serial).Decision.ID)
 	d := r.decisionWithElements(graph.Match{Serial: serial, Standing: r.Standing(&record)})
 	d.Author = r.whoRecorded(serial)
@@ -101,17 +102,17 @@ func (r *reading) inboxDecision(serial model.Serial) Decision {
 }
 
 // proposalEntries lists the waiting proposals. They stay until someone decides on them, and cannot be marked read.
-func (r *reading) proposalEntries() (entries []InboxEntry, more int) {
+func (r *reading) proposalEntries() (entries []answers.InboxEntry, more int) {
 	waiting := r.WaitingProposals()
 	for _, serial := range pageOf(waiting, Page{Limit: maxInboxProposals}) {
 		d := r.decisionWithElements(graph.Match{Serial: serial, Standing: model.Proposed})
-		entries = append(entries, InboxEntry{Key: entryKey(InboxProposal, string(d.ID)), Kind: InboxProposal, Decision: d})
+		entries = append(entries, answers.InboxEntry{Key: entryKey(answers.InboxProposal, string(d.ID)), Kind: answers.InboxProposal, Decision: d})
 	}
 	return entries, len(waiting) - len(entries)
 }
 
 // arrivalEntries tells of one event of a teammate's. wrote says whether the user has any decisions that it could replace.
-func (r *reading) arrivalEntries(serial model.Serial, me log.Identity, wrote bool) []InboxEntry {
+func (r *reading) arrivalEntries(serial model.Serial, me log.Identity, wrote bool) []answers.InboxEntry {
 	if r.IsStatement(serial) {
 		return r.remarkEntries(serial)
 	}
@@ -119,7 +120,7 @@ func (r *reading) arrivalEntries(serial model.Serial, me log.Identity, wrote boo
 	if d.Standing == model.Retracted || d.Proposal || d.Upkeep {
 		return nil
 	}
-	entries := []InboxEntry{{Key: entryKey(InboxArrived, string(d.ID)), Kind: InboxArrived, Decision: d}}
+	entries := []answers.InboxEntry{{Key: entryKey(answers.InboxArrived, string(d.ID)), Kind: answers.InboxArrived, Decision: d}}
 	if wrote {
 		entries = append(entries, r.replacedEntries(serial, d, me)...)
 	}
@@ -127,13 +128,13 @@ func (r *reading) arrivalEntries(serial model.Serial, me log.Identity, wrote boo
 }
 
 // remarkEntries tells of a comment, an amendment, a rejection or a retraction, if its subject is here.
-func (r *reading) remarkEntries(serial model.Serial) []InboxEntry {
+func (r *reading) remarkEntries(serial model.Serial) []answers.InboxEntry {
 	s, _ := r.Original(serial).Decision.Statement()
 	if s.Verb == model.Propose || r.IsVoid(serial) && s.Verb != model.Retract {
 		return nil
 	}
-	entry := InboxEntry{Kind: InboxRemark, Verb: s.Verb, Remark: r.remark(serial)}
-	entry.Key = entryKey(InboxRemark, string(entry.Remark.ID))
+	entry := answers.InboxEntry{Kind: answers.InboxRemark, Verb: s.Verb, Remark: r.remark(serial)}
+	entry.Key = entryKey(answers.InboxRemark, string(entry.Remark.ID))
 	if element := model.ElementID(s.Subject); element.Valid() {
 		entry.Element = r.ref(r.Root(element))
 	} else if subject, ok := r.Find(model.DecisionID(s.Subject)); ok && !r.IsStatement(subject.Serial) {
@@ -141,17 +142,17 @@ func (r *reading) remarkEntries(serial model.Serial) []InboxEntry {
 	} else {
 		return nil
 	}
-	return []InboxEntry{entry}
+	return []answers.InboxEntry{entry}
 }
 
 // branchEntries puts the user's own branches first. A branch that was read is new again when its heads change.
-func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []InboxEntry, more int) {
-	var mine, others []InboxEntry
+func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []answers.InboxEntry, more int) {
+	var mine, others []answers.InboxEntry
 	more = r.Counts().Branches
 	for id := range r.Branched() {
 		heads := fnv.New32a()
 		fmt.Fprint(heads, r.heads(id))
-		entry := InboxEntry{Key: entryKey(InboxBranch, fmt.Sprint(id, ":", heads.Sum32())), Kind: InboxBranch, Element: r.ref(id)}
+		entry := answers.InboxEntry{Key: entryKey(answers.InboxBranch, fmt.Sprint(id, ":", heads.Sum32())), Kind: answers.InboxBranch, Element: r.ref(id)}
 		entry.Mine = slices.ContainsFunc(r.Heads(id), func(head derive.Node) bool { return me.Owns(r.Install(head.Serial)) })
 		switch {
 		case state.Read[entry.Key]:
@@ -174,12 +175,12 @@ func (r *reading) branchEntries(me log.Identity, state inboxState) (entries []In
 
 // replacedEntries finds the user's decisions that an arrival replaced, whose values it changed, whose element it closed,
 // or that stood only as the head.
-func (r *reading) replacedEntries(serial model.Serial, arrival Decision, me log.Identity) (entries []InboxEntry) {
+func (r *reading) replacedEntries(serial model.Serial, arrival answers.Decision, me log.Identity) (entries []answers.InboxEntry) {
 	d, _ := r.Decision(arrival.ID)
 	add := func(mine model.Serial, element model.ElementID) {
-		entry := InboxEntry{Kind: InboxReplaced, Decision: arrival, Replaced: r.decisionRefAt(mine), Element: r.ref(r.Root(element)), Mine: true}
-		entry.Key = entryKey(InboxReplaced, string(entry.Replaced.ID)+":"+string(d.ID))
-		if !slices.ContainsFunc(entries, func(e InboxEntry) bool { return e.Key == entry.Key }) {
+		entry := answers.InboxEntry{Kind: answers.InboxReplaced, Decision: arrival, Replaced: r.decisionRefAt(mine), Element: r.ref(r.Root(element)), Mine: true}
+		entry.Key = entryKey(answers.InboxReplaced, string(entry.Replaced.ID)+":"+string(d.ID))
+		if !slices.ContainsFunc(entries, func(e answers.InboxEntry) bool { return e.Key == entry.Key }) {
 			entries = append(entries, entry)
 		}
 	}
@@ -218,14 +219,14 @@ func (a *App) MarkRead(ctx context.Context, keys ...string) error {
 }
 
 // MarkAllRead takes out everything up to the given inbox, but nothing that has arrived since.
-func (a *App) MarkAllRead(ctx context.Context, inbox Inbox) error {
+func (a *App) MarkAllRead(ctx context.Context, inbox answers.Inbox) error {
 	return a.changeInbox(ctx, func(state *inboxState) {
 		state.Upto = inbox.Upto
 		for _, entry := range inbox.Entries {
 			state.Read[entry.Key] = true
 		}
 		for key := range state.Read {
-			if !strings.HasPrefix(key, entryKey(InboxBranch, "")) {
+			if !strings.HasPrefix(key, entryKey(answers.InboxBranch, "")) {
 				delete(state.Read, key)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
@@ -79,12 +80,12 @@ func (a *App) Now() time.Time { return a.options.Now() }
 
 // Adopt verifies the shards of another store and copies in their events. It leaves those files
 // untouched. If one is damaged, all that is sound is still adopted, and the error says where.
-func (a *App) Adopt(ctx context.Context, shards []log.Shard) (Adoption, error) {
+func (a *App) Adopt(ctx context.Context, shards []log.Shard) (answers.Adoption, error) {
 	if _, err := a.store.Writer(); err != nil {
-		return Adoption{}, err
+		return answers.Adoption{}, err
 	}
 	report := remote.Replica{Store: a.store}.Adopt(ctx, shards)
-	adoption := Adoption{Notes: report.Notes}
+	adoption := answers.Adoption{Notes: report.Notes}
 	adoption.Arrived, adoption.Events = arrivalsOf(report.Arrived)
 	caughtUp := a.graph.Read(ctx, func(*graph.Reader) error { return nil })
 	return adoption, errorOf(addProblem(problemsOf(report.Problems), caughtUp))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/codes"
@@ -122,21 +123,21 @@ func (w *writing) past(text string) (*plan.Past, error) {
 }
 
 // Lookup says what a name resolves to. A name that is not there is no error.
-func (a *App) Lookup(ctx context.Context, element string) (Resolved, error) {
-	return read(ctx, a, current, func(r *reading) (Resolved, error) {
+func (a *App) Lookup(ctx context.Context, element string) (answers.Resolved, error) {
+	return read(ctx, a, current, func(r *reading) (answers.Resolved, error) {
 		id, err := r.lookup(element)
 		if err != nil {
-			return Resolved{}, err
+			return answers.Resolved{}, err
 		}
 		if id != "" {
 			members := r.rootAndBranched(r.Family(id))
-			return Resolved{ElementRef: r.ref(members[0]), Existed: true, Heads: r.heads(members[len(members)-1])}, nil
+			return answers.Resolved{ElementRef: r.ref(members[0]), Existed: true, Heads: r.heads(members[len(members)-1])}, nil
 		}
 		if unknown := model.ElementID(strings.TrimSpace(element)); unknown.Valid() {
-			return Resolved{ElementRef: ElementRef{ID: unknown}, Heads: []model.DecisionID{}}, nil
+			return answers.Resolved{ElementRef: answers.ElementRef{ID: unknown}, Heads: []model.DecisionID{}}, nil
 		}
 		name := model.ParseName(element)
 		name.Kind = cmp.Or(name.Kind, model.DefaultKind)
-		return Resolved{ElementRef{name.ID(), name.Name, name.Kind}, false, []model.DecisionID{}, r.suggestions(name)}, nil
+		return answers.Resolved{ElementRef: answers.ElementRef{ID: name.ID(), Name: name.Name, Kind: name.Kind}, Existed: false, Heads: []model.DecisionID{}, Similar: r.suggestions(name)}, nil
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
@@ -71,24 +72,24 @@ func (r *reading) scorePlaces(ctx context.Context, dir, repo string, places []mo
 }
 
 // Paths lists the elements in force that have paths in this repository, by name.
-func (a *App) Paths(ctx context.Context) ([]ElementPaths, error) {
+func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 	repo, err := a.repoForReading(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return read(ctx, a, current, func(r *reading) (all []ElementPaths, _ error) {
+	return read(ctx, a, current, func(r *reading) (all []answers.ElementPaths, _ error) {
 		r.Paths(func(paths string, element func() model.ElementID) {
 			if id := element(); r.hasPathsIn(repo, id) && r.notInForce(id) == "" {
-				all = append(all, ElementPaths{r.ref(id), slices.Collect(model.SplitPaths(paths))})
+				all = append(all, answers.ElementPaths{ElementRef: r.ref(id), Paths: slices.Collect(model.SplitPaths(paths))})
 			}
 		})
-		slices.SortFunc(all, func(a, b ElementPaths) int { return cmp.Compare(a.String(), b.String()) })
+		slices.SortFunc(all, func(a, b answers.ElementPaths) int { return cmp.Compare(a.String(), b.String()) })
 		return all, nil
 	})
 }
 
 // EditPaths records upkeep: changes of paths that decide nothing. An edit that changes nothing writes nothing.
-func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) (Receipt, error) {
+func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) (answers.Receipt, error) {
 	var typed []string
 	for _, edit := range edits {
 		typed = append(typed, edit.Add...)
@@ -139,7 +140,7 @@ func (r *reading) reasonForPaths(id model.ElementID, setBy model.Serial) (reason
 }
 
 // deadPatternWarnings names the patterns that one decision adds and that match no file. Outside git there are none.
-func (a *App) deadPatternWarnings(ctx context.Context, recorded *Recorded) (warnings []string) {
+func (a *App) deadPatternWarnings(ctx context.Context, recorded *answers.Recorded) (warnings []string) {
 	const most = 10
 	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, a.options.Project, "") })
 	for _, c := range recorded.Changes {

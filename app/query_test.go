@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -47,22 +48,22 @@ func TestSearchSaysHowSureItIs(t *testing.T) {
 	for i := range 5 {
 		sure(d.Record(t.Context(), app.Entry{Title: fmt.Sprint("Step ", i), Why: "We trust the help desk to share what is shared.", On: fmt.Sprint("team:T", i)}, plainly))
 	}
-	for query, want := range map[string]app.Confidence{
-		"why did we choose redis?":     {Match: app.MatchStrong},
-		"redis OR kafka":               {Match: app.MatchStrong, Unknown: []string{"kafka"}},
-		"invioce":                      {Match: app.MatchStrong, Changed: []app.ChangedWord{{Typed: "invioce", Used: "invoice"}}},
-		"tax law rebate":               {Match: app.MatchWeak, Unknown: []string{"rebate"}},
-		"helm rust shard":              {Match: app.MatchNone, Unknown: []string{"helm", "rust", "shard"}},
-		"is there a standing desk gym": {Match: app.MatchNone, Unknown: []string{"standing", "gym"}},
+	for query, want := range map[string]answers.Confidence{
+		"why did we choose redis?":     {Match: answers.MatchStrong},
+		"redis OR kafka":               {Match: answers.MatchStrong, Unknown: []string{"kafka"}},
+		"invioce":                      {Match: answers.MatchStrong, Changed: []answers.ChangedWord{{Typed: "invioce", Used: "invoice"}}},
+		"tax law rebate":               {Match: answers.MatchWeak, Unknown: []string{"rebate"}},
+		"helm rust shard":              {Match: answers.MatchNone, Unknown: []string{"helm", "rust", "shard"}},
+		"is there a standing desk gym": {Match: answers.MatchNone, Unknown: []string{"standing", "gym"}},
 	} {
 		results, context := sure(d.Search(t.Context(), query, 10)), sure(d.Context(t.Context(), app.ContextQuery{About: query}))
 		expect(t, "search "+query, results.Confidence, want)
 		expect(t, "context "+query, context.Confidence, want)
-		if want.Match == app.MatchNone && max(len(results.Hits), results.Total, context.Total) > 3 {
+		if want.Match == answers.MatchNone && max(len(results.Hits), results.Total, context.Total) > 3 {
 			t.Errorf("%s: %d hits and %d elements are more than a few near misses", query, len(results.Hits), context.Total)
 		}
 	}
-	expect(t, "context with no topic", sure(d.Context(t.Context(), app.ContextQuery{})).Confidence, app.Confidence{})
+	expect(t, "context with no topic", sure(d.Context(t.Context(), app.ContextQuery{})).Confidence, answers.Confidence{})
 }
 
 func TestWordsThatStandTogetherRankFirst(t *testing.T) {
@@ -86,7 +87,7 @@ func TestTheSummaryReachesTheDecisionOfALongRecord(t *testing.T) {
 	d := newDesk(t, "ann")
 	why := "## Context\n\n" + strings.Repeat("Slow. ", 1000) + "\n\n" + strings.Repeat("Slow. ", 1000) + "\n\nA needle.\n\n## Decision\n\nUse **Redis**."
 	sure(d.Record(t.Context(), app.Entry{Title: "Cache", Why: why, On: "service:Cart", Refs: []string{"file:docs/my%20cache.md"}}, plainly))
-	want := app.Summary{Text: "Use Redis.", Partial: true, File: "docs/my cache.md"}
+	want := answers.Summary{Text: "Use Redis.", Partial: true, File: "docs/my cache.md"}
 	expect(t, "in context", sure(d.Context(t.Context(), app.ContextQuery{})).Items[0].Why[0].Summarize(), want)
 	results := sure(d.Search(t.Context(), "needle", 1))
 	expect(t, "in a hit", results.Hits[0].Summarize(), want)

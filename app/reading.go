@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 )
@@ -12,7 +13,7 @@ import (
 // reading shapes answers from the graph while it is open.
 type reading struct {
 	*graph.Reader
-	titles map[model.Serial]DecisionRef
+	titles map[model.Serial]answers.DecisionRef
 }
 
 // read runs fn on the graph as of at, where the zero time means now.
@@ -31,7 +32,7 @@ func read[T any](ctx context.Context, a *App, at time.Time, fn func(*reading) (T
 // current stands for now where a read takes a time.
 var current time.Time
 
-func newReading(r *graph.Reader) *reading { return &reading{r, map[model.Serial]DecisionRef{}} }
+func newReading(r *graph.Reader) *reading { return &reading{r, map[model.Serial]answers.DecisionRef{}} }
 
 // orEmpty keeps a list from being null in JSON.
 func orEmpty[T any](list []T) []T {
@@ -56,34 +57,34 @@ func (p Page) holds(index int) bool {
 }
 
 // ref names exactly this element, whatever it has become.
-func (r *reading) ref(id model.ElementID) ElementRef {
+func (r *reading) ref(id model.ElementID) answers.ElementRef {
 	name := r.Name(id).Shown()
-	return ElementRef{id, name.Name, name.Kind}
+	return answers.ElementRef{ID: id, Name: name.Name, Kind: name.Kind}
 }
 
-func listedRef(l graph.Listed) ElementRef {
+func listedRef(l graph.Listed) answers.ElementRef {
 	name := l.Name()
-	return ElementRef{l.Element(), name.Name, name.Kind}
+	return answers.ElementRef{ID: l.Element(), Name: name.Name, Kind: name.Kind}
 }
 
-func (r *reading) slot(k model.ValueKey) Slot {
+func (r *reading) slot(k model.ValueKey) answers.Slot {
 	switch id, isState := k.StateOf(); {
 	case k.Forwards():
-		return Slot{ValueKey: k, Target: new(r.ref(k.To))}
+		return answers.Slot{ValueKey: k, Target: new(r.ref(k.To))}
 	case k.IsLink():
-		return Slot{ValueKey: k, Target: new(r.ref(r.Root(k.To)))}
+		return answers.Slot{ValueKey: k, Target: new(r.ref(r.Root(k.To)))}
 	case isState:
-		known := append(r.decisionRefs([]model.DecisionID{id}), DecisionRef{ID: id, Title: string(id)})
-		return Slot{ValueKey: k, Decision: &known[0]}
+		known := append(r.decisionRefs([]model.DecisionID{id}), answers.DecisionRef{ID: id, Title: string(id)})
+		return answers.Slot{ValueKey: k, Decision: &known[0]}
 	}
-	return Slot{ValueKey: k}
+	return answers.Slot{ValueKey: k}
 }
 
-func decisionRef(e *model.Event) DecisionRef {
-	return DecisionRef{e.Decision.ID, e.Decision.Title, cmp.Or(e.Decision.Author, e.Actor), e.Date()}
+func decisionRef(e *model.Event) answers.DecisionRef {
+	return answers.DecisionRef{ID: e.Decision.ID, Title: e.Decision.Title, Author: cmp.Or(e.Decision.Author, e.Actor), When: e.Date()}
 }
 
-func (r *reading) decisionRefAt(serial model.Serial) DecisionRef {
+func (r *reading) decisionRefAt(serial model.Serial) answers.DecisionRef {
 	ref, ok := r.titles[serial]
 	if !ok {
 		ref = decisionRef(r.Brief(serial))
@@ -93,8 +94,8 @@ func (r *reading) decisionRefAt(serial model.Serial) DecisionRef {
 }
 
 // decisionRefs leaves out the decisions that have not arrived, and those that were retracted.
-func (r *reading) decisionRefs(ids []model.DecisionID) []DecisionRef {
-	refs := []DecisionRef{}
+func (r *reading) decisionRefs(ids []model.DecisionID) []answers.DecisionRef {
+	refs := []answers.DecisionRef{}
 	for _, id := range ids {
 		if d, ok := r.Find(id); ok && !r.IsVoid(d.Serial) {
 			refs = append(refs, r.decisionRefAt(d.Serial))
@@ -104,9 +105,9 @@ func (r *reading) decisionRefs(ids []model.DecisionID) []DecisionRef {
 }
 
 // decisionOf is an event's decision as a list shows it, without its elements.
-func (r *reading) decisionOf(serial model.Serial, e *model.Event, standing model.Standing) Decision {
+func (r *reading) decisionOf(serial model.Serial, e *model.Event, standing model.Standing) answers.Decision {
 	d := &e.Decision
-	shown := Decision{
+	shown := answers.Decision{
 		DecisionRef: decisionRef(e), Rationale: d.Rationale, Lamport: e.Lamport, Summary: d.Summary, Standing: standing,
 		Refs: model.ParseRefs(d.OwnRefs()), Supersedes: d.Supersedes, Install: e.Install, Updates: r.updates(serial, standing, listedComments),
 	}
@@ -118,7 +119,7 @@ func (r *reading) decisionOf(serial model.Serial, e *model.Event, standing model
 }
 
 // decisionWithElements is a decision with the elements that it touches, for a list that is not about one element.
-func (r *reading) decisionWithElements(m graph.Match) Decision {
+func (r *reading) decisionWithElements(m graph.Match) answers.Decision {
 	event := r.Event(m.Serial)
 	d := r.decisionOf(m.Serial, event, m.Standing)
 	seen, roles := map[model.ElementID]bool{}, event.Decision.Roles(nil)
@@ -154,7 +155,7 @@ func (r *reading) heads(id model.ElementID) []model.DecisionID {
 }
 
 // branchedMembers lists the entities of a family that have an open branch, by their present names.
-func (r *reading) branchedMembers(family []model.ElementID) (members []ElementRef) {
+func (r *reading) branchedMembers(family []model.ElementID) (members []answers.ElementRef) {
 	for _, id := range family {
 		if len(r.Heads(id)) > 1 && r.Entity(id).ID() == id {
 			members = append(members, r.ref(id))
@@ -170,4 +171,23 @@ func (r *reading) rootAndBranched(family []model.ElementID) []model.ElementID {
 		members = append(members, member.ID)
 	}
 	return members
+}
+
+func inParts[T answers.Long[T]](ctx context.Context, a *App, at time.Time, fn func(r *reading, each func(T) error) error) answers.Parts[T] {
+	return func(start func(), each func(T) error) error {
+		return a.graph.Read(ctx, func(r *graph.Reader) error {
+			start()
+			return fn(newReading(r.AsOf(at)), each)
+		})
+	}
+}
+
+// eachRun hands on what shape makes of the items, in order, a run at a time.
+func eachRun[I, O any](r *reading, items []I, effort graph.Effort, shape func(*reading, *I) O, each func([]O) error) error {
+	for run := range graph.Runs(r.Reader, items, effort, func(r *graph.Reader, item *I) O { return shape(newReading(r), item) }) {
+		if err := each(run); err != nil {
+			return err
+		}
+	}
+	return r.Err()
 }

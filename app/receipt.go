@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/derive"
 	"precedent/model/plan"
@@ -18,14 +19,14 @@ type subject struct {
 	standing model.Standing
 }
 
-func (w *writing) receipt(p *plan.Plan) Receipt {
-	receipt := Receipt{
-		Decisions: make([]Recorded, 0, len(p.Items)), Elements: make(map[string]model.ElementID, len(p.Names)),
-		NewElements: []NewElement{}, OpenBranches: []ElementRef{}, Warnings: orEmpty(slices.Concat(p.Warnings, w.warnings, w.otherRepoWarnings(p))),
+func (w *writing) receipt(p *plan.Plan) answers.Receipt {
+	receipt := answers.Receipt{
+		Decisions: make([]answers.Recorded, 0, len(p.Items)), Elements: make(map[string]model.ElementID, len(p.Names)),
+		NewElements: []answers.NewElement{}, OpenBranches: []answers.ElementRef{}, Warnings: orEmpty(slices.Concat(p.Warnings, w.warnings, w.otherRepoWarnings(p))),
 	}
-	ref := func(id model.ElementID) ElementRef {
+	ref := func(id model.ElementID) answers.ElementRef {
 		if name, ok := p.Names[id]; ok {
-			return ElementRef{id, name.Name, name.Kind}
+			return answers.ElementRef{ID: id, Name: name.Name, Kind: name.Kind}
 		}
 		return w.ref(id)
 	}
@@ -56,15 +57,15 @@ func (w *writing) receipt(p *plan.Plan) Receipt {
 			names[i] = p.Names[id]
 		}
 		for i, similar := range w.nearDuplicates(names) {
-			receipt.NewElements = append(receipt.NewElements, NewElement{ref(p.Created[i]), orEmpty(similar)})
+			receipt.NewElements = append(receipt.NewElements, answers.NewElement{ElementRef: ref(p.Created[i]), Similar: orEmpty(similar)})
 		}
 	}
 	return receipt
 }
 
-func recorded(item plan.Planned) Recorded {
+func recorded(item plan.Planned) answers.Recorded {
 	d := &item.Event.Decision
-	r := Recorded{
+	r := answers.Recorded{
 		ID: d.ID, Title: d.Title, EventHash: item.Event.Hash, Lamport: item.Event.Lamport, Shapes: orEmpty(d.Shapes),
 		Supersedes: orEmpty(d.Supersedes), Retry: item.Retry, Note: d.ProvenanceOnly, Proposed: item.Proposed, Verb: item.Verb,
 	}
@@ -78,7 +79,7 @@ func recorded(item plan.Planned) Recorded {
 }
 
 // inPlaceOfStatement puts the subject where the statement about it is listed. With none, the log already said so.
-func (s *subject) inPlaceOfStatement(all []Recorded) []Recorded {
+func (s *subject) inPlaceOfStatement(all []answers.Recorded) []answers.Recorded {
 	if len(all) == 0 {
 		all = append(all, recorded(plan.Planned{Event: s.Event, Retry: true}))
 	}
@@ -88,7 +89,7 @@ func (s *subject) inPlaceOfStatement(all []Recorded) []Recorded {
 }
 
 // describe adds what is told only where one decision was recorded.
-func (w *writing) describe(r *Recorded, p *plan.Plan, ref func(model.ElementID) ElementRef) {
+func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.ElementID) answers.ElementRef) {
 	item := p.Items[0]
 	r.Follows = w.followed(r.Supersedes)
 	if proposal, ok := w.world.Past(r.ID); ok && proposal.IsProposal() { // it may have been amended while it waited
@@ -135,7 +136,7 @@ const maxOvertaken = 50
 
 // preview gives the standing that an event's decision will have, and the decisions that it overtakes.
 // For a proposal, those are what accepting it would overtake.
-func (w *writing) preview(r *Recorded, event model.Event) {
+func (w *writing) preview(r *answers.Recorded, event model.Event) {
 	d := &event.Decision
 	if r.Proposed {
 		for _, id := range d.Targets {
@@ -147,7 +148,7 @@ func (w *writing) preview(r *Recorded, event model.Event) {
 	forecast := w.Forecast(&event)
 	r.Standing = forecast.Standing
 	for _, overtaken := range pageOf(forecast.Overtaken, Page{Limit: maxOvertaken}) {
-		o := Overtaken{DecisionRef: w.decisionRefAt(overtaken.Serial), Standing: overtaken.Standing}
+		o := answers.Overtaken{DecisionRef: w.decisionRefAt(overtaken.Serial), Standing: overtaken.Standing}
 		// Values stay only if it was partly replaced, or replaced by name. Otherwise its element is being closed.
 		keepsValues := o.Standing == model.PartlyReplaced || slices.ContainsFunc(d.Mutations, func(m model.Mutation) bool { return m.Key == model.StateKey(o.ID).Key })
 		for _, write := range w.Event(overtaken.Serial).Decision.FinalWrites() {

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/model/plan"
 )
 
 // Record records one decision on one element, or proposes it.
-func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (Receipt, error) {
+func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (answers.Receipt, error) {
 	if e.Note && (e.Propose || len(e.Set)+len(e.Unset)+len(e.Link)+len(e.Unlink)+len(e.Replaces) > 0) {
-		return Receipt{}, model.Refuse(codes.BadInput, "a note changes nothing, replaces nothing and needs no review").
+		return answers.Receipt{}, model.Refuse(codes.BadInput, "a note changes nothing, replaces nothing and needs no review").
 			Advise("record the note and the decision one after the other")
 	}
 	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {

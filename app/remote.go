@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
@@ -19,7 +20,7 @@ var ErrOtherTeam = errors.New("this may be another team's remote")
 // connect pairs the store with the remote at url. Its Bucket is nil if there is none, or with an error.
 func (a *App) connect(ctx context.Context, url string) (replica remote.Replica, done func(), err error) {
 	replica = remote.Replica{Store: a.store, Progress: func(stage string, done, total int64) {
-		a.options.Progress(Progress{stage, done, total})
+		a.options.Progress(answers.Progress{Stage: stage, Done: done, Total: total})
 	}}
 	if url == "" {
 		return replica, func() {}, nil
@@ -104,17 +105,17 @@ const EmptyRemoteNote = "the remote is empty: if your team has recorded decision
 
 // Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
 // returns no App. If the sync leaves something undone, the App comes with the error.
-func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, SyncRun, error) {
+func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answers.SyncRun, error) {
 	at, err := backends.Parse(url)
 	if err == nil {
 		err = backends.Reach(ctx, at)
 	}
 	if err != nil {
-		return nil, SyncRun{}, err
+		return nil, answers.SyncRun{}, err
 	}
 	a, err := Write[*App]{Do: func(a *App, _ bool) (*App, error) { return a, a.SetRemote(ctx, url, yes) }}.In(dir, o)
 	if err != nil {
-		return nil, SyncRun{}, err
+		return nil, answers.SyncRun{}, err
 	}
 	run, err := a.Sync(ctx)
 	if err == nil && len(remote.EventsInBucket(a.store)) == 0 {

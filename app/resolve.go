@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/model/derive"
@@ -20,15 +21,15 @@ var ErrHeadsMoved = errors.New("the heads have moved")
 
 // Resolve settles a branch with a decision that supersedes every head and states the result
 // for every value that any side touched.
-func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (Receipt, error) {
-	var undone []Change
+func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (answers.Receipt, error) {
+	var undone []answers.Change
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
 	receipt, err := a.recordWithReason(ctx, res.Why, typed, o, func(w *writing) ([]plan.Item, error) {
 		if w.review != "" && w.writer.Origin.Agent != "" {
 			return nil, model.Refuse(codes.NotForAgents, "%s, so an agent may not settle a branch", w.review)
 		}
 		b, err := w.findBranch(res.Element, w.me, 1)
-		if res.Heads != nil && (errors.Is(err, ErrNoBranch) || err == nil && !b.hasHeads(res.Heads)) {
+		if res.Heads != nil && (errors.Is(err, ErrNoBranch) || err == nil && !hasHeads(&b, res.Heads)) {
 			return nil, movedFrom(&b, err)
 		} else if err != nil {
 			return nil, err
@@ -45,12 +46,12 @@ func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (Rece
 		undone = nil
 		for i, outcome := range b.Outcomes(choice) {
 			value := &b.Values[i]
-			result, ok := value.stored(outcome.Value, &open.Contests[i])
+			result, ok := stored(value, outcome.Value, &open.Contests[i])
 			if outcome.Open || !ok {
 				return nil, stillDisputed(value.Slot)
 			}
 			resolution.Results = append(resolution.Results, result)
-			undone = append(undone, b.undone(value, outcome.Value, w)...)
+			undone = append(undone, undoneBy(&b, value, outcome.Value, w)...)
 			delete(resolution.Extra, value.ValueKey)
 		}
 		return plan.Resolve(w.world, open, resolution)
@@ -62,11 +63,11 @@ func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (Rece
 }
 
 // isChoiceOfSides reports whether the value can only be given one side's result, and not any text.
-func (v *BranchValue) isChoiceOfSides() bool { return v.IsState() || v.ValueKey == model.NameKey }
+func isChoiceOfSides(v *answers.BranchValue) bool { return v.IsState() || v.ValueKey == model.NameKey }
 
 // stored turns a result, as the branch shows it, into the value as the log has it.
-func (v *BranchValue) stored(shown string, raw *derive.Contest) (value string, ok bool) {
-	if !v.isChoiceOfSides() {
+func stored(v *answers.BranchValue, shown string, raw *derive.Contest) (value string, ok bool) {
+	if !isChoiceOfSides(v) {
 		return shown, true
 	}
 	if at := slices.IndexFunc(v.Sides, func(side derive.SideValue) bool { return side.Value == shown }); at >= 0 {
@@ -76,22 +77,22 @@ func (v *BranchValue) stored(shown string, raw *derive.Contest) (value string, o
 }
 
 // hasHeads reports whether ids, or the starts of them, name every head and nothing else.
-func (b *Branch) hasHeads(ids []model.DecisionID) bool {
+func hasHeads(b *answers.Branch, ids []model.DecisionID) bool {
 	named := map[model.DecisionID]bool{}
 	for _, id := range ids {
-		named[b.headCalled(id)] = true
+		named[headCalled(b, id)] = true
 	}
 	return !named[""] && len(named) == len(b.Heads)
 }
 
-func movedFrom(b *Branch, settled error) error {
+func movedFrom(b *answers.Branch, settled error) error {
 	if settled != nil {
 		return fmt.Errorf("%w: %w", ErrHeadsMoved, settled)
 	}
 	return model.Refuse(codes.HeadsMoved, "%w: those of %s are now %v", ErrHeadsMoved, b.ElementRef, b.Heads).About(model.Details{Element: b.ID})
 }
 
-func stillDisputed(value Slot) error {
+func stillDisputed(value answers.Slot) error {
 	facts := model.Details{Property: value.FullLabel()}
 	if value.IsLink() {
 		facts = model.Details{Link: value.FullLabel()}
@@ -99,14 +100,14 @@ func stillDisputed(value Slot) error {
 	return model.Refuse(codes.StillDisputed, "the sides dispute %s, so not all of them can be kept", value.FullLabel()).About(facts)
 }
 
-// undone lists what the sides had made of a value that the result does not keep.
-func (b *Branch) undone(value *BranchValue, result string, w *writing) (changes []Change) {
+// undoneBy lists what the sides had made of a value that the result does not keep.
+func undoneBy(b *answers.Branch, value *answers.BranchValue, result string, w *writing) (changes []answers.Change) {
 	var seen []model.DecisionID
 	for _, side := range value.Sides {
 		if side.By != "" && side.Value != result && !slices.Contains(seen, side.By) {
 			seen = append(seen, side.By)
 			for _, by := range w.decisionRefs(seen[len(seen)-1:]) {
-				changes = append(changes, Change{Element: b.ElementRef, Slot: value.Slot, Before: side.Value, After: result, By: &by})
+				changes = append(changes, answers.Change{Element: b.ElementRef, Slot: value.Slot, Before: side.Value, After: result, By: &by})
 			}
 		}
 	}

@@ -8,10 +8,11 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
-func chains(b app.Branch) (all [][]string) {
+func chains(b answers.Branch) (all [][]string) {
 	for _, side := range b.Sides {
 		var titles []string
 		for _, d := range side.Chain {
@@ -49,7 +50,7 @@ func TestABranchShowsEachSideWhole(t *testing.T) {
 
 func TestTakingASideUndoesTheOthersAndKeepsItsReasons(t *testing.T) {
 	ann, bob := parted(t)
-	take := app.Resolution{Element: "Cart", Title: "settle", Why: "Cheaper.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0][:8]}}
+	take := app.Resolution{Element: "Cart", Title: "settle", Why: "Cheaper.", Choice: answers.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0][:8]}}
 	settled := sure(ann.Resolve(t.Context(), take, plainly)).Decisions[0]
 	expect(t, "how many changes it undid", len(settled.Undone), 4)
 	meet(ann, bob)
@@ -65,7 +66,7 @@ func TestTakingASideUndoesTheOthersAndKeepsItsReasons(t *testing.T) {
 
 func TestTakingASideRevivesWhatOnlyTheOtherChanged(t *testing.T) {
 	ann, _ := parted(t)
-	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Safer.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[1]}}, plainly))
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Safer.", Choice: answers.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[1]}}, plainly))
 	expect(t, "values", ann.values("Cart"), []string{
 		"paths=src/cart/* by redis", "schema=carts by postgres", "storage=postgres by postgres", "ttl=7d by week", "USES Postgres=yes by postgres",
 	})
@@ -100,7 +101,7 @@ func TestOnlyAResolutionSettlesABranch(t *testing.T) {
 	expect(t, "chains", chains(b), [][]string{{"region", "tier"}, {"owner", "postgres"}, {"month", "shard"}})
 	expect(t, "where they parted", b.PartedAfter.Title, "week")
 
-	_, err := ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: seen, Why: "Mine.", Choice: app.Choice{Take: seen[0]}}, plainly)
+	_, err := ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: seen, Why: "Mine.", Choice: answers.Choice{Take: seen[0]}}, plainly)
 	if !errors.Is(err, app.ErrHeadsMoved) {
 		t.Errorf("settling heads that have moved gave %v", err)
 	}
@@ -108,7 +109,7 @@ func TestOnlyAResolutionSettlesABranch(t *testing.T) {
 
 func TestTheSameResolutionTwiceIsNoBranch(t *testing.T) {
 	ann, bob := parted(t)
-	take := app.Resolution{Element: "Cart", Why: "Agreed.", Choice: app.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0]}}
+	take := app.Resolution{Element: "Cart", Why: "Agreed.", Choice: answers.Choice{Take: sure(ann.Branch(t.Context(), "Cart")).Heads[0]}}
 	sure(ann.Resolve(t.Context(), take, plainly))
 	sure(bob.Resolve(t.Context(), take, plainly))
 	meet(ann, bob)
@@ -169,7 +170,7 @@ func TestABranchTooLargeForOneDecisionIsStillSettled(t *testing.T) {
 	}
 	kept := bob.decide("alone", "Hub", "tier=2")
 	meet(ann, bob)
-	receipt := sure(bob.Resolve(t.Context(), app.Resolution{Element: "Hub", Why: "No.", Title: "settle", Choice: app.Choice{Take: kept.ID}}, plainly))
+	receipt := sure(bob.Resolve(t.Context(), app.Resolution{Element: "Hub", Why: "No.", Title: "settle", Choice: answers.Choice{Take: kept.ID}}, plainly))
 	expect(t, "the first title", receipt.Decisions[0].Title, fmt.Sprintf("settle (1 of %d)", len(receipt.Decisions)))
 	expect(t, "changes undone", len(receipt.Decisions[0].Undone), links)
 	meet(ann, bob)
@@ -185,7 +186,7 @@ func TestAResolutionPicksTheLinkThatItNames(t *testing.T) {
 	bob.decide("try", "Cart", "+USES:db:Redis")
 	bob.decide("give up", "Cart", "-USES:db:Redis")
 	meet(ann, bob)
-	settle := func(set ...string) (app.Receipt, error) {
+	settle := func(set ...string) (answers.Receipt, error) {
 		return ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "So.", KeepAll: true, Set: set}, app.WriteOptions{DryRun: true})
 	}
 	for set, cause := range map[string]string{
@@ -208,7 +209,7 @@ func TestAResolutionPicksTheLinkThatItNames(t *testing.T) {
 func TestHeadsMayBeNamedAsTheyAreShown(t *testing.T) {
 	ann, _ := parted(t)
 	heads := sure(ann.Branch(t.Context(), "Cart")).Heads
-	take := app.Resolution{Element: "Cart", Why: "So.", Choice: app.Choice{Take: heads[0]}, Heads: []model.DecisionID{heads[0][:10], heads[0]}}
+	take := app.Resolution{Element: "Cart", Why: "So.", Choice: answers.Choice{Take: heads[0]}, Heads: []model.DecisionID{heads[0][:10], heads[0]}}
 	if _, err := ann.Resolve(t.Context(), take, plainly); !errors.Is(err, app.ErrHeadsMoved) {
 		t.Errorf("naming one head twice gave %v", err)
 	}
@@ -226,8 +227,8 @@ func TestALargeResolutionHoldsWhenItIsMadeASecondTime(t *testing.T) {
 	bob.decide("bob", "X", long("b")...)
 	takeMine := func(d *desk) {
 		b := sure(d.Branch(t.Context(), "X"))
-		mine := slices.IndexFunc(b.Sides, func(s app.Side) bool { return s.Mine })
-		sure(d.Resolve(t.Context(), app.Resolution{Element: "X", Title: "settle", Why: "Mine.", Choice: app.Choice{Take: b.Heads[mine]}}, plainly))
+		mine := slices.IndexFunc(b.Sides, func(s answers.Side) bool { return s.Mine })
+		sure(d.Resolve(t.Context(), app.Resolution{Element: "X", Title: "settle", Why: "Mine.", Choice: answers.Choice{Take: b.Heads[mine]}}, plainly))
 	}
 	meet(ann, bob)
 	takeMine(ann)
@@ -249,6 +250,6 @@ func TestWhatASideDecidedUnderANewNameIsOnThatSide(t *testing.T) {
 	bob.decide("dynamo", "Cart", "storage=dynamo")
 	meet(ann, bob)
 	expect(t, "disputed", sure(ann.Branch(t.Context(), "Basket")).Disputed, []string{"storage"})
-	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Mine.", Choice: app.Choice{Take: head.ID}}, plainly))
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Mine.", Choice: answers.Choice{Take: head.ID}}, plainly))
 	expect(t, "storage", sure(ann.Element(t.Context(), "Basket", nowadays, 0)).Values[0].Value, "postgres")
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"precedent/app"
+	"precedent/app/answers"
 )
 
 // facts lists every property and link in the graph.
@@ -34,7 +34,7 @@ func TestRevertingTheLastDecisionRestoresTheGraph(t *testing.T) {
 		for step := range 50 {
 			before, why := d.facts(), fmt.Sprint("step ", step)
 			verb, one, other := pick("set", "set", "set", "link", "link", "unlink", "rename", "merge", "retire"), name(), name()
-			var receipt app.Receipt
+			var receipt answers.Receipt
 			var err error
 			switch verb {
 			case "set":

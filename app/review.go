@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/codes"
@@ -13,9 +14,9 @@ import (
 )
 
 // Proposals lists the proposals that are waiting for someone to accept or reject them, newest first.
-func (a *App) Proposals(ctx context.Context, page Page) ([]Decision, error) {
-	return read(ctx, a, current, func(r *reading) ([]Decision, error) {
-		proposals := []Decision{}
+func (a *App) Proposals(ctx context.Context, page Page) ([]answers.Decision, error) {
+	return read(ctx, a, current, func(r *reading) ([]answers.Decision, error) {
+		proposals := []answers.Decision{}
 		for _, serial := range pageOf(r.WaitingProposals(), page) {
 			proposals = append(proposals, r.decisionWithElements(graph.Match{Serial: serial, Standing: model.Proposed}))
 		}
@@ -25,7 +26,7 @@ func (a *App) Proposals(ctx context.Context, page Page) ([]Decision, error) {
 
 // Accept records a proposed decision. If the values that it rests on have moved since it was
 // proposed, that is refused with codes.ValuesMoved unless yes. A why is kept as a comment.
-func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o WriteOptions) (Receipt, error) {
+func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o WriteOptions) (answers.Receipt, error) {
 	return a.recordDerived(ctx, []string{why}, o, func(w *writing) ([]plan.Item, error) {
 		d, err := w.past(proposal)
 		if err != nil {
@@ -40,10 +41,10 @@ func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o Writ
 }
 
 // AcceptBranch accepts every waiting proposal that was made on a git branch, oldest first: all of them, or none.
-func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool, o WriteOptions) (Receipt, error) {
+func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool, o WriteOptions) (answers.Receipt, error) {
 	gitBranch = strings.TrimPrefix(strings.TrimSpace(gitBranch), "refs/heads/")
 	if gitBranch == "" {
-		return Receipt{}, model.Refuse(codes.BadInput, "the name of the git branch is empty").Advise("name the git branch that was merged")
+		return answers.Receipt{}, model.Refuse(codes.BadInput, "the name of the git branch is empty").Advise("name the git branch that was merged")
 	}
 	return a.recordDerived(ctx, []string{why}, o, func(w *writing) (items []plan.Item, err error) {
 		proposals := w.proposalsFrom(gitBranch, w.writer.Origin.Repo)
@@ -116,7 +117,7 @@ func quoteValue(value string) string {
 }
 
 // moved lists the values that have changed since a proposal was made, each with the decision that changed it.
-func (r *reading) moved(proposal *plan.Past) (changes []Change) {
+func (r *reading) moved(proposal *plan.Past) (changes []answers.Change) {
 	for _, c := range plan.ChangedSinceProposal(graph.World{Reader: r.Reader}, proposal) {
 		change := r.change(c)
 		if last := r.Last(c.Element, c.Key); last.Decision != "" {
@@ -128,7 +129,7 @@ func (r *reading) moved(proposal *plan.Past) (changes []Change) {
 }
 
 // Reject closes a proposal. It stays among the dead ends of its element.
-func (a *App) Reject(ctx context.Context, proposal, why string, o WriteOptions) (Receipt, error) {
+func (a *App) Reject(ctx context.Context, proposal, why string, o WriteOptions) (answers.Receipt, error) {
 	return a.recordWithReason(ctx, why, nil, o, func(w *writing) ([]plan.Item, error) {
 		d, err := w.past(proposal)
 		if err != nil {

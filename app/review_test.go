@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/settings"
 	"precedent/internal/git"
 	"precedent/model"
@@ -16,17 +17,17 @@ import (
 
 var asAgent = app.WriteOptions{Agent: "a coding agent"}
 
-func (d *desk) propose(title, on string, changes ...string) app.Recorded {
+func (d *desk) propose(title, on string, changes ...string) answers.Recorded {
 	e := entry(title, on, changes...)
 	e.Propose = true
 	return sure(d.Record(d.t.Context(), e, plainly)).Decisions[0]
 }
 
-func (d *desk) accept(id model.DecisionID) app.Recorded {
+func (d *desk) accept(id model.DecisionID) answers.Recorded {
 	return sure(d.Accept(d.t.Context(), string(id), "", false, plainly)).Decisions[0]
 }
 
-func (d *desk) page(id model.DecisionID) app.DecisionPage {
+func (d *desk) page(id model.DecisionID) answers.DecisionPage {
 	return sure(d.Decision(d.t.Context(), string(id[:10])))
 }
 
@@ -151,7 +152,7 @@ func TestARetractedDecisionIsAsIfNeverRecorded(t *testing.T) {
 		[]string{"carrier: wrong -> beta", "USES Pigeon: yes -> "})
 	expect(t, "why", d.why("src/ship"), []string{"Ship: beta in_force"})
 	expect(t, "the graph", d.facts(), []string{"Ship carrier=beta", "Ship paths=src/ship"})
-	expect(t, "kinds", sure(d.Kinds(t.Context(), nowadays)), []app.KindCount{{Kind: "service", Count: 1}})
+	expect(t, "kinds", sure(d.Kinds(t.Context(), nowadays)), []answers.KindCount{{Kind: "service", Count: 1}})
 	expect(t, "search", d.found("wrong pigeon"), nil)
 	expect(t, "is:retracted", d.logged("is:retracted"), []string{"aside", "wrong"})
 	expect(t, "history", d.standings("Ship"), standings{"alpha": model.Replaced, "beta": model.InForce, "wrong": model.Retracted, "aside": model.Retracted})

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 )
 
 func library(t *testing.T) *desk {
@@ -73,7 +74,7 @@ func TestLogPagesByDateFromEitherEnd(t *testing.T) {
 	}
 	expect(t, "titles", got, want)
 	activity := sure(d.Activity(t.Context()))
-	expect(t, "days of one decision", len(slices.DeleteFunc(activity, func(day app.DayCount) bool { return day.Count != 1 })), len(want))
+	expect(t, "days of one decision", len(slices.DeleteFunc(activity, func(day answers.DayCount) bool { return day.Count != 1 })), len(want))
 }
 
 func TestLogNeedsEveryWord(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -29,13 +30,13 @@ func (d *desk) logged(query string) (titles []string) {
 	return titles
 }
 
-func (d *desk) replace(title string, replaced model.DecisionID, changes ...string) app.Recorded {
+func (d *desk) replace(title string, replaced model.DecisionID, changes ...string) answers.Recorded {
 	e := entry(title, "", changes...)
 	e.Replaces = []string{string(replaced)}
 	return sure(d.Record(d.t.Context(), e, plainly)).Decisions[0]
 }
 
-func overtaken(r app.Recorded) (all []string) {
+func overtaken(r answers.Recorded) (all []string) {
 	for _, o := range r.Overtakes {
 		all = append(all, fmt.Sprint(o.Title, " ", o.Standing, " ", changesOf(o.Changes), " kept ", changesOf(o.Kept)))
 	}
@@ -114,7 +115,7 @@ func TestTwoReplacementsOfOneRuleAreDisputed(t *testing.T) {
 	meet(ann, bob)
 	expect(t, "disputed", sure(ann.Branch(t.Context(), "Style")).Disputed, []string{"“tabs”"})
 	expect(t, "standings", ann.standings("Style"), standings{"tabs": model.Replaced, "two spaces": model.Disputed, "four spaces": model.Disputed})
-	sure(bob.Resolve(t.Context(), app.Resolution{Element: "Style", Title: "settle", Why: "So.", Choice: app.Choice{Take: two.ID}}, plainly))
+	sure(bob.Resolve(t.Context(), app.Resolution{Element: "Style", Title: "settle", Why: "So.", Choice: answers.Choice{Take: two.ID}}, plainly))
 	expect(t, "afterwards", bob.standings("Style"), standings{"tabs": model.Replaced, "two spaces": model.InForce, "four spaces": model.Replaced, "settle": model.InForce})
 	expect(t, "what replaced it", sure(bob.Decision(t.Context(), string(rule.ID))).ReplacedBy.Title, "two spaces")
 }
@@ -149,7 +150,7 @@ func TestABranchShowsThatAReplacedDecisionWasInForce(t *testing.T) {
 	bob.decide("week", "Ship", "ttl=7d")
 	meet(ann, bob)
 	values := sure(bob.Branch(t.Context(), "Ship")).Values
-	expect(t, "before", values[slices.IndexFunc(values, func(v app.BranchValue) bool { return v.Label() == "“alpha”" })].Before, "in force")
+	expect(t, "before", values[slices.IndexFunc(values, func(v answers.BranchValue) bool { return v.Label() == "“alpha”" })].Before, "in force")
 	bob.takeMine("Ship")
 	expect(t, "once the other side is taken", bob.standings("Ship")["alpha"], model.InForce)
 }

@@ -7,37 +7,38 @@ import (
 	"slices"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/log"
 	"precedent/model"
 	"precedent/remote"
 )
 
 // Status is the store at a glance. It does not use the network.
-func (a *App) Status(ctx context.Context) (Status, error) {
+func (a *App) Status(ctx context.Context) (answers.Status, error) {
 	me, err := a.store.Identity()
 	if err != nil {
-		return Status{}, err
+		return answers.Status{}, err
 	}
 	actor, err := a.Actor(ctx)
 	if err != nil {
-		return Status{}, err
+		return answers.Status{}, err
 	}
-	status, err := read(ctx, a, current, func(r *reading) (Status, error) {
+	status, err := read(ctx, a, current, func(r *reading) (answers.Status, error) {
 		counts := r.Counts()
-		return Status{
+		return answers.Status{
 			Root: a.Dir(), Install: me.Install, Actor: actor, Events: counts.Events, Elements: counts.Elements, Decisions: counts.Decisions,
 			Conflicts: counts.Branches, Proposals: len(r.WaitingProposals()), Misdated: len(r.Misdated()),
 		}, nil
 	})
 	if err != nil {
-		return Status{}, err
+		return answers.Status{}, err
 	}
 	status.SyncState, err = a.SyncState()
 	return status, err
 }
 
 // Writers lists every install that has events here or in the bucket, this store's first.
-func (a *App) Writers(ctx context.Context) ([]Writer, error) {
+func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 	me, err := a.store.Identity()
 	if err != nil {
 		return nil, err
@@ -46,14 +47,14 @@ func (a *App) Writers(ctx context.Context) ([]Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	writers, err := read(ctx, a, current, func(r *reading) (map[model.InstallID]Writer, error) {
-		writers := map[model.InstallID]Writer{}
+	writers, err := read(ctx, a, current, func(r *reading) (map[model.InstallID]answers.Writer, error) {
+		writers := map[model.InstallID]answers.Writer{}
 		for _, shard := range r.Cursors() {
 			if shard.Events > 0 {
 				event := r.Brief(shard.Newest)
 				last := decisionRef(event)
 				last.Author = r.whoRecorded(shard.Newest)
-				writers[shard.Install] = Writer{Actor: event.Actor, Events: shard.Events, Verified: verified(shard.Install), Last: &last}
+				writers[shard.Install] = answers.Writer{Actor: event.Actor, Events: shard.Events, Verified: verified(shard.Install), Last: &last}
 			}
 		}
 		return writers, nil
@@ -61,25 +62,25 @@ func (a *App) Writers(ctx context.Context) ([]Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	update := func(install model.InstallID, change func(*Writer)) {
+	update := func(install model.InstallID, change func(*answers.Writer)) {
 		w := writers[install]
 		change(&w)
 		writers[install] = w
 	}
 	for install, events := range remote.EventsInBucket(a.store) {
-		update(install, func(w *Writer) { w.There = events })
+		update(install, func(w *answers.Writer) { w.There = events })
 	}
 	if state.LastSync != nil {
 		for _, p := range slices.Backward(state.LastSync.Problems) {
 			if p.Install != "" {
-				update(p.Install, func(w *Writer) { w.HeldBack = &p })
+				update(p.Install, func(w *answers.Writer) { w.HeldBack = &p })
 			}
 		}
 	}
 	for install := range writers {
-		update(install, func(w *Writer) { w.Install, w.Self = install, install == me.Install })
+		update(install, func(w *answers.Writer) { w.Install, w.Self = install, install == me.Install })
 	}
-	return orEmpty(slices.SortedFunc(maps.Values(writers), func(x, y Writer) int {
+	return orEmpty(slices.SortedFunc(maps.Values(writers), func(x, y answers.Writer) int {
 		if x.Self {
 			return -1
 		} else if y.Self {

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
-	"precedent/model/codes"
 	"precedent/remote"
 	"precedent/remote/backends"
 )
@@ -22,13 +21,13 @@ const remoteJob = "remote"
 
 // Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
 // Problems, and the run is valid either way. With no remote it does nothing.
-func (a *App) Sync(ctx context.Context) (SyncRun, error) {
+func (a *App) Sync(ctx context.Context) (answers.SyncRun, error) {
 	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Sync(ctx) })
 }
 
 // Poll is Sync for the background. On S3 it makes one cheap request if nobody has announced news, and
 // lists the whole bucket only now and then.
-func (a *App) Poll(ctx context.Context) (SyncRun, error) {
+func (a *App) Poll(ctx context.Context) (answers.SyncRun, error) {
 	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) })
 }
 
@@ -51,9 +50,9 @@ func (a *App) Pack(ctx context.Context) error {
 	return replica.Pack(ctx, shardsAtATime)
 }
 
-func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report) (SyncRun, error) {
+func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report) (answers.SyncRun, error) {
 	started := time.Now()
-	run := SyncRun{At: a.options.Now(), Arrived: []Arrival{}}
+	run := answers.SyncRun{At: a.options.Now(), Arrived: []answers.Arrival{}}
 	var report remote.Report
 	done, err := a.store.LockJob(ctx, remoteJob)
 	if err == nil {
@@ -94,16 +93,16 @@ func (a *App) exchange(ctx context.Context, url string, work func(remote.Replica
 	return work(replica), nil
 }
 
-func arrivalsOf(from []remote.Arrival) (arrivals []Arrival, events int) {
-	arrivals = []Arrival{}
+func arrivalsOf(from []remote.Arrival) (arrivals []answers.Arrival, events int) {
+	arrivals = []answers.Arrival{}
 	for _, arrival := range from {
-		arrivals, events = append(arrivals, Arrival(arrival)), events+arrival.Events
+		arrivals, events = append(arrivals, answers.Arrival(arrival)), events+arrival.Events
 	}
 	return arrivals, events
 }
 
-func problemsOf(from []remote.Problem) []Problem {
-	problems := []Problem{}
+func problemsOf(from []remote.Problem) []answers.Problem {
+	problems := []answers.Problem{}
 	for _, p := range from {
 		problem := ProblemOf(p.Err)
 		problem.Install, problem.Key, problem.Fix = p.Install, p.Key, p.Fix
@@ -113,15 +112,15 @@ func problemsOf(from []remote.Problem) []Problem {
 }
 
 // addProblem adds err, unless it is nil or has been told.
-func addProblem(problems []Problem, err error) []Problem {
-	if err == nil || slices.ContainsFunc(problems, func(p Problem) bool { return p.Error == err.Error() }) {
+func addProblem(problems []answers.Problem, err error) []answers.Problem {
+	if err == nil || slices.ContainsFunc(problems, func(p answers.Problem) bool { return p.Error == err.Error() }) {
 		return problems
 	}
 	return append(problems, problemsOf([]remote.Problem{remote.ProblemOf("", err)})...)
 }
 
 // errorOf is the first problem, as a refusal, and how many follow.
-func errorOf(problems []Problem) error {
+func errorOf(problems []answers.Problem) error {
 	if len(problems) == 0 {
 		return nil
 	}
@@ -132,26 +131,17 @@ func errorOf(problems []Problem) error {
 }
 
 // ProblemOf describes an error in a form that can be kept in a file.
-func ProblemOf(err error) Problem {
+func ProblemOf(err error) answers.Problem {
 	r := model.RefusalOf(err)
-	return Problem{Error: err.Error(), Code: r.Code, Hint: r.Advice, Details: &r.Details}
-}
-
-// Refusal turns a Problem back into an error, from which a front end words the fix.
-func (p Problem) Refusal() *model.Refusal {
-	r := model.Refuse(cmp.Or(p.Code, codes.Failed), "%s", p.Error).Advise(p.Hint)
-	if p.Details != nil {
-		r.Details = *p.Details
-	}
-	return r
+	return answers.Problem{Error: err.Error(), Code: r.Code, Hint: r.Advice, Details: &r.Details}
 }
 
 const runsFile = "sync/runs.json"
 
 // runHistory is the latest syncs with one remote, newest first.
 type runHistory struct {
-	Runs     []SyncRun `json:"runs"`
-	LastGood time.Time `json:"last_good"`
+	Runs     []answers.SyncRun `json:"runs"`
+	LastGood time.Time         `json:"last_good"`
 }
 
 func (a *App) runHistory(url string) runHistory {
@@ -164,7 +154,7 @@ func (a *App) runHistory(url string) runHistory {
 }
 
 // keepRun trims what it keeps, since every status reads it.
-func (a *App) keepRun(run SyncRun) error {
+func (a *App) keepRun(run answers.SyncRun) error {
 	const runs, arrivals, problems = 12, 30, 100
 	history := a.runHistory(run.Remote)
 	if len(history.Runs) > 0 {
@@ -185,7 +175,7 @@ func (a *App) keepRun(run SyncRun) error {
 
 // LastSync returns the latest sync with the present remote, or nil, and when one last succeeded.
 // It is cheaper than SyncState.
-func (a *App) LastSync() (last *SyncRun, lastGood time.Time) {
+func (a *App) LastSync() (last *answers.SyncRun, lastGood time.Time) {
 	url, _ := a.Remote() // settings that cannot be read name no remote, which has no history
 	history := a.runHistory(url)
 	if len(history.Runs) == 0 {
@@ -195,13 +185,13 @@ func (a *App) LastSync() (last *SyncRun, lastGood time.Time) {
 }
 
 // SyncState is cheap: it needs neither the network nor the projection.
-func (a *App) SyncState() (SyncState, error) {
+func (a *App) SyncState() (answers.SyncState, error) {
 	url, err := a.Remote()
 	if err != nil {
-		return SyncState{}, err
+		return answers.SyncState{}, err
 	}
 	history := a.runHistory(url)
-	state := SyncState{Remote: url, LastGood: history.LastGood, Recent: history.Runs}
+	state := answers.SyncState{Remote: url, LastGood: history.LastGood, Recent: history.Runs}
 	if len(history.Runs) > 0 {
 		state.LastSync = &history.Runs[0]
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/autosync"
 	"precedent/remote/remotetest"
 )
@@ -29,7 +30,7 @@ func (d *desk) jot(title string) {
 	sure(d.Record(context.Background(), entry(title, "service:Cart", "last="+title), plainly))
 }
 
-func (d *desk) synced() app.SyncRun { return sure(d.Sync(d.t.Context())) }
+func (d *desk) synced() answers.SyncRun { return sure(d.Sync(d.t.Context())) }
 
 func TestAnotherRemoteIsAskedAbout(t *testing.T) {
 	ours, theirs := t.TempDir(), t.TempDir()
@@ -91,7 +92,7 @@ func TestStateAndWritersFollowTheSyncs(t *testing.T) {
 	_, err := bo.Sync(t.Context())
 	refused(t, err, "000002-1.ndjson")
 	state, writers := sure(bo.SyncState()), sure(bo.Writers(t.Context()))
-	if len(state.Recent) != 2 || state.LastGood.IsZero() || state.LastSync.Problems[0].Fix != app.FixRepair {
+	if len(state.Recent) != 2 || state.LastGood.IsZero() || state.LastSync.Problems[0].Fix != answers.FixRepair {
 		t.Errorf("%+v", state)
 	}
 	if w := writers[1]; !writers[0].Self || w.Actor != "ada" || w.Events != 1 || w.There != 2 || !w.Verified || w.HeldBack == nil || w.Last.Title != "one" {
@@ -135,7 +136,7 @@ func TestDoctorFindsRotThatTheRemoteShares(t *testing.T) {
 			remotetest.Must(t, d.UnsetRemote(t.Context()))
 		}
 		checks := sure(d.Doctor(t.Context(), false)).Checks
-		if log := checks[slices.IndexFunc(checks, func(c app.Check) bool { return c.Name == "log" })]; log.OK || !strings.Contains(log.Detail, "line 1") {
+		if log := checks[slices.IndexFunc(checks, func(c answers.Check) bool { return c.Name == "log" })]; log.OK || !strings.Contains(log.Detail, "line 1") {
 			t.Errorf("connected %v: %+v", connected, checks)
 		}
 	}
@@ -208,7 +209,7 @@ func TestPollSparesALargeBucket(t *testing.T) {
 	first, bob := deskOn(t, "ada", url), deskOn(t, "bob", url)
 	now := deskNow
 	d := &desk{sure(app.Open(first.Dir(), app.Options{Actor: "ada", Now: func() time.Time { return now }})), t}
-	poll := func() (app.SyncRun, int64) {
+	poll := func() (answers.SyncRun, int64) {
 		now = now.Add(time.Second)
 		requests.Store(0)
 		run, _ := autosync.Poll(t.Context(), d.App)
@@ -236,7 +237,7 @@ func TestPollSparesALargeBucket(t *testing.T) {
 }
 
 func TestBackgroundSyncsPack(t *testing.T) {
-	for name, background := range map[string]func(context.Context, *app.App) (app.SyncRun, error){"timer": autosync.Poll, "process": autosync.Run} {
+	for name, background := range map[string]func(context.Context, *app.App) (answers.SyncRun, error){"timer": autosync.Poll, "process": autosync.Run} {
 		folder := t.TempDir()
 		d := deskOn(t, "ada", folder)
 		for _, title := range strings.Fields("a b c d e") {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/codes"
@@ -23,30 +24,30 @@ func (a *App) ParseTime(text string) (time.Time, error) {
 }
 
 // roots lists the elements that stand for themselves, by name.
-func (r *reading) roots() (all []ElementRef) {
+func (r *reading) roots() (all []answers.ElementRef) {
 	for e := range r.Roots() {
 		all = append(all, r.ref(e.ID))
 	}
-	slices.SortFunc(all, func(a, b ElementRef) int {
+	slices.SortFunc(all, func(a, b answers.ElementRef) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
 	})
 	return all
 }
 
 // AsOfInParts gives the graph that the decisions dated by then make.
-func (a *App) AsOfInParts(ctx context.Context, at time.Time) Parts[Snapshot] {
-	return inParts(ctx, a, at, func(r *reading, each func(Snapshot) error) error { return r.snapshot(at, each) })
+func (a *App) AsOfInParts(ctx context.Context, at time.Time) answers.Parts[answers.Snapshot] {
+	return inParts(ctx, a, at, func(r *reading, each func(answers.Snapshot) error) error { return r.snapshot(at, each) })
 }
 
-func (r *reading) snapshot(at time.Time, each func(Snapshot) error) error {
-	return eachRun(r, r.roots(), graph.Light, (*reading).snapshotOf, func(run []Snapshot) error {
-		return each(joined(Snapshot{At: at.UTC(), Names: []string{}, Elements: []ElementProps{}, Links: []Edge{}}, run))
+func (r *reading) snapshot(at time.Time, each func(answers.Snapshot) error) error {
+	return eachRun(r, r.roots(), graph.Light, (*reading).snapshotOf, func(run []answers.Snapshot) error {
+		return each(answers.Joined(answers.Snapshot{At: at.UTC(), Names: []string{}, Elements: []answers.ElementProps{}, Links: []answers.Edge{}}, run))
 	})
 }
 
-func (r *reading) snapshotOf(e *ElementRef) Snapshot {
+func (r *reading) snapshotOf(e *answers.ElementRef) answers.Snapshot {
 	props := map[string]string{}
-	var links []Edge
+	var links []answers.Edge
 	isNew := r.distinctLinks()
 	for k, last := range r.Current(e.ID) {
 		switch {
@@ -55,35 +56,35 @@ func (r *reading) snapshotOf(e *ElementRef) Snapshot {
 			props[k.Key] = last.Value
 		case isNew(k):
 			to := r.ref(r.Root(k.To))
-			links = append(links, Edge{e.Name, k.Key, to.Name, e.ID, to.ID})
+			links = append(links, answers.Edge{From: e.Name, Kind: k.Key, To: to.Name, FromID: e.ID, ToID: to.ID})
 		}
 	}
-	slices.SortStableFunc(links, func(a, b Edge) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To)) })
-	return Snapshot{Names: []string{e.Name}, Elements: []ElementProps{{*e, props}}, Links: links}
+	slices.SortStableFunc(links, func(a, b answers.Edge) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To)) })
+	return answers.Snapshot{Names: []string{e.Name}, Elements: []answers.ElementProps{{ElementRef: *e, Props: props}}, Links: links}
 }
 
 // Diff gives what changed between two times. A zero to means now.
-func (a *App) Diff(ctx context.Context, from, to time.Time) (Diff, error) {
+func (a *App) Diff(ctx context.Context, from, to time.Time) (answers.Diff, error) {
 	return a.DiffInParts(ctx, from, to).Whole()
 }
 
 // DiffInParts is Diff for any number of changes.
-func (a *App) DiffInParts(ctx context.Context, from, to time.Time) Parts[Diff] {
-	return inParts(ctx, a, to, func(r *reading, each func(Diff) error) error {
+func (a *App) DiffInParts(ctx context.Context, from, to time.Time) answers.Parts[answers.Diff] {
+	return inParts(ctx, a, to, func(r *reading, each func(answers.Diff) error) error {
 		if !to.IsZero() && to.Before(from) {
 			return model.Refuse(codes.BadDate, "%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)).Advise("give the earlier date first")
 		}
-		none := Diff{From: from.UTC(), To: cmp.Or(to, a.options.Now()).UTC().Truncate(time.Second), Added: []ElementRef{}, Changes: []Change{}}
-		return eachRun(r, r.roots(), graph.Light, func(r *reading, e *ElementRef) Diff { return r.diffOf(*e, from) }, func(run []Diff) error {
-			return each(joined(none, run))
+		none := answers.Diff{From: from.UTC(), To: cmp.Or(to, a.options.Now()).UTC().Truncate(time.Second), Added: []answers.ElementRef{}, Changes: []answers.Change{}}
+		return eachRun(r, r.roots(), graph.Light, func(r *reading, e *answers.ElementRef) answers.Diff { return r.diffOf(*e, from) }, func(run []answers.Diff) error {
+			return each(answers.Joined(none, run))
 		})
 	})
 }
 
-func (r *reading) diffOf(e ElementRef, from time.Time) (d Diff) {
+func (r *reading) diffOf(e answers.ElementRef, from time.Time) (d answers.Diff) {
 	then, entity := r.AsOf(from), r.Entity(e.ID)
 	if !slices.ContainsFunc(entity.Members(), then.Exists) {
-		d.Added = []ElementRef{e}
+		d.Added = []answers.ElementRef{e}
 	}
 	// The element is compared with what it was under its name then, without those that have been merged into it since.
 	former := e.ID

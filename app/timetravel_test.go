@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -40,9 +41,9 @@ func TestAWalkExpandsEachElementOnce(t *testing.T) {
 	d.decide("b", "B", "+CALLS:C")
 	d.decide("c", "C", "+CALLS:A")
 	for q, want := range map[app.WalkQuery][]string{
-		{Element: "A", Depth: 9, Dir: app.Out}:              {"0 A false", "1 B false", "2 C false", "3 A true", "1 D false"},
-		{Element: "A", Depth: 1}:                            {"0 A false", "1 B false", "1 D false", "1 C false"},
-		{Element: "D", Depth: 2, Dir: app.In, Link: "uses"}: {"0 D false", "1 A false"},
+		{Element: "A", Depth: 9, Dir: answers.Out}:              {"0 A false", "1 B false", "2 C false", "3 A true", "1 D false"},
+		{Element: "A", Depth: 1}:                                {"0 A false", "1 B false", "1 D false", "1 C false"},
+		{Element: "D", Depth: 2, Dir: answers.In, Link: "uses"}: {"0 D false", "1 A false"},
 	} {
 		var got []string
 		for _, step := range sure(d.Walk(t.Context(), q)).Steps {

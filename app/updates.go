@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/derive"
@@ -16,7 +17,7 @@ const (
 
 // updates is what has happened to the decision whose first event this is. It has the latest
 // maxComments comments, or all for 0.
-func (r *reading) updates(serial model.Serial, standing model.Standing, maxComments int) (u Updates) {
+func (r *reading) updates(serial model.Serial, standing model.Standing, maxComments int) (u answers.Updates) {
 	if standing == model.PartlyReplaced {
 		u.Overwritten = r.overwritten(serial)
 	}
@@ -47,17 +48,17 @@ func (r *reading) updates(serial model.Serial, standing model.Standing, maxComme
 	return u
 }
 
-func (r *reading) remarks(statements []graph.Statement) (all []Remark) {
+func (r *reading) remarks(statements []graph.Statement) (all []answers.Remark) {
 	for _, s := range statements {
 		all = append(all, r.remark(s.Serial))
 	}
 	return all
 }
 
-func (r *reading) remark(serial model.Serial) Remark {
+func (r *reading) remark(serial model.Serial) answers.Remark {
 	e := r.Brief(serial)
 	ref := decisionRef(e)
-	remark := Remark{ID: ref.ID, Author: ref.Author, Agent: e.Decision.Origin().Agent, When: ref.When, Text: e.Decision.Rationale}
+	remark := answers.Remark{ID: ref.ID, Author: ref.Author, Agent: e.Decision.Origin().Agent, When: ref.When, Text: e.Decision.Rationale}
 	for _, s := range r.About(serial) {
 		if s.Verb == model.Amend {
 			remark.AmendedBy = r.decisionRefAt(s.Serial).Author
@@ -67,7 +68,7 @@ func (r *reading) remark(serial model.Serial) Remark {
 }
 
 // overwritten says why a decision is partly replaced: the values that it lost, or else the elements that were closed.
-func (r *reading) overwritten(serial model.Serial) (changes []Change) {
+func (r *reading) overwritten(serial model.Serial) (changes []answers.Change) {
 	decision := &r.Event(serial).Decision
 	d, _ := r.Decision(decision.ID)
 	for _, e := range decision.Effects(decision.Roles(nil), nil) {
@@ -88,7 +89,7 @@ func (r *reading) overwritten(serial model.Serial) (changes []Change) {
 		root := r.Root(shape.Element)
 		if closed := r.notInForce(root); closed != "" {
 			status := model.Write{Element: root, Key: model.StatusKey}
-			change := Change{Element: r.ref(root), Slot: r.slot(status.Key), Now: closed}
+			change := answers.Change{Element: r.ref(root), Slot: r.slot(status.Key), Now: closed}
 			if last := derive.Newest(derive.HistoryOf(r.Reader, status)); last.Decision != "" {
 				change.OverwrittenBy = new(r.decisionRefAt(last.Serial))
 			}

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"precedent/app/answers"
 	"precedent/graph"
 	"precedent/internal/spool"
 	"precedent/model"
@@ -63,48 +64,50 @@ func (g Whole) WriteCanonical(w io.Writer) (Counts, error) {
 }
 
 // EachDecision visits every decision in the order of the replay.
-func (g Whole) EachDecision(visit func(*Decision) error) error { return g.r.eachDecision(visit) }
+func (g Whole) EachDecision(visit func(*answers.Decision) error) error {
+	return g.r.eachDecision(visit)
+}
 
 // EachDecisionByDate visits every decision, the oldest first.
-func (g Whole) EachDecisionByDate(visit func(*Decision) error) error {
+func (g Whole) EachDecisionByDate(visit func(*answers.Decision) error) error {
 	all := g.r.Timeline(model.Query{}, 0, 0).Decisions
 	slices.Reverse(all)
-	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) Decision { return r.decisionWithElements(*m) }, oneByOne(visit))
+	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) answers.Decision { return r.decisionWithElements(*m) }, oneByOne(visit))
 }
 
 // EachElement visits every element, by kind and name, with its history, oldest first.
-func (g Whole) EachElement(visit func(e *Element, history iter.Seq[*Decision]) error) error {
+func (g Whole) EachElement(visit func(e *answers.Element, history iter.Seq[*answers.Decision]) error) error {
 	return g.r.eachElement(visit)
 }
 
 // Snapshot gives every element with its properties and links, in parts.
-func (g Whole) Snapshot(each func(Snapshot) error) error { return g.r.snapshot(current, each) }
+func (g Whole) Snapshot(each func(answers.Snapshot) error) error { return g.r.snapshot(current, each) }
 
 // Walk is App.Walk.
-func (g Whole) Walk(q WalkQuery) (Walk, error) {
+func (g Whole) Walk(q WalkQuery) (answers.Walk, error) {
 	walk, err := g.r.walk(q)
 	return walk, cmp.Or(g.r.Err(), err)
 }
 
-func (r *reading) eachDecision(visit func(*Decision) error) error {
+func (r *reading) eachDecision(visit func(*answers.Decision) error) error {
 	serials, standing := r.DecisionsInOrder()
-	return eachRun(r, serials, graph.Light, func(r *reading, s *model.Serial) Decision {
+	return eachRun(r, serials, graph.Light, func(r *reading, s *model.Serial) answers.Decision {
 		return r.decisionWithElements(graph.Match{Serial: *s, Standing: standing(*s)})
 	}, oneByOne(visit))
 }
 
-func (r *reading) eachElement(visit func(*Element, iter.Seq[*Decision]) error) error {
+func (r *reading) eachElement(visit func(*answers.Element, iter.Seq[*answers.Decision]) error) error {
 	var ids []model.ElementID
 	for l := range r.List("") {
 		if !l.Former {
 			ids = append(ids, l.Element())
 		}
 	}
-	return eachRun(r, ids, graph.Light, func(r *reading, id *model.ElementID) Element { return r.element(r.Family(*id), 0) }, oneByOne(func(e *Element) error {
+	return eachRun(r, ids, graph.Light, func(r *reading, id *model.ElementID) answers.Element { return r.element(r.Family(*id), 0) }, oneByOne(func(e *answers.Element) error {
 		defer r.Forget()
-		return visit(e, func(yield func(*Decision) bool) {
+		return visit(e, func(yield func(*answers.Decision) bool) {
 			// The reader keeps its failure for the end of the run.
-			_ = r.history(r.Family(e.ID), Page{}, func(h History) error {
+			_ = r.history(r.Family(e.ID), Page{}, func(h answers.History) error {
 				for i := range h.Decisions {
 					if h.Decisions[i].Standing != model.Retracted && !yield(&h.Decisions[i]) {
 						return io.EOF

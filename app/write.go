@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/app/settings"
 	"precedent/graph"
@@ -17,7 +18,7 @@ import (
 // No write starts a sync. The front end does, in the way that suits it.
 
 // Ingest records a batch: all of it, durably, or none.
-func (a *App) Ingest(ctx context.Context, drafts []model.Draft, o WriteOptions) (Receipt, error) {
+func (a *App) Ingest(ctx context.Context, drafts []model.Draft, o WriteOptions) (answers.Receipt, error) {
 	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
 		items := make([]plan.Item, len(drafts))
 		for i := range drafts {
@@ -42,7 +43,7 @@ type writing struct {
 }
 
 // write is the one way in: the front end calls it, package plan builds the events, the log appends them, and the graph catches up.
-func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([]plan.Item, error)) (receipt Receipt, err error) {
+func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([]plan.Item, error)) (receipt answers.Receipt, err error) {
 	actor, err := a.Actor(ctx)
 	if err != nil {
 		return receipt, err
@@ -82,7 +83,7 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 		err = a.graph.Append(ctx, work)
 	}
 	if err != nil {
-		return Receipt{}, err
+		return answers.Receipt{}, err
 	}
 	if len(receipt.Decisions) == 1 && !o.Imported {
 		receipt.Warnings = append(receipt.Warnings, a.deadPatternWarnings(ctx, &receipt.Decisions[0])...)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -68,7 +69,7 @@ func (m *team) playRound() {
 	taker := oneOf(m.random, m.desks...)
 	taker.checkInForce()
 	branches := sure(taker.Branches(m.t.Context(), app.BranchQuery{})).Branches
-	keepAll := m.random.IntN(2) == 0 && !slices.ContainsFunc(branches, func(b app.Branch) bool { return !b.Compatible })
+	keepAll := m.random.IntN(2) == 0 && !slices.ContainsFunc(branches, func(b answers.Branch) bool { return !b.Compatible })
 	var sidedOn []model.ElementID // the elements on which the taker has a side
 	for _, b := range branches {
 		for _, side := range b.Sides {
@@ -106,20 +107,20 @@ func (m *team) resolveAll(d *desk, keepAll bool) {
 		if len(open) == 0 {
 			return
 		}
-		slices.SortStableFunc(open, func(a, b app.Branch) int { return min(ownSide(b), 0) - min(ownSide(a), 0) })
-		if !slices.ContainsFunc(open, func(b app.Branch) bool { return m.resolve(d, b, keepAll) }) {
+		slices.SortStableFunc(open, func(a, b answers.Branch) int { return min(ownSide(b), 0) - min(ownSide(a), 0) })
+		if !slices.ContainsFunc(open, func(b answers.Branch) bool { return m.resolve(d, b, keepAll) }) {
 			m.t.Fatal("each branch has to wait for another")
 		}
 	}
 	m.t.Fatal("the branches never end")
 }
 
-func ownSide(b app.Branch) int {
-	return slices.IndexFunc(b.Sides, func(s app.Side) bool { return s.Mine })
+func ownSide(b answers.Branch) int {
+	return slices.IndexFunc(b.Sides, func(s answers.Side) bool { return s.Mine })
 }
 
 // resolve reports false if another branch has to be resolved first.
-func (m *team) resolve(d *desk, b app.Branch, keepAll bool) bool {
+func (m *team) resolve(d *desk, b answers.Branch, keepAll bool) bool {
 	res := app.Resolution{Element: string(b.ID), Why: "So.", KeepAll: keepAll && b.Compatible}
 	if !res.KeepAll {
 		res.Take = b.Heads[max(0, ownSide(b))]
@@ -133,7 +134,7 @@ func (m *team) resolve(d *desk, b app.Branch, keepAll bool) bool {
 }
 
 // checkNothingLost demands that each value which a writer changed on a branched element is still so.
-func (m *team) checkNothingLost(base, saw, after view, branches []app.Branch) {
+func (m *team) checkNothingLost(base, saw, after view, branches []answers.Branch) {
 	for _, b := range branches {
 		name := saw.rootOf[b.ID]
 		for key, value := range saw.values[name] {

@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/remote/dir"
 )
 
 func TestAGeneratedHistoryIsSoundAndFollowsItsSeed(t *testing.T) {
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
-	join := func(seed uint64) (app.Status, app.Digests) {
+	join := func(seed uint64) (answers.Status, app.Digests) {
 		bucket := t.TempDir()
 		g := newGenerator(shape{writers: 3, perElem: 8, branches: 20, perObject: 10}, 400, seed)
 		b := &bench{config: config{decisions: 400, packs: true}, generator: g, server: &server{bucket: dir.Bucket{Root: bucket}}}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/log"
 	"precedent/model"
 )
@@ -47,7 +48,7 @@ func isDue(a *app.App) (due bool, wait time.Duration, err error) {
 	return state.Unpushed > 0 || pullIsDue(a, last), max(0, gap-elapsed), nil
 }
 
-func pullIsDue(a *app.App, last *app.SyncRun) bool {
+func pullIsDue(a *app.App, last *answers.SyncRun) bool {
 	return since(a, last) >= pullGap && affordable(a, last)
 }
 
@@ -58,22 +59,22 @@ func isOn(a *app.App) bool {
 }
 
 // since is the time since a run ended.
-func since(a *app.App, run *app.SyncRun) time.Duration {
+func since(a *app.App, run *answers.SyncRun) time.Duration {
 	return a.Now().Sub(run.At.Add(time.Duration(run.Millis) * time.Millisecond)).Abs() // the clock may have been set back
 }
 
 // affordable reports whether another run may follow the last. A poll always may. After a problem, enough time
 // must have passed to pay for the listings.
-func affordable(a *app.App, last *app.SyncRun) bool {
+func affordable(a *app.App, last *answers.SyncRun) bool {
 	return len(last.Problems) == 0 || since(a, last) >= min(time.Duration(last.Listings)*listingGap, slowestListing)
 }
 
-func idleRun(a *app.App) app.SyncRun {
-	return app.SyncRun{At: a.Now(), Arrived: []app.Arrival{}, Problems: []app.Problem{}}
+func idleRun(a *app.App) answers.SyncRun {
+	return answers.SyncRun{At: a.Now(), Arrived: []answers.Arrival{}, Problems: []answers.Problem{}}
 }
 
 // failingFor is the time that the latest syncs in a row with problems have covered.
-func failingFor(recent []app.SyncRun) (span time.Duration) {
+func failingFor(recent []answers.SyncRun) (span time.Duration) {
 	for _, run := range recent {
 		if len(run.Problems) == 0 {
 			break
@@ -84,7 +85,7 @@ func failingFor(recent []app.SyncRun) (span time.Duration) {
 }
 
 // exchange polls. After a problem it syncs every shard instead, since only that shows whether the problem is gone.
-func exchange(ctx context.Context, a *app.App) (app.SyncRun, error) {
+func exchange(ctx context.Context, a *app.App) (answers.SyncRun, error) {
 	if last, _ := a.LastSync(); last != nil && len(last.Problems) > 0 {
 		return a.Sync(ctx)
 	}
@@ -109,7 +110,7 @@ func packIfDue(ctx context.Context, a *app.App) {
 
 // Poll is App.Sync for a timer. It packs when there is nothing else to do. While syncs are failing it
 // skips more and more of its turns.
-func Poll(ctx context.Context, a *app.App) (app.SyncRun, error) {
+func Poll(ctx context.Context, a *app.App) (answers.SyncRun, error) {
 	if state, err := a.SyncState(); err == nil && state.LastSync != nil {
 		last := state.LastSync
 		if since(a, last) < min(failingFor(state.Recent)/4, slowestPoll) || state.Unpushed == 0 && !affordable(a, last) {
@@ -158,7 +159,7 @@ func Start(a *app.App) error {
 
 // Run is the body of `sync --auto`. It syncs if that is due, after waiting its turn, and
 // otherwise returns a run that did nothing. It packs afterwards, when no other sync waits for it.
-func Run(ctx context.Context, a *app.App) (app.SyncRun, error) {
+func Run(ctx context.Context, a *app.App) (answers.SyncRun, error) {
 	defer packIfDue(ctx, a)
 	nothing := idleRun(a)
 	store, err := log.Open(a.Dir())

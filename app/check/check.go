@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/paths"
 	"precedent/app/project"
 	"precedent/model"
@@ -32,16 +33,16 @@ type Report struct {
 	// Items are the elements that govern the files, the closest first.
 	Items []Item `json:"items"`
 	// Disputes are the branches on those elements that dispute a value.
-	Disputes []app.Branch `json:"disputes"`
+	Disputes []answers.Branch `json:"disputes"`
 	// Proposals are those that were made on the git branch and are still waiting, oldest first.
-	Proposals []app.DecisionPage `json:"proposals"`
+	Proposals []answers.DecisionPage `json:"proposals"`
 	// Stranded are the patterns whose last files the change moves or deletes.
 	Stranded []paths.Dead `json:"stranded"`
 }
 
 // Item is an element, with the changed files that its paths match.
 type Item struct {
-	app.ContextItem
+	answers.ContextItem
 	Files []string `json:"files"`
 }
 
@@ -66,7 +67,7 @@ func Run(ctx context.Context, a *app.App, q Request) (Report, error) {
 	head := project.ReadHead(ctx, a.WorkDir())
 	r := Report{
 		Rev: q.Rev, GitBranch: strings.TrimPrefix(cmp.Or(q.GitBranch, head.Branch), "refs/heads/"),
-		Files: []string{}, Items: []Item{}, Disputes: []app.Branch{}, Proposals: []app.DecisionPage{},
+		Files: []string{}, Items: []Item{}, Disputes: []answers.Branch{}, Proposals: []answers.DecisionPage{},
 	}
 	if r.Rev == "" {
 		if r.Rev = head.DefaultBranch(ctx); r.Rev == "" && head.Commit != "" {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/internal/git"
 	"precedent/model"
 )
@@ -116,7 +117,7 @@ func (t *Team) play(ctx context.Context, turn turn) error {
 func (t *Team) record(ctx context.Context, a *app.App, turn turn) (err error) {
 	// The user may have decided anything in the meantime, and the story goes on regardless.
 	options := app.WriteOptions{Policy: model.Policy{Override: true}}
-	keep := func(receipt app.Receipt, failed error) {
+	keep := func(receipt answers.Receipt, failed error) {
 		err = errors.Join(err, failed)
 		for _, d := range receipt.Decisions {
 			t.ids[d.Title] = d.ID

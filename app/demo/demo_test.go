@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 )
 
 func TestTheStory(t *testing.T) {
@@ -35,8 +36,8 @@ func TestTheStory(t *testing.T) {
 	}
 	inbox, err := you.Inbox(t.Context())
 	check(err)
-	for _, kind := range []app.InboxKind{app.InboxProposal, app.InboxRemark, app.InboxBranch, app.InboxReplaced, app.InboxWriter, app.InboxArrived} {
-		if !slices.ContainsFunc(inbox.Entries, func(e app.InboxEntry) bool { return e.Kind == kind }) {
+	for _, kind := range []answers.InboxKind{answers.InboxProposal, answers.InboxRemark, answers.InboxBranch, answers.InboxReplaced, answers.InboxWriter, answers.InboxArrived} {
+		if !slices.ContainsFunc(inbox.Entries, func(e answers.InboxEntry) bool { return e.Kind == kind }) {
 			t.Errorf("the inbox has no entry of kind %s", kind)
 		}
 	}

@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/importing"
 	"precedent/model"
 	"precedent/model/codes"
 )
 
-func (p adrProject) did(_ app.Receipt, err error) {
+func (p adrProject) did(_ answers.Receipt, err error) {
 	p.t.Helper()
 	if err != nil {
 		p.t.Fatal(err)

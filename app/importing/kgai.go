@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -14,10 +15,10 @@ import (
 
 // Kgai adopts the shards of the kgai store in dir, or in the project there, and leaves it untouched.
 // If one is damaged, all that is sound is still adopted, and the error says where.
-func Kgai(ctx context.Context, a *app.App, dir string) (app.Adoption, error) {
+func Kgai(ctx context.Context, a *app.App, dir string) (answers.Adoption, error) {
 	shards := kgaiShards(dir)
 	if len(shards) == 0 {
-		return app.Adoption{}, model.Refuse(codes.NoKgaiStore, "found no kgai shards in %s", dir).About(model.Details{Path: dir})
+		return answers.Adoption{}, model.Refuse(codes.NoKgaiStore, "found no kgai shards in %s", dir).About(model.Details{Path: dir})
 	}
 	return a.Adopt(ctx, shards)
 }

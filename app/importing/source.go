@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"precedent/app"
 	"precedent/app/adr"
+	"precedent/app/answers"
 	"precedent/internal/files"
 	"precedent/model"
 )
@@ -19,7 +19,7 @@ import (
 
 // The systems of those refs.
 const (
-	fileRef       = app.FileRef
+	fileRef       = answers.FileRef
 	partRef       = "part"
 	repositoryRef = "repo"
 	// editedRef is the last commit that changed the file, as HASH@TIME.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 )
 
 // RecentCommits is how many commits are looked at to tell which folders are busy.
@@ -30,14 +31,14 @@ type Folder struct {
 	Path  string `json:"path"`
 	Files int    `json:"files"`
 	// Commits counts the recent commits that changed those files.
-	Commits  int              `json:"commits"`
-	Elements []app.ElementRef `json:"elements,omitempty"`
+	Commits  int                  `json:"commits"`
+	Elements []answers.ElementRef `json:"elements,omitempty"`
 }
 
 // survey holds what is known of each file.
 type survey struct {
 	Coverage
-	elements []app.ElementPaths
+	elements []answers.ElementPaths
 	// governors has each file's elements, as sorted indexes into elements. commits has its recent commits.
 	governors map[string][]int
 	commits   map[string][]string

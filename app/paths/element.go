@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/model"
 )
 
 // Listing is the patterns of one element.
 type Listing struct {
-	app.ElementPaths
+	answers.ElementPaths
 	// Files counts the files that each pattern matches. It is empty outside git.
 	Files map[string]int `json:"files"`
 	Dead  []Dead         `json:"dead"`
@@ -24,7 +25,7 @@ func Of(ctx context.Context, a *app.App, element string) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	l := Listing{app.ElementPaths{ElementRef: e.ElementRef, Paths: []string{}}, map[string]int{}, []Dead{}}
+	l := Listing{answers.ElementPaths{ElementRef: e.ElementRef, Paths: []string{}}, map[string]int{}, []Dead{}}
 	for _, v := range e.Values {
 		if v.ValueKey == model.PathsKey {
 			l.Paths = slices.AppendSeq(l.Paths, model.SplitPaths(v.Value))
@@ -40,6 +41,6 @@ func Of(ctx context.Context, a *app.App, element string) (Listing, error) {
 	for _, pattern := range l.Paths {
 		l.Files[pattern] = tree.Count(pattern)
 	}
-	l.Dead, err = FindDead(ctx, a, tree, []app.ElementPaths{l.ElementPaths}, func(string) bool { return true })
+	l.Dead, err = FindDead(ctx, a, tree, []answers.ElementPaths{l.ElementPaths}, func(string) bool { return true })
 	return l, err
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/model"
 )
@@ -95,7 +95,7 @@ func (e *evidence) isCode(name string) bool {
 }
 
 // keptIn suggests the package in whose documentation a record is kept, such as packages/web for packages/web/docs/adr/0001.md.
-func (e *evidence) keptIn(d *app.Decision) []Suggestion {
+func (e *evidence) keptIn(d *answers.Decision) []Suggestion {
 	folders := strings.Split(path.Dir(d.Summarize().File), "/")
 	at := slices.IndexFunc(folders, func(name string) bool { return name == "doc" || name == "docs" })
 	if at <= 0 || e.existing(path.Join(folders[:at]...)) == "" {
@@ -105,7 +105,7 @@ func (e *evidence) keptIn(d *app.Decision) []Suggestion {
 }
 
 // namedIn suggests the files and folders that a decision's text or references name.
-func (e *evidence) namedIn(d *app.Decision) (found []Suggestion) {
+func (e *evidence) namedIn(d *answers.Decision) (found []Suggestion) {
 	text := d.Title + " " + d.Rationale
 	for _, ref := range d.Refs {
 		text += " " + ref.URL
@@ -151,7 +151,7 @@ func (e *evidence) existing(name string) string {
 }
 
 // changedWith suggests the code that was changed by the commit which added a record, and by those which cite the decision.
-func (e *evidence) changedWith(d *app.Decision) (found []Suggestion) {
+func (e *evidence) changedWith(d *answers.Decision) (found []Suggestion) {
 	record := d.Summarize().File
 	found = e.changedBy(e.added[record], "added the record")
 	name := strings.TrimLeft(strings.TrimPrefix(strings.ToLower(path.Base(record)), "adr"), "-_0")

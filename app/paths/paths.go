@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
@@ -14,7 +15,7 @@ import (
 
 // Dead is a pattern that matches no file.
 type Dead struct {
-	app.ElementRef
+	answers.ElementRef
 	Pattern string `json:"pattern"`
 	// MovedTo has the patterns that cover its files where they are now. If it is empty, Nearest may have the pattern that was meant.
 	MovedTo []string `json:"moved_to"`
@@ -52,7 +53,7 @@ func Check(ctx context.Context, a *app.App) (Report, error) {
 	return report, err
 }
 
-func load(ctx context.Context, a *app.App) (*project.Tree, []app.ElementPaths, error) {
+func load(ctx context.Context, a *app.App) (*project.Tree, []answers.ElementPaths, error) {
 	tree, err := project.ReadTree(ctx, a.WorkDir(), "")
 	if err != nil {
 		return nil, nil, err
@@ -66,7 +67,7 @@ const maxNearest = 50
 
 // FindDead lists the wanted patterns of some elements that match no file of the tree. It leaves out a pattern whose
 // files moved on this git branch if the element already covers them: that one is needed until the merge.
-func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []app.ElementPaths, wanted func(pattern string) bool) ([]Dead, error) {
+func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) ([]Dead, error) {
 	found, owners := []Dead{}, map[model.ElementID][]string{}
 	for _, e := range elements {
 		for _, pattern := range e.Paths {
@@ -114,7 +115,7 @@ func defaultTree(ctx context.Context, dir string) (*project.Tree, error) {
 
 // Fixed is the answer to Fix.
 type Fixed struct {
-	app.Receipt
+	answers.Receipt
 	// Moved are the patterns whose files were followed, and Dead those that need a person.
 	Moved []Dead `json:"moved"`
 	Dead  []Dead `json:"dead"`

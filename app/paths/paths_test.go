@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 )
 
 func TestUpkeepStaysOutOfATeammatesInbox(t *testing.T) {
@@ -39,7 +40,7 @@ func TestUpkeepStaysOutOfATeammatesInbox(t *testing.T) {
 	inbox, err := ada.Inbox(ctx)
 	check(err)
 	for _, entry := range inbox.Entries {
-		if entry.Kind != app.InboxWriter { // a new writer is news, whatever they wrote
+		if entry.Kind != answers.InboxWriter { // a new writer is news, whatever they wrote
 			t.Errorf("the inbox has %s: %s", entry.Kind, entry.Decision.Title)
 		}
 	}

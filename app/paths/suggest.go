@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/model"
 )
@@ -18,7 +19,7 @@ const (
 
 // Suggestion is a pattern that an element may govern. Only a person can tell.
 type Suggestion struct {
-	app.ElementRef
+	answers.ElementRef
 	// Title is that of the decision which led to it.
 	Title   string `json:"title"`
 	Pattern string `json:"pattern"`
@@ -36,8 +37,8 @@ type Suggestions struct {
 
 // candidate is an element with no paths, and its decisions that are in force or proposed.
 type candidate struct {
-	app.ElementRef
-	decisions []app.Decision
+	answers.ElementRef
+	decisions []answers.Decision
 }
 
 // Suggest proposes patterns for the elements that have none. It records nothing.
@@ -76,7 +77,7 @@ func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 func findCandidates(ctx context.Context, a *app.App) (candidates []candidate, records map[string]bool, err error) {
 	err = a.ReadWhole(ctx, func(g app.Whole) error {
 		candidates, records = nil, map[string]bool{}
-		return g.EachElement(func(e *app.Element, history iter.Seq[*app.Decision]) error {
+		return g.EachElement(func(e *answers.Element, history iter.Seq[*answers.Decision]) error {
 			c := candidate{ElementRef: e.ElementRef}
 			for d := range history {
 				if file := d.Summarize().File; file != "" {
@@ -86,7 +87,7 @@ func findCandidates(ctx context.Context, a *app.App) (candidates []candidate, re
 					c.decisions = append(c.decisions[max(len(c.decisions)+1-maxDecisionsRead, 0):], *d)
 				}
 			}
-			hasPaths := slices.ContainsFunc(e.Values, func(v app.Value) bool { return v.ValueKey == model.PathsKey })
+			hasPaths := slices.ContainsFunc(e.Values, func(v answers.Value) bool { return v.ValueKey == model.PathsKey })
 			if !hasPaths && len(c.decisions) > 0 {
 				candidates = append(candidates, c)
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/jsonout"
@@ -45,7 +45,7 @@ func answerWith[T any](c *cli, body T, draw func(*view.Page, T), failure error) 
 
 // gather reads an answer that may be too long for memory. For JSON it returns the answer with its
 // lists empty, and keeps them in c.lists until it is printed. For text it returns the whole answer.
-func gather[T app.Long[T]](c *cli, parts app.Parts[T], mover jsonout.Mover[T]) (T, error) {
+func gather[T answers.Long[T]](c *cli, parts answers.Parts[T], mover jsonout.Mover[T]) (T, error) {
 	if c.forPeople() {
 		return parts.Whole()
 	}
@@ -99,7 +99,7 @@ func envelopeOf(err error) jsonout.Envelope {
 }
 
 // withFixes returns the problems with each one's hint worded for the command line.
-func withFixes(problems []app.Problem) []app.Problem {
+func withFixes(problems []answers.Problem) []answers.Problem {
 	worded := slices.Clone(problems)
 	for i, p := range worded {
 		worded[i] = withFix(p)
@@ -107,7 +107,7 @@ func withFixes(problems []app.Problem) []app.Problem {
 	return worded
 }
 
-func withFix(p app.Problem) app.Problem {
+func withFix(p answers.Problem) answers.Problem {
 	refusal := p.Refusal()
 	p.Code, p.Hint, p.Details = refusal.Code, fix.For(refusal).CLI, nil
 	return p

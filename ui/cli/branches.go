@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/cli/cmdline"
@@ -39,13 +40,13 @@ it makes of each value. A dot means that the side left the value alone.`,
 			if c.forPeople() && !cmd.Flags().Changed("limit") {
 				q.Page.Limit, q.MaxChain = branchesOnScreen, chainOnScreen
 			}
-			list := func(ctx context.Context, a *app.App) (app.Branches, error) {
+			list := func(ctx context.Context, a *app.App) (answers.Branches, error) {
 				return gather(c, a.BranchesInParts(ctx, q), jsonout.Branches)
 			}
 			if check {
 				return c.checkBranches(list)
 			}
-			return read(c, app.Branches{Branches: []app.Branch{}}, list, view.Branches)
+			return read(c, answers.Branches{Branches: []answers.Branch{}}, list, view.Branches)
 		},
 	}
 	cmd.Flags().StringVar(&q.About, "about", "", "only where the element or a head's title has this `TEXT`")
@@ -54,7 +55,7 @@ it makes of each value. A dot means that the side left the value alone.`,
 	return cmd
 }
 
-func (c *cli) checkBranches(list func(context.Context, *app.App) (app.Branches, error)) error {
+func (c *cli) checkBranches(list func(context.Context, *app.App) (answers.Branches, error)) error {
 	open, err := queryTeamLog(c, list)
 	if err != nil {
 		return err
@@ -112,7 +113,7 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 			for _, head := range heads {
 				r.Heads = append(r.Heads, model.DecisionID(head))
 			}
-			return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return a.Resolve(ctx, r, o) }, view.Receipt)
+			return use(c, func(ctx context.Context, a *app.App) (answers.Receipt, error) { return a.Resolve(ctx, r, o) }, view.Receipt)
 		},
 		ValidArgsFunction: c.completingArgs(complete.BranchedElements),
 	}
@@ -131,8 +132,8 @@ link is set by its label, as in --set 'DEPENDS_ON Redis=no'.`,
 }
 
 func (c *cli) lookUp(element string) error {
-	var branch *app.Branch
-	return read(c, app.Resolved{Heads: []model.DecisionID{}}, func(ctx context.Context, a *app.App) (app.Resolved, error) {
+	var branch *answers.Branch
+	return read(c, answers.Resolved{Heads: []model.DecisionID{}}, func(ctx context.Context, a *app.App) (answers.Resolved, error) {
 		resolved, err := a.Lookup(ctx, element)
 		if err != nil || !resolved.Existed || !c.forPeople() {
 			return resolved, err
@@ -143,5 +144,5 @@ func (c *cli) lookUp(element string) error {
 		}
 		branch = &open
 		return resolved, err
-	}, func(p *view.Page, r app.Resolved) { view.Resolved(p, r, branch) })
+	}, func(p *view.Page, r answers.Resolved) { view.Resolved(p, r, branch) })
 }

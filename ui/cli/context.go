@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
@@ -44,11 +45,11 @@ nothing to go on, it shows what was decided on most recently.
 			return c.checkFormat(format)
 		},
 		RunE: func(*cobra.Command, []string) error {
-			ask := func(ctx context.Context, a *app.App) (app.Context, error) { return a.Context(ctx, q) }
+			ask := func(ctx context.Context, a *app.App) (answers.Context, error) { return a.Context(ctx, q) }
 			if format == "md" {
 				return c.contextMarkdown(ask)
 			}
-			return read(c, app.Context{Items: []app.ContextItem{}}, ask, view.Context)
+			return read(c, answers.Context{Items: []answers.ContextItem{}}, ask, view.Context)
 		},
 		ValidArgsFunction: complete.Files,
 	}
@@ -63,7 +64,7 @@ nothing to go on, it shows what was decided on most recently.
 }
 
 // contextMarkdown needs a store: a comment that nothing governs a change must be true.
-func (c *cli) contextMarkdown(ask func(context.Context, *app.App) (app.Context, error)) error {
+func (c *cli) contextMarkdown(ask func(context.Context, *app.App) (answers.Context, error)) error {
 	c.document = true
 	found, err := queryTeamLog(c, ask)
 	if err != nil {

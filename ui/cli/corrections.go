@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
@@ -13,22 +14,22 @@ import (
 
 // writeCommand makes cmd a write to a store that exists. It adds the flags of a write, and a body
 // that calls write and prints the receipt.
-func (c *cli) writeCommand(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
+func (c *cli) writeCommand(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (answers.Receipt, error)) *cobra.Command {
 	var o app.WriteOptions
 	cmd.Args = cmdline.ArgsFromUse
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) { return write(ctx, a, args, o) }, view.Receipt)
+		return use(c, func(ctx context.Context, a *app.App) (answers.Receipt, error) { return write(ctx, a, args, o) }, view.Receipt)
 	}
 	writeFlags(cmd, &o)
 	return cmd
 }
 
 // correction is writeCommand for a write that needs --why.
-func (c *cli) correction(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error)) *cobra.Command {
+func (c *cli) correction(cmd *cobra.Command, write func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error)) *cobra.Command {
 	var why string
 	cmd.PreRunE = cmdline.NeedsReason
 	whyFlag(cmd, &why)
-	return c.writeCommand(cmd, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error) {
+	return c.writeCommand(cmd, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (answers.Receipt, error) {
 		return write(ctx, a, args, why, o)
 	})
 }
@@ -53,7 +54,7 @@ To change what was decided, use record --replaces.`,
 	flags.StringVar(&words.Why, "why", "", "the new reason, as `TEXT` that replaces the old")
 	flags.StringArrayVar(&words.Refs, "ref", nil, "add a `URL`, or system:URL")
 	flags.StringArrayVar(&words.Unrefs, "unref", nil, "take out the ref with this `URL`")
-	return c.writeCommand(cmd, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error) {
+	return c.writeCommand(cmd, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Amend(ctx, args[0], words, o)
 	})
 }
@@ -70,7 +71,7 @@ show that it happened. Its text stays in the log, so this hides no secret.
 For a decision that was right at the time, use revert or record --replaces.`,
 		Example:           `  precedent retract d_5f1c09ab --why "It was meant for another project"`,
 		ValidArgsFunction: c.completingArgs(complete.Decisions),
-	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Retract(ctx, args[0], why, o)
 	})
 }
@@ -85,7 +86,7 @@ Values that have been changed again since are left alone. Nothing is deleted.
 Reverting a rename gives the old name back, with all that was decided since.`,
 		Example:           `  precedent revert d_5f1c09ab --why "Buyers do come back after a week"`,
 		ValidArgsFunction: c.completingArgs(complete.Decisions),
-	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Revert(ctx, args[0], why, o)
 	})
 }
@@ -98,7 +99,7 @@ func (c *cli) rename() *cobra.Command {
 resolves. NEW is a name of the same kind, or kind:name.`,
 		Example:           `  precedent rename service:Checkout Till --why "It is what the shops call it"`,
 		ValidArgsFunction: c.completingArgs(complete.Elements),
-	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Rename(ctx, args[0], args[1], why, o)
 	})
 }
@@ -111,7 +112,7 @@ func (c *cli) merge() *cobra.Command {
 history and links follow, and its name resolves to the other from then on.`,
 		Example:           `  precedent merge service:Checkout service:Storefront --why "One deploy"`,
 		ValidArgsFunction: c.completingArgs(complete.Elements, complete.Elements),
-	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Merge(ctx, args[0], args[1], why, o)
 	})
 }
@@ -125,7 +126,7 @@ func (c *cli) retire() *cobra.Command {
 as replaced.`,
 		Example:           `  precedent retire datastore:Redis --why "Nothing reads from it any more"`,
 		ValidArgsFunction: c.completingArgs(complete.Elements),
-	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Retire(ctx, args[0], why, o)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
@@ -25,8 +26,8 @@ func (c *cli) asOf() *cobra.Command {
 		Example: `  precedent as-of 2025-06-30`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
-			empty := app.Snapshot{Names: []string{}, Elements: []app.ElementProps{}, Links: []app.Edge{}}
-			return read(c, empty, func(ctx context.Context, a *app.App) (app.Snapshot, error) {
+			empty := answers.Snapshot{Names: []string{}, Elements: []answers.ElementProps{}, Links: []answers.Edge{}}
+			return read(c, empty, func(ctx context.Context, a *app.App) (answers.Snapshot, error) {
 				at, err := a.ParseTime(strings.Join(args, " "))
 				if err != nil {
 					return empty, err
@@ -55,10 +56,10 @@ func (c *cli) diff() *cobra.Command {
 			if format == "md" {
 				return c.digest(args)
 			}
-			return use(c, func(ctx context.Context, a *app.App) (app.Diff, error) {
+			return use(c, func(ctx context.Context, a *app.App) (answers.Diff, error) {
 				dates, err := parsePeriod(a, args)
 				if err != nil {
-					return app.Diff{}, err
+					return answers.Diff{}, err
 				}
 				return gather(c, a.DiffInParts(ctx, dates[0], dates[1]), jsonout.Diff)
 			}, view.Diff)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/importing"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/complete"
@@ -72,12 +73,12 @@ bucket with kgai needs no import: join that bucket.`,
 		Example: `  precedent import kgai .kgai/store`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			adopted, err := mayStart(c, false, func(a *app.App, scratch bool) (app.Adoption, error) {
+			adopted, err := mayStart(c, false, func(a *app.App, scratch bool) (answers.Adoption, error) {
 				c.progress.Begin("importing")
 				if scratch && importing.KgaiStartsWell(args[0]) { // something will be adopted, so once is enough
-					return app.Adoption{}, nil
+					return answers.Adoption{}, nil
 				}
-				return cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (app.Adoption, error) { return importing.Kgai(ctx, a, args[0]) })
+				return cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (answers.Adoption, error) { return importing.Kgai(ctx, a, args[0]) })
 			})
 			if err != nil && adopted.Events == 0 {
 				return err

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/settings"
 	"precedent/app/team"
 	"precedent/app/workspace"
@@ -87,7 +88,7 @@ func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
 		return err
 	}
 	var a *app.App
-	var run app.SyncRun
+	var run answers.SyncRun
 	err = c.connect(cmd, r.yes, func(ctx context.Context, yes bool) (err error) {
 		a, run, err = app.Join(ctx, w.Dir, target.URL, yes, c.options(w))
 		return err

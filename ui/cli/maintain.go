@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/secrets"
 	"precedent/model"
 	"precedent/ui/cli/cmdline"
@@ -16,7 +17,7 @@ import (
 
 // doctorAnswer adds the count of events that are dated in the future. They are no damage, so they fail no check.
 type doctorAnswer struct {
-	app.Diagnosis
+	answers.Diagnosis
 	Misdated int `json:"future_dated,omitempty"`
 }
 
@@ -49,7 +50,7 @@ exits 1 if there are any.`,
 			if findSecrets {
 				return c.reportSecrets(cmd, a)
 			}
-			found, err := cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (app.Diagnosis, error) { return a.Doctor(ctx, repair) })
+			found, err := cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (answers.Diagnosis, error) { return a.Doctor(ctx, repair) })
 			if err != nil {
 				return err
 			}
@@ -110,7 +111,7 @@ can be lost. A graph that is missing or damaged does this by itself.`,
 
 // rotateAnswer adds the keys that kgai's scripts read.
 type rotateAnswer struct {
-	app.Rotation
+	answers.Rotation
 	Rotated bool            `json:"rotated"`
 	New     model.InstallID `json:"install"`
 	Former  model.InstallID `json:"old_install"`

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/check"
 	"precedent/app/paths"
 	"precedent/ui/cli/cmdline"
@@ -92,7 +93,7 @@ have none, and at a terminal asks which of them to add.`,
 			case fix:
 				return use(c, func(ctx context.Context, a *app.App) (paths.Fixed, error) { return paths.Fix(ctx, a, o) }, view.PathsFixed)
 			case len(edit.Add)+len(edit.Remove) > 0:
-				return use(c, func(ctx context.Context, a *app.App) (app.Receipt, error) {
+				return use(c, func(ctx context.Context, a *app.App) (answers.Receipt, error) {
 					return a.EditPaths(ctx, []app.PathsEdit{edit}, o)
 				}, view.PathsEdited)
 			case len(args) > 0:
@@ -132,7 +133,7 @@ func (c *cli) suggestPaths(o app.WriteOptions) error {
 		}
 		// Each is recorded at once, so that stopping halfway loses no answer.
 		edit := app.PathsEdit{Element: string(s.ID), Add: []string{s.Pattern}}
-		receipt, err := query(c, a, func(ctx context.Context, a *app.App) (app.Receipt, error) {
+		receipt, err := query(c, a, func(ctx context.Context, a *app.App) (answers.Receipt, error) {
 			return a.EditPaths(ctx, []app.PathsEdit{edit}, o)
 		})
 		if err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/cli/cmdline"
@@ -75,7 +76,7 @@ func (c *cli) entryCommand(entry *app.Entry, cmd *cobra.Command) *cobra.Command 
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		entry.Title = args[0]
-		return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.Receipt, error) {
+		return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (answers.Receipt, error) {
 			return a.Record(ctx, *entry, o)
 		}, view.Receipt)
 	}
@@ -129,7 +130,7 @@ Only title is required. A value may be any JSON scalar, and null unsets.
 			if err != nil {
 				return err
 			}
-			return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (app.Receipt, error) {
+			return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (answers.Receipt, error) {
 				return a.Ingest(ctx, drafts, o)
 			}, view.Receipt)
 		},

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/cli/cmdline"
@@ -53,7 +54,7 @@ them, or none. Run it in CI when that git branch is merged.`,
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return c.acceptOrAsk(yes, o, func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (app.Receipt, error) {
+			return c.acceptOrAsk(yes, o, func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (answers.Receipt, error) {
 				if len(args) == 0 {
 					return a.AcceptBranch(ctx, gitBranch, "", yes, o)
 				}
@@ -70,7 +71,7 @@ them, or none. Run it in CI when that git branch is merged.`,
 }
 
 // acceptance accepts one proposal, or those of a git branch.
-type acceptance func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (app.Receipt, error)
+type acceptance func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (answers.Receipt, error)
 
 // acceptOrAsk runs accept. If that is refused because values have moved, and somebody is there, it shows them and asks.
 func (c *cli) acceptOrAsk(yes bool, o app.WriteOptions, accept acceptance) error {
@@ -78,7 +79,7 @@ func (c *cli) acceptOrAsk(yes bool, o app.WriteOptions, accept acceptance) error
 	if err != nil {
 		return err
 	}
-	write := func(ctx context.Context, a *app.App) (app.Receipt, error) { return accept(ctx, a, yes, o) }
+	write := func(ctx context.Context, a *app.App) (answers.Receipt, error) { return accept(ctx, a, yes, o) }
 	receipt, err := query(c, a, write)
 	if refused := err; model.CodeOf(refused) == codes.ValuesMoved && c.canAsk() {
 		if err := c.showMoved(a, accept); err != nil {
@@ -97,7 +98,7 @@ func (c *cli) acceptOrAsk(yes bool, o app.WriteOptions, accept acceptance) error
 
 // showMoved prints what has moved under each proposal that accept covers. A refusal names only the first, so a dry run finds them.
 func (c *cli) showMoved(a *app.App, accept acceptance) error {
-	proposals, err := query(c, a, func(ctx context.Context, a *app.App) (pages []app.DecisionPage, err error) {
+	proposals, err := query(c, a, func(ctx context.Context, a *app.App) (pages []answers.DecisionPage, err error) {
 		preview, err := accept(ctx, a, true, app.WriteOptions{DryRun: true})
 		for _, d := range preview.Decisions {
 			page, err := a.Decision(ctx, string(d.ID))
@@ -124,7 +125,7 @@ func (c *cli) reject() *cobra.Command {
 reason, so that nobody proposes it again without knowing.`,
 		Example:           `  precedent reject d_a41e07c3 --why "We cannot run a second database"`,
 		ValidArgsFunction: c.completingArgs(complete.Proposals),
-	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, why string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Reject(ctx, args[0], why, o)
 	})
 }
@@ -139,7 +140,7 @@ with a dash goes last, after --.`,
 		Example: `  precedent comment d_5f1c09ab "Have we measured this under load?"
   precedent comment service:Cart "Payments takes this over in March"`,
 		ValidArgsFunction: c.completingArgs(complete.ElementsOrDecisions),
-	}, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (app.Receipt, error) {
+	}, func(ctx context.Context, a *app.App, args []string, o app.WriteOptions) (answers.Receipt, error) {
 		return a.Comment(ctx, args[0], args[1], o)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/view"
@@ -38,7 +39,7 @@ which words it did not find, and when nothing recorded seems to answer.
   precedent search '"one transaction" author:Grace since:2026-01-01'`,
 		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return read(c, app.Results{Hits: []app.Hit{}, Confidence: app.Confidence{Match: app.MatchNone}}, func(ctx context.Context, a *app.App) (app.Results, error) {
+			return read(c, answers.Results{Hits: []answers.Hit{}, Confidence: answers.Confidence{Match: answers.MatchNone}}, func(ctx context.Context, a *app.App) (answers.Results, error) {
 				return a.Search(ctx, strings.Join(args, " "), limit)
 			}, view.Results)
 		},
@@ -59,7 +60,7 @@ func (c *cli) log() *cobra.Command {
   precedent log is:proposed`,
 		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return read(c, app.Log{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.Log, error) {
+			return read(c, answers.Log{Decisions: []answers.Decision{}}, func(ctx context.Context, a *app.App) (answers.Log, error) {
 				return gather(c, a.LogInParts(ctx, strings.Join(args, " "), page), jsonout.Log)
 			}, view.Log)
 		},

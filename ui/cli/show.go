@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/complete"
 	"precedent/ui/cli/jsonout"
@@ -28,10 +29,10 @@ with each of its values beside the decision that set it.`,
   precedent show d_5f1c09ab --original`,
 		Args: cmdline.ArgsFromUse,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return use(c, func(ctx context.Context, a *app.App) (app.Shown, error) {
+			return use(c, func(ctx context.Context, a *app.App) (answers.Shown, error) {
 				if original {
 					page, err := a.Original(ctx, args[0])
-					return app.Shown{Decision: &page}, err
+					return answers.Shown{Decision: &page}, err
 				}
 				return a.Show(ctx, args[0])
 			}, view.Shown)
@@ -54,14 +55,14 @@ func (c *cli) history() *cobra.Command {
 			if c.forPeople() && !cmd.Flags().Changed("limit") {
 				page.Limit = historyOnScreen
 			}
-			var now app.Element
-			return read(c, app.History{Decisions: []app.Decision{}}, func(ctx context.Context, a *app.App) (app.History, error) {
+			var now answers.Element
+			return read(c, answers.History{Decisions: []answers.Decision{}}, func(ctx context.Context, a *app.App) (answers.History, error) {
 				history, err := gather(c, a.HistoryInParts(ctx, args[0], time.Time{}, page), jsonout.History)
 				if err == nil && c.forPeople() {
 					now, err = a.Element(ctx, args[0], time.Time{}, 1)
 				}
 				return history, err
-			}, func(p *view.Page, h app.History) { view.History(p, h, now.Branches) })
+			}, func(p *view.Page, h answers.History) { view.History(p, h, now.Branches) })
 		},
 		ValidArgsFunction: c.completingArgs(complete.Elements),
 	}
@@ -83,11 +84,11 @@ func (c *cli) graph() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			q.Element = args[0]
 			if in {
-				q.Dir = app.In
+				q.Dir = answers.In
 			} else if out {
-				q.Dir = app.Out
+				q.Dir = answers.Out
 			}
-			return use(c, func(ctx context.Context, a *app.App) (app.Walk, error) { return a.Walk(ctx, q) }, view.Walk)
+			return use(c, func(ctx context.Context, a *app.App) (answers.Walk, error) { return a.Walk(ctx, q) }, view.Walk)
 		},
 		ValidArgsFunction: c.completingArgs(complete.Elements),
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/settings"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/view"
@@ -25,7 +26,7 @@ func nameActor(ctx context.Context, a *app.App, actor string) error {
 }
 
 // statusOf is the store's status, with the fixes for the last sync's problems.
-func statusOf(ctx context.Context, a *app.App) (app.Status, error) {
+func statusOf(ctx context.Context, a *app.App) (answers.Status, error) {
 	status, err := a.Status(ctx)
 	if run := status.LastSync; run != nil {
 		run.Problems = withFixes(run.Problems)
@@ -34,7 +35,7 @@ func statusOf(ctx context.Context, a *app.App) (app.Status, error) {
 }
 
 type initAnswer struct {
-	app.Status
+	answers.Status
 	Created bool `json:"created"`
 }
 
@@ -72,7 +73,7 @@ init is optional, and running it again does no harm.`,
 
 // statusAnswer adds the keys that kgai's scripts read.
 type statusAnswer struct {
-	app.Status
+	answers.Status
 	Version          string `json:"version"`
 	RemoteConfigured bool   `json:"remote_configured"`
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/autosync"
 	"precedent/model"
 	"precedent/model/codes"
@@ -21,11 +22,11 @@ const branchesAfterSync = 50
 
 // syncAnswer adds the keys that kgai's scripts read.
 type syncAnswer struct {
-	app.SyncRun
-	Branches []app.Branch `json:"conflicts"`
-	Applied  int          `json:"applied"`
-	Sync     syncSummary  `json:"sync"`
-	Misdated int          `json:"future_dated,omitempty"`
+	answers.SyncRun
+	Branches []answers.Branch `json:"conflicts"`
+	Applied  int              `json:"applied"`
+	Sync     syncSummary      `json:"sync"`
+	Misdated int              `json:"future_dated,omitempty"`
 }
 
 type syncSummary struct {
@@ -58,7 +59,7 @@ background. Turn that off with: precedent config set autosync off`,
 			if err := c.checkTeam(); !auto && model.CodeOf(err) == codes.NotJoined {
 				return err
 			}
-			exchange := func(ctx context.Context) (app.SyncRun, error) { return autosync.Run(ctx, a) }
+			exchange := func(ctx context.Context) (answers.SyncRun, error) { return autosync.Run(ctx, a) }
 			if !auto {
 				exchange = a.Sync
 				c.progress.Begin("syncing")
@@ -76,13 +77,13 @@ background. Turn that off with: precedent config set autosync off`,
 	return cmd
 }
 
-func syncAnswerOf(run app.SyncRun) syncAnswer {
+func syncAnswerOf(run answers.SyncRun) syncAnswer {
 	run.Problems = withFixes(run.Problems)
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
-	return syncAnswer{SyncRun: run, Branches: []app.Branch{}, Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
+	return syncAnswer{SyncRun: run, Branches: []answers.Branch{}, Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
 }
 
-func (c *cli) answerSync(a *app.App, run app.SyncRun, failure error) error {
+func (c *cli) answerSync(a *app.App, run answers.SyncRun, failure error) error {
 	if errors.Is(failure, ErrInterrupted) || failure != nil && len(run.Problems) == 0 {
 		return failure
 	}
@@ -103,7 +104,7 @@ func (c *cli) answerSync(a *app.App, run app.SyncRun, failure error) error {
 }
 
 type writersAnswer struct {
-	Writers []app.Writer `json:"writers"`
+	Writers []answers.Writer `json:"writers"`
 }
 
 func (c *cli) writers() *cobra.Command {
@@ -116,7 +117,7 @@ kgai does not sign, so its installs are shown as unsigned.`,
 		Example: `  precedent writers`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
-			return read(c, writersAnswer{[]app.Writer{}}, func(ctx context.Context, a *app.App) (writersAnswer, error) {
+			return read(c, writersAnswer{[]answers.Writer{}}, func(ctx context.Context, a *app.App) (writersAnswer, error) {
 				writers, err := a.Writers(ctx)
 				for i, w := range writers {
 					if w.HeldBack != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -23,7 +24,7 @@ func drawGraph(g app.Whole, r Request, c canvas) (count int, err error) {
 	c.begin()
 	defer c.end()
 	if r.Element == "" {
-		err = g.Snapshot(func(part app.Snapshot) error {
+		err = g.Snapshot(func(part answers.Snapshot) error {
 			for _, e := range part.Elements {
 				c.node(e.ID, nodeLabel(e.ElementRef, 0))
 			}
@@ -44,23 +45,23 @@ func drawGraph(g app.Whole, r Request, c canvas) (count int, err error) {
 	return count, err
 }
 
-func drawEdges(c canvas, links []app.Edge) {
+func drawEdges(c canvas, links []answers.Edge) {
 	for _, l := range links {
 		c.edge(l.FromID, l.ToID, clip(l.Kind))
 	}
 }
 
 // drawElement draws an element and the links from it.
-func drawElement(c canvas, e *app.Element) {
+func drawElement(c canvas, e *answers.Element) {
 	c.node(e.ID, nodeLabel(e.ElementRef, 0))
 	for _, l := range e.Links {
-		if l.Dir == app.Out {
+		if l.Dir == answers.Out {
 			c.edge(e.ID, l.NeighborID, clip(l.Kind))
 		}
 	}
 }
 
-func nodeLabel(e app.ElementRef, omitted int) string {
+func nodeLabel(e answers.ElementRef, omitted int) string {
 	label := string(e.ID)
 	if e.Name != "" {
 		label = clip(e.Name) + " (" + clip(e.Kind) + ")"

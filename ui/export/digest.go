@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -53,8 +54,8 @@ var digestSections = []struct {
 	{"Decided, and since replaced", []model.Standing{model.Replaced}},
 }
 
-func (p *page) decisionsByStanding(decided app.Log, changes []app.Change) {
-	changesBy := map[model.DecisionID][]app.Change{}
+func (p *page) decisionsByStanding(decided answers.Log, changes []answers.Change) {
+	changesBy := map[model.DecisionID][]answers.Change{}
 	for _, c := range changes {
 		changesBy[c.By.ID] = append(changesBy[c.By.ID], c)
 	}
@@ -79,7 +80,7 @@ func (p *page) decisionsByStanding(decided app.Log, changes []app.Change) {
 }
 
 // effectOf is what a decision changed, or else the elements that it is on. An imported record needs neither.
-func effectOf(d *app.Decision, changes []app.Change) string {
+func effectOf(d *answers.Decision, changes []answers.Change) string {
 	if d.Summarize().File != "" {
 		return ""
 	} else if changed := Changes("Changes:", changes); changed != "" && d.Standing != model.Disputed {
@@ -89,7 +90,7 @@ func effectOf(d *app.Decision, changes []app.Change) string {
 }
 
 // On names the elements that a decision touches.
-func On(d *app.Decision) string {
+func On(d *answers.Decision) string {
 	var names []string
 	for _, e := range d.Elements {
 		names = append(names, Short(e.String()))
@@ -97,7 +98,7 @@ func On(d *app.Decision) string {
 	return labelled("On:", names)
 }
 
-func (p *page) openBranches(open app.Branches) {
+func (p *page) openBranches(open answers.Branches) {
 	if open.Count == 0 {
 		return
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -309,7 +310,7 @@ func TestTablesHoldEveryDecision(t *testing.T) {
 		t.Fatalf("%d rows and %d lines", len(rows), len(lines))
 	}
 	for i, s := range awkward {
-		var d app.Decision
+		var d answers.Decision
 		if err := json.Unmarshal([]byte(lines[i]), &d); err != nil || d.Title != s || d.Standing != model.InForce {
 			t.Errorf("%s: %v", lines[i], err)
 		}

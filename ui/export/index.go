@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 )
 
@@ -17,7 +17,7 @@ type index struct {
 	branched            []string
 	branches            int
 	// linked is the elements that have links, until they are too many for one diagram.
-	linked       []app.Element
+	linked       []answers.Element
 	nodes, links int
 }
 
@@ -30,7 +30,7 @@ func newIndex(out *folder) *index {
 	}
 }
 
-func (x *index) addElement(e *app.Element) {
+func (x *index) addElement(e *answers.Element) {
 	x.inForce.addElement(e)
 	if len(e.Branches) > 0 {
 		if x.branches++; x.branches <= maxRows {
@@ -48,7 +48,9 @@ func (x *index) addElement(e *app.Element) {
 // fitsDiagram counts each link twice, once from each end.
 func (x *index) fitsDiagram() bool { return x.nodes <= maxDiagramNodes && x.links <= 4*maxDiagramNodes }
 
-func (x *index) addDecision(d *app.Decision) { x.decisions.add(text.Day(d.When), top.decisionRow(d)) }
+func (x *index) addDecision(d *answers.Decision) {
+	x.decisions.add(text.Day(d.When), top.decisionRow(d))
+}
 
 func (x *index) finish() error {
 	var p page

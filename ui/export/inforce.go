@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -17,7 +17,7 @@ type inForce struct {
 	list
 	area string
 	// items has the newest decisions in force on the element that is being read, oldest first. earlier counts its others.
-	items   []app.Decision
+	items   []answers.Decision
 	earlier int
 }
 
@@ -26,7 +26,7 @@ func newInForce(out *folder) *inForce {
 }
 
 // addDecision is given the history of an element, oldest first.
-func (f *inForce) addDecision(d *app.Decision) {
+func (f *inForce) addDecision(d *answers.Decision) {
 	if !d.Standing.IsLive() || d.Standing == model.Proposed || d.Upkeep {
 		return
 	}
@@ -37,7 +37,7 @@ func (f *inForce) addDecision(d *app.Decision) {
 }
 
 // addElement lists the decisions that were added since the last call. Elements come by kind.
-func (f *inForce) addElement(e *app.Element) {
+func (f *inForce) addElement(e *answers.Element) {
 	area := model.Norm(e.Kind)
 	for i := range slices.Backward(f.items) {
 		d := &f.items[i]

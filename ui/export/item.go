@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -21,11 +21,11 @@ func Short(s string) string { return Markdown(clipTo(s, maxItemText)) }
 
 // Item is a decision as an item of a Markdown list: its title, who decided it and when, its summary, what
 // has happened to it since, and its references. more are further lines, which are Markdown already.
-func Item(d *app.Decision, more ...string) string {
+func Item(d *answers.Decision, more ...string) string {
 	return item("**"+Short(d.Title)+"** `"+text.ShortID(d.ID)+"`", d, append(more, sources(d))...)
 }
 
-func item(title string, d *app.Decision, more ...string) string {
+func item(title string, d *answers.Decision, more ...string) string {
 	about, summary := []string{title}, d.Summarize()
 	if d.Standing != model.InForce && d.Standing != model.Note {
 		about = append(about, "*"+text.Standing(d.Standing).Word+"*")
@@ -47,7 +47,7 @@ func item(title string, d *app.Decision, more ...string) string {
 }
 
 // sinceChanged says which values of a partly replaced decision no longer hold.
-func sinceChanged(d *app.Decision) string {
+func sinceChanged(d *answers.Decision) string {
 	var parts []string
 	for _, c := range d.Overwritten {
 		part := Short(c.Label()) + " is now " + valueOf(c.Slot, c.Now)
@@ -61,7 +61,7 @@ func sinceChanged(d *app.Decision) string {
 	return labelled("**Since changed:**", parts)
 }
 
-func rejection(d *app.Decision) string {
+func rejection(d *answers.Decision) string {
 	if d.Rejected == nil {
 		return ""
 	}
@@ -69,7 +69,7 @@ func rejection(d *app.Decision) string {
 }
 
 // Changes words some changes of values on one line after a label, or is "" if none changes anything.
-func Changes(label string, changes []app.Change) string {
+func Changes(label string, changes []answers.Change) string {
 	var parts []string
 	for _, c := range changes {
 		part := Short(text.ElementName(c.Element)) + " "
@@ -88,14 +88,14 @@ func Changes(label string, changes []app.Change) string {
 	return labelled(label, parts)
 }
 
-func linkChange(link app.Slot, value string) string {
+func linkChange(link answers.Slot, value string) string {
 	if value == "" {
 		return "no longer " + Short(link.Label())
 	}
 	return Short(link.Label())
 }
 
-func valueOf(slot app.Slot, value string) string {
+func valueOf(slot answers.Slot, value string) string {
 	if value == "" {
 		return text.Value(slot, value)
 	}
@@ -118,13 +118,13 @@ func Several(parts []string, most int, separator string) string {
 }
 
 // sources says where to read more: in the record's file, and at the decision's references.
-func sources(d *app.Decision) string {
+func sources(d *answers.Decision) string {
 	var parts []string
 	if file := d.Summarize().File; file != "" {
 		parts = append(parts, Code(clipTo(file, maxItemText)))
 	}
 	for _, ref := range d.Refs {
-		if ref.System != app.FileRef && len(parts) < maxItemRefs && len(ref.URL) <= 2*maxItemText {
+		if ref.System != answers.FileRef && len(parts) < maxItemRefs && len(ref.URL) <= 2*maxItemText {
 			parts = append(parts, addressLink(ref.URL))
 		}
 	}
@@ -132,7 +132,7 @@ func sources(d *app.Decision) string {
 }
 
 // amendment says who last amended a decision and when, or is "".
-func amendment(d *app.Decision) string {
+func amendment(d *answers.Decision) string {
 	if d.Amended == nil {
 		return ""
 	}

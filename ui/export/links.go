@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -25,11 +25,11 @@ func slug(s string) string {
 	return joined + "-"
 }
 
-func elementPath(e app.ElementRef) string {
+func elementPath(e answers.ElementRef) string {
 	return elementsDir + "/" + slug(e.Kind+" "+e.Name) + strings.TrimPrefix(string(e.ID), model.ElementPrefix) + ".md"
 }
 
-func decisionPath(d app.DecisionRef) string {
+func decisionPath(d answers.DecisionRef) string {
 	return decisionsDir + "/" + slug(text.Day(d.When)+" "+d.Title) + strings.TrimPrefix(string(d.ID), model.DecisionPrefix) + ".md"
 }
 
@@ -43,13 +43,13 @@ const (
 
 func (l level) index() string { return "[Index](" + string(l) + indexPage + ")" }
 
-func (l level) element(e app.ElementRef) string {
+func (l level) element(e answers.ElementRef) string {
 	if e.Name == "" { // no decision here has named it, so it has no page
 		return Markdown(e.String())
 	}
 	return "[" + linkText(e.String()) + "](" + string(l) + elementPath(e) + ")"
 }
 
-func (l level) decision(d app.DecisionRef) string {
+func (l level) decision(d answers.DecisionRef) string {
 	return "[" + cmp.Or(linkText(d.Title), string(d.ID)) + "](" + string(l) + decisionPath(d) + ")"
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -27,7 +28,7 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 	}
 	defer out.close()
 	index := newIndex(out)
-	err = g.EachElement(func(e *app.Element, history iter.Seq[*app.Decision]) error {
+	err = g.EachElement(func(e *answers.Element, history iter.Seq[*answers.Decision]) error {
 		result.Elements++
 		err := putElement(out, e, history, index.inForce.addDecision)
 		index.addElement(e)
@@ -36,7 +37,7 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 	if err != nil {
 		return err
 	}
-	err = g.EachDecisionByDate(func(d *app.Decision) error {
+	err = g.EachDecisionByDate(func(d *answers.Decision) error {
 		result.Decisions++
 		index.addDecision(d)
 		return cmp.Or(ctx.Err(), out.put(decisionPath(d.DecisionRef), decisionPage(d)))
@@ -50,7 +51,7 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 	return out.sweep()
 }
 
-func (l level) decisionRow(d *app.Decision) string {
+func (l level) decisionRow(d *answers.Decision) string {
 	stands := text.Standing(d.Standing).Word
 	if d.Mention {
 		stands = "mention"
@@ -98,7 +99,7 @@ func (p *page) diagram(draw func(canvas)) {
 }
 
 // putElement writes an element's page. It also shows each decision of the history to visit.
-func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision], visit func(*app.Decision)) error {
+func putElement(out *folder, e *answers.Element, history iter.Seq[*answers.Decision], visit func(*answers.Decision)) error {
 	var p page
 	p.paragraph("# ", Markdown(e.String()))
 	p.paragraph(below.index())
@@ -129,7 +130,7 @@ func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision], vi
 		values.add(linkText(clip(label)), tableRow(Markdown(v.Key), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
 	}
 	for _, l := range e.Links {
-		if l.Dir == app.In {
+		if l.Dir == answers.In {
 			incoming.add(linkText(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Kind)))
 		}
 	}
@@ -143,7 +144,7 @@ func putElement(out *folder, e *app.Element, history iter.Seq[*app.Decision], vi
 	return out.put(name, p.Bytes())
 }
 
-func drawNeighbours(c canvas, e *app.Element) {
+func drawNeighbours(c canvas, e *answers.Element) {
 	shown := e.Links[:min(len(e.Links), maxDiagramLinks)]
 	c.node(e.ID, nodeLabel(e.ElementRef, len(e.Links)-len(shown)))
 	drawn := map[model.ElementID]bool{e.ID: true}
@@ -152,7 +153,7 @@ func drawNeighbours(c canvas, e *app.Element) {
 			drawn[l.NeighborID] = true
 			c.node(l.NeighborID, nodeLabel(text.Neighbour(l), 0))
 		}
-		if l.Dir == app.Out {
+		if l.Dir == answers.Out {
 			c.edge(e.ID, l.NeighborID, clip(l.Kind))
 		} else if l.NeighborID != e.ID {
 			c.edge(l.NeighborID, e.ID, clip(l.Kind))
@@ -160,7 +161,7 @@ func drawNeighbours(c canvas, e *app.Element) {
 	}
 }
 
-func decisionPage(d *app.Decision) []byte {
+func decisionPage(d *answers.Decision) []byte {
 	var p page
 	p.paragraph("# ", Markdown(d.Title))
 	p.paragraph(below.index())

@@ -9,13 +9,14 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 )
 
 // writeNDJSON writes each decision as `log` lists it, with its text exact.
 func writeNDJSON(g app.Whole, w io.Writer) (count int, err error) {
 	var line []byte
-	err = g.EachDecision(func(d *app.Decision) (err error) {
+	err = g.EachDecision(func(d *answers.Decision) (err error) {
 		if line, err = json.Append(line[:0], d, 0); err == nil {
 			_, err = w.Write(append(line, '\n'))
 		}
@@ -31,7 +32,7 @@ func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 	if err := table.Write(row); err != nil {
 		return 0, err
 	}
-	err = g.EachDecision(func(d *app.Decision) error {
+	err = g.EachDecision(func(d *answers.Decision) error {
 		var elements, refs []string
 		for _, e := range d.Elements {
 			elements = append(elements, e.String())

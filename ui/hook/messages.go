@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/text"
@@ -65,7 +66,7 @@ func indexMessage(notice string, o app.Overview) string {
 
 // fileMessage lists what governs some files, without what the listener has been told. It also returns a digest
 // of each thing that it tells, or counts as left out. A thing that has changed has another digest, and is told again.
-func fileMessage(found app.Context, listener string, told map[string]bool) (message string, telling []string) {
+func fileMessage(found answers.Context, listener string, told map[string]bool) (message string, telling []string) {
 	isNew := func(thing ...string) bool {
 		key := digest(append(thing, listener)...)
 		if told[key] || slices.Contains(telling, key) {
@@ -103,7 +104,7 @@ func fileMessage(found app.Context, listener string, told map[string]bool) (mess
 // section is one element, with the decisions to tell.
 type section struct {
 	heading   string
-	decisions []app.Decision
+	decisions []answers.Decision
 	omitted   int
 }
 
@@ -111,7 +112,7 @@ type section struct {
 // so that a few long reasons do not hide that there are other decisions.
 func (s section) write(room int) string {
 	headlines := page{room: room - printedSize(s.heading)}
-	var shown []*app.Decision
+	var shown []*answers.Decision
 	for _, d := range takingTurns(s.decisions) {
 		if headlines.add(headline(d) + changes(d)) {
 			shown = append(shown, d)
@@ -135,19 +136,19 @@ func (s section) write(room int) string {
 
 // takingTurns orders decisions so that each standing gets its first place before any gets a second.
 // Otherwise many decisions in force would leave no room for a dead end.
-func takingTurns(decisions []app.Decision) (ordered []*app.Decision) {
-	count, turn := map[model.Standing]int{}, map[*app.Decision]int{}
+func takingTurns(decisions []answers.Decision) (ordered []*answers.Decision) {
+	count, turn := map[model.Standing]int{}, map[*answers.Decision]int{}
 	for i := range decisions {
 		d := &decisions[i]
 		count[d.Standing]++
 		turn[d], ordered = count[d.Standing], append(ordered, d)
 	}
-	slices.SortStableFunc(ordered, func(a, b *app.Decision) int { return cmp.Compare(turn[a], turn[b]) })
+	slices.SortStableFunc(ordered, func(a, b *answers.Decision) int { return cmp.Compare(turn[a], turn[b]) })
 	return ordered
 }
 
 // heading names an element, with its warning and its first values.
-func heading(item *app.ContextItem) string {
+func heading(item *answers.ContextItem) string {
 	lines := "Element " + quote(item.String(), nameBytes)
 	if item.Warning != "" {
 		return lines + "\n  warning: " + quote(item.Warning, warningBytes) // its values cannot be relied on
@@ -160,7 +161,7 @@ func heading(item *app.ContextItem) string {
 }
 
 // headline is a decision's standing, id and title.
-func headline(d *app.Decision) string {
+func headline(d *answers.Decision) string {
 	standing := text.Standing(d.Standing).Word
 	switch d.Standing {
 	case model.Proposed:
@@ -173,7 +174,7 @@ func headline(d *app.Decision) string {
 
 // changes says what no longer holds of a decision that is partly replaced. It is "" for any other.
 // A headline is never shown without it.
-func changes(d *app.Decision) (lines string) {
+func changes(d *answers.Decision) (lines string) {
 	for _, c := range d.Overwritten[:min(len(d.Overwritten), listedChanges)] {
 		lines += fmt.Sprintf("\n  changed since: %s of %s is now %s",
 			quote(c.Label(), nameBytes), quote(c.Element.String(), nameBytes), quote(text.Value(c.Slot, c.Now), valueBytes))
@@ -185,7 +186,7 @@ func changes(d *app.Decision) (lines string) {
 }
 
 // reasons says why a decision was made, and why it was rejected if it was.
-func reasons(d *app.Decision) (lines string) {
+func reasons(d *answers.Decision) (lines string) {
 	if summary := d.Summarize(); summary.Text != "" {
 		lines = "\n  why: " + quote(summary.Text, reasonBytes)
 	}

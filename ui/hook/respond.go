@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/app/team"
 	"precedent/app/workspace"
@@ -109,7 +110,7 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (app.Context, error) {
+	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (answers.Context, error) {
 		return a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements})
 	})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -52,7 +53,7 @@ func branches(ctx context.Context, a *app.App, in branchesInput) (func(*bounds) 
 	return func(b *bounds) *branchesAnswer { return b.branches(found, page.Offset) }, err
 }
 
-func (b *bounds) branches(found app.Branches, offset int) *branchesAnswer {
+func (b *bounds) branches(found answers.Branches, offset int) *branchesAnswer {
 	out := &branchesAnswer{Branches: each(b, found.Branches, b.branch), Total: found.Count}
 	if next := offset + len(out.Branches); next < found.Count {
 		b.note(fmt.Sprintf("%d more branches are open. Call again with offset %d, or with about.", found.Count-next, next))
@@ -60,9 +61,9 @@ func (b *bounds) branches(found app.Branches, offset int) *branchesAnswer {
 	return out
 }
 
-func (b *bounds) branch(open app.Branch) branch {
+func (b *bounds) branch(open answers.Branch) branch {
 	// Disputed values come first, so that they are the last to be cut.
-	var disputed, agreed []app.BranchValue
+	var disputed, agreed []answers.BranchValue
 	for _, v := range open.Values {
 		if v.Disputed {
 			disputed = append(disputed, v)
@@ -72,11 +73,11 @@ func (b *bounds) branch(open app.Branch) branch {
 	}
 	return branch{
 		Element: elementName(open.ElementRef), Heads: open.Heads, Compatible: open.Compatible, Comments: b.comments(open.Comments),
-		Sides: some(b, "sides", open.Sides, func(s app.Side) side {
+		Sides: some(b, "sides", open.Sides, func(s answers.Side) side {
 			chain := each(b, s.Chain, b.decision)
 			return side{s.Head, s.Mine, chain, s.Omitted + len(s.Chain) - len(chain)}
 		}),
-		Values: some(b, "values", append(disputed, agreed...), func(v app.BranchValue) contest {
+		Values: some(b, "values", append(disputed, agreed...), func(v answers.BranchValue) contest {
 			results := some(b, "sides", v.Sides, func(s derive.SideValue) string { return b.text(s.Value) })
 			return contest{b.slotName(v.Slot), v.Disputed, b.text(v.Before), results}
 		}),

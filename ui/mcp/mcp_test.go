@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/settings"
 	"precedent/model"
 )
@@ -257,7 +258,7 @@ func BenchmarkTools(b *testing.B) {
 	latest := must(store.Log(b.Context(), "", app.Page{Limit: 1})).Decisions[0]
 	element := latest.Elements[0].String()
 	values := must(store.Element(b.Context(), element, time.Time{}, 1)).Values
-	paths := slices.IndexFunc(values, func(v app.Value) bool { return v.Key == model.PathsProp })
+	paths := slices.IndexFunc(values, func(v answers.Value) bool { return v.Key == model.PathsProp })
 	if paths < 0 {
 		b.Fatalf("%s governs no paths", element)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -18,20 +19,20 @@ func addReads(box *toolbox) {
 		name: "context", title: "Decisions that govern files", call: readContext,
 		description: "Call this before changing code. Returns the elements that govern some files or a topic, with their values and links, " +
 			"the decisions in force and the dead ends. With no arguments, returns what was decided on most recently.",
-		nothing: func(b *bounds) *contextAnswer { return b.context(app.Context{}) },
+		nothing: func(b *bounds) *contextAnswer { return b.context(answers.Context{}) },
 	})
 	add(box, tool[searchInput, *searchAnswer]{
 		name: "search", title: "Search decisions", call: search,
 		description: "Finds decisions and elements by words, best first, tolerating typos and word forms. " +
 			"Use it to answer \"why is it like this?\" or \"has this been tried?\", and to find an element's name before recording.",
 		nothing: func(b *bounds) *searchAnswer {
-			return b.results(app.Results{Confidence: app.Confidence{Match: app.MatchNone}})
+			return b.results(answers.Results{Confidence: answers.Confidence{Match: answers.MatchNone}})
 		},
 	})
 	add(box, tool[historyInput, *historyAnswer]{
 		name: "history", title: "History of an element", call: history,
 		description: "Lists the latest decisions on one element, oldest first, each with its standing, replaced ones included.",
-		nothing:     func(b *bounds) *historyAnswer { return b.history(app.History{}, 0) },
+		nothing:     func(b *bounds) *historyAnswer { return b.history(answers.History{}, 0) },
 	})
 	add(box, tool[showInput, *showAnswer]{
 		name: "show", title: "Show a decision or an element", call: show,
@@ -42,7 +43,7 @@ func addReads(box *toolbox) {
 		name: "branches", title: "Open disagreements", call: branches,
 		description: "Lists open branches: elements that teammates decided on without seeing each other's decisions. " +
 			"Each has its heads, every side's reasons and the disputed values.",
-		nothing: func(b *bounds) *branchesAnswer { return b.branches(app.Branches{}, 0) },
+		nothing: func(b *bounds) *branchesAnswer { return b.branches(answers.Branches{}, 0) },
 	})
 }
 
@@ -58,7 +59,7 @@ func (in contextInput) paths() []string { return in.Paths }
 type contextAnswer struct {
 	Items []contextItem `json:"items"`
 	Total int           `json:"total" jsonschema:"how many elements match"`
-	Match app.Match     `json:"match,omitempty" jsonschema:"for about: strong, weak, or none if nothing recorded seems to answer"`
+	Match answers.Match `json:"match,omitempty" jsonschema:"for about: strong, weak, or none if nothing recorded seems to answer"`
 	remarks
 }
 
@@ -96,7 +97,7 @@ func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds
 	}, err
 }
 
-func (b *bounds) context(c app.Context) *contextAnswer {
+func (b *bounds) context(c answers.Context) *contextAnswer {
 	b.note(text.Inert(strings.Join(text.Doubts(c.Confidence, c.Total > 0), " ")))
 	out := &contextAnswer{Items: each(b, c.Items, b.contextItem), Total: c.Total, Match: c.Match}
 	if left := c.Total - len(out.Items); left > 0 {
@@ -107,7 +108,7 @@ func (b *bounds) context(c app.Context) *contextAnswer {
 
 const maxWarning = 600
 
-func (b *bounds) contextItem(item app.ContextItem) contextItem {
+func (b *bounds) contextItem(item answers.ContextItem) contextItem {
 	out := contextItem{
 		Element: elementName(item.ElementRef), Warning: text.Line(shorten(item.Warning, maxWarning)), Props: map[string]string{},
 		PathsIn: b.text(item.PathsIn), Links: each(b, item.Links, b.link), Why: each(b, item.Why, b.briefDecision),
@@ -130,10 +131,10 @@ type searchInput struct {
 }
 
 type searchAnswer struct {
-	Hits    []hit     `json:"hits"`
-	Total   int       `json:"total"`
-	AtLeast bool      `json:"at_least,omitempty" jsonschema:"more decisions may match than total counts"`
-	Match   app.Match `json:"match,omitempty" jsonschema:"strong, weak, or none if nothing recorded seems to answer"`
+	Hits    []hit         `json:"hits"`
+	Total   int           `json:"total"`
+	AtLeast bool          `json:"at_least,omitempty" jsonschema:"more decisions may match than total counts"`
+	Match   answers.Match `json:"match,omitempty" jsonschema:"strong, weak, or none if nothing recorded seems to answer"`
 	remarks
 }
 
@@ -155,11 +156,11 @@ func search(ctx context.Context, a *app.App, in searchInput) (func(*bounds) *sea
 	return func(b *bounds) *searchAnswer { return b.results(results) }, err
 }
 
-func (b *bounds) results(r app.Results) *searchAnswer {
+func (b *bounds) results(r answers.Results) *searchAnswer {
 	b.note(text.Inert(strings.Join(text.Doubts(r.Confidence, len(r.Hits) > 0), " ")))
-	out := &searchAnswer{Match: r.Match, Total: r.Total, AtLeast: r.AtLeast, Hits: each(b, r.Hits, func(h app.Hit) hit {
+	out := &searchAnswer{Match: r.Match, Total: r.Total, AtLeast: r.AtLeast, Hits: each(b, r.Hits, func(h answers.Hit) hit {
 		if h.Kind == "element" {
-			return hit{Kind: h.Kind, ID: h.ID, Name: elementName(app.ElementRef{ID: model.ElementID(h.ID), Name: h.Name, Kind: h.Extra})}
+			return hit{Kind: h.Kind, ID: h.ID, Name: elementName(answers.ElementRef{ID: model.ElementID(h.ID), Name: h.Name, Kind: h.Extra})}
 		}
 		summary := h.Summarize()
 		return hit{
@@ -193,7 +194,7 @@ func history(ctx context.Context, a *app.App, in historyInput) (func(*bounds) *h
 	return func(b *bounds) *historyAnswer { return b.history(found, page.Offset) }, err
 }
 
-func (b *bounds) history(h app.History, offset int) *historyAnswer {
+func (b *bounds) history(h answers.History, offset int) *historyAnswer {
 	newest := h.Decisions[max(len(h.Decisions)-b.maxItems, 0):]
 	if next := offset + len(newest); next < h.Total {
 		b.note(fmt.Sprintf("%d older decisions were left out. Call again with offset %d.", h.Total-next, next))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -30,8 +31,8 @@ type overtaken struct {
 	Kept     []property     `json:"kept,omitempty" jsonschema:"its values that stay"`
 }
 
-func (b *bounds) overtaken(o app.Overtaken) overtaken {
-	kept := some(b, "values", o.Kept, func(c app.Change) property { return property{b.slotName(c.Slot), b.text(c.After)} })
+func (b *bounds) overtaken(o answers.Overtaken) overtaken {
+	kept := some(b, "values", o.Kept, func(c answers.Change) property { return property{b.slotName(c.Slot), b.text(c.After)} })
 	return overtaken{b.mention(o.DecisionRef), o.Standing, some(b, "changes", o.Changes, b.change), kept}
 }
 
@@ -41,7 +42,7 @@ type newElement struct {
 }
 
 // receipt starts the push of what was written, and returns the answer.
-func (s *server) receipt(a *app.App, r app.Receipt) func(*bounds) *receipt {
+func (s *server) receipt(a *app.App, r answers.Receipt) func(*bounds) *receipt {
 	d, outcome, trouble := r.Decisions[0], "recorded", ""
 	switch {
 	case d.Retry:
@@ -69,7 +70,7 @@ func (s *server) receipt(a *app.App, r app.Receipt) func(*bounds) *receipt {
 			Overtakes: some(b, "decisions", d.Overtakes, b.overtaken),
 			Changes:   some(b, "changes", d.Changes, b.change), Undone: some(b, "changes", d.Undone, b.change),
 			Follows: some(b, "decisions", d.Follows, b.mention), OpenBranches: some(b, "branches", r.OpenBranches, elementName),
-			NewElements: some(b, "elements", r.NewElements, func(e app.NewElement) newElement {
+			NewElements: some(b, "elements", r.NewElements, func(e answers.NewElement) newElement {
 				return newElement{elementName(e.ElementRef), some(b, "elements", e.Similar, elementName)}
 			}),
 		}

@@ -3,7 +3,7 @@ package mcp
 import (
 	"fmt"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -51,11 +51,11 @@ type statement struct {
 	AmendedBy string           `json:"amended_by,omitempty"`
 }
 
-func (b *bounds) mention(d app.DecisionRef) decisionRef {
+func (b *bounds) mention(d answers.DecisionRef) decisionRef {
 	return decisionRef{ID: d.ID, Title: b.text(d.Title), Author: b.text(d.Author), Date: text.Day(d.When)}
 }
 
-func (b *bounds) decision(d app.Decision) decision {
+func (b *bounds) decision(d answers.Decision) decision {
 	shaped := decision{
 		decisionRef: b.mention(d.DecisionRef), Standing: d.Standing, Mention: d.Mention, Rationale: b.text(d.Rationale),
 		FutureDate: d.FutureDate, updates: b.updates(d.Updates),
@@ -67,13 +67,13 @@ func (b *bounds) decision(d app.Decision) decision {
 }
 
 // briefDecision is a decision with the summary in place of its rationale.
-func (b *bounds) briefDecision(d app.Decision) decision {
+func (b *bounds) briefDecision(d answers.Decision) decision {
 	shaped, summary := b.decision(d), d.Summarize()
 	shaped.Rationale, shaped.Partial, shaped.File = b.text(summary.Text), summary.Partial, b.text(summary.File)
 	return shaped
 }
 
-func (b *bounds) updates(u app.Updates) updates {
+func (b *bounds) updates(u answers.Updates) updates {
 	shaped := updates{Overwritten: some(b, "changes", u.Overwritten, b.change), AcceptedBy: b.text(u.AcceptedBy), Comments: b.comments(u.Comments)}
 	shaped.OmittedComments = u.OmittedComments + len(u.Comments) - len(shaped.Comments)
 	if u.Amended != nil {
@@ -89,21 +89,21 @@ func (b *bounds) updates(u app.Updates) updates {
 }
 
 // comments keeps the latest, oldest first.
-func (b *bounds) comments(all []app.Remark) []statement {
+func (b *bounds) comments(all []answers.Remark) []statement {
 	if len(all) > b.maxItems {
 		b.note(fmt.Sprintf("Lists of comments keep only the latest %d.", b.maxItems))
 	}
 	return each(b, all[max(len(all)-b.maxItems, 0):], b.statement)
 }
 
-func (b *bounds) statement(r app.Remark) statement {
+func (b *bounds) statement(r answers.Remark) statement {
 	return statement{r.ID, b.text(r.Author), b.text(r.Agent), text.Day(r.When), b.text(r.Text), b.text(r.AmendedBy)}
 }
 
 const maxName = 200
 
 // elementName can always be passed back as an argument: it is the id where the name would have to be altered.
-func elementName(e app.ElementRef) string {
+func elementName(e answers.ElementRef) string {
 	if name := e.String(); len(name) <= maxName && text.Inert(name) == name {
 		return name
 	}
@@ -111,16 +111,16 @@ func elementName(e app.ElementRef) string {
 }
 
 // slotName is a property's key, a link as record takes it, or on a branch "name" or a decision's id.
-func (b *bounds) slotName(s app.Slot) string {
+func (b *bounds) slotName(s answers.Slot) string {
 	if s.Target == nil {
 		return b.text(s.FullLabel())
 	}
 	return b.text(s.Key) + ":" + elementName(*s.Target)
 }
 
-func (b *bounds) link(l app.Link) string {
+func (b *bounds) link(l answers.Link) string {
 	neighbor := elementName(text.Neighbour(l))
-	if l.Dir == app.In {
+	if l.Dir == answers.In {
 		return "<- " + b.text(l.Kind) + " " + neighbor
 	}
 	return b.text(l.Kind) + " -> " + neighbor
@@ -135,7 +135,7 @@ type change struct {
 	Now           string           `json:"now,omitempty"`
 }
 
-func (b *bounds) change(c app.Change) change {
+func (b *bounds) change(c answers.Change) change {
 	shaped := change{Element: elementName(c.Element), Key: b.slotName(c.Slot), Before: b.text(c.Before), After: b.text(c.After), Now: b.text(c.Now)}
 	if c.OverwrittenBy != nil {
 		shaped.OverwrittenBy = c.OverwrittenBy.ID

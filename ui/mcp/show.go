@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -72,14 +73,14 @@ func show(ctx context.Context, a *app.App, in showInput) (func(*bounds) *showAns
 	}, err
 }
 
-func (b *bounds) decisionPage(d *app.DecisionPage, offset int) *decisionPage {
+func (b *bounds) decisionPage(d *answers.DecisionPage, offset int) *decisionPage {
 	head := d.Decision
 	head.Rationale = "" // it is cut below, in another way
 	page := &decisionPage{
 		decision: b.decision(head), Rule: d.Rule,
 		Moved: some(b, "changes", d.Moved, b.change), Replaces: some(b, "decisions", d.Replaces, b.mention),
 		Refs: some(b, "refs", d.Refs, func(r model.Ref) string { return b.text(r.URL) }),
-		Standings: some(b, "standings", d.Standings, func(s app.ElementStanding) standing {
+		Standings: some(b, "standings", d.Standings, func(s answers.ElementStanding) standing {
 			return standing{elementName(s.ElementRef), s.Standing}
 		}),
 		Changes: some(b, "changes", d.Changes, b.change),
@@ -111,14 +112,14 @@ func runeStart(s string, at int) int {
 	return at
 }
 
-func (b *bounds) elementPage(e *app.Element) *elementPage {
-	incoming := slices.DeleteFunc(slices.Clone(e.Links), func(l app.Link) bool { return l.Dir != app.In })
+func (b *bounds) elementPage(e *answers.Element) *elementPage {
+	incoming := slices.DeleteFunc(slices.Clone(e.Links), func(l answers.Link) bool { return l.Dir != answers.In })
 	page := &elementPage{
 		Name: elementName(e.ElementRef), Decisions: e.Decisions,
 		Formerly: some(b, "former names", e.Formerly, elementName), Branches: some(b, "branches", e.Branches, elementName),
 		NotInForce: b.text(e.NotInForce), SupersededBy: some(b, "elements", e.SupersededBy, elementName), Comments: b.comments(e.Comments),
 		LinksIn: each(b, incoming, b.link),
-		Values: some(b, "values", e.Values, func(v app.Value) value {
+		Values: some(b, "values", e.Values, func(v answers.Value) value {
 			return value{b.slotName(v.Slot), b.text(v.Value), v.Disputed, b.mention(v.SetBy)}
 		}),
 	}

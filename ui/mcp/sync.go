@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/autosync"
 	"precedent/app/team"
 	"precedent/model"
@@ -114,7 +115,7 @@ func syncNow(ctx context.Context, a *app.App, _ struct{}) (func(*bounds) *syncAn
 		}
 		return &syncAnswer{
 			Pushed: run.Pushed, Pulled: run.Pulled, OpenBranches: run.Conflicts,
-			Arrived: some(b, "writers", run.Arrived, func(from app.Arrival) arrival { return arrival{b.text(from.Actor), from.Events} }),
+			Arrived: some(b, "writers", run.Arrived, func(from answers.Arrival) arrival { return arrival{b.text(from.Actor), from.Events} }),
 		}
 	}, nil
 }

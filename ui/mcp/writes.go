@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -100,7 +101,7 @@ func (s *server) record(ctx context.Context, a *app.App, in recordInput) (func(*
 		return nil, err
 	}
 	entry.Note = in.Note
-	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (app.Receipt, error) {
+	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (answers.Receipt, error) {
 		o.AsHistory = in.AsHistory
 		return a.Record(ctx, entry, o)
 	})
@@ -112,7 +113,7 @@ func (s *server) propose(ctx context.Context, a *app.App, in entryInput) (func(*
 		return nil, err
 	}
 	entry.Propose = true
-	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (app.Receipt, error) { return a.Record(ctx, entry, o) })
+	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (answers.Receipt, error) { return a.Record(ctx, entry, o) })
 }
 
 type commentInput struct {
@@ -122,7 +123,7 @@ type commentInput struct {
 }
 
 func (s *server) comment(ctx context.Context, a *app.App, in commentInput) (func(*bounds) *receipt, error) {
-	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (app.Receipt, error) { return a.Comment(ctx, in.On, in.Text, o) })
+	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (answers.Receipt, error) { return a.Comment(ctx, in.On, in.Text, o) })
 }
 
 type amendInput struct {
@@ -136,7 +137,7 @@ type amendInput struct {
 
 func (s *server) amend(ctx context.Context, a *app.App, in amendInput) (func(*bounds) *receipt, error) {
 	words := app.Correction{Title: in.Title, Why: in.Why, Refs: in.Refs, Unrefs: in.Unrefs}
-	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (app.Receipt, error) { return a.Amend(ctx, in.ID, words, o) })
+	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (answers.Receipt, error) { return a.Amend(ctx, in.ID, words, o) })
 }
 
 type retractInput struct {
@@ -146,7 +147,7 @@ type retractInput struct {
 }
 
 func (s *server) retract(ctx context.Context, a *app.App, in retractInput) (func(*bounds) *receipt, error) {
-	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (app.Receipt, error) { return a.Retract(ctx, in.ID, in.Why, o) })
+	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (answers.Receipt, error) { return a.Retract(ctx, in.ID, in.Why, o) })
 }
 
 type resolveInput struct {
@@ -169,9 +170,9 @@ func (s *server) resolve(ctx context.Context, a *app.App, in resolveInput) (func
 		return nil, err
 	}
 	resolution := app.Resolution{
-		Element: in.Element, Heads: in.Heads, Choice: app.Choice{Take: in.Take}, KeepAll: in.KeepAll, Set: set, Title: in.Title, Why: in.Why,
+		Element: in.Element, Heads: in.Heads, Choice: answers.Choice{Take: in.Take}, KeepAll: in.KeepAll, Set: set, Title: in.Title, Why: in.Why,
 	}
-	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (app.Receipt, error) {
+	return s.write(ctx, a, in.DryRun, func(o app.WriteOptions) (answers.Receipt, error) {
 		written, err := a.Resolve(ctx, resolution, o)
 		if errors.Is(err, app.ErrHeadsMoved) {
 			err = model.Refuse(codes.HeadsMoved, "%w", err) // also where the branch has been resolved meanwhile
@@ -181,7 +182,7 @@ func (s *server) resolve(ctx context.Context, a *app.App, in resolveInput) (func
 }
 
 // write runs work with options that mark it as the calling agent's, and returns its receipt. Every tool writes through it.
-func (s *server) write(ctx context.Context, a *app.App, dryRun bool, work func(app.WriteOptions) (app.Receipt, error)) (func(*bounds) *receipt, error) {
+func (s *server) write(ctx context.Context, a *app.App, dryRun bool, work func(app.WriteOptions) (answers.Receipt, error)) (func(*bounds) *receipt, error) {
 	written, err := work(app.WriteOptions{DryRun: dryRun, Agent: agentOf(ctx)})
 	if err != nil {
 		return nil, err

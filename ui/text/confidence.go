@@ -3,18 +3,18 @@ package text
 import (
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 )
 
 // Doubts says in sentences why the answer to a query may not be what was asked for. It is empty for a strong
 // match of words that are all known. found says whether the answer lists anything.
-func Doubts(c app.Confidence, found bool) (sentences []string) {
+func Doubts(c answers.Confidence, found bool) (sentences []string) {
 	switch {
-	case c.Match == app.MatchNone && found:
+	case c.Match == answers.MatchNone && found:
 		sentences = append(sentences, "Nothing recorded seems to answer this. What is listed only shares some of its words.")
-	case c.Match == app.MatchNone:
+	case c.Match == answers.MatchNone:
 		sentences = append(sentences, "Nothing recorded seems to answer this.")
-	case c.Match == app.MatchWeak:
+	case c.Match == answers.MatchWeak:
 		sentences = append(sentences, "Only a weak match: perhaps nothing recorded answers this.")
 	}
 	if len(c.Unknown) > 0 {

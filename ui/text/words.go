@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -13,7 +13,7 @@ import (
 func ShortID(id model.DecisionID) string { return fmt.Sprintf("%.10s", id) }
 
 // ElementName is an element's name without its kind, or its id if no decision here has named it.
-func ElementName(e app.ElementRef) string { return cmp.Or(e.Name, string(e.ID)) }
+func ElementName(e answers.ElementRef) string { return cmp.Or(e.Name, string(e.ID)) }
 
 // SideLetter names a side of a branch by its index: A to Z, and then by number.
 func SideLetter(index int) string {
@@ -24,7 +24,7 @@ func SideLetter(index int) string {
 }
 
 // Value words what a slot holds: a property's text or "unset", and for a link "linked" or "no link".
-func Value(slot app.Slot, value string) string {
+func Value(slot answers.Slot, value string) string {
 	switch {
 	case !slot.IsLink():
 		return cmp.Or(value, "unset")
@@ -35,16 +35,16 @@ func Value(slot app.Slot, value string) string {
 }
 
 // Arrow points away from an element for a link that leads out, and back at it for one that leads in.
-func Arrow(dir app.Direction) string {
-	if dir == app.In {
+func Arrow(dir answers.Direction) string {
+	if dir == answers.In {
 		return "←"
 	}
 	return "→"
 }
 
 // Neighbour is the element at the other end of a link.
-func Neighbour(link app.Link) app.ElementRef {
-	return app.ElementRef{ID: link.NeighborID, Kind: link.NeighborKind, Name: link.Neighbor}
+func Neighbour(link answers.Link) answers.ElementRef {
+	return answers.ElementRef{ID: link.NeighborID, Kind: link.NeighborKind, Name: link.Neighbor}
 }
 
 // Trust says whether the writer of a decision has signed its shard.

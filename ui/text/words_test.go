@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -18,7 +18,7 @@ func TestWords(t *testing.T) {
 		{ago(23 * time.Hour), "23 hours ago"}, {ago(24 * time.Hour), "1 day ago"}, {ago(14 * 24 * time.Hour), "on 2026-03-06"},
 		{Ago(now, time.Time{}), "undated"},
 		{Moment(now), "2026-03-20 12:00 UTC"}, {Moment(now.Add(12*time.Hour - time.Second)), "2026-03-20"},
-		{Value(app.Slot{}, ""), "unset"}, {Value(app.Slot{}, "7d"), "7d"},
+		{Value(answers.Slot{}, ""), "unset"}, {Value(answers.Slot{}, "7d"), "7d"},
 		{Standing(model.InForce).Badge(), "● in force"}, {Standing("unheard_of").Badge(), "· unheard_of"},
 	} {
 		if c[0] != c[1] {

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/branches"
@@ -60,7 +61,7 @@ type frame struct {
 	files  *files.Tab
 	unread int
 	syncer *syncing.Syncer
-	status view.Query[view.Once, app.Status]
+	status view.Query[view.Once, answers.Status]
 
 	input   input
 	waiting waiting

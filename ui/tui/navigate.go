@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/tui/branches"
 	"precedent/ui/tui/decision"
@@ -38,7 +38,7 @@ func (f *frame) show(stack []view.View) {
 func (f *frame) OpenDecision(id model.DecisionID) { f.Push(decision.New(f.env, id)) }
 
 // OpenElement implements view.Frame.
-func (f *frame) OpenElement(element app.ElementRef) { f.Push(elements.NewPage(f.env, element)) }
+func (f *frame) OpenElement(element answers.ElementRef) { f.Push(elements.NewPage(f.env, element)) }
 
 // OpenPath implements view.Frame.
 func (f *frame) OpenPath(path string) {
@@ -48,7 +48,7 @@ func (f *frame) OpenPath(path string) {
 
 // OpenBranch implements view.Frame.
 // A page on which something was chosen is shown again, so that looking elsewhere loses nothing.
-func (f *frame) OpenBranch(element app.ElementRef) {
+func (f *frame) OpenBranch(element answers.ElementRef) {
 	maps.DeleteFunc(f.branchPages, func(_ model.ElementID, p *branches.Page) bool { return !p.HasChoices() })
 	page := f.branchPages[element.ID]
 	if page == nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 )
 
 func TestChoicesWaitWhileTheUserLooksElsewhere(t *testing.T) {
@@ -19,7 +20,7 @@ func TestChoicesWaitWhileTheUserLooksElsewhere(t *testing.T) {
 	s.notice().press("<enter>").shows("sqlite typed", "a new head arrived").press("<esc>")
 
 	branch := must(ada.Branch(t.Context(), "Cart"))(t)
-	must(ada.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: branch.Heads, Why: "Elsewhere.", Choice: app.Choice{Take: branch.Heads[0]}}, app.WriteOptions{}))(t)
+	must(ada.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: branch.Heads, Why: "Elsewhere.", Choice: answers.Choice{Take: branch.Heads[0]}}, app.WriteOptions{}))(t)
 	ada.sync()
 	bo.sync().set("One", "service:Cart", "storage=one").sync()
 	ada.set("Two", "service:Cart", "storage=two").sync()
@@ -51,7 +52,7 @@ func TestARationaleOutlivesTheBranchThatSomeoneElseSettles(t *testing.T) {
 	_, ada, bo := twoSides(t)
 	s := openStore(t, ada.App, 80, 24).press("4<enter>trMind the backups.")
 	heads := must(bo.sync().Branch(t.Context(), "Cart"))(t).Heads
-	must(bo.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: heads, Why: "First.", Choice: app.Choice{Take: heads[0]}}, app.WriteOptions{}))(t)
+	must(bo.Resolve(t.Context(), app.Resolution{Element: "Cart", Heads: heads, Why: "First.", Choice: answers.Choice{Take: heads[0]}}, app.WriteOptions{}))(t)
 	bo.sync()
 	ada.sync()
 	s.notice().shows("someone else has settled").press("<esc>nA caveat<ctrl+s><enter>").shows("Recorded")

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -17,7 +18,7 @@ func proposed(t *testing.T) (ada, bo member) {
 	return ada.sync(), bo
 }
 
-func (m member) newest() app.Decision {
+func (m member) newest() answers.Decision {
 	m.t.Helper()
 	return must(m.Log(m.t.Context(), "", app.Page{Limit: 1}))(m.t).Decisions[0]
 }

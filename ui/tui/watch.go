@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/tui/view"
 )
 
@@ -61,13 +62,13 @@ func (f *frame) watchLog(known uint64) {
 
 // progressFeed carries the latest report of long work from any goroutine to the UI.
 type progressFeed struct {
-	latest atomic.Pointer[app.Progress]
+	latest atomic.Pointer[answers.Progress]
 	moved  chan struct{}
 }
 
 func newProgressFeed() *progressFeed { return &progressFeed{moved: make(chan struct{}, 1)} }
 
-func (p *progressFeed) report(progress app.Progress) {
+func (p *progressFeed) report(progress answers.Progress) {
 	p.latest.Store(&progress)
 	select {
 	case p.moved <- struct{}{}:
@@ -84,7 +85,7 @@ func (f *frame) watchProgress() {
 		if !f.wait(f.env.Ctx, progressEvery) {
 			return nil
 		}
-		var progress app.Progress
+		var progress answers.Progress
 		select {
 		case <-f.progress.moved:
 			if latest := *f.progress.latest.Load(); latest.Total == 0 || latest.Done < latest.Total {

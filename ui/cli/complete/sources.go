@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -16,7 +17,7 @@ func startsWith(word, typed string) bool {
 
 // elementCandidates offers each element as kind:name or as a bare name, whichever is being typed.
 // A shell drops a completion that does not start with what is typed.
-func elementCandidates(refs []app.ElementRef, typed string) (found []Candidate) {
+func elementCandidates(refs []answers.ElementRef, typed string) (found []Candidate) {
 	for _, e := range refs {
 		if startsWith(e.String(), typed) {
 			found = append(found, Candidate{word: e.String()})
@@ -36,7 +37,7 @@ func Elements(ctx context.Context, a *app.App, _ []string, typed string) ([]Cand
 // BranchedElements completes the elements that have an open branch or, if none of them matches, any element.
 func BranchedElements(ctx context.Context, a *app.App, _ []string, typed string) ([]Candidate, error) {
 	open, err := a.Branches(ctx, app.BranchQuery{About: typed, Page: app.Page{Limit: maxCompletions}, MaxChain: 1})
-	refs := make([]app.ElementRef, len(open.Branches))
+	refs := make([]answers.ElementRef, len(open.Branches))
 	for i := range refs {
 		refs[i] = open.Branches[i].ElementRef
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model/codes"
 )
 
@@ -26,7 +26,7 @@ type Envelope struct {
 // Notices are what any answer may have to add about its store.
 type Notices struct {
 	// Team says that the store is not the team's, or that the project's file cannot be read.
-	Team *app.Problem `json:"team,omitempty"`
+	Team *answers.Problem `json:"team,omitempty"`
 	// SyncWarning says that the answer may be out of date, because syncs are failing or the last is old.
 	SyncWarning string `json:"sync_warning,omitempty"`
 	// StoreNote says that a store was moved, or could not be.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/internal/spool"
 )
 
@@ -17,21 +17,21 @@ import (
 type Mover[T any] func(part *T, to *Lists) error
 
 // History is the Mover of an app.History.
-func History(h *app.History, to *Lists) error { return move(to, "decisions", &h.Decisions) }
+func History(h *answers.History, to *Lists) error { return move(to, "decisions", &h.Decisions) }
 
 // Log is the Mover of an app.Log.
-func Log(l *app.Log, to *Lists) error { return move(to, "decisions", &l.Decisions) }
+func Log(l *answers.Log, to *Lists) error { return move(to, "decisions", &l.Decisions) }
 
 // Branches is the Mover of an app.Branches.
-func Branches(b *app.Branches, to *Lists) error { return move(to, "conflicts", &b.Branches) }
+func Branches(b *answers.Branches, to *Lists) error { return move(to, "conflicts", &b.Branches) }
 
 // Snapshot is the Mover of an app.Snapshot.
-func Snapshot(s *app.Snapshot, to *Lists) error {
+func Snapshot(s *answers.Snapshot, to *Lists) error {
 	return cmp.Or(move(to, "elements", &s.Names), move(to, "details", &s.Elements), move(to, "links", &s.Links))
 }
 
 // Diff is the Mover of an app.Diff.
-func Diff(d *app.Diff, to *Lists) error {
+func Diff(d *answers.Diff, to *Lists) error {
 	return cmp.Or(move(to, "added", &d.Added), move(to, "changes", &d.Changes))
 }
 
@@ -44,7 +44,7 @@ type Lists struct {
 
 // Spool reads all parts of an answer and moves their lists to lists. It returns the rest of the
 // answer, whose lists are empty. Give both to Write, and close lists afterwards.
-func Spool[T app.Long[T]](lists *Lists, parts app.Parts[T], mover Mover[T]) (rest T, err error) {
+func Spool[T answers.Long[T]](lists *Lists, parts answers.Parts[T], mover Mover[T]) (rest T, err error) {
 	err = parts(lists.Close, func(part T) error {
 		rest = part
 		return mover(&rest, lists)

@@ -12,15 +12,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
-func history(decisions int) app.History {
-	h := app.History{ElementRef: app.ElementRef{Name: `,"decisions":[]`}, Decisions: make([]app.Decision, decisions), Total: 7}
+func history(decisions int) answers.History {
+	h := answers.History{ElementRef: answers.ElementRef{Name: `,"decisions":[]`}, Decisions: make([]answers.Decision, decisions), Total: 7}
 	for i := range h.Decisions {
-		h.Decisions[i] = app.Decision{
-			DecisionRef: app.DecisionRef{ID: model.DecisionID(fmt.Sprintf("d_%024x", i)), Title: "Keep carts for a week", When: time.Unix(int64(i), 0).UTC()},
+		h.Decisions[i] = answers.Decision{
+			DecisionRef: answers.DecisionRef{ID: model.DecisionID(fmt.Sprintf("d_%024x", i)), Title: "Keep carts for a week", When: time.Unix(int64(i), 0).UTC()},
 			Rationale:   strings.Repeat("Buyers come back after the weekend. ", 8), Standing: model.Replaced,
 		}
 	}
@@ -28,9 +28,9 @@ func history(decisions int) app.History {
 }
 
 // sameJSON compares what becomes of an answer in parts with what the standard library makes of it whole.
-func sameJSON[T app.Long[T]](t *testing.T, mover Mover[T], pieces ...T) {
+func sameJSON[T answers.Long[T]](t *testing.T, mover Mover[T], pieces ...T) {
 	t.Helper()
-	parts := app.Parts[T](func(start func(), each func(T) error) error {
+	parts := answers.Parts[T](func(start func(), each func(T) error) error {
 		start()
 		if err := each(pieces[0]); err != nil {
 			return err
@@ -72,8 +72,8 @@ func sameJSON[T app.Long[T]](t *testing.T, mover Mover[T], pieces ...T) {
 }
 
 func TestAnAnswerInPartsIsWrittenAsIfWhole(t *testing.T) {
-	snapshot := func(names, links int) app.Snapshot {
-		return app.Snapshot{Names: make([]string, names), Elements: []app.ElementProps{}, Links: make([]app.Edge, links)}
+	snapshot := func(names, links int) answers.Snapshot {
+		return answers.Snapshot{Names: make([]string, names), Elements: []answers.ElementProps{}, Links: make([]answers.Edge, links)}
 	}
 	sameJSON(t, History, history(0))
 	sameJSON(t, History, history(1))
@@ -94,9 +94,9 @@ func withEveryList[T any]() (answer T) {
 }
 
 func TestEachMoverNamesEveryListByItsKey(t *testing.T) {
-	sameJSON(t, History, withEveryList[app.History](), withEveryList[app.History]())
-	sameJSON(t, Log, withEveryList[app.Log](), withEveryList[app.Log]())
-	sameJSON(t, Branches, withEveryList[app.Branches](), withEveryList[app.Branches]())
-	sameJSON(t, Snapshot, withEveryList[app.Snapshot](), withEveryList[app.Snapshot]())
-	sameJSON(t, Diff, withEveryList[app.Diff](), withEveryList[app.Diff]())
+	sameJSON(t, History, withEveryList[answers.History](), withEveryList[answers.History]())
+	sameJSON(t, Log, withEveryList[answers.Log](), withEveryList[answers.Log]())
+	sameJSON(t, Branches, withEveryList[answers.Branches](), withEveryList[answers.Branches]())
+	sameJSON(t, Snapshot, withEveryList[answers.Snapshot](), withEveryList[answers.Snapshot]())
+	sameJSON(t, Diff, withEveryList[answers.Diff](), withEveryList[answers.Diff]())
 }

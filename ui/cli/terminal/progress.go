@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/cli/view"
 )
 
@@ -18,7 +18,7 @@ type Progress struct {
 	out io.Writer
 
 	mu     sync.Mutex
-	latest app.Progress
+	latest answers.Progress
 	quit   chan struct{} // nil while nothing is being shown
 	done   chan struct{}
 }
@@ -27,7 +27,7 @@ type Progress struct {
 func NewProgress(out io.Writer) *Progress { return &Progress{out: out} }
 
 // Report takes the latest state of the work, as app.Options.Progress does. It never waits for the terminal.
-func (p *Progress) Report(now app.Progress) {
+func (p *Progress) Report(now answers.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.latest = now
@@ -38,7 +38,7 @@ func (p *Progress) Report(now app.Progress) {
 }
 
 // Begin names work that may send no reports, such as waiting for a server.
-func (p *Progress) Begin(stage string) { p.Report(app.Progress{Stage: stage}) }
+func (p *Progress) Begin(stage string) { p.Report(answers.Progress{Stage: stage}) }
 
 // Stop clears the line. A later report starts another.
 func (p *Progress) Stop() {

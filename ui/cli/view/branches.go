@@ -1,13 +1,13 @@
 package view
 
 import (
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
 
 // Branches prints open branches, each with the commands that settle it.
-func Branches(p *Page, b app.Branches) {
+func Branches(p *Page, b answers.Branches) {
 	if b.Count == 0 {
 		Done(p, "No open branches.")
 		return
@@ -22,7 +22,7 @@ func Branches(p *Page, b app.Branches) {
 	p.leftOut(b.Count-len(b.Branches), "more branch", "--limit 0")
 }
 
-func (p *Page) branch(b *app.Branch) {
+func (p *Page) branch(b *answers.Branch) {
 	about := "  " + text.Count(len(b.Sides), "side")
 	if b.PartedAfter != nil {
 		about += ", parted after “" + b.PartedAfter.Title + "” (" + text.DayInWords(b.PartedAfter.When) + ")"
@@ -64,7 +64,7 @@ func (p *Page) branch(b *app.Branch) {
 		command("--set KEY=VALUE"), plain(" for each value marked !"))
 }
 
-func branchValueRows(b *app.Branch) []row {
+func branchValueRows(b *answers.Branch) []row {
 	header := cells(plain(""), dim.of("value"), dim.of("before"))
 	for i := range b.Sides {
 		header = append(header, line{bold.of(text.SideLetter(i))})
@@ -95,7 +95,7 @@ func branchValueRows(b *app.Branch) []row {
 }
 
 // Resolved prints what a name resolves to, and its branch if one is open.
-func Resolved(p *Page, r app.Resolved, branch *app.Branch) {
+func Resolved(p *Page, r answers.Resolved, branch *answers.Branch) {
 	if branch != nil {
 		p.branch(branch)
 		return

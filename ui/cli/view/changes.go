@@ -4,14 +4,14 @@ import (
 	"maps"
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
 
 // changes prints values before and after, under the names of their elements.
-func (p *Page) changes(margin int, changes []app.Change) {
-	var order []app.ElementRef
+func (p *Page) changes(margin int, changes []answers.Change) {
+	var order []answers.ElementRef
 	rows := map[model.ElementID][]row{}
 	for _, c := range changes {
 		if rows[c.Element.ID] == nil {
@@ -25,7 +25,7 @@ func (p *Page) changes(margin int, changes []app.Change) {
 	}
 }
 
-func changeRow(c app.Change) row {
+func changeRow(c answers.Change) row {
 	sign, what := yellow.of("~"), line{plain(c.Before), dim.of(" → "), bold.of(c.After)}
 	switch {
 	case c.Before == c.After:
@@ -56,7 +56,7 @@ func changeRow(c app.Change) row {
 }
 
 // Diff prints what changed between two times.
-func Diff(p *Page, d app.Diff) {
+func Diff(p *Page, d answers.Diff) {
 	period := "between " + text.Moment(d.From) + " and " + text.Moment(d.To)
 	if len(d.Added)+len(d.Changes) == 0 {
 		Say(p, "Nothing changed "+period+".")
@@ -74,19 +74,19 @@ func Diff(p *Page, d app.Diff) {
 }
 
 // Snapshot prints the graph as it stood.
-func Snapshot(p *Page, s app.Snapshot) {
+func Snapshot(p *Page, s answers.Snapshot) {
 	if len(s.Elements) == 0 {
 		Say(p, "Nothing had been decided by "+text.Moment(s.At)+".")
 		return
 	}
 	p.say(bold.of("As of "+text.Moment(s.At)), dim.of("  "+text.Count(len(s.Elements), "element")+", "+text.Count(len(s.Links), "link")))
-	kinds, links := map[model.ElementID]string{}, map[model.ElementID][]app.Link{}
+	kinds, links := map[model.ElementID]string{}, map[model.ElementID][]answers.Link{}
 	for _, e := range s.Elements {
 		kinds[e.ID] = e.Kind
 	}
 	for _, l := range s.Links {
 		links[l.FromID] = append(links[l.FromID],
-			app.Link{Dir: app.Out, Kind: l.Kind, Neighbor: l.To, NeighborKind: kinds[l.ToID], NeighborID: l.ToID})
+			answers.Link{Dir: answers.Out, Kind: l.Kind, Neighbor: l.To, NeighborKind: kinds[l.ToID], NeighborID: l.ToID})
 	}
 	for _, e := range s.Elements {
 		p.blank()

@@ -3,7 +3,7 @@ package view
 import (
 	"strconv"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/export"
 	"precedent/ui/text"
@@ -12,7 +12,7 @@ import (
 const nothingGoverns = "Nothing that is recorded governs this."
 
 // reasons splits an element's decisions into those that apply to it, and the dead ends: notes and what was rejected.
-func reasons(item *app.ContextItem) (standing, notes []*app.Decision) {
+func reasons(item *answers.ContextItem) (standing, notes []*answers.Decision) {
 	for i := range item.Why {
 		if d := &item.Why[i]; d.Standing == model.Note || d.Standing == model.Rejected {
 			notes = append(notes, d)
@@ -24,7 +24,7 @@ func reasons(item *app.ContextItem) (standing, notes []*app.Decision) {
 }
 
 // Context prints the elements that govern some files or a topic, and why they are as they are.
-func Context(p *Page, c app.Context) {
+func Context(p *Page, c answers.Context) {
 	p.doubts(c.Confidence, len(c.Items) > 0)
 	if len(c.Items) == 0 && c.Match == "" {
 		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=src/cart`.")
@@ -41,7 +41,7 @@ func Context(p *Page, c app.Context) {
 }
 
 // contextItem prints one element. changed lists the files of a change that it governs, if a change was asked about.
-func (p *Page) contextItem(item *app.ContextItem, changed []string) {
+func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 	name := elementName(item.ElementRef)
 	if item.SuccessorOf != nil {
 		name = append(name, dim.of("  the successor of "+item.SuccessorOf.String()))

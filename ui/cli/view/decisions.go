@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -16,16 +16,16 @@ func beside(margin int, label span) line {
 	return slices.Concat(indent(margin), line{label}, indent(max(standingWidth-line{label}.width(), draw.Gutter)))
 }
 
-func byline(d app.DecisionRef) span {
+func byline(d answers.DecisionRef) span {
 	parts := slices.DeleteFunc([]string{text.DayInWords(d.When), d.Author, text.ShortID(d.ID)}, func(s string) bool { return s == "" })
 	return dim.of(strings.Join(parts, " · "))
 }
 
 // cite names a decision by its title and short id.
-func cite(d app.DecisionRef) line { return line{plain(d.Title), dim.of(" " + text.ShortID(d.ID))} }
+func cite(d answers.DecisionRef) line { return line{plain(d.Title), dim.of(" " + text.ShortID(d.ID))} }
 
 // decision prints a decision in a list, with its reason.
-func (p *Page) decision(margin int, d *app.Decision) {
+func (p *Page) decision(margin int, d *answers.Decision) {
 	label, title := badge(d.Standing), bold.of(d.Title)
 	if text.Standing(d.Standing).Faded || d.Mention {
 		title.style = normal
@@ -43,7 +43,7 @@ func (p *Page) decision(margin int, d *app.Decision) {
 }
 
 // briefDecision prints a decision with only the summary of its reason, so that it does not fill the page.
-func (p *Page) briefDecision(d app.Decision) {
+func (p *Page) briefDecision(d answers.Decision) {
 	const margin = 2
 	summary := d.Summarize()
 	d.Rationale = summary.Text
@@ -64,7 +64,7 @@ func (p *Page) refs(margin int, refs []model.Ref) {
 }
 
 // History prints the decisions on an element, oldest first, and warns of its open branches.
-func History(p *Page, h app.History, branches []app.ElementRef) {
+func History(p *Page, h answers.History, branches []answers.ElementRef) {
 	p.say(append(elementName(h.ElementRef), dim.of("  "+text.Count(h.Total, "decision")+", oldest first"))...)
 	p.leftOut(h.Total-len(h.Decisions), "earlier decision", "--limit 0")
 	notes := false
@@ -85,7 +85,7 @@ func History(p *Page, h app.History, branches []app.ElementRef) {
 }
 
 // Log prints decisions, one to a row.
-func Log(p *Page, l app.Log) {
+func Log(p *Page, l answers.Log) {
 	if l.Total == 0 {
 		Say(p, "No decisions found.")
 		return
@@ -105,7 +105,7 @@ func Log(p *Page, l app.Log) {
 }
 
 // Results prints the hits of a search, best first, with the matches marked.
-func Results(p *Page, r app.Results) {
+func Results(p *Page, r answers.Results) {
 	p.doubts(r.Confidence, len(r.Hits) > 0)
 	if len(r.Hits) == 0 {
 		Say(p, "Try other words, or `precedent log` to see what is recorded.")
@@ -120,7 +120,7 @@ func Results(p *Page, r app.Results) {
 			continue
 		}
 		p.hang(beside(0, badge(hit.Standing)), highlight(&r, bold, hit.Name)...)
-		about := line{byline(app.DecisionRef{ID: model.DecisionID(hit.ID), Author: hit.Author, When: hit.When})}
+		about := line{byline(answers.DecisionRef{ID: model.DecisionID(hit.ID), Author: hit.Author, When: hit.When})}
 		if len(hit.Elements) > 0 {
 			about = append(about, dim.of(" · on "+strings.Join(hit.Elements, ", ")))
 		}
@@ -140,7 +140,7 @@ func Results(p *Page, r app.Results) {
 }
 
 // doubts prints why the answer to a query may not be what was asked for. found says whether a list follows.
-func (p *Page) doubts(c app.Confidence, found bool) {
+func (p *Page) doubts(c answers.Confidence, found bool) {
 	if doubts := text.Doubts(c, found); len(doubts) > 0 {
 		p.say(yellow.of(strings.Join(doubts, " ")))
 		if found {
@@ -149,7 +149,7 @@ func (p *Page) doubts(c app.Confidence, found bool) {
 	}
 }
 
-func highlight(r *app.Results, rest style, s string) line {
+func highlight(r *answers.Results, rest style, s string) line {
 	var l line
 	at := 0
 	for _, match := range r.Highlights(s) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/check"
 	"precedent/model"
 	"precedent/ui/export"
@@ -53,7 +53,7 @@ func (c *comment) finish() string {
 }
 
 // ContextMarkdown is a Context as a comment for a pull request.
-func ContextMarkdown(found app.Context) string {
+func ContextMarkdown(found answers.Context) string {
 	c := comment{omitted: found.Omitted, shown: map[model.DecisionID]bool{}}
 	c.WriteString("### Decisions that govern this\n")
 	if doubts := text.Doubts(found.Confidence, len(found.Items) > 0); len(doubts) > 0 {
@@ -98,10 +98,10 @@ func CheckMarkdown(r check.Report) string {
 }
 
 func isDisputed(r *check.Report, item *check.Item) bool {
-	return slices.ContainsFunc(r.Disputes, func(b app.Branch) bool { return slices.Contains(item.Branches, b.ElementRef) })
+	return slices.ContainsFunc(r.Disputes, func(b answers.Branch) bool { return slices.Contains(item.Branches, b.ElementRef) })
 }
 
-func (c *comment) dispute(b *app.Branch) {
+func (c *comment) dispute(b *answers.Branch) {
 	var sides []string
 	for i, side := range b.Sides {
 		var wants []string
@@ -113,7 +113,7 @@ func (c *comment) dispute(b *app.Branch) {
 			}
 		}
 		// The newest decision that set a disputed value speaks for its side. The head may be about something else.
-		d := &side.Chain[max(slices.IndexFunc(side.Chain, func(d app.Decision) bool { return slices.Contains(behind, d.ID) }), 0)]
+		d := &side.Chain[max(slices.IndexFunc(side.Chain, func(d answers.Decision) bool { return slices.Contains(behind, d.ID) }), 0)]
 		if len(wants) > 0 && len(sides) < decisionsInList {
 			c.shown[d.ID] = true
 			sides = append(sides, export.Item(d, "This side has "+export.Several(wants, namesInParagraph, ", ")))
@@ -125,7 +125,7 @@ func (c *comment) dispute(b *app.Branch) {
 		strings.Join(sides, "\n"))
 }
 
-func (c *comment) proposal(d *app.DecisionPage) {
+func (c *comment) proposal(d *answers.DecisionPage) {
 	c.shown[d.ID] = true
 	effect := export.Changes("Would change:", d.Changes)
 	if effect == "" {
@@ -165,7 +165,7 @@ func codeList(texts []string) string {
 
 // element adds what holds for an element. files are those of the change that it governs.
 // If the comment has shown a dispute on it, its values are left out, since they are only one side's.
-func (c *comment) element(item *app.ContextItem, files []string, disputeShown bool) {
+func (c *comment) element(item *answers.ContextItem, files []string, disputeShown bool) {
 	var governs, warning string
 	values := valuesNow(item)
 	if len(files) > 0 {
@@ -205,7 +205,7 @@ func (c *comment) element(item *app.ContextItem, files []string, disputeShown bo
 }
 
 // valuesNow lists an element's properties and its links to others. Those of an imported record only describe the record.
-func valuesNow(item *app.ContextItem) string {
+func valuesNow(item *answers.ContextItem) string {
 	var values []string
 	for _, key := range slices.Sorted(maps.Keys(item.Props)) {
 		if !(model.ValueKey{Key: key}).IsBookkeeping() {
@@ -213,7 +213,7 @@ func valuesNow(item *app.ContextItem) string {
 		}
 	}
 	for _, l := range item.Links {
-		if l.Dir == app.Out {
+		if l.Dir == answers.Out {
 			values = append(values, l.Kind+" "+l.Neighbor)
 		}
 	}

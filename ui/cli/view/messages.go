@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 )
 
@@ -30,7 +30,7 @@ func (p *Page) labelled(label span, message string) {
 	}
 }
 
-func (p *Page) problems(problems []app.Problem) {
+func (p *Page) problems(problems []answers.Problem) {
 	for _, problem := range problems {
 		p.labelled(red.of("✗ "), problem.Error)
 		p.labelled(dim.of("  fix: "), problem.Hint)
@@ -59,10 +59,10 @@ func (p *Page) notShown(what, how string) {
 }
 
 // branchWarning points from an open branch to the command that settles it.
-func (p *Page) branchWarning(e app.ElementRef) {
+func (p *Page) branchWarning(e answers.ElementRef) {
 	p.hang(line{yellow.of("! ")}, append(line{yellow.of(e.String() + " has an open branch. ")}, resolveCommand(e)...)...)
 }
 
-func resolveCommand(e app.ElementRef) line {
+func resolveCommand(e answers.ElementRef) line {
 	return line{plain("To settle it: "), command("precedent resolve " + argument(e))}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/check"
 	"precedent/app/paths"
 	"precedent/ui/export"
@@ -24,8 +24,8 @@ func Check(p *Page, r check.Report) {
 	for i := range r.Items[:min(len(r.Items), maxListed)] {
 		p.blank()
 		item := r.Items[i].ContextItem
-		item.Why = slices.DeleteFunc(slices.Clone(item.Why), func(d app.Decision) bool {
-			return slices.ContainsFunc(r.Proposals, func(below app.DecisionPage) bool { return below.ID == d.ID })
+		item.Why = slices.DeleteFunc(slices.Clone(item.Why), func(d answers.Decision) bool {
+			return slices.ContainsFunc(r.Proposals, func(below answers.DecisionPage) bool { return below.ID == d.ID })
 		})
 		p.contextItem(&item, r.Items[i].Files)
 	}
@@ -95,7 +95,7 @@ func PathsFixed(p *Page, f paths.Fixed) {
 }
 
 // PathsEdited prints a change of paths.
-func PathsEdited(p *Page, r app.Receipt) {
+func PathsEdited(p *Page, r answers.Receipt) {
 	if len(r.Decisions) == 0 {
 		Done(p, "The paths are so already.")
 	}

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 )
 
 // Progress is one line on some long work: a bar where its size is known, and the time so far.
-func Progress(p app.Progress, elapsed time.Duration) string {
+func Progress(p answers.Progress, elapsed time.Duration) string {
 	const cells = 20
 	stage := text.Line(p.Stage)
 	if p.Total > 0 {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -28,13 +28,13 @@ var (
 )
 
 // Receipt prints what a write did, or would do.
-func Receipt(p *Page, r app.Receipt) { p.receipt(r, recording) }
+func Receipt(p *Page, r answers.Receipt) { p.receipt(r, recording) }
 
 // Acceptance is the Receipt of accept.
-func Acceptance(p *Page, r app.Receipt) { p.receipt(r, accepting) }
+func Acceptance(p *Page, r answers.Receipt) { p.receipt(r, accepting) }
 
 // receipt prints a receipt. usual is its word for a decision that is no proposal, and no statement about another.
-func (p *Page) receipt(r app.Receipt, usual action) {
+func (p *Page) receipt(r answers.Receipt, usual action) {
 	shown := r.Decisions[:min(len(r.Decisions), maxListed)]
 	for i := range shown {
 		p.recorded(&shown[i], usual, r.DryRun)
@@ -69,7 +69,7 @@ func (p *Page) receipt(r app.Receipt, usual action) {
 }
 
 // headline says what became of one decision, and what kind it is.
-func (p *Page) headline(d *app.Recorded, did action, dryRun bool) {
+func (p *Page) headline(d *answers.Recorded, did action, dryRun bool) {
 	if statement, ok := statements[d.Verb]; ok {
 		did = statement
 	} else if d.Proposed {
@@ -97,7 +97,7 @@ func (p *Page) headline(d *app.Recorded, did action, dryRun bool) {
 	p.hang(line{verb}, title...)
 }
 
-func (p *Page) recorded(d *app.Recorded, usual action, dryRun bool) {
+func (p *Page) recorded(d *answers.Recorded, usual action, dryRun bool) {
 	p.headline(d, usual, dryRun)
 	for _, ref := range d.AddedRefs {
 		lead := green.of("  added the ref ")
@@ -110,8 +110,8 @@ func (p *Page) recorded(d *app.Recorded, usual action, dryRun bool) {
 		return
 	}
 	// A resolution sets every value again. Leave out those that stay the same, and those that are listed below as undone.
-	changed := slices.DeleteFunc(slices.Clone(d.Changes), func(c app.Change) bool {
-		return c.Before == c.After || slices.ContainsFunc(d.Undone, func(u app.Change) bool { return u.ValueKey == c.ValueKey })
+	changed := slices.DeleteFunc(slices.Clone(d.Changes), func(c answers.Change) bool {
+		return c.Before == c.After || slices.ContainsFunc(d.Undone, func(u answers.Change) bool { return u.ValueKey == c.ValueKey })
 	})
 	if len(changed)+len(d.Undone) == 0 {
 		changed = d.Changes
@@ -132,7 +132,7 @@ func (p *Page) recorded(d *app.Recorded, usual action, dryRun bool) {
 		p.hang(indent(2), dim.of("and "+text.Count(d.MoreOvertaken, "more decision")))
 	}
 	for _, earlier := range d.Follows {
-		overtaken := slices.ContainsFunc(d.Overtakes, func(o app.Overtaken) bool { return o.ID == earlier.ID })
+		overtaken := slices.ContainsFunc(d.Overtakes, func(o answers.Overtaken) bool { return o.ID == earlier.ID })
 		if d.Verb == "" && !overtaken {
 			p.hang(line{dim.of("  follows ")}, cite(earlier)...)
 		}
@@ -140,7 +140,7 @@ func (p *Page) recorded(d *app.Recorded, usual action, dryRun bool) {
 }
 
 // overtaken prints a decision that a write replaces, wholly or in part, and which of its values stay.
-func (p *Page) overtaken(o *app.Overtaken, preview bool) {
+func (p *Page) overtaken(o *answers.Overtaken, preview bool) {
 	lead := "  now "
 	if preview {
 		lead = "  would be "
@@ -162,11 +162,11 @@ func (p *Page) overtaken(o *app.Overtaken, preview bool) {
 	}
 }
 
-func (p *Page) newElements(created []app.NewElement) {
+func (p *Page) newElements(created []answers.NewElement) {
 	if len(created) == 0 {
 		return
 	}
-	listed := make([]app.ElementRef, min(len(created), maxListed))
+	listed := make([]answers.ElementRef, min(len(created), maxListed))
 	for i := range listed {
 		listed[i] = created[i].ElementRef
 	}
@@ -175,7 +175,7 @@ func (p *Page) newElements(created []app.NewElement) {
 		list += " and " + text.Number(more) + " more"
 	}
 	p.hang(line{dim.of("  new ")}, plain(list))
-	doubtful := slices.DeleteFunc(slices.Clone(created), func(e app.NewElement) bool { return len(e.Similar) == 0 })
+	doubtful := slices.DeleteFunc(slices.Clone(created), func(e answers.NewElement) bool { return len(e.Similar) == 0 })
 	for _, e := range doubtful[:min(len(doubtful), maxListed)] {
 		p.hang(line{yellow.of("! ")}, plain(e.String()+" is new, and looks like "+names(e.Similar)+". If they are one thing: "),
 			command("precedent merge "+argument(e.ElementRef)+" "+argument(e.Similar[0])+` --why "A misspelling"`))

@@ -3,13 +3,13 @@ package view
 import (
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
 
 // Shown prints a decision or an element on its own.
-func Shown(p *Page, s app.Shown) {
+func Shown(p *Page, s answers.Shown) {
 	if s.Decision != nil {
 		p.decisionPage(s.Decision)
 	} else {
@@ -17,7 +17,7 @@ func Shown(p *Page, s app.Shown) {
 	}
 }
 
-func (p *Page) decisionPage(d *app.DecisionPage) {
+func (p *Page) decisionPage(d *answers.DecisionPage) {
 	p.say(bold.of(d.Title))
 	writer := d.Author
 	if d.Actor != d.Author && d.Actor != d.AcceptedBy {
@@ -49,7 +49,7 @@ func (p *Page) decisionPage(d *app.DecisionPage) {
 		}
 		p.changes(2, d.Changes)
 	}
-	if !slices.ContainsFunc(d.Changes, func(c app.Change) bool { return c.OverwrittenBy != nil }) {
+	if !slices.ContainsFunc(d.Changes, func(c answers.Change) bool { return c.OverwrittenBy != nil }) {
 		p.overwritten(2, d.Overwritten) // an element was closed, which no change above shows
 	}
 	if len(d.Moved) > 0 {
@@ -79,7 +79,7 @@ func (p *Page) decisionPage(d *app.DecisionPage) {
 }
 
 // versionOfWords says whether an amended decision is shown with its new words or its first ones, and how to see the others.
-func (p *Page) versionOfWords(d *app.DecisionPage) {
+func (p *Page) versionOfWords(d *answers.DecisionPage) {
 	show := "precedent show " + text.ShortID(d.ID)
 	switch {
 	case d.Amended == nil:
@@ -98,7 +98,7 @@ func (p *Page) howToReview(margin int, id model.DecisionID) {
 }
 
 // Moved prints the values that have changed since each of some proposals was made.
-func Moved(p *Page, proposals []app.DecisionPage) {
+func Moved(p *Page, proposals []answers.DecisionPage) {
 	for i := range proposals {
 		if d := &proposals[i]; len(d.Moved) > 0 {
 			p.say(append(cite(d.DecisionRef), plain(" was proposed before these changes:"))...)
@@ -109,7 +109,7 @@ func Moved(p *Page, proposals []app.DecisionPage) {
 	}
 }
 
-func (p *Page) cited(heading string, decisions []app.DecisionRef) {
+func (p *Page) cited(heading string, decisions []answers.DecisionRef) {
 	if len(decisions) == 0 {
 		return
 	}
@@ -121,7 +121,7 @@ func (p *Page) cited(heading string, decisions []app.DecisionRef) {
 	p.table(2, rows)
 }
 
-func (p *Page) elementPage(e *app.Element) {
+func (p *Page) elementPage(e *answers.Element) {
 	p.say(append(elementName(e.ElementRef), dim.of("  "+text.Count(e.Decisions, "decision")+" · "+string(e.ID)))...)
 	if len(e.Formerly) > 0 {
 		p.say(dim.of("formerly " + names(e.Formerly)))
@@ -135,7 +135,7 @@ func (p *Page) elementPage(e *app.Element) {
 	for _, v := range e.Values {
 		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
 		if v.Target != nil {
-			r[2] = append(line{dim.of(text.Arrow(app.Out) + " ")}, elementName(*v.Target)...)
+			r[2] = append(line{dim.of(text.Arrow(answers.Out) + " ")}, elementName(*v.Target)...)
 		}
 		if v.Disputed {
 			r[0], r[2] = line{yellow.of("!")}, append(r[2], yellow.of(" (disputed)"))
@@ -146,7 +146,7 @@ func (p *Page) elementPage(e *app.Element) {
 		p.heading("Values, and the decisions that set them")
 		p.table(2, rows)
 	}
-	incoming := slices.DeleteFunc(slices.Clone(e.Links), func(l app.Link) bool { return l.Dir != app.In })
+	incoming := slices.DeleteFunc(slices.Clone(e.Links), func(l answers.Link) bool { return l.Dir != answers.In })
 	if len(incoming) > 0 {
 		p.heading("Linked from")
 		p.table(2, linkRows(incoming[:min(len(incoming), maxListed)]))
@@ -162,7 +162,7 @@ func (p *Page) elementPage(e *app.Element) {
 	p.say(dim.of("For the reasons: "), command("precedent history "+argument(e.ElementRef)))
 }
 
-func linkRows(links []app.Link) []row {
+func linkRows(links []answers.Link) []row {
 	rows := make([]row, len(links))
 	for i, l := range links {
 		rows[i] = row{{plain(l.Kind)}, {dim.of(text.Arrow(l.Dir) + " "), plain(text.Neighbour(l).String())}}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/settings"
 	"precedent/ui/text"
 )
@@ -16,7 +16,7 @@ func holdings(decisions, elements int) string {
 }
 
 // Status prints the store at a glance.
-func Status(p *Page, s app.Status) {
+func Status(p *Page, s answers.Status) {
 	FutureDates(p, s.Misdated)
 	field := func(label string, body ...span) { p.hang(beside(0, dim.of(label)), body...) }
 	field("Store", span{text: s.Root, whole: true})
@@ -57,14 +57,14 @@ func Status(p *Page, s app.Status) {
 }
 
 // Diagnosis prints the doctor's report.
-func Diagnosis(p *Page, d app.Diagnosis) {
+func Diagnosis(p *Page, d answers.Diagnosis) {
 	p.say(span{d.Root, bold, true})
 	rows := make([]row, len(d.Checks))
 	for i, check := range d.Checks {
 		sign := green.of("✓")
 		if !check.OK {
 			sign = red.of("✗")
-			if slices.ContainsFunc(d.Problems, func(p app.Problem) bool { return strings.HasPrefix(check.Detail, p.Error) }) {
+			if slices.ContainsFunc(d.Problems, func(p answers.Problem) bool { return strings.HasPrefix(check.Detail, p.Error) }) {
 				check.Detail = "see below"
 			}
 		}
@@ -97,7 +97,7 @@ func Settings(p *Page, all []settings.Setting) {
 func Setting(p *Page, s settings.Setting) { p.prose(0, s.Value) }
 
 // Started says that there is a store, and what to do with a new one.
-func Started(p *Page, s app.Status, made bool) {
+func Started(p *Page, s answers.Status, made bool) {
 	if !made {
 		Done(p, "There is already a store in "+s.Root+", with "+holdings(s.Decisions, s.Elements)+". You write as "+s.Actor+".")
 		return
@@ -123,7 +123,7 @@ func SettingChanged(p *Page, now settings.Setting, scope settings.Scope, written
 }
 
 // Rotation says who the store now writes as.
-func Rotation(p *Page, r app.Rotation) {
+func Rotation(p *Page, r answers.Rotation) {
 	Done(p, "This store now writes as install "+string(r.Install)+".")
 	if r.Rerecorded > 0 {
 		p.hang(indent(2), plain("Recorded again under it: "+text.Count(r.Rerecorded, "decision")+" that the remote lacked."))

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 )
 
 // Sync prints what a sync moved, what it left undone, and some of the branches that are open.
-func Sync(p *Page, run app.SyncRun, open []app.Branch) {
+func Sync(p *Page, run answers.SyncRun, open []answers.Branch) {
 	moved := "pushed " + text.Number(run.Pushed) + ", pulled " + text.Number(run.Pulled)
 	switch {
 	case run.Remote == "" && len(run.Problems) == 0:
@@ -35,7 +35,7 @@ func Sync(p *Page, run app.SyncRun, open []app.Branch) {
 	}
 }
 
-func (p *Page) arrivals(arrived []app.Arrival, notes []string) {
+func (p *Page) arrivals(arrived []answers.Arrival, notes []string) {
 	for _, a := range arrived {
 		p.hang(indent(2), plain(text.Count(a.Events, "decision")+" from "), bold.of(cmp.Or(a.Actor, string(a.Install))))
 	}
@@ -45,13 +45,13 @@ func (p *Page) arrivals(arrived []app.Arrival, notes []string) {
 }
 
 // Writers prints one row for each install, and why any is held back.
-func Writers(p *Page, writers []app.Writer) {
+func Writers(p *Page, writers []answers.Writer) {
 	if len(writers) == 0 {
 		Say(p, "Nobody has recorded a decision here yet.")
 		return
 	}
 	rows := []row{cells(dim.of("writer"), dim.of("install"), dim.of("here"), dim.of("remote"), plain(""), dim.of("last wrote"))}
-	var held []app.Problem
+	var held []answers.Problem
 	for _, w := range writers {
 		name, trust, last := line{bold.of(w.Actor)}, green.of("✓ verified"), ""
 		if w.Self {
@@ -75,7 +75,7 @@ func Writers(p *Page, writers []app.Writer) {
 }
 
 // Adoption prints what was taken over from a kgai store.
-func Adoption(p *Page, a app.Adoption) {
+func Adoption(p *Page, a answers.Adoption) {
 	if a.Events == 0 {
 		Done(p, "This store already holds everything in that one.")
 	} else {

@@ -3,12 +3,12 @@ package view
 import (
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 )
 
 // Walk draws the elements that links lead to as a tree.
-func Walk(p *Page, w app.Walk) {
+func Walk(p *Page, w answers.Walk) {
 	last := lastOfSiblings(w.Steps)
 	var rails []string // what stands to the left of a step, for each ancestor but the root
 	for i, step := range w.Steps {
@@ -37,7 +37,7 @@ func Walk(p *Page, w app.Walk) {
 	}
 }
 
-func lastOfSiblings(steps []app.Step) []bool {
+func lastOfSiblings(steps []answers.Step) []bool {
 	last := make([]bool, len(steps))
 	var later []int // depths at which a sibling follows, shallowest first
 	for i := len(steps) - 1; i >= 0; i-- {

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
 
 // updates prints what has happened to a decision in a list since it was recorded.
-func (p *Page) updates(margin int, id model.DecisionID, u *app.Updates) {
+func (p *Page) updates(margin int, id model.DecisionID, u *answers.Updates) {
 	p.amendment(margin, u.Amended)
 	p.overwritten(margin, u.Overwritten)
 	p.verdicts(margin, u)
@@ -21,14 +21,14 @@ func (p *Page) updates(margin int, id model.DecisionID, u *app.Updates) {
 	p.briefComments(margin, u.Comments)
 }
 
-func (p *Page) amendment(margin int, amended *app.Remark) {
+func (p *Page) amendment(margin int, amended *answers.Remark) {
 	if amended != nil {
 		p.hang(indent(margin), dim.of("amended by "+speaker(amended)))
 	}
 }
 
 // verdicts prints who accepted, rejected or retracted a decision, and why.
-func (p *Page) verdicts(margin int, u *app.Updates) {
+func (p *Page) verdicts(margin int, u *answers.Updates) {
 	if u.AcceptedBy != "" {
 		p.hang(indent(margin), green.of("accepted by "+u.AcceptedBy))
 	}
@@ -41,7 +41,7 @@ func (p *Page) verdicts(margin int, u *app.Updates) {
 }
 
 // speaker says who made a remark and when, as in "Ada through claude-code on 2026-02-10".
-func speaker(r *app.Remark) string {
+func speaker(r *answers.Remark) string {
 	if r.Agent != "" {
 		return r.Author + " through " + r.Agent + " on " + text.DayInWords(r.When)
 	}
@@ -49,11 +49,11 @@ func speaker(r *app.Remark) string {
 }
 
 // overwritten prints the values that a partly replaced decision lost, with one paragraph for each decision that changed some.
-func (p *Page) overwritten(margin int, lost []app.Change) {
-	var causes []app.DecisionRef
+func (p *Page) overwritten(margin int, lost []answers.Change) {
+	var causes []answers.DecisionRef
 	changes := map[model.DecisionID][]string{}
 	for _, c := range lost {
-		var by app.DecisionRef
+		var by answers.DecisionRef
 		if c.OverwrittenBy != nil {
 			by = *c.OverwrittenBy
 		}
@@ -75,13 +75,13 @@ func (p *Page) overwritten(margin int, lost []app.Change) {
 const briefValueLength = 80
 
 // transition words one change within a sentence, as in "ttl of Cart 1d → 7d".
-func transition(c app.Change, from, to string) string {
+func transition(c answers.Change, from, to string) string {
 	return fmt.Sprintf("%s of %s %s → %s", c.Label(), text.ElementName(c.Element),
 		shorten(text.Value(c.Slot, from), briefValueLength), shorten(text.Value(c.Slot, to), briefValueLength))
 }
 
 // comments prints each comment whole, under its writer and the id that amend and retract take.
-func (p *Page) comments(margin int, comments []app.Remark) {
+func (p *Page) comments(margin int, comments []answers.Remark) {
 	for _, c := range comments {
 		about := "comment by " + speaker(&c) + " · " + text.ShortID(c.ID)
 		if c.AmendedBy != "" {
@@ -96,14 +96,14 @@ func (p *Page) comments(margin int, comments []app.Remark) {
 const briefCommentLength = 600
 
 // briefComments is like comments, with only the start of each long one.
-func (p *Page) briefComments(margin int, comments []app.Remark) {
+func (p *Page) briefComments(margin int, comments []answers.Remark) {
 	for _, c := range comments {
 		c.Text = shorten(c.Text, briefCommentLength)
-		p.comments(margin, []app.Remark{c})
+		p.comments(margin, []answers.Remark{c})
 	}
 }
 
-func (p *Page) commentSection(comments []app.Remark) {
+func (p *Page) commentSection(comments []answers.Remark) {
 	if len(comments) > 0 {
 		p.heading("Comments")
 		p.comments(2, comments)
@@ -111,7 +111,7 @@ func (p *Page) commentSection(comments []app.Remark) {
 }
 
 // briefOrigin ends a decision's byline in a list. It names the agent, and for a proposal the git branch that it waits on.
-func briefOrigin(d *app.Decision) span {
+func briefOrigin(d *answers.Decision) span {
 	var words string
 	if d.Origin != nil && d.Origin.Agent != "" {
 		words += " · through " + d.Origin.Agent
@@ -140,7 +140,7 @@ func (p *Page) origin(o *model.Origin) {
 	p.say(dim.of(words))
 }
 
-func (p *Page) futureDate(margin int, d *app.Decision) {
+func (p *Page) futureDate(margin int, d *answers.Decision) {
 	if d.FutureDate {
 		p.hang(indent(margin), yellow.of("! Its date is in the future, so its writer's clock was wrong."))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -24,8 +24,8 @@ func drawn(t *testing.T, width int, draw func(*Page)) string {
 	return "\n" + out.String()
 }
 
-func element(kind, name string) app.ElementRef {
-	return app.ElementRef{ID: model.NewElementID(kind, name), Kind: kind, Name: name}
+func element(kind, name string) answers.ElementRef {
+	return answers.ElementRef{ID: model.NewElementID(kind, name), Kind: kind, Name: name}
 }
 
 func TestLayout(t *testing.T) {
@@ -63,10 +63,10 @@ ttl     one week, or a     Ada
 `},
 		"a tree draws rails only where a sibling follows": {
 			func(p *Page) {
-				step := func(depth int, name string) app.Step {
-					return app.Step{ElementRef: element("s", name), Depth: depth, Link: "USES", Dir: app.Out}
+				step := func(depth int, name string) answers.Step {
+					return answers.Step{ElementRef: element("s", name), Depth: depth, Link: "USES", Dir: answers.Out}
 				}
-				Walk(p, app.Walk{Steps: []app.Step{step(0, "A"), step(1, "B"), step(2, "C"), step(3, "D"), step(2, "E"), step(1, "F"), step(2, "G")}})
+				Walk(p, answers.Walk{Steps: []answers.Step{step(0, "A"), step(1, "B"), step(2, "C"), step(3, "D"), step(2, "E"), step(1, "F"), step(2, "G")}})
 			}, `
 s:A
 ├─ USES → s:B
@@ -111,7 +111,7 @@ func TestArgumentIsSafeInAnyShell(t *testing.T) {
 			t.Errorf("%q gave %s, not its id", name, argument(e))
 		}
 	}
-	for _, e := range []app.ElementRef{element("--store", "x"), element("a:b", "c")} {
+	for _, e := range []answers.ElementRef{element("--store", "x"), element("a:b", "c")} {
 		if argument(e) != string(e.ID) {
 			t.Errorf("%s would not be read back as itself", argument(e))
 		}
@@ -119,11 +119,11 @@ func TestArgumentIsSafeInAnyShell(t *testing.T) {
 }
 
 func TestMarkdownFitsAComment(t *testing.T) {
-	long := app.Decision{Rationale: strings.Repeat("word ", 1000), Standing: model.InForce}
-	c := app.Context{Omitted: 5}
+	long := answers.Decision{Rationale: strings.Repeat("word ", 1000), Standing: model.InForce}
+	c := answers.Context{Omitted: 5}
 	for i := range 200 {
 		long.ID = model.DecisionID(fmt.Sprint("d_", i))
-		c.Items = append(c.Items, app.ContextItem{ElementRef: element("service", fmt.Sprint(i)), Why: []app.Decision{long}})
+		c.Items = append(c.Items, answers.ContextItem{ElementRef: element("service", fmt.Sprint(i)), Why: []answers.Decision{long}})
 	}
 	page := ContextMarkdown(c)
 	shown := strings.Count(page, "\n#### ")
@@ -133,7 +133,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 }
 
 func TestProgress(t *testing.T) {
-	for want, p := range map[string]app.Progress{
+	for want, p := range map[string]answers.Progress{
 		"pulling █████░░░░░░░░░░░░░░░  25% 3s": {Stage: "pulling", Done: 1, Total: 4},
 		"pulling ████████████████████ 100% 3s": {Stage: "pulling", Done: 9, Total: 4},
 		"syncing… 3s": {Stage: "syncing"},
@@ -145,9 +145,9 @@ func TestProgress(t *testing.T) {
 }
 
 func TestALongReasonDoesNotBuryABranch(t *testing.T) {
-	d := app.Decision{DecisionRef: app.DecisionRef{ID: "d_0123456789abcdef", Author: "adr"}, Rationale: strings.Repeat("word ", 1000) + "end"}
-	b := app.Branch{Sides: []app.Side{{Head: d.ID, Actor: "Ann", Chain: []app.Decision{d}}}}
-	got := drawn(t, 80, func(p *Page) { Branches(p, app.Branches{Branches: []app.Branch{b}, Count: 1}) })
+	d := answers.Decision{DecisionRef: answers.DecisionRef{ID: "d_0123456789abcdef", Author: "adr"}, Rationale: strings.Repeat("word ", 1000) + "end"}
+	b := answers.Branch{Sides: []answers.Side{{Head: d.ID, Actor: "Ann", Chain: []answers.Decision{d}}}}
+	got := drawn(t, 80, func(p *Page) { Branches(p, answers.Branches{Branches: []answers.Branch{b}, Count: 1}) })
 	if strings.Contains(got, "end") || !strings.Contains(got, "the rest: precedent show d_01234567") || !strings.Contains(got, "Side A (recorded by Ann)") {
 		t.Error(got)
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -19,7 +19,7 @@ func shorten(s string, length int) string {
 
 // argument names an element in a command that is offered for copying. It uses the id if some
 // shell would act on the name, even between double quotes.
-func argument(e app.ElementRef) string {
+func argument(e answers.ElementRef) string {
 	name := e.String()
 	risky := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :._/-", r)
@@ -33,14 +33,14 @@ func argument(e app.ElementRef) string {
 	return name
 }
 
-func elementName(e app.ElementRef) line {
+func elementName(e answers.ElementRef) line {
 	if e.Name == "" {
 		return line{bold.of(string(e.ID))}
 	}
 	return line{dim.of(e.Kind + ":"), bold.of(e.Name)}
 }
 
-func names(elements []app.ElementRef) string {
+func names(elements []answers.ElementRef) string {
 	all := make([]string, len(elements))
 	for i, e := range elements {
 		all[i] = e.String()
@@ -71,7 +71,7 @@ func StandingsHelp() string {
 }
 
 // value shows what a slot holds, dimmed if that is nothing.
-func value(slot app.Slot, v string) span {
+func value(slot answers.Slot, v string) span {
 	switch {
 	case v == "" && slot.Decision != nil: // nothing had been said about that decision
 		return dim.of("-")

@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
@@ -24,7 +24,7 @@ type diff struct {
 }
 
 type boundedDiff struct {
-	app.Diff
+	answers.Diff
 	added, changes int
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/drafts"
 	"precedent/model"
 	"precedent/ui/tui/view"
@@ -34,7 +34,7 @@ func (p *Page) loadChoices() {
 		if saved == nil || p.saved.Err != nil || !p.continues(saved.Heads) {
 			return
 		}
-		p.choice = app.Choice{Take: saved.Take}
+		p.choice = answers.Choice{Take: saved.Take}
 		for _, pick := range saved.Picks {
 			p.pick(pick.ValueKey, pick.Value)
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/derive"
 	"precedent/ui/draw"
@@ -144,7 +144,7 @@ func (p *Page) drawTable(c draw.Canvas) {
 
 // distinguishing returns one text of a value, for a column of a width. If it would look the same there as another
 // text of that value, its start is left out so that the difference shows.
-func distinguishing(v *app.BranchValue, value string, width int) string {
+func distinguishing(v *answers.BranchValue, value string, width int) string {
 	if v.IsLink() || draw.Plain.Text(value).Width() <= width {
 		return value
 	}
@@ -197,7 +197,7 @@ func spreadColumns(width int, rows [][]draw.Line) []int {
 }
 
 // labels names the values, and gives a link's target its kind only where two have one name.
-func labels(values []app.BranchValue) []string {
+func labels(values []answers.BranchValue) []string {
 	all, uses := make([]string, len(values)), map[string]int{}
 	for i := range values {
 		all[i] = values[i].Label()
@@ -219,7 +219,7 @@ func valueLabel(label string, disputed bool) draw.Line {
 }
 
 // changed shows a value as a change to what was there before.
-func changed(v *app.BranchValue, value string, style draw.Style) draw.Line {
+func changed(v *answers.BranchValue, value string, style draw.Style) draw.Line {
 	switch {
 	case !v.IsLink() || value == v.Before:
 		return present.Value(v.Slot, value, style)
@@ -229,7 +229,7 @@ func changed(v *app.BranchValue, value string, style draw.Style) draw.Line {
 	return style.Text("added")
 }
 
-func sideValue(v *app.BranchValue, side, width int) draw.Line {
+func sideValue(v *answers.BranchValue, side, width int) draw.Line {
 	if v.Sides[side].By == "" {
 		return draw.Dim.Text("·")
 	}
@@ -237,7 +237,7 @@ func sideValue(v *app.BranchValue, side, width int) draw.Line {
 }
 
 // result is an outcome, with the side that it comes from.
-func result(v *app.BranchValue, outcome app.Outcome, choice app.Choice, heads []model.DecisionID) draw.Line {
+func result(v *answers.BranchValue, outcome answers.Outcome, choice answers.Choice, heads []model.DecisionID) draw.Line {
 	if outcome.Open {
 		return (draw.Warn | draw.Bold).Text("? ").Join(changed(v, v.Current, draw.Dim)).Add(draw.Dim, " until settled")
 	}

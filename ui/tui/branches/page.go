@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/drafts"
 	"precedent/model"
 	"precedent/ui/text"
@@ -19,10 +20,10 @@ import (
 // Page shows the sides of one branch, and collects the choices that resolve it.
 type Page struct {
 	env     *view.Env
-	element app.ElementRef
-	query   view.Query[view.Once, app.Branch]
-	branch  app.Branch
-	choice  app.Choice
+	element answers.ElementRef
+	query   view.Query[view.Once, answers.Branch]
+	branch  answers.Branch
+	choice  answers.Choice
 	saved   view.Query[view.Once, *drafts.Choices]
 	// unseen holds the heads that arrived after the page opened, until the focus has been on each.
 	unseen []model.DecisionID
@@ -33,7 +34,7 @@ type Page struct {
 }
 
 // NewPage returns the page of an element's branch.
-func NewPage(env *view.Env, element app.ElementRef) *Page {
+func NewPage(env *view.Env, element answers.ElementRef) *Page {
 	p := &Page{env: env, element: element}
 	p.query.Arrived = p.arrived
 	return p
@@ -49,9 +50,9 @@ func (p *Page) arrived() {
 		return
 	}
 	if !p.continues(before.Heads) {
-		p.choice = app.Choice{} // the choice was for a branch that has been resolved, and this is a new one
+		p.choice = answers.Choice{} // the choice was for a branch that has been resolved, and this is a new one
 	}
-	view.Keep(&p.rows, before.Values, now.Values, func(v app.BranchValue) model.ValueKey { return v.ValueKey })
+	view.Keep(&p.rows, before.Values, now.Values, func(v answers.BranchValue) model.ValueKey { return v.ValueKey })
 	p.side.Set(p.sideOf(before.Heads[p.side.Index]), len(now.Sides))
 	p.chain = min(p.chain, len(now.Sides[p.side.Index].Chain)-1)
 	p.followHeads(before.Heads)
@@ -79,8 +80,8 @@ func (p *Page) followHeads(before []model.DecisionID) {
 
 // sideOf is the side that has a decision in its chain, or -1.
 func (p *Page) sideOf(id model.DecisionID) int {
-	return slices.IndexFunc(p.branch.Sides, func(s app.Side) bool {
-		return slices.ContainsFunc(s.Chain, func(d app.Decision) bool { return d.ID == id })
+	return slices.IndexFunc(p.branch.Sides, func(s answers.Side) bool {
+		return slices.ContainsFunc(s.Chain, func(d answers.Decision) bool { return d.ID == id })
 	})
 }
 
@@ -88,7 +89,7 @@ func (p *Page) sideOf(id model.DecisionID) int {
 func (p *Page) HasChoices() bool { return p.choice.Take != "" || len(p.choice.Picks) > 0 }
 
 func (p *Page) contests(key model.ValueKey) bool {
-	return slices.ContainsFunc(p.branch.Values, func(v app.BranchValue) bool { return v.ValueKey == key })
+	return slices.ContainsFunc(p.branch.Values, func(v answers.BranchValue) bool { return v.ValueKey == key })
 }
 
 // Resolved reports whether the branch has been closed since the page opened.
@@ -132,7 +133,7 @@ func (p *Page) Selection() view.Selection {
 
 // Load implements view.View.
 func (p *Page) Load() {
-	p.query.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (app.Branch, error) { return p.env.App.Branch(ctx, string(p.element.ID)) })
+	p.query.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (answers.Branch, error) { return p.env.App.Branch(ctx, string(p.element.ID)) })
 	p.loadChoices()
 }
 
@@ -153,7 +154,7 @@ func (p *Page) Do(action keys.Action) {
 	case keys.Comment:
 		p.env.Push(form.CommentOnDecision(p.env, p.branch.Sides[p.side.Index].Chain[p.chain].DecisionRef))
 	case keys.TakeSide:
-		p.choice = app.Choice{Take: p.branch.Heads[p.side.Index]}
+		p.choice = answers.Choice{Take: p.branch.Heads[p.side.Index]}
 		p.env.Say("Side " + text.SideLetter(p.side.Index) + " taken whole. " + keys.For(keys.Resolve) + " resolves.")
 	case keys.TakeValue:
 		v := p.branch.Values[p.rows.Index]
@@ -165,7 +166,7 @@ func (p *Page) Do(action keys.Action) {
 	case keys.EditValue:
 		p.edit()
 	case keys.Reset:
-		p.choice = app.Choice{}
+		p.choice = answers.Choice{}
 	case keys.Resolve:
 		p.resolve()
 	default:
@@ -218,7 +219,7 @@ func (p *Page) edit() {
 
 // toOpenValue puts the cursor on the first value that still needs a choice, and reports whether there is one.
 func (p *Page) toOpenValue() bool {
-	i := slices.IndexFunc(p.branch.Outcomes(p.choice), func(o app.Outcome) bool { return o.Open })
+	i := slices.IndexFunc(p.branch.Outcomes(p.choice), func(o answers.Outcome) bool { return o.Open })
 	if i >= 0 {
 		p.rows.Index = i
 	}

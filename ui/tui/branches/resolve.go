@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/draw"
@@ -17,22 +18,22 @@ import (
 // choice as they were when the form opened, and watches the page's branch for a change.
 type resolution struct {
 	page   *Page
-	seen   app.Branch
-	choice app.Choice
+	seen   answers.Branch
+	choice answers.Choice
 }
 
 func newResolution(p *Page) *form.Form {
-	r := &resolution{p, p.branch, app.Choice{Take: p.choice.Take, Picks: maps.Clone(p.choice.Picks)}}
+	r := &resolution{p, p.branch, answers.Choice{Take: p.choice.Take, Picks: maps.Clone(p.choice.Picks)}}
 	return form.New(p.env, form.Spec{
 		Title: "Settle " + p.branch.String(), Draft: p.Draft(),
 		Fields: []form.Field{form.Title()}, Start: app.Entry{Title: p.branch.SuggestedTitle(r.choice)}, AtRationale: true,
 		Subject: r,
 		Recorded: func() {
-			p.choice = app.Choice{}
+			p.choice = answers.Choice{}
 			p.keepChoices()
 			p.env.Close(p)
 		},
-		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (answers.Receipt, error) {
 			return p.env.App.Resolve(ctx, app.Resolution{
 				Element: string(r.seen.ID), Heads: r.seen.Heads, Title: e.Title, Why: e.Why,
 				Choice: r.choice, KeepAll: r.choice.Take == "" && len(r.choice.Picks) == 0,

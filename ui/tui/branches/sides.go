@@ -3,27 +3,27 @@ package branches
 import (
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/present"
 )
 
-func head(side app.Side) app.Decision { return side.Chain[0] }
+func head(side answers.Side) answers.Decision { return side.Chain[0] }
 
-func sideName(b *app.Branch, side int) draw.Line {
+func sideName(b *answers.Branch, side int) draw.Line {
 	return (draw.Hue(side) | draw.Bold | draw.Badge).Text(" "+text.SideLetter(side)+" ").Add(draw.Hue(side)|draw.Bold, " "+sideAuthor(b, side))
 }
 
 // sideAuthor names a side's author and, if that is someone else, who recorded it. If two sides have the same
 // author, it marks the one that the user recorded.
-func sideAuthor(b *app.Branch, side int) string {
+func sideAuthor(b *answers.Branch, side int) string {
 	s := b.Sides[side]
 	author, name := head(s).Author, head(s).Author
 	if s.Actor != "" && s.Actor != author {
 		name += " via " + s.Actor
 	}
-	if s.Mine && slices.ContainsFunc(b.Sides, func(other app.Side) bool { return !other.Mine && head(other).Author == author }) {
+	if s.Mine && slices.ContainsFunc(b.Sides, func(other answers.Side) bool { return !other.Mine && head(other).Author == author }) {
 		return name + " (yours)"
 	}
 	return name
@@ -38,7 +38,7 @@ type detail struct {
 }
 
 // chainEntry is one decision of a side.
-func chainEntry(b *app.Branch, side, index, width int, show detail) []draw.Line {
+func chainEntry(b *answers.Branch, side, index, width int, show detail) []draw.Line {
 	chain := b.Sides[side].Chain
 	d, hue, last := chain[index], draw.Hue(side), index == len(chain)-1
 	mark, rail := hue.Text("○ "), hue.Text("│ ")
@@ -129,7 +129,7 @@ func (p *Page) drawSide(c draw.Canvas, side int) {
 
 // fitChain returns the highest level of detail at which a side's whole chain fits. If it fits at none, the chain
 // scrolls.
-func fitChain(b *app.Branch, side, width, height int) detail {
+func fitChain(b *answers.Branch, side, width, height int) detail {
 	chain := b.Sides[side].Chain
 	for _, show := range []detail{
 		{height, true, true}, {height, true, false}, {12, true, false}, {8, true, false}, {5, true, false},

@@ -3,14 +3,14 @@ package branches
 import (
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/present"
 )
 
 // DrawSummary draws the panel that stands for a branch beside a list: its heads, and what they dispute.
-func DrawSummary(c draw.Canvas, b *app.Branch) {
+func DrawSummary(c draw.Canvas, b *answers.Branch) {
 	inside := c.Panel(draw.Faint, draw.Dotted(present.Element(b.ElementRef, draw.Bold), draw.Dim.Text(text.Count(len(b.Sides), "side"))), nil).Inset(1, 0)
 	width, height := inside.Width(), inside.Height()
 	disputed := disputes(b, width)
@@ -28,7 +28,7 @@ func DrawSummary(c draw.Canvas, b *app.Branch) {
 }
 
 // disputes is each disputed value, with what the sides that set it made of it.
-func disputes(b *app.Branch, width int) []draw.Line {
+func disputes(b *answers.Branch, width int) []draw.Line {
 	if b.Compatible {
 		return []draw.Line{draw.Good.Text("= compatible: no value is disputed")}
 	}
@@ -55,7 +55,7 @@ func disputes(b *app.Branch, width int) []draw.Line {
 }
 
 // headLines is a line for each head.
-func headLines(b *app.Branch, width int) []draw.Line {
+func headLines(b *answers.Branch, width int) []draw.Line {
 	lines := make([]draw.Line, len(b.Sides))
 	for side := range b.Sides {
 		lines[side] = sideName(b, side).Clip(width/3).Add(draw.Plain, "  "+head(b.Sides[side]).Title)
@@ -64,7 +64,7 @@ func headLines(b *app.Branch, width int) []draw.Line {
 }
 
 // headInFull is a head with a few lines of its rationale.
-func headInFull(b *app.Branch, side, width, rationaleLines int) []draw.Line {
+func headInFull(b *answers.Branch, side, width, rationaleLines int) []draw.Line {
 	d := head(b.Sides[side])
 	comments := draw.Head(present.ShortComments(d.Comments, d.OmittedComments, width, 1), rationaleLines/2, width)
 	return slices.Concat([]draw.Line{draw.Spread(width, sideName(b, side), present.Day(&d)), (draw.Hue(side) | draw.Bold).Text(d.Title)},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
@@ -17,7 +18,7 @@ import (
 type Tab struct {
 	env    *view.Env
 	filter string
-	list   view.List[string, app.Branch]
+	list   view.List[string, answers.Branch]
 }
 
 // New returns the tab.
@@ -46,9 +47,9 @@ func (t *Tab) Selection() view.Selection {
 // Load implements view.View.
 func (t *Tab) Load() {
 	about := t.filter
-	t.list.Want(t.env.Tasks, about, view.Source[app.Branch]{
-		ID: func(b app.Branch) string { return string(b.ID) },
-		Page: func(ctx context.Context, page app.Page) ([]app.Branch, int, error) {
+	t.list.Want(t.env.Tasks, about, view.Source[answers.Branch]{
+		ID: func(b answers.Branch) string { return string(b.ID) },
+		Page: func(ctx context.Context, page app.Page) ([]answers.Branch, int, error) {
 			found, err := t.env.App.Branches(ctx, app.BranchQuery{About: about, Page: page, MaxChain: 1})
 			return found.Branches, found.Count, err
 		},
@@ -89,7 +90,7 @@ func (t *Tab) Draw(c draw.Canvas) {
 	}
 }
 
-func drawRow(c draw.Canvas, _ int, b app.Branch) {
+func drawRow(c draw.Canvas, _ int, b answers.Branch) {
 	mark, state := (draw.Warn | draw.Bold).Text("! "), draw.Warn.Text("disputed: "+strings.Join(b.Disputed, ", "))
 	if b.Compatible {
 		mark, state = (draw.Good | draw.Bold).Text("= "), draw.Good.Text("compatible")

@@ -4,7 +4,7 @@ package decision
 import (
 	"context"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/form"
@@ -17,7 +17,7 @@ import (
 type Page struct {
 	env  *view.Env
 	id   model.DecisionID
-	page view.Query[bool, app.DecisionPage]
+	page view.Query[bool, answers.DecisionPage]
 	doc  view.Doc
 	// original asks for the words from before any amendment.
 	original bool
@@ -86,7 +86,7 @@ func (p *Page) Load() {
 	if p.original {
 		read = p.env.App.Original
 	}
-	p.page.Want(p.env.Tasks, p.original, func(ctx context.Context) (app.DecisionPage, error) { return read(ctx, string(p.id)) })
+	p.page.Want(p.env.Tasks, p.original, func(ctx context.Context) (answers.DecisionPage, error) { return read(ctx, string(p.id)) })
 }
 
 // Do implements view.View.

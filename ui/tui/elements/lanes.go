@@ -3,7 +3,7 @@ package elements
 import (
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/present"
@@ -18,7 +18,7 @@ const maxLanes = 8
 
 // lanes draws, for each decision of a history that is newest first, the lines that lead from it
 // to those it supersedes. If the history continues, so do the lanes that have not found their end.
-func lanes(rows []app.Decision, continues bool) []draw.Line {
+func lanes(rows []answers.Decision, continues bool) []draw.Line {
 	index := map[model.DecisionID]int{}
 	for i, d := range rows {
 		if d.Standing != model.Note {
@@ -41,7 +41,7 @@ func lanes(rows []app.Decision, continues bool) []draw.Line {
 	return drawn
 }
 
-func laneRow(d app.Decision, parents, waiting []model.DecisionID) (draw.Line, []model.DecisionID) {
+func laneRow(d answers.Decision, parents, waiting []model.DecisionID) (draw.Line, []model.DecisionID) {
 	glyphs := make([]string, maxLanes)
 	for lane, id := range waiting {
 		if id != "" {
@@ -83,7 +83,7 @@ func freeLane(glyphs []string, from int) int {
 }
 
 // laneLine joins the decision's own lane to those up to reach, which start or end at it.
-func laneLine(d app.Decision, glyphs []string, own, reach int) draw.Line {
+func laneLine(d answers.Decision, glyphs []string, own, reach int) draw.Line {
 	var line draw.Line
 	for lane, glyph := range glyphs {
 		if lane > own && lane <= reach {

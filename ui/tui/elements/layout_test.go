@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 )
 
@@ -24,10 +24,10 @@ func TestLanes(t *testing.T) {
 		"a note opens no lane":    {"b a, n z, n z, a", true, "○; │ □; │ □; ○"},
 		"a parent not yet loaded": {"c z, b a, a z", true, "○; │ ○; │ ○"},
 	} {
-		var rows []app.Decision
+		var rows []answers.Decision
 		for item := range strings.SplitSeq(c.history, ", ") {
 			ids := strings.Fields(item)
-			d := app.Decision{DecisionRef: app.DecisionRef{ID: model.DecisionID(ids[0])}, Standing: model.Replaced}
+			d := answers.Decision{DecisionRef: answers.DecisionRef{ID: model.DecisionID(ids[0])}, Standing: model.Replaced}
 			if d.ID == "n" {
 				d.Standing = model.Note
 			}

@@ -3,7 +3,7 @@ package elements
 import (
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/present"
@@ -11,7 +11,7 @@ import (
 
 // fan is the links of one direction that are on screen.
 type fan struct {
-	links []app.Link
+	links []answers.Link
 	// first is the index of links[0], and more counts those that are folded away.
 	first, more int
 	// nameWidth and kindWidth are the columns of neighbours and of link kinds.
@@ -42,7 +42,7 @@ func (p *pane) fan(s section, height int) fan {
 
 func (f *fan) folded() draw.Line { return (draw.Dim | draw.Italic).Text(text.Number(f.more) + " more") }
 
-func neighbourName(link app.Link) draw.Line {
+func neighbourName(link answers.Link) draw.Line {
 	return present.Tint(link.NeighborKind).Text(text.ElementName(text.Neighbour(link)))
 }
 

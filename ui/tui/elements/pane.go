@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
@@ -38,14 +39,14 @@ type elementKey struct {
 // pane shows one element.
 type pane struct {
 	env      *view.Env
-	ref      app.ElementRef
+	ref      answers.ElementRef
 	maxLinks int
-	element  view.Query[elementKey, app.Element]
+	element  view.Query[elementKey, answers.Element]
 	shown    model.ElementID
-	links    [2][]app.Link
-	values   []app.Value
-	history  view.List[elementKey, app.Decision]
-	reason   view.Query[model.DecisionID, app.DecisionPage]
+	links    [2][]answers.Link
+	values   []answers.Value
+	history  view.List[elementKey, answers.Decision]
+	reason   view.Query[model.DecisionID, answers.DecisionPage]
 
 	section section
 	cursors [sections]*view.Cursor
@@ -67,7 +68,7 @@ func newPane(env *view.Env, hold view.Hold) *pane {
 }
 
 // show turns to an element. The one before stays on screen until this one has been read.
-func (p *pane) show(ref app.ElementRef) {
+func (p *pane) show(ref answers.ElementRef) {
 	if ref.ID == p.ref.ID {
 		return
 	}
@@ -80,16 +81,16 @@ func (p *pane) show(ref app.ElementRef) {
 
 func (p *pane) arrived() {
 	e := &p.element.Value
-	var links [2][]app.Link
+	var links [2][]answers.Link
 	for _, link := range e.Links {
-		s := map[app.Direction]section{app.In: linksIn, app.Out: linksOut}[link.Dir]
+		s := map[answers.Direction]section{answers.In: linksIn, answers.Out: linksOut}[link.Dir]
 		links[s] = append(links[s], link)
 	}
 	if p.shown == e.ID {
 		for s := range links {
-			view.Keep(p.cursors[s], p.links[s], links[s], func(l app.Link) app.Link { return l })
+			view.Keep(p.cursors[s], p.links[s], links[s], func(l answers.Link) answers.Link { return l })
 		}
-		view.Keep(p.cursors[values], p.values, e.Values, func(v app.Value) model.ValueKey { return v.ValueKey })
+		view.Keep(p.cursors[values], p.values, e.Values, func(v answers.Value) model.ValueKey { return v.ValueKey })
 	}
 	if p.shown, p.links, p.values = e.ID, links, e.Values; p.section != history && p.size(p.section) == 0 {
 		p.section = history
@@ -101,12 +102,12 @@ func (p *pane) load() {
 		return
 	}
 	a, key := p.env.App, elementKey{p.ref.ID, p.env.AsOf, p.maxLinks}
-	p.element.Want(p.env.Tasks, key, func(ctx context.Context) (app.Element, error) {
+	p.element.Want(p.env.Tasks, key, func(ctx context.Context) (answers.Element, error) {
 		return a.Element(ctx, string(key.id), key.at, key.maxLinks)
 	})
-	p.history.Want(p.env.Tasks, elementKey{id: key.id, at: key.at}, view.Source[app.Decision]{
-		ID: func(d app.Decision) string { return string(d.ID) },
-		Page: func(ctx context.Context, page app.Page) ([]app.Decision, int, error) {
+	p.history.Want(p.env.Tasks, elementKey{id: key.id, at: key.at}, view.Source[answers.Decision]{
+		ID: func(d answers.Decision) string { return string(d.ID) },
+		Page: func(ctx context.Context, page app.Page) ([]answers.Decision, int, error) {
 			h, err := a.History(ctx, string(key.id), key.at, page)
 			slices.Reverse(h.Decisions)
 			return h.Decisions, h.Total, err
@@ -114,15 +115,15 @@ func (p *pane) load() {
 	})
 	if id := p.selection().Decision; id != "" && p.element.Ready() && p.history.Ready() {
 		if _, here := p.loaded(id); !here {
-			p.reason.Want(p.env.Tasks, id, func(ctx context.Context) (app.DecisionPage, error) { return a.Decision(ctx, string(id)) })
+			p.reason.Want(p.env.Tasks, id, func(ctx context.Context) (answers.DecisionPage, error) { return a.Decision(ctx, string(id)) })
 		}
 	}
 }
 
 // loaded finds a decision among those that have been read.
-func (p *pane) loaded(id model.DecisionID) (app.Decision, bool) {
+func (p *pane) loaded(id model.DecisionID) (answers.Decision, bool) {
 	rows, _ := p.history.Loaded()
-	if i := slices.IndexFunc(rows, func(d app.Decision) bool { return d.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(rows, func(d answers.Decision) bool { return d.ID == id }); i >= 0 {
 		return rows[i], true
 	}
 	return p.reason.Value.Decision, false
@@ -157,7 +158,7 @@ func (p *pane) selection() view.Selection {
 }
 
 // current is the element under the name that it has now, which a rename may have changed.
-func (p *pane) current() app.ElementRef {
+func (p *pane) current() answers.ElementRef {
 	if p.element.Ready() && p.element.OK() && p.ref.ID != "" {
 		return p.element.Value.ElementRef
 	}

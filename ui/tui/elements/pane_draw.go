@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
@@ -86,7 +87,7 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 
 // reasonLines is a decision's rationale, after what has happened to the decision and before its comments. Each of
 // those two takes at most a third of the height, or one line.
-func reasonLines(d *app.Decision, width, height int) []draw.Line {
+func reasonLines(d *answers.Decision, width, height int) []draw.Line {
 	third := max(min(1, height), height/3)
 	updates := draw.Head(present.Updates(&d.Updates, width), third, width)
 	comments := draw.Head(present.ShortComments(d.Comments, d.OmittedComments, width, 2), height/3, width)
@@ -117,7 +118,7 @@ func (p *pane) drawHistory(c draw.Canvas, focused bool) {
 	if widths[0] = c.Width() - 7 - widths[3] - widths[1] - lanesWidth; c.Width() > 70 {
 		widths[0], widths[2] = widths[0]-12, 10
 	}
-	p.history.Draw(c, view.Rows{Focused: focused, Quiet: true}, func(row draw.Canvas, i int, d app.Decision) {
+	p.history.Draw(c, view.Rows{Focused: focused, Quiet: true}, func(row draw.Canvas, i int, d answers.Decision) {
 		title, standing := present.Headline(d.Title, d.Standing, &d.Updates), present.Standing(d.Standing)
 		if d.Mention {
 			title, standing = (draw.Dim | draw.Italic).Text(d.Title), draw.Dim.Text("mention")

@@ -3,7 +3,7 @@
 package elements
 
 import (
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/tui/asof"
 	"precedent/ui/tui/form"
@@ -66,7 +66,7 @@ func (t *Tab) Load() {
 	if row, ok := t.tree.list.Selected(); ok || t.tree.list.Empty() {
 		t.element.show(row.ElementRef)
 	}
-	t.inPane = t.inPane && t.element.ref != app.ElementRef{}
+	t.inPane = t.inPane && t.element.ref != answers.ElementRef{}
 	t.element.load()
 }
 
@@ -126,7 +126,7 @@ func (t *Tab) Draw(c draw.Canvas) {
 type Page struct{ pane *pane }
 
 // NewPage returns the page of an element.
-func NewPage(env *view.Env, element app.ElementRef) *Page {
+func NewPage(env *view.Env, element answers.ElementRef) *Page {
 	p := &Page{newPane(env, view.HoldAll)}
 	p.pane.show(element)
 	return p

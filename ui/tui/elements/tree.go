@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -22,7 +23,7 @@ const smallGraph = 300
 
 // treeRow is an element, or the heading of a kind.
 type treeRow struct {
-	app.ElementRow
+	answers.ElementRow
 	// count and open are a heading's. start is the index of the row's heading.
 	count, start int
 	open         bool
@@ -136,7 +137,7 @@ func (t *tree) draw(c draw.Canvas, focused bool) {
 	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
 		left, right := draw.Space(3).Add(draw.Plain, cmp.Or(row.title, text.ElementName(row.ElementRef))), draw.Line(nil)
 		if t.filter != "" {
-			left = present.Element(app.ElementRef{ID: row.ID, Kind: row.Kind, Name: cmp.Or(row.title, row.Name)}, draw.Plain)
+			left = present.Element(answers.ElementRef{ID: row.ID, Kind: row.Kind, Name: cmp.Or(row.title, row.Name)}, draw.Plain)
 		}
 		if row.heading() {
 			arrow := "▸ "
@@ -191,9 +192,9 @@ func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, 
 }
 
 // elementRows makes the rows of some elements. start is the index of their heading.
-func (r treeRows) elementRows(ctx context.Context, elements []app.ElementRow, start int) (rows []treeRow, err error) {
+func (r treeRows) elementRows(ctx context.Context, elements []answers.ElementRow, start int) (rows []treeRow, err error) {
 	var titles map[model.ElementID]string
-	if slices.ContainsFunc(elements, func(e app.ElementRow) bool { return e.Kind == app.RecordKind }) {
+	if slices.ContainsFunc(elements, func(e answers.ElementRow) bool { return e.Kind == app.RecordKind }) {
 		titles, err = r.app.RecordTitles(ctx, elements, r.at)
 	}
 	for _, e := range elements {
@@ -263,7 +264,7 @@ func (r treeRows) locate(ctx context.Context, row treeRow) (int, bool) {
 
 // elementOnDay returns an element under the name that it had on the day shown. It follows earlier and later
 // renames and merges.
-func (r treeRows) elementOnDay(ctx context.Context, id model.ElementID) (app.ElementRef, bool) {
+func (r treeRows) elementOnDay(ctx context.Context, id model.ElementID) (answers.ElementRef, bool) {
 	if e, err := r.app.Element(ctx, string(id), r.at, 1); err == nil {
 		return e.ElementRef, true
 	}
@@ -273,5 +274,5 @@ func (r treeRows) elementOnDay(ctx context.Context, id model.ElementID) (app.Ele
 			return e.ElementRef, true
 		}
 	}
-	return app.ElementRef{}, false
+	return answers.ElementRef{}, false
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/paths"
 	"precedent/model"
 	"precedent/ui/draw"
@@ -177,13 +178,13 @@ func (t *Tab) attach(pattern string) {
 	t.env.Push(&view.Prompt{Env: t.env, Title: "Which element governs " + pattern + "?", About: "Its name, or kind:name.", Input: view.NewInput(""),
 		Accept: func(element string, done func(error)) {
 			done(nil)
-			t.env.Push(form.Confirm(t.env, "Add this path?", func(ctx context.Context, o app.WriteOptions) (app.Receipt, error) {
+			t.env.Push(form.Confirm(t.env, "Add this path?", func(ctx context.Context, o app.WriteOptions) (answers.Receipt, error) {
 				return t.env.App.EditPaths(ctx, []app.PathsEdit{{Element: element, Add: []string{pattern}}}, o)
 			}))
 		}})
 }
 
-func (t *Tab) mend(ctx context.Context, o app.WriteOptions) (app.Receipt, error) {
+func (t *Tab) mend(ctx context.Context, o app.WriteOptions) (answers.Receipt, error) {
 	fixed, err := paths.Fix(ctx, t.env.App, o)
 	for _, d := range fixed.Moved {
 		fixed.Warnings = append(fixed.Warnings, "The files under "+d.Pattern+" of "+d.String()+" are now under "+strings.Join(d.MovedTo, ", ")+".")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/project"
 )
 
@@ -52,7 +53,7 @@ func readTree(ctx context.Context, a *app.App, withChanges bool) (tree, error) {
 	if err != nil {
 		return tree{}, err
 	}
-	disputed := map[app.ElementRef]bool{}
+	disputed := map[answers.ElementRef]bool{}
 	for _, b := range open.Branches {
 		disputed[b.ElementRef] = !b.Compatible
 	}

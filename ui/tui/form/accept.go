@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
@@ -22,8 +23,8 @@ type acceptance struct {
 
 // forecast is a proposal, and a dry run of accepting it.
 type forecast struct {
-	proposal app.DecisionPage
-	receipt  app.Receipt
+	proposal answers.DecisionPage
+	receipt  answers.Receipt
 }
 
 // Accept is the view that asks whether to accept a proposal.
@@ -59,14 +60,14 @@ func (a *acceptance) Do(action keys.Action) {
 		return
 	}
 	shown := a.query.Value.proposal
-	view.Write(a.env.Tasks, func(ctx context.Context) (app.Receipt, error) {
+	view.Write(a.env.Tasks, func(ctx context.Context) (answers.Receipt, error) {
 		now, err := a.env.App.Decision(ctx, a.id)
 		if err != nil {
-			return app.Receipt{}, err
+			return answers.Receipt{}, err
 		}
 		yes := len(shown.Moved) > 0 && slices.EqualFunc(shown.Moved, now.Moved, sameResult)
 		return a.env.App.Accept(ctx, a.id, "", yes, app.WriteOptions{})
-	}, func(_ app.Receipt, err error) {
+	}, func(_ answers.Receipt, err error) {
 		if err != nil {
 			a.env.Fail(err)
 			a.env.Changed()
@@ -79,7 +80,7 @@ func (a *acceptance) Do(action keys.Action) {
 	})
 }
 
-func sameResult(a, b app.Change) bool {
+func sameResult(a, b answers.Change) bool {
 	return a.Element.ID == b.Element.ID && a.ValueKey == b.ValueKey && a.After == b.After
 }
 

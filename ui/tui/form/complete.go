@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
@@ -58,7 +59,7 @@ func completeUnlink(ctx context.Context, a *app.App, typed, element string) ([]s
 	return links, err
 }
 
-func linkText(link app.Slot) string { return link.Key + ":" + link.Target.String() }
+func linkText(link answers.Slot) string { return link.Key + ":" + link.Target.String() }
 
 func startingWith(words []string, prefix, suffix string) []string {
 	var found []string

@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
@@ -29,7 +30,7 @@ type Spec struct {
 	// AtRationale starts the cursor there, and not in the first field.
 	AtRationale bool
 	// Write records, or previews. It runs in the background.
-	Write func(context.Context, app.Entry, app.WriteOptions) (app.Receipt, error)
+	Write func(context.Context, app.Entry, app.WriteOptions) (answers.Receipt, error)
 	// Prose describes the field of many lines, if that is not the rationale.
 	Prose Prose
 	// Kinds are the ways in which the entry can be recorded, if the user has a choice.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
@@ -20,18 +21,18 @@ func RecordOnPath(env *view.Env, pattern string) *Form {
 	return New(env, Spec{
 		Title: "New decision on " + pattern, Draft: "new on " + pattern, Fields: decisionFields(), Kinds: []kind{asDecision, asProposal},
 		Start: app.Entry{On: "code:" + strings.TrimSuffix(pattern, "/")}, Subject: &elementSubject{env: env},
-		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (app.Receipt, error) {
+		Write: func(ctx context.Context, e app.Entry, o app.WriteOptions) (answers.Receipt, error) {
 			element, err := env.App.Element(ctx, e.On, time.Time{}, 1)
 			if err != nil && !errors.Is(err, app.ErrNotFound) {
-				return app.Receipt{}, err
+				return answers.Receipt{}, err
 			}
 			var before []string
-			if i := slices.IndexFunc(element.Values, func(v app.Value) bool { return v.ValueKey == model.PathsKey }); i >= 0 {
+			if i := slices.IndexFunc(element.Values, func(v answers.Value) bool { return v.ValueKey == model.PathsKey }); i >= 0 {
 				before = slices.Collect(model.SplitPaths(element.Values[i].Value))
 			}
 			after, err := model.EditPaths(before, []string{pattern}, nil)
 			if err != nil {
-				return app.Receipt{}, err
+				return answers.Receipt{}, err
 			}
 			e.Set = append([]string{model.PathsProp + "=" + strings.Join(after, ",")}, e.Set...)
 			return env.App.Record(ctx, e, o)
@@ -43,13 +44,13 @@ func RecordOnPath(env *view.Env, pattern string) *Form {
 type confirmation struct {
 	env    *view.Env
 	title  string
-	write  func(context.Context, app.WriteOptions) (app.Receipt, error)
-	dryRun view.Query[view.Once, app.Receipt]
+	write  func(context.Context, app.WriteOptions) (answers.Receipt, error)
+	dryRun view.Query[view.Once, answers.Receipt]
 	doc    view.Doc
 }
 
 // Confirm is the view that asks before a write that needs no words.
-func Confirm(env *view.Env, title string, write func(context.Context, app.WriteOptions) (app.Receipt, error)) view.View {
+func Confirm(env *view.Env, title string, write func(context.Context, app.WriteOptions) (answers.Receipt, error)) view.View {
 	c := &confirmation{env: env, title: title, write: write}
 	c.doc.Build, c.dryRun.Arrived = c.build, c.doc.Stale
 	return c
@@ -67,7 +68,9 @@ func (c *confirmation) Offers(action keys.Action) bool {
 }
 
 func (c *confirmation) Load() {
-	c.dryRun.Want(c.env.Tasks, view.Once{}, func(ctx context.Context) (app.Receipt, error) { return c.write(ctx, app.WriteOptions{DryRun: true}) })
+	c.dryRun.Want(c.env.Tasks, view.Once{}, func(ctx context.Context) (answers.Receipt, error) {
+		return c.write(ctx, app.WriteOptions{DryRun: true})
+	})
 }
 
 func (c *confirmation) Do(action keys.Action) {
@@ -75,7 +78,7 @@ func (c *confirmation) Do(action keys.Action) {
 		c.doc.Move(action)
 		return
 	}
-	view.Write(c.env.Tasks, func(ctx context.Context) (app.Receipt, error) { return c.write(ctx, app.WriteOptions{}) }, func(receipt app.Receipt, err error) {
+	view.Write(c.env.Tasks, func(ctx context.Context) (answers.Receipt, error) { return c.write(ctx, app.WriteOptions{}) }, func(receipt answers.Receipt, err error) {
 		if err != nil {
 			c.env.Fail(err)
 			return

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
@@ -20,7 +21,7 @@ type preview struct {
 	form   *Form
 	entry  app.Entry
 	policy model.Policy
-	dryRun view.Query[view.Once, app.Receipt]
+	dryRun view.Query[view.Once, answers.Receipt]
 	doc    view.Doc
 }
 
@@ -49,7 +50,7 @@ func (*preview) Scopes() []keys.Scope { return []keys.Scope{keys.Checking, keys.
 func (p *preview) Offers(action keys.Action) bool { return !action.Moves() || p.doc.Scrolls() }
 
 func (p *preview) Load() {
-	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func(ctx context.Context) (app.Receipt, error) {
+	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func(ctx context.Context) (answers.Receipt, error) {
 		return p.form.spec.Write(ctx, p.entry, app.WriteOptions{Policy: p.policy, DryRun: true})
 	})
 }
@@ -60,9 +61,9 @@ func (p *preview) Do(action keys.Action) {
 		return
 	}
 	env, spec := p.form.env, p.form.spec
-	view.Write(env.Tasks, func(ctx context.Context) (app.Receipt, error) {
+	view.Write(env.Tasks, func(ctx context.Context) (answers.Receipt, error) {
 		return spec.Write(ctx, p.entry, app.WriteOptions{Policy: p.policy})
-	}, func(receipt app.Receipt, err error) {
+	}, func(receipt answers.Receipt, err error) {
 		if err != nil {
 			p.refused(err)
 			return
@@ -129,7 +130,7 @@ func (p *preview) build(t *view.Text, width int) {
 	present.Rationale(t, "", model.ParseRefs(strings.Join(p.entry.Refs, " ")), width)
 }
 
-func didYouMean(similar []app.ElementRef) string {
+func didYouMean(similar []answers.ElementRef) string {
 	names := make([]string, len(similar))
 	for i, e := range similar {
 		names[i] = e.String()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/draw"
@@ -15,8 +16,8 @@ import (
 )
 
 type named struct {
-	app.Resolved
-	element app.Element
+	answers.Resolved
+	element answers.Element
 }
 
 // elementSubject shows what the form's element holds now, or warns that it would be new.
@@ -79,10 +80,10 @@ func (s *elementSubject) Describe(width int) (string, []draw.Line) {
 type decisionSubject struct {
 	env  *view.Env
 	id   model.DecisionID
-	page view.Query[view.Once, app.DecisionPage]
+	page view.Query[view.Once, answers.DecisionPage]
 	// check, if set, is a dry run, so that nobody writes a rationale for something that will be refused.
-	check func(context.Context) (app.Receipt, error)
-	trial view.Query[view.Once, app.Receipt]
+	check func(context.Context) (answers.Receipt, error)
+	trial view.Query[view.Once, answers.Receipt]
 	// lines is the text for a width. A long decision is too slow to lay out again for each key.
 	lines []draw.Line
 	width int
@@ -90,7 +91,7 @@ type decisionSubject struct {
 
 func (s *decisionSubject) Load(app.Entry) {
 	s.page.Hold, s.page.Arrived = view.HoldNone, func() { s.width = 0 }
-	s.page.Want(s.env.Tasks, view.Once{}, func(ctx context.Context) (app.DecisionPage, error) { return s.env.App.Decision(ctx, string(s.id)) })
+	s.page.Want(s.env.Tasks, view.Once{}, func(ctx context.Context) (answers.DecisionPage, error) { return s.env.App.Decision(ctx, string(s.id)) })
 	if s.trial.Hold = view.HoldNone; s.check != nil {
 		s.trial.Want(s.env.Tasks, view.Once{}, s.check)
 	}

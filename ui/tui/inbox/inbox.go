@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -20,15 +20,15 @@ import (
 // Tab lists the unread entries beside a preview.
 type Tab struct {
 	env   *view.Env
-	query view.Query[view.Once, app.Inbox]
+	query view.Query[view.Once, answers.Inbox]
 	// all is the unread entries, and more counts those beyond them. entries is those that the filter leaves.
-	all, entries []app.InboxEntry
+	all, entries []answers.InboxEntry
 	more         int
 	filter       string
 	overview     *present.Governing
 	cursor       view.Cursor
 	preview      present.Preview
-	branch       view.Query[app.ElementRef, app.Branch]
+	branch       view.Query[answers.ElementRef, answers.Branch]
 }
 
 // New returns the tab.
@@ -43,14 +43,14 @@ func New(env *view.Env) *Tab {
 }
 
 func (t *Tab) applyFilter() {
-	entries := slices.DeleteFunc(slices.Clone(t.all), func(e app.InboxEntry) bool {
+	entries := slices.DeleteFunc(slices.Clone(t.all), func(e answers.InboxEntry) bool {
 		words := []string{e.Decision.Title, e.Decision.Author, e.Replaced.Title, e.Remark.Author, e.Remark.Text, e.Element.String()}
 		for _, element := range e.Decision.Elements {
 			words = append(words, element.String())
 		}
 		return !view.Matches(strings.Join(words, " "), t.filter)
 	})
-	view.Keep(&t.cursor, t.entries, entries, func(e app.InboxEntry) string { return e.Key })
+	view.Keep(&t.cursor, t.entries, entries, func(e answers.InboxEntry) string { return e.Key })
 	t.entries = entries
 }
 
@@ -69,11 +69,11 @@ func (t *Tab) Unread() (count int, known bool) {
 // Err is why the inbox could not be read.
 func (t *Tab) Err() error { return t.query.Err }
 
-func (t *Tab) selected() app.InboxEntry {
+func (t *Tab) selected() answers.InboxEntry {
 	if t.cursor.Index < len(t.entries) {
 		return t.entries[t.cursor.Index]
 	}
-	return app.InboxEntry{}
+	return answers.InboxEntry{}
 }
 
 // Scopes implements view.View.
@@ -85,11 +85,11 @@ func (*Tab) Scopes() []keys.Scope {
 func (t *Tab) Offers(action keys.Action) bool {
 	switch e := t.selected(); action {
 	case keys.Accept, keys.Reject:
-		return e.Kind == app.InboxProposal
+		return e.Kind == answers.InboxProposal
 	case keys.MarkRead: // a proposal stays until someone decides on it
-		return len(t.entries) > 0 && e.Kind != app.InboxProposal
+		return len(t.entries) > 0 && e.Kind != answers.InboxProposal
 	case keys.MarkAllRead:
-		return t.filter == "" && slices.ContainsFunc(t.all, func(e app.InboxEntry) bool { return e.Kind != app.InboxProposal })
+		return t.filter == "" && slices.ContainsFunc(t.all, func(e answers.InboxEntry) bool { return e.Kind != answers.InboxProposal })
 	case keys.Open:
 		return len(t.entries) > 0
 	case keys.Comment:
@@ -110,8 +110,8 @@ func (t *Tab) Selection() view.Selection {
 // Load implements view.View.
 func (t *Tab) Load() {
 	t.Unread()
-	if e := t.selected(); e.Kind == app.InboxBranch {
-		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (app.Branch, error) { return t.env.App.Branch(ctx, string(e.Element.ID)) })
+	if e := t.selected(); e.Kind == answers.InboxBranch {
+		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (answers.Branch, error) { return t.env.App.Branch(ctx, string(e.Element.ID)) })
 	} else if e.Kind == startHere {
 		t.overview.Load()
 	} else {
@@ -122,12 +122,12 @@ func (t *Tab) Load() {
 // Do implements view.View.
 func (t *Tab) Do(action keys.Action) {
 	switch entry, all := t.selected(), t.query.Value; {
-	case action == keys.Open && entry.Kind == app.InboxBranch:
+	case action == keys.Open && entry.Kind == answers.InboxBranch:
 		t.env.OpenBranch(entry.Element)
 	case action == keys.Open && entry.Kind == startHere:
 		t.env.Push(t.overview.Page())
 	case action == keys.MarkRead && entry.Kind == startHere: // the history is read, and the open branches are not
-		t.mark(func(ctx context.Context) error { return t.env.App.MarkAllRead(ctx, app.Inbox{Upto: all.Upto}) })
+		t.mark(func(ctx context.Context) error { return t.env.App.MarkAllRead(ctx, answers.Inbox{Upto: all.Upto}) })
 	case action == keys.Filter:
 		t.env.Filter("filter", "words of a title, an author or an element", t.filter, func(typed string) {
 			t.filter = typed
@@ -140,7 +140,7 @@ func (t *Tab) Do(action keys.Action) {
 		t.env.Push(form.Accept(t.env, entry.Decision.ID))
 	case action == keys.Reject:
 		t.env.Push(form.Reject(t.env, entry.Decision.DecisionRef))
-	case action == keys.Comment && (entry.Kind == app.InboxBranch || entry.Decision.ID == ""):
+	case action == keys.Comment && (entry.Kind == answers.InboxBranch || entry.Decision.ID == ""):
 		t.env.Push(form.CommentOnElement(t.env, entry.Element))
 	case action == keys.Comment:
 		t.env.Push(form.CommentOnDecision(t.env, entry.Decision.DecisionRef))
@@ -183,7 +183,7 @@ func (t *Tab) Draw(c draw.Canvas) {
 	switch {
 	case t.selected().Kind == startHere:
 		t.overview.DrawPanel(preview, false)
-	case t.selected().Kind != app.InboxBranch:
+	case t.selected().Kind != answers.InboxBranch:
 		t.preview.Draw(preview)
 	case t.branch.OK():
 		branches.DrawSummary(preview, &t.branch.Value)
@@ -193,28 +193,28 @@ func (t *Tab) Draw(c draw.Canvas) {
 }
 
 func (t *Tab) summary() draw.Line {
-	counts := map[app.InboxKind]int{app.InboxArrived: t.more}
+	counts := map[answers.InboxKind]int{answers.InboxArrived: t.more}
 	replaced := map[model.DecisionID]bool{} // each side of a branch may have replaced the same one
 	for _, e := range t.all {
-		if counts[e.Kind]++; e.Kind == app.InboxReplaced {
+		if counts[e.Kind]++; e.Kind == answers.InboxReplaced {
 			replaced[e.Replaced.ID] = true
 		}
 	}
-	counts[app.InboxReplaced] = len(replaced)
-	counts[app.InboxArrived] += counts[app.InboxRemark]
-	part := func(kind app.InboxKind, style draw.Style, words string) draw.Line {
+	counts[answers.InboxReplaced] = len(replaced)
+	counts[answers.InboxArrived] += counts[answers.InboxRemark]
+	part := func(kind answers.InboxKind, style draw.Style, words string) draw.Line {
 		if counts[kind] == 0 {
 			return nil
 		}
 		return style.Text(words)
 	}
-	return draw.Dotted(part(app.InboxProposal, draw.Accent, text.Number(counts[app.InboxProposal])+" to review"),
-		part(app.InboxBranch, draw.Warn, text.Count(counts[app.InboxBranch], "branch")),
-		part(app.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours overtaken"),
-		part(app.InboxArrived, draw.Dim, text.Number(counts[app.InboxArrived])+" new"))
+	return draw.Dotted(part(answers.InboxProposal, draw.Accent, text.Number(counts[answers.InboxProposal])+" to review"),
+		part(answers.InboxBranch, draw.Warn, text.Count(counts[answers.InboxBranch], "branch")),
+		part(answers.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours overtaken"),
+		part(answers.InboxArrived, draw.Dim, text.Number(counts[answers.InboxArrived])+" new"))
 }
 
-func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
+func (t *Tab) drawEntry(c draw.Canvas, e *answers.InboxEntry) {
 	d := &e.Decision
 	mark, title, detail := present.Mark(d.Standing).Join(draw.Space(1)), present.Headline(d.Title, d.Standing, &d.Updates), present.Author(d.Author)
 	when := draw.Dim.Text(text.Ago(t.env.Now(), d.When))
@@ -225,9 +225,9 @@ func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 	case startHere:
 		mark, title, when = draw.Accent.Text("▸ "), draw.Bold.Text("Start here: what is in force, and what is disputed"), nil
 		detail = draw.Dim.Text(keys.For(keys.MarkRead) + " marks the past read, so that news shows here")
-	case app.InboxProposal:
+	case answers.InboxProposal:
 		detail = draw.Dotted(draw.Accent.Text("proposed by ").Join(detail), present.Origin(d.Origin))
-	case app.InboxRemark:
+	case answers.InboxRemark:
 		subject := draw.Plain.Text("“" + d.Title + "”")
 		if d.ID == "" {
 			subject = present.Element(e.Element, draw.Plain)
@@ -235,15 +235,15 @@ func (t *Tab) drawEntry(c draw.Canvas, e *app.InboxEntry) {
 		mark, when = draw.Accent.Text("» "), draw.Dim.Text(text.Ago(t.env.Now(), e.Remark.When))
 		title = present.Author(e.Remark.Author).Join(draw.Space(1)).Join(present.Verb(e.Verb)).Join(draw.Space(1)).Join(subject)
 		detail = present.Unmarked(e.Remark.Text)
-	case app.InboxBranch:
+	case answers.InboxBranch:
 		mark, title = (draw.Warn | draw.Bold).Text("! "), present.Element(e.Element, draw.Bold).Add(draw.Warn, " is branched")
 		if detail = draw.Dotted(detail, draw.Dim.Text(d.Title)); e.Mine {
 			title = title.Add(draw.Warn, ", and one side is yours")
 		}
-	case app.InboxReplaced:
+	case answers.InboxReplaced:
 		mark, title = draw.Bad.Text("~ "), draw.Bad.Text("Your ").Add(draw.Plain, "“"+e.Replaced.Title+"”")
 		detail = draw.Bad.Text("overtaken by ").Join(detail).Add(draw.Dim, ": "+d.Title)
-	case app.InboxWriter:
+	case answers.InboxWriter:
 		mark, title, detail = draw.Accent.Text("+ "), detail.Add(draw.Plain, " is a new writer"), draw.Dim.Text(d.Title)
 	default:
 		for _, element := range d.Elements[:min(3, len(d.Elements))] {

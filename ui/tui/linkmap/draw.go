@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
@@ -72,7 +73,7 @@ func (g *graph) columns(withKinds bool) (columns []column, first, width int) {
 
 // Draw implements view.View.
 func (p *Page) Draw(c draw.Canvas) {
-	direction := map[app.Direction]string{"": "both directions", app.In: "what leads here", app.Out: "where it leads"}[p.want.dir]
+	direction := map[answers.Direction]string{"": "both directions", answers.In: "what leads here", answers.Out: "where it leads"}[p.want.dir]
 	note := draw.Dotted(draw.Dim.Text(direction), draw.Dim.Text(cmp.Or(p.want.kind, "all links")), draw.Dim.Textf("%d deep", p.want.depth), asof.Badge(p.env))
 	inside := c.Panel(asof.Border(p.env, true), draw.Bold.Text("map"), note)
 	switch {

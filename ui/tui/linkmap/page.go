@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/tui/asof"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
@@ -23,7 +23,7 @@ type Page struct {
 }
 
 // New returns the map around an element.
-func New(env *view.Env, centre app.ElementRef) *Page {
+func New(env *view.Env, centre answers.ElementRef) *Page {
 	p := &Page{env: env, want: request{centre: centre.ID, depth: 2}}
 	p.query.Arrived = func() {
 		nodes, before := p.query.Value.nodes, p.cursor
@@ -77,7 +77,7 @@ func (p *Page) Do(action keys.Action) {
 	case keys.Centre:
 		p.want.centre, p.cursor = p.cursor.ID, p.query.Value.nodes[0]
 	case keys.Direction:
-		p.want.dir = map[app.Direction]app.Direction{"": app.In, app.In: app.Out, app.Out: ""}[p.want.dir]
+		p.want.dir = map[answers.Direction]answers.Direction{"": answers.In, answers.In: answers.Out, answers.Out: ""}[p.want.dir]
 	case keys.Depth:
 		p.want.depth = map[int]int{2: 3, 3: 2}[p.want.depth]
 	case keys.Filter:

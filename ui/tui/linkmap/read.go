@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -25,13 +26,13 @@ type request struct {
 	centre model.ElementID
 	at     time.Time
 	depth  int
-	dir    app.Direction
+	dir    answers.Direction
 	kind   string
 }
 
 // node is one element on the map.
 type node struct {
-	app.ElementRef
+	answers.ElementRef
 	standing model.Standing
 	// layer is 0 for the centre, negative for what leads to it, and positive for where it leads.
 	layer, row int
@@ -58,18 +59,18 @@ type graph struct {
 type reader struct {
 	request
 	app      *app.App
-	elements map[model.ElementID]*app.Element
+	elements map[model.ElementID]*answers.Element
 	kinds    map[string]bool
 }
 
 func read(ctx context.Context, a *app.App, q request) (graph, error) {
-	r := reader{q, a, map[model.ElementID]*app.Element{}, map[string]bool{}}
+	r := reader{q, a, map[model.ElementID]*answers.Element{}, map[string]bool{}}
 	centre, err := r.node(ctx, q.centre)
 	if err != nil {
 		return graph{}, err
 	}
 	g := graph{nodes: []*node{centre}}
-	for _, dir := range []app.Direction{app.In, app.Out} {
+	for _, dir := range []answers.Direction{answers.In, answers.Out} {
 		if q.dir != "" && q.dir != dir {
 			continue
 		}
@@ -97,7 +98,7 @@ func (r *reader) node(ctx context.Context, id model.ElementID) (*node, error) {
 	return &node{ElementRef: e.ElementRef, standing: standingOf(e)}, nil
 }
 
-func standingOf(e *app.Element) model.Standing {
+func standingOf(e *answers.Element) model.Standing {
 	switch {
 	case len(e.Branches) > 0:
 		return model.Disputed
@@ -110,8 +111,8 @@ func standingOf(e *app.Element) model.Standing {
 }
 
 // side follows links in one direction, breadth first, so that each element is unfolded where it is nearest the centre.
-func (r *reader) side(ctx context.Context, centre *node, dir app.Direction) ([]*node, error) {
-	step := map[app.Direction]int{app.In: -1, app.Out: 1}[dir]
+func (r *reader) side(ctx context.Context, centre *node, dir answers.Direction) ([]*node, error) {
+	step := map[answers.Direction]int{answers.In: -1, answers.Out: 1}[dir]
 	nodes, reached := []*node{centre}, map[model.ElementID]bool{centre.ID: true}
 	for i := 0; i < len(nodes); i++ {
 		parent := nodes[i]
@@ -139,8 +140,8 @@ func (r *reader) side(ctx context.Context, centre *node, dir app.Direction) ([]*
 
 // links lists an element's links that the request follows. The total includes those that were not read, whose kind
 // is not known.
-func (r *reader) links(e *app.Element, dir app.Direction) (links []app.Link, total int) {
-	unread := map[app.Direction]int{app.In: e.LinksIn, app.Out: e.LinksOut}[dir]
+func (r *reader) links(e *answers.Element, dir answers.Direction) (links []answers.Link, total int) {
+	unread := map[answers.Direction]int{answers.In: e.LinksIn, answers.Out: e.LinksOut}[dir]
 	for _, link := range e.Links {
 		if link.Dir != dir {
 			continue

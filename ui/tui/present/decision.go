@@ -1,7 +1,7 @@
 package present
 
 import (
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -12,7 +12,7 @@ import (
 const ProseWidth = 96
 
 // Decision writes a decision's page.
-func Decision(t *view.Text, d *app.DecisionPage, width int) {
+func Decision(t *view.Text, d *answers.DecisionPage, width int) {
 	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
 	writer := draw.Warn.Text(text.Trust(false))
 	if d.Verified {
@@ -57,7 +57,7 @@ func Decision(t *view.Text, d *app.DecisionPage, width int) {
 }
 
 // Moved writes the values that have changed since a waiting proposal was made, if any have.
-func Moved(t *view.Text, d *app.DecisionPage, width int) {
+func Moved(t *view.Text, d *answers.DecisionPage, width int) {
 	if len(d.Moved) > 0 && Waits(&d.Decision) {
 		t.Add(nil)
 		t.Add(Warning("These values have moved since it was proposed.", width)...)
@@ -66,14 +66,14 @@ func Moved(t *view.Text, d *app.DecisionPage, width int) {
 }
 
 // Waits reports whether a decision is a proposal that nobody has accepted or rejected yet.
-func Waits(d *app.Decision) bool { return d.Proposal && d.Standing == model.Proposed }
+func Waits(d *answers.Decision) bool { return d.Proposal && d.Standing == model.Proposed }
 
 // Warning is a sentence that the user should not miss.
 func Warning(sentence string, width int) []draw.Line {
 	return draw.Labelled((draw.Warn | draw.Bold).Text("! "), draw.Warn.Text(sentence), width)
 }
 
-func changesByElement(t *view.Text, title string, d *app.DecisionPage, width int) {
+func changesByElement(t *view.Text, title string, d *answers.DecisionPage, width int) {
 	if len(d.Changes) == 0 {
 		title = "About"
 	}
@@ -82,7 +82,7 @@ func changesByElement(t *view.Text, title string, d *app.DecisionPage, width int
 	}
 	for _, s := range d.Standings {
 		t.Link(view.Selection{Element: s.ElementRef}, draw.Dotted(Element(s.ElementRef, draw.Bold), Standing(s.Standing)))
-		var own []app.Change
+		var own []answers.Change
 		for _, change := range d.Changes {
 			if change.Element.ID == s.ID {
 				own = append(own, change)
@@ -107,7 +107,7 @@ func Rationale(t *view.Text, why string, refs []model.Ref, width int) {
 }
 
 // Decisions writes a section that lists decisions, if there are any.
-func Decisions(t *view.Text, title string, refs []app.DecisionRef, width int) {
+func Decisions(t *view.Text, title string, refs []answers.DecisionRef, width int) {
 	if len(refs) > 0 {
 		t.Section(title)
 	}
@@ -121,7 +121,7 @@ func Decisions(t *view.Text, title string, refs []app.DecisionRef, width int) {
 }
 
 // Changes writes changes under the names of their elements.
-func Changes(t *view.Text, changes []app.Change, width int) {
+func Changes(t *view.Text, changes []answers.Change, width int) {
 	for len(changes) > 0 {
 		element, n := changes[0].Element, 1
 		for n < len(changes) && changes[n].Element.ID == element.ID {
@@ -134,7 +134,7 @@ func Changes(t *view.Text, changes []app.Change, width int) {
 }
 
 // changeRows writes each change as before and after, in full, with what made or overwrote it.
-func changeRows(t *view.Text, changes []app.Change, width int) {
+func changeRows(t *view.Text, changes []answers.Change, width int) {
 	keyWidth := 0
 	for _, c := range changes {
 		keyWidth = max(keyWidth, min(changeKey(c).Width(), width/3))
@@ -158,14 +158,14 @@ func changeRows(t *view.Text, changes []app.Change, width int) {
 }
 
 // changeKey names the value that changes. For a link that is its kind, since the target is shown as the value.
-func changeKey(c app.Change) draw.Line {
+func changeKey(c answers.Change) draw.Line {
 	if c.IsLink() {
 		return draw.Plain.Text(c.Key)
 	}
 	return draw.Plain.Text(c.Label())
 }
 
-func change(c app.Change) (sign, what draw.Line) {
+func change(c answers.Change) (sign, what draw.Line) {
 	before, after := c.Before, c.After
 	if c.Target != nil {
 		before, after = c.Target.String(), c.Target.String()
@@ -186,24 +186,24 @@ func change(c app.Change) (sign, what draw.Line) {
 }
 
 // Values writes what an element holds, and the links that come in to it.
-func Values(t *view.Text, e *app.Element, width int) {
+func Values(t *view.Text, e *answers.Element, width int) {
 	var rows [][]draw.Line
 	for _, v := range e.Values {
 		rows = append(rows, ValueCells(v))
 	}
 	for _, link := range e.Links {
-		if link.Dir == app.In {
-			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text(text.Arrow(app.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
+		if link.Dir == answers.In {
+			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text(text.Arrow(answers.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
 		}
 	}
 	t.Add(draw.Table(width, rows)...)
 }
 
 // ValueCells is a value's key and what it holds.
-func ValueCells(v app.Value) []draw.Line {
+func ValueCells(v answers.Value) []draw.Line {
 	held := (draw.Hue(2) | draw.Bold).Text(v.Value)
 	if v.Target != nil {
-		held = draw.Dim.Text(text.Arrow(app.Out)+" ").Add(Tint(v.Target.Kind), text.ElementName(*v.Target))
+		held = draw.Dim.Text(text.Arrow(answers.Out)+" ").Add(Tint(v.Target.Kind), text.ElementName(*v.Target))
 	}
 	if v.Disputed {
 		held = (draw.Warn | draw.Bold).Text("! ").Join(held)

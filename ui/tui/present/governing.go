@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -18,7 +19,7 @@ type Governing struct {
 	env *view.Env
 	// dir is the folder that path is relative to.
 	dir, path string
-	query     view.Query[string, app.Context]
+	query     view.Query[string, answers.Context]
 	shown     string
 	doc       view.Doc
 }
@@ -64,7 +65,7 @@ func (g *Governing) Load() {
 	if g.path != "" {
 		q.Paths = []string{g.path}
 	}
-	g.query.Want(g.env.Tasks, g.path, func(ctx context.Context) (app.Context, error) { return g.env.App.Context(ctx, q) })
+	g.query.Want(g.env.Tasks, g.path, func(ctx context.Context) (answers.Context, error) { return g.env.App.Context(ctx, q) })
 }
 
 // Do implements view.View.
@@ -97,7 +98,7 @@ func (g *Governing) build(t *view.Text, width int) {
 	decisions := reasons(found)
 	if g.shown == "" {
 		binding := []model.Standing{model.Disputed, model.InForce, model.PartlyReplaced}
-		decisions = slices.DeleteFunc(decisions, func(d app.Decision) bool { return !slices.Contains(binding, d.Standing) })
+		decisions = slices.DeleteFunc(decisions, func(d answers.Decision) bool { return !slices.Contains(binding, d.Standing) })
 	} else {
 		for _, item := range found.Items {
 			t.Link(view.Selection{Element: item.ElementRef}, draw.Dotted(Element(item.ElementRef, draw.Bold), draw.Dim.Text(item.Props[model.PathsProp])))

@@ -6,15 +6,16 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/view"
 )
 
 type previewed struct {
-	decision *app.DecisionPage
-	element  app.Element
-	history  app.History
+	decision *answers.DecisionPage
+	element  answers.Element
+	history  answers.History
 }
 
 // Preview is the panel beside a list that shows the decision or element under its cursor.

@@ -3,7 +3,7 @@ package present
 import (
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -11,7 +11,7 @@ import (
 )
 
 // Effects writes what a write will do to the log, from its dry run.
-func Effects(t *view.Text, d *app.Recorded, width int) {
+func Effects(t *view.Text, d *answers.Recorded, width int) {
 	if sentence := kindOfWrite(d); sentence != "" {
 		t.Add(draw.Dim.Text(sentence).Wrap(width)...)
 	}
@@ -29,7 +29,7 @@ func Effects(t *view.Text, d *app.Recorded, width int) {
 	overtaken(t, d, width)
 }
 
-func kindOfWrite(d *app.Recorded) string {
+func kindOfWrite(d *answers.Recorded) string {
 	switch {
 	case d.Verb == model.Amend:
 		return "Its id, date, author and standing stay. The log keeps the original words."
@@ -49,7 +49,7 @@ func kindOfWrite(d *app.Recorded) string {
 	return ""
 }
 
-func overtaken(t *view.Text, d *app.Recorded, width int) {
+func overtaken(t *view.Text, d *answers.Recorded, width int) {
 	if len(d.Overtakes) == 0 {
 		return
 	}
@@ -76,7 +76,7 @@ func overtaken(t *view.Text, d *app.Recorded, width int) {
 }
 
 // Done is the short message that follows a write.
-func Done(d *app.Recorded) string {
+func Done(d *answers.Recorded) string {
 	word := "Recorded"
 	switch {
 	case d.Retry && len(d.AddedRefs) > 0:

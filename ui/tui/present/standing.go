@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/view"
@@ -23,7 +24,7 @@ var groups = []struct {
 }
 
 // ByStanding writes decisions under a heading for each standing. It leaves out mentions, and what was retracted.
-func ByStanding(t *view.Text, decisions []app.Decision, width int) {
+func ByStanding(t *view.Text, decisions []answers.Decision, width int) {
 	for _, group := range groups {
 		started := false
 		for i := range decisions {
@@ -47,12 +48,12 @@ func ByStanding(t *view.Text, decisions []app.Decision, width int) {
 }
 
 // reasons lists the decisions of an answer once each, with the first element that it gives them for.
-func reasons(found *app.Context) (all []app.Decision) {
+func reasons(found *answers.Context) (all []answers.Decision) {
 	listed := map[model.DecisionID]bool{}
 	for _, item := range found.Items {
 		for _, d := range item.Why {
 			if !listed[d.ID] {
-				listed[d.ID], d.Elements = true, []app.ElementRef{item.ElementRef}
+				listed[d.ID], d.Elements = true, []answers.ElementRef{item.ElementRef}
 				all = append(all, d)
 			}
 		}

@@ -3,7 +3,7 @@ package present
 import (
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -11,7 +11,7 @@ import (
 )
 
 // Headline is a decision in one line of a list: its title, and then in short what has happened to it since.
-func Headline(title string, s model.Standing, u *app.Updates) draw.Line {
+func Headline(title string, s model.Standing, u *answers.Updates) draw.Line {
 	parts := []draw.Line{Title(title, s)}
 	if u.Amended != nil {
 		parts = append(parts, draw.Dim.Text("amended"))
@@ -23,7 +23,7 @@ func Headline(title string, s model.Standing, u *app.Updates) draw.Line {
 }
 
 // Overwritten says in one line what a partly replaced decision lost, and to which decisions. It is empty for others.
-func Overwritten(u *app.Updates) draw.Line {
+func Overwritten(u *answers.Updates) draw.Line {
 	var parts []draw.Line
 	for _, c := range u.Overwritten {
 		parts = append(parts, lostValue(c))
@@ -32,7 +32,7 @@ func Overwritten(u *app.Updates) draw.Line {
 }
 
 // lostValue names the decision that first overwrote a value, and the value now. A later one may have set that.
-func lostValue(c app.Change) draw.Line {
+func lostValue(c answers.Change) draw.Line {
 	line := draw.Warn.Text(c.Label())
 	if c.OverwrittenBy != nil {
 		line = line.Add(draw.Dim, " changed by “"+c.OverwrittenBy.Title+"”,")
@@ -42,18 +42,18 @@ func lostValue(c app.Change) draw.Line {
 
 // Updates returns the lines that go under a decision's title where there is room for more than a Headline: what it
 // lost, and who accepted, amended, rejected or retracted it.
-func Updates(u *app.Updates, width int) (lines []draw.Line) {
+func Updates(u *answers.Updates, width int) (lines []draw.Line) {
 	for _, c := range u.Overwritten {
 		lines = append(lines, draw.Labelled(draw.Faint.Text("╰ "), lostValue(c), width)...)
 	}
 	return append(lines, verdicts(u, width)...)
 }
 
-func verdicts(u *app.Updates, width int) (lines []draw.Line) {
+func verdicts(u *answers.Updates, width int) (lines []draw.Line) {
 	if u.AcceptedBy != "" {
 		lines = draw.Good.Text("accepted by ").Join(Author(u.AcceptedBy)).Wrap(width)
 	}
-	add := func(verb model.Verb, r *app.Remark) {
+	add := func(verb model.Verb, r *answers.Remark) {
 		if r == nil {
 			return
 		}
@@ -80,8 +80,8 @@ func Verb(verb model.Verb) draw.Line {
 	}
 }
 
-func remarkByline(r *app.Remark) draw.Line {
-	byline := draw.Dotted(Byline(app.DecisionRef{Author: r.Author, When: r.When}), Origin(&model.Origin{Agent: r.Agent}))
+func remarkByline(r *answers.Remark) draw.Line {
+	byline := draw.Dotted(Byline(answers.DecisionRef{Author: r.Author, When: r.When}), Origin(&model.Origin{Agent: r.Agent}))
 	if r.AmendedBy != "" {
 		byline = draw.Dotted(byline, draw.Dim.Text("amended by "+r.AmendedBy))
 	}
@@ -107,7 +107,7 @@ func Origin(o *model.Origin) draw.Line {
 }
 
 // Day is a decision's date. One that lies in the future is marked, since it cannot be true.
-func Day(d *app.Decision) draw.Line {
+func Day(d *answers.Decision) draw.Line {
 	if d.FutureDate {
 		return draw.Warn.Text("in future")
 	}
@@ -115,7 +115,7 @@ func Day(d *app.Decision) draw.Line {
 }
 
 // Comments writes a section with comments in full, if there are any. Opening one leads to its own page.
-func Comments(t *view.Text, comments []app.Remark, width int) {
+func Comments(t *view.Text, comments []answers.Remark, width int) {
 	if len(comments) > 0 {
 		t.Section("Comments")
 	}
@@ -127,7 +127,7 @@ func Comments(t *view.Text, comments []app.Remark, width int) {
 }
 
 // ShortComments returns comments with at most a number of lines for each. omitted counts earlier ones.
-func ShortComments(comments []app.Remark, omitted, width, linesEach int) (lines []draw.Line) {
+func ShortComments(comments []answers.Remark, omitted, width, linesEach int) (lines []draw.Line) {
 	if omitted > 0 {
 		lines = append(lines, draw.Dim.Text("» "+text.Count(omitted, "earlier comment")))
 	}
@@ -139,13 +139,13 @@ func ShortComments(comments []app.Remark, omitted, width, linesEach int) (lines 
 }
 
 // LatestComments is a line for each of the last few comments.
-func LatestComments(comments []app.Remark, few, width int) []draw.Line {
+func LatestComments(comments []answers.Remark, few, width int) []draw.Line {
 	omitted := max(0, len(comments)-few)
 	return ShortComments(comments[omitted:], omitted, width, 1)
 }
 
 // Fate says why an element's decisions are not in force. It is empty if they are.
-func Fate(e *app.Element) draw.Line {
+func Fate(e *answers.Element) draw.Line {
 	if len(e.SupersededBy) == 0 {
 		return draw.Warn.Text(e.NotInForce)
 	}

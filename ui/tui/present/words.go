@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -27,7 +27,7 @@ func Author(name string) draw.Line { return Tint(name).Text(name) }
 func AuthorWidth(row int) int { return max(8, min(24, (row-40)/7)) }
 
 // Element is kind:name, with the name in a style.
-func Element(e app.ElementRef, style draw.Style) draw.Line {
+func Element(e answers.ElementRef, style draw.Style) draw.Line {
 	if e.Name == "" {
 		return style.Text(string(e.ID))
 	}
@@ -55,7 +55,7 @@ func Title(title string, s model.Standing) draw.Line {
 }
 
 // Byline is who decided, and when.
-func Byline(d app.DecisionRef) draw.Line {
+func Byline(d answers.DecisionRef) draw.Line {
 	return draw.Dotted(Author(d.Author), draw.Dim.Text(text.DayInWords(d.When)))
 }
 
@@ -69,7 +69,7 @@ func Ref(ref model.Ref) draw.Line {
 }
 
 // Value is a property's text, whether a link exists, or how a decision stands.
-func Value(slot app.Slot, value string, style draw.Style) draw.Line {
+func Value(slot answers.Slot, value string, style draw.Style) draw.Line {
 	if slot.Decision != nil {
 		return style.Text(cmp.Or(text.Standing(model.Standing(value)).Word, "stands"))
 	}
@@ -80,7 +80,7 @@ func Value(slot app.Slot, value string, style draw.Style) draw.Line {
 }
 
 // Progress is a stage of long work, with a bar if its length is known.
-func Progress(p app.Progress, barWidth int) draw.Line {
+func Progress(p answers.Progress, barWidth int) draw.Line {
 	if p.Total <= 0 {
 		return draw.Accent.Text(p.Stage + "…")
 	}

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
@@ -32,8 +32,8 @@ type Page struct {
 	limit int
 	// moved is set once the user has gone from the text to its results.
 	moved   bool
-	query   view.Query[request, app.Results]
-	results app.Results
+	query   view.Query[request, answers.Results]
+	results answers.Results
 	// answered is the text that results are for.
 	answered string
 	// snippets has the snippet of each hit that has been drawn, by its id.
@@ -47,7 +47,7 @@ func New(env *view.Env) *Page {
 	p := &Page{env: env, input: view.NewInput("words, a \"phrase\" or a path/"), limit: batch}
 	p.query.Hold, p.cursor.OnPoint = view.HoldOthers, p.wantMore
 	p.query.Arrived = func() {
-		view.Keep(&p.cursor, p.results.Hits, p.query.Value.Hits, func(h app.Hit) string { return h.ID })
+		view.Keep(&p.cursor, p.results.Hits, p.query.Value.Hits, func(h answers.Hit) string { return h.ID })
 		if p.results = p.query.Value; p.answered != p.text() {
 			p.answered, p.cursor = p.text(), view.Cursor{OnPoint: p.wantMore}
 		}
@@ -65,16 +65,16 @@ func (p *Page) highlighter() view.Highlighter {
 	return results.Highlights
 }
 
-func (p *Page) selected() app.Hit {
+func (p *Page) selected() answers.Hit {
 	if p.cursor.Index < len(p.results.Hits) {
 		return p.results.Hits[p.cursor.Index]
 	}
-	return app.Hit{}
+	return answers.Hit{}
 }
 
-func selection(hit app.Hit) view.Selection {
+func selection(hit answers.Hit) view.Selection {
 	if hit.Kind == "element" {
-		return view.Selection{Element: app.ElementRef{ID: model.ElementID(hit.ID), Name: hit.Name, Kind: hit.Extra}}
+		return view.Selection{Element: answers.ElementRef{ID: model.ElementID(hit.ID), Name: hit.Name, Kind: hit.Extra}}
 	}
 	return view.Selection{Decision: model.DecisionID(hit.ID)}
 }
@@ -95,9 +95,9 @@ func (p *Page) isPath() bool {
 // Load implements view.View.
 func (p *Page) Load() {
 	want := request{p.text(), p.limit}
-	p.query.Want(p.env.Tasks, want, func(ctx context.Context) (app.Results, error) {
+	p.query.Want(p.env.Tasks, want, func(ctx context.Context) (answers.Results, error) {
 		if want.text == "" {
-			return app.Results{}, nil
+			return answers.Results{}, nil
 		}
 		return p.env.App.Search(ctx, want.text, want.limit)
 	})
@@ -189,21 +189,21 @@ func (p *Page) drawNothing(c draw.Canvas) {
 	}
 }
 
-func (p *Page) drawHit(c draw.Canvas, hit *app.Hit) {
+func (p *Page) drawHit(c draw.Canvas, hit *answers.Hit) {
 	mark := func(l draw.Line) draw.Line { return l.Clip(c.Width()).Mark(view.Match, p.results.Highlights) }
 	if hit.Kind == "element" {
 		c.Lines(draw.Accent.Text("▣ ").Join(mark(draw.Bold.Text(hit.Name))), draw.Space(2).Add(draw.Dim, hit.Extra))
 		return
 	}
 	title := present.Mark(hit.Standing).Join(draw.Space(1)).Join(mark(present.Headline(hit.Name, hit.Standing, &hit.Updates)))
-	byline := present.Byline(app.DecisionRef{Author: hit.Author, When: hit.When})
+	byline := present.Byline(answers.DecisionRef{Author: hit.Author, When: hit.When})
 	c.Lines(draw.Spread(c.Width(), title, present.Standing(hit.Standing)),
 		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit))))))
 }
 
 // snippet is a hit's rationale without its markup, from just before the first match. With no match there it is
 // the summary.
-func (p *Page) snippet(hit *app.Hit) string {
+func (p *Page) snippet(hit *answers.Hit) string {
 	const searched = 16 << 10
 	snippet, known := p.snippets[hit.ID]
 	if known {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
@@ -119,7 +119,7 @@ func (t *Tab) runLines(width int) []draw.Line {
 			mark, outcome = draw.Bad.Text("✗"), draw.Bad.Text(run.Problems[0].Error)
 		}
 		outcome = draw.Dotted(outcome, draw.Dim.Text(strings.Join(run.Notes, "; ")))
-		arrived := slices.SortedFunc(slices.Values(run.Arrived), func(a, b app.Arrival) int { return strings.Compare(a.Actor, b.Actor) })
+		arrived := slices.SortedFunc(slices.Values(run.Arrived), func(a, b answers.Arrival) int { return strings.Compare(a.Actor, b.Actor) })
 		for _, from := range arrived[:min(len(arrived), 8)] {
 			outcome = draw.Dotted(outcome, present.Author(from.Actor).Join(draw.Dim.Textf(" %d", from.Events)))
 		}
@@ -131,7 +131,7 @@ func (t *Tab) runLines(width int) []draw.Line {
 	return draw.Table(width, rows)
 }
 
-func moved(run app.SyncRun) string {
+func moved(run answers.SyncRun) string {
 	if run.Pushed+run.Pulled == 0 {
 		return "nothing new"
 	}

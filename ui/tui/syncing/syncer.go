@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/autosync"
 	"precedent/app/team"
 	"precedent/model"
@@ -18,7 +19,7 @@ import (
 )
 
 type state struct {
-	app.SyncState
+	answers.SyncState
 	auto bool
 	team team.Invitation
 }
@@ -102,15 +103,15 @@ func (s *Syncer) start() {
 	s.timers++
 	ctx, cancel := context.WithCancel(s.env.Ctx)
 	s.cancel = cancel
-	view.Run(s.env.Tasks, func() (app.SyncRun, error) {
+	view.Run(s.env.Tasks, func() (answers.SyncRun, error) {
 		switch {
 		case asked:
 			return a.Sync(ctx)
 		case s.automatic():
 			return autosync.Poll(ctx, a)
 		}
-		return app.SyncRun{}, nil
-	}, func(run app.SyncRun, err error) {
+		return answers.SyncRun{}, nil
+	}, func(run answers.SyncRun, err error) {
 		defer cancel()
 		if s.running = false; err != nil && ctx.Err() != nil && s.env.Ctx.Err() == nil {
 			s.asked = s.asked || asked
@@ -135,7 +136,7 @@ func (s *Syncer) Resume() {
 	}
 }
 
-func (s *Syncer) finished(run app.SyncRun, err error, asked bool) {
+func (s *Syncer) finished(run answers.SyncRun, err error, asked bool) {
 	s.failed = nil
 	if s.Look(); len(run.Problems) == 0 {
 		s.failed = err
@@ -171,7 +172,7 @@ func (s *Syncer) finished(run app.SyncRun, err error, asked bool) {
 	})
 }
 
-func arrivals(run app.SyncRun) string {
+func arrivals(run answers.SyncRun) string {
 	from := text.Count(len(run.Arrived), "writer")
 	if len(run.Arrived) == 1 {
 		from = run.Arrived[0].Actor
@@ -180,10 +181,10 @@ func arrivals(run app.SyncRun) string {
 }
 
 // problems is what the last sync left undone.
-func (s *Syncer) problems() []app.Problem {
+func (s *Syncer) problems() []answers.Problem {
 	for _, err := range []error{s.state.Err, s.failed} {
 		if err != nil {
-			return []app.Problem{app.ProblemOf(err)}
+			return []answers.Problem{app.ProblemOf(err)}
 		}
 	}
 	if last := s.state.Value.LastSync; last != nil && s.state.Value.Remote != "" {

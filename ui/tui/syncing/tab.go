@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/view"
@@ -18,8 +19,8 @@ const quickDigest = 20_000
 type Tab struct {
 	env     *view.Env
 	syncer  *Syncer
-	writers view.Query[int, []app.Writer]
-	shown   []app.Writer
+	writers view.Query[int, []answers.Writer]
+	shown   []answers.Writer
 	cursor  view.Cursor
 	// digest is keyed by the number of events. digestAt is the number at which the user last asked for it.
 	digest   view.Query[int, app.Digests]
@@ -32,7 +33,7 @@ func NewTab(env *view.Env, syncer *Syncer) *Tab {
 	t := &Tab{env: env, syncer: syncer}
 	t.digest.Hold, t.writers.Hold = view.HoldNone, view.HoldOthers
 	t.writers.Arrived = func() {
-		view.Keep(&t.cursor, t.shown, t.writers.Value, func(w app.Writer) string { return string(w.Install) })
+		view.Keep(&t.cursor, t.shown, t.writers.Value, func(w answers.Writer) string { return string(w.Install) })
 		t.shown = t.writers.Value
 	}
 	return t
@@ -47,13 +48,13 @@ func (t *Tab) events() (total int) {
 
 func (t *Tab) wantsDigest() bool { return t.events() <= quickDigest || t.events() == t.digestAt }
 
-func (t *Tab) problems() []app.Problem {
+func (t *Tab) problems() []answers.Problem {
 	problems := slices.Clone(t.syncer.problems())
 	if why := t.syncer.state.Value.team.Why; why != nil {
 		problems = slices.Insert(problems, 0, app.ProblemOf(why))
 	}
 	for _, w := range t.shown {
-		if w.HeldBack != nil && !slices.ContainsFunc(problems, func(p app.Problem) bool { return p.Install == w.Install && p.Error == w.HeldBack.Error }) {
+		if w.HeldBack != nil && !slices.ContainsFunc(problems, func(p answers.Problem) bool { return p.Install == w.Install && p.Error == w.HeldBack.Error }) {
 			problems = append(problems, *w.HeldBack)
 		}
 	}
@@ -67,7 +68,7 @@ func (*Tab) Scopes() []keys.Scope { return []keys.Scope{keys.Sync, keys.Move, ke
 func (t *Tab) Offers(action keys.Action) bool {
 	switch action {
 	case keys.Rotate, keys.Repair:
-		return !t.mending && slices.ContainsFunc(t.problems(), func(p app.Problem) bool { return fixAction(p.Fix) == action })
+		return !t.mending && slices.ContainsFunc(t.problems(), func(p answers.Problem) bool { return fixAction(p.Fix) == action })
 	case keys.Open:
 		return t.Selection().Decision != ""
 	case keys.Digest:
@@ -76,8 +77,8 @@ func (t *Tab) Offers(action keys.Action) bool {
 	return true
 }
 
-func fixAction(fix app.Fix) keys.Action {
-	return map[app.Fix]keys.Action{app.FixRotate: keys.Rotate, app.FixRepair: keys.Repair}[fix]
+func fixAction(fix answers.Fix) keys.Action {
+	return map[answers.Fix]keys.Action{answers.FixRotate: keys.Rotate, answers.FixRepair: keys.Repair}[fix]
 }
 
 // Selection implements view.Selector.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 )
@@ -20,10 +20,10 @@ type chart struct {
 	peak           int
 }
 
-func newChart(activity []app.DayCount, now time.Time, width int) chart {
+func newChart(activity []answers.DayCount, now time.Time, width int) chart {
 	c := chart{today: now.UTC().Truncate(day), barWidth: 2}
 	span := 28
-	if i := slices.IndexFunc(activity, func(d app.DayCount) bool { return !d.Day.IsZero() }); i >= 0 {
+	if i := slices.IndexFunc(activity, func(d answers.DayCount) bool { return !d.Day.IsZero() }); i >= 0 {
 		span = max(span, c.age(activity[i].Day)+1)
 	}
 	if width >= 100 {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
@@ -20,8 +21,8 @@ import (
 type Tab struct {
 	env           *view.Env
 	filter, query string
-	list          view.List[string, app.Decision]
-	activity      view.Query[view.Once, []app.DayCount]
+	list          view.List[string, answers.Decision]
+	activity      view.Query[view.Once, []answers.DayCount]
 	// atLeast is set, in the background, while more decisions may match than the list has counted.
 	atLeast atomic.Bool
 }
@@ -65,9 +66,9 @@ func (t *Tab) Load() {
 		t.query = query
 		t.list.Restart()
 	}
-	t.list.Want(t.env.Tasks, query, view.Source[app.Decision]{
-		ID: func(d app.Decision) string { return string(d.ID) },
-		Page: func(ctx context.Context, page app.Page) ([]app.Decision, int, error) {
+	t.list.Want(t.env.Tasks, query, view.Source[answers.Decision]{
+		ID: func(d answers.Decision) string { return string(d.ID) },
+		Page: func(ctx context.Context, page app.Page) ([]answers.Decision, int, error) {
 			log, err := t.env.App.Log(ctx, query, page)
 			t.atLeast.Store(log.AtLeast)
 			return log.Decisions, log.Total, err
@@ -118,7 +119,7 @@ func (t *Tab) Draw(c draw.Canvas) {
 	}
 }
 
-func (t *Tab) drawRow(c draw.Canvas, _ int, d app.Decision) {
+func (t *Tab) drawRow(c draw.Canvas, _ int, d answers.Decision) {
 	names := make([]string, 0, 3)
 	for _, e := range d.Elements[:min(3, len(d.Elements))] {
 		names = append(names, text.ElementName(e))

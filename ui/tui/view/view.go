@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/tui/keys"
@@ -40,7 +41,7 @@ type Nested interface{ Back() }
 
 // Selection is what the cursor is on. Either part may be empty.
 type Selection struct {
-	Element  app.ElementRef
+	Element  answers.ElementRef
 	Decision model.DecisionID
 }
 
@@ -53,8 +54,8 @@ type Frame interface {
 	// Close removes a view, and any in front of it.
 	Close(View)
 	OpenDecision(model.DecisionID)
-	OpenElement(app.ElementRef)
-	OpenBranch(app.ElementRef)
+	OpenElement(answers.ElementRef)
+	OpenBranch(answers.ElementRef)
 	// OpenPath shows a file or folder, given from the top of the project.
 	OpenPath(string)
 	// Say shows a short message. Fail shows an error with its fix.
@@ -73,7 +74,7 @@ type Env struct {
 	App *app.App
 	Now func() time.Time
 	// Progress is the long work under way, if its Stage is set.
-	Progress app.Progress
+	Progress answers.Progress
 	// AsOf is the day that Graph and Timeline show, and Mark the other end of a diff. Zero is today, and no mark.
 	AsOf, Mark time.Time
 

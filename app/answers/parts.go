@@ -1,11 +1,4 @@
-package app
-
-import (
-	"context"
-	"time"
-
-	"precedent/graph"
-)
+package answers
 
 // Parts is an answer that may be too long to hold in memory. It calls start, and then each once or
 // more, every time with the next stretch of the answer's lists and all the rest of it. If it calls
@@ -32,31 +25,12 @@ func (p Parts[T]) Whole() (whole T, err error) {
 	return whole, nil
 }
 
-// joined is first, with the lists of the rest after its own.
-func joined[T Long[T]](first T, rest []T) T {
+// Joined is first, with the lists of the rest after its own.
+func Joined[T Long[T]](first T, rest []T) T {
 	for _, part := range rest {
 		first = first.followedBy(part)
 	}
 	return first
-}
-
-func inParts[T Long[T]](ctx context.Context, a *App, at time.Time, fn func(r *reading, each func(T) error) error) Parts[T] {
-	return func(start func(), each func(T) error) error {
-		return a.graph.Read(ctx, func(r *graph.Reader) error {
-			start()
-			return fn(newReading(r.AsOf(at)), each)
-		})
-	}
-}
-
-// eachRun hands on what shape makes of the items, in order, a run at a time.
-func eachRun[I, O any](r *reading, items []I, effort graph.Effort, shape func(*reading, *I) O, each func([]O) error) error {
-	for run := range graph.Runs(r.Reader, items, effort, func(r *graph.Reader, item *I) O { return shape(newReading(r), item) }) {
-		if err := each(run); err != nil {
-			return err
-		}
-	}
-	return r.Err()
 }
 
 func (h History) followedBy(part History) History {

@@ -1,4 +1,4 @@
-package app
+package answers
 
 import (
 	"cmp"
@@ -26,10 +26,10 @@ type Summary struct {
 }
 
 // Summarize returns the short form of the decision.
-func (d *Decision) Summarize() Summary { return summarize(cmp.Or(d.uncut, d.Rationale), d.Refs) }
+func (d *Decision) Summarize() Summary { return summarize(cmp.Or(d.Uncut, d.Rationale), d.Refs) }
 
 // Summarize returns the short form of a hit that is a decision.
-func (h *Hit) Summarize() Summary { return summarize(h.Extra, h.refs) }
+func (h *Hit) Summarize() Summary { return summarize(h.Extra, h.Refs) }
 
 func summarize(rationale string, refs []model.Ref) (s Summary) {
 	s.Text, s.Partial = adr.Summarize(rationale)

@@ -1,12 +1,34 @@
-package app
+package answers
 
 import (
+	"cmp"
 	"time"
 
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
 )
+
+// Status is the store at a glance.
+type Status struct {
+	Root      string          `json:"root"`
+	Install   model.InstallID `json:"install_id"`
+	Actor     string          `json:"actor"`
+	Events    int             `json:"events"`
+	Elements  int             `json:"elements"`
+	Decisions int             `json:"decisions"`
+	Conflicts int             `json:"conflicts"`
+	// Proposals counts those that are waiting, and Misdated the events that are dated in the future.
+	Proposals int `json:"proposals"`
+	Misdated  int `json:"future_dated,omitempty"`
+	SyncState
+}
+
+// Progress reports on something long. Total is 0 where it is not known.
+type Progress struct {
+	Stage       string
+	Done, Total int64
+}
 
 // Fix names a command that mends a Problem, so that a front end can offer it.
 type Fix = remote.Fix
@@ -111,4 +133,13 @@ type Adoption struct {
 	Arrived []Arrival `json:"shards"`
 	Events  int       `json:"events"`
 	Notes   []string  `json:"notes,omitempty"`
+}
+
+// Refusal turns a Problem back into an error, from which a front end words the fix.
+func (p Problem) Refusal() *model.Refusal {
+	r := model.Refuse(cmp.Or(p.Code, codes.Failed), "%s", p.Error).Advise(p.Hint)
+	if p.Details != nil {
+		r.Details = *p.Details
+	}
+	return r
 }

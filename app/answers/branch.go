@@ -1,0 +1,109 @@
+package answers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"precedent/model"
+	"precedent/model/derive"
+)
+
+// Side is one head of a branch, with the decisions that led to it since the sides parted.
+type Side struct {
+	Head model.DecisionID `json:"head"`
+	// Chain is newest first, so it starts with the head. Omitted counts what a limit cut.
+	Chain   []Decision `json:"chain"`
+	Omitted int        `json:"omitted,omitempty"`
+	// Actor recorded the head, whoever it names as its author.
+	Actor string `json:"actor"`
+	Mine  bool   `json:"mine"`
+}
+
+// BranchValue is a value that some side touched: its Before, Current, Sides and Disputed.
+type BranchValue struct {
+	Slot
+	derive.Contest
+}
+
+// Branch is an element with two or more heads. Heads, Titles, Sides and each value's
+// Sides are in one order, the newest head first.
+type Branch struct {
+	ElementRef
+	Heads       []model.DecisionID `json:"heads"`
+	Titles      []string           `json:"titles"`
+	PartedAfter *DecisionRef       `json:"parted_after,omitempty"`
+	Sides       []Side             `json:"sides"`
+	Values      []BranchValue      `json:"values"`
+	// Disputed lists the labels of the disputed values. With none, the sides are Compatible.
+	Disputed   []string `json:"disputed"`
+	Compatible bool     `json:"compatible"`
+	// Comments are those on the element. Those on a side's decisions are in its Chain.
+	Comments []Remark `json:"comments,omitempty"`
+}
+
+// Branches is a page of the open branches, in the order of their elements' ids. Count is how many match.
+type Branches struct {
+	Branches []Branch `json:"conflicts"`
+	Count    int      `json:"count"`
+}
+
+// Choice says what the values of a branch should become.
+type Choice struct {
+	// Take names the head whose side is taken whole. Without it, every side's changes are
+	// kept, and each disputed value must be in Picks.
+	Take model.DecisionID
+	// Picks override single values. "" unsets a property or retires a link.
+	Picks map[model.ValueKey]string
+}
+
+// Outcome is what a Choice makes of one value. It is Open while a disputed value has no pick.
+type Outcome struct {
+	Value string
+	Open  bool
+}
+
+// Outcomes gives what a choice makes of each of the branch's Values.
+func (b *Branch) Outcomes(c Choice) []Outcome {
+	taken := slices.Index(b.Heads, c.Take)
+	outcomes := make([]Outcome, len(b.Values))
+	for i := range b.Values {
+		value := &b.Values[i]
+		picked, ok := c.Picks[value.ValueKey]
+		switch {
+		case ok:
+			outcomes[i].Value = picked
+		case taken >= 0:
+			outcomes[i].Value = value.Sides[taken].Value
+		case value.Disputed:
+			outcomes[i] = Outcome{Value: value.Current, Open: true}
+		default:
+			outcomes[i].Value = value.AgreedValue()
+		}
+	}
+	return outcomes
+}
+
+// SuggestedTitle is the title of a resolution that is given none.
+func (b *Branch) SuggestedTitle(c Choice) string {
+	if taken := slices.Index(b.Heads, c.Take); taken >= 0 && len(c.Picks) == 0 {
+		return "Settle " + b.Name + ": " + b.Titles[taken]
+	}
+	var results []string
+	for i, outcome := range b.Outcomes(c) {
+		value := &b.Values[i]
+		if _, picked := c.Picks[value.ValueKey]; !picked && !value.Disputed || outcome.Open || len(results) == 3 {
+			continue
+		}
+		switch words := strings.Join(strings.Fields(outcome.Value), " "); {
+		case words == "":
+			results = append(results, "no "+value.Label())
+		case value.IsLink():
+			results = append(results, value.Label())
+		default:
+			results = append(results, fmt.Sprintf("%s is %.40s", value.Label(), words))
+		}
+	}
+	return "Settle " + b.Name + ": " + cmp.Or(strings.Join(results, ", "), "keep every side's changes")
+}
