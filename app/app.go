@@ -106,10 +106,11 @@ func (a *App) Actor(ctx context.Context) (string, error) {
 	return a.actor, nil
 }
 
-// Fingerprint changes whenever the log does. It takes no lock, so it is cheap to poll.
+// Fingerprint changes whenever the log does, and when a long catch-up ends. It takes no lock, so it is cheap to poll.
 func (a *App) Fingerprint() (uint64, error) {
 	shards, err := a.store.Shards()
 	sum := fnv.New64a()
+	fmt.Fprintln(sum, a.graph.Generation())
 	for _, shard := range shards {
 		fmt.Fprintln(sum, shard.Install, shard.Size, shard.ModTime.UnixNano())
 	}

@@ -5,25 +5,21 @@ import (
 	"errors"
 
 	"precedent/app/answers"
+	"precedent/log"
 	"precedent/model"
 )
 
 // ErrBusy means that a Glance would have had to wait.
-var ErrBusy = errors.New("the store is busy")
+var ErrBusy = log.ErrBusy
 
 // Glance runs reads for a caller that would rather have no answer than wait for one. It returns ErrBusy if
 // a writer holds the store, or if the projection needs a long catch-up or rebuild. That is left to the next command.
-//
-// A writer may still take the store just after the check, so the caller also needs a time limit of its own.
 func Glance[T any](ctx context.Context, a *App, reads func(context.Context, *App) (T, error)) (answer T, err error) {
-	if busy, err := a.store.IsLocked(); busy || err != nil {
-		return answer, errors.Join(ErrBusy, err)
-	}
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	o := a.options
 	o.Progress = func(answers.Progress) { giveUp(ErrBusy) } // only long work reports its progress
-	if answer, err = reads(ctx, newApp(a.store, o)); errors.Is(err, context.Canceled) {
+	if answer, err = reads(ctx, newApp(a.store.Impatient(), o)); errors.Is(err, context.Canceled) {
 		err = context.Cause(ctx)
 	}
 	return answer, err

@@ -60,9 +60,15 @@ func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report)
 		run.Remote, err = a.Remote()
 	}
 	url := run.Remote
-	if url != "" {
-		report, err = a.exchange(ctx, url, work)
+	exchange := func() {
+		if url != "" {
+			report, err = a.exchange(ctx, url, work)
+		}
 	}
+	caughtUp := a.graph.ReadAfter(ctx, exchange, func(r *graph.Reader) error {
+		run.Conflicts = r.Counts().Branches
+		return nil
+	})
 	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
 	at, _ := backends.Parse(url) // exchange has reported a bad URL
 	if _, billed := at.(backends.Billed); billed {
@@ -72,11 +78,7 @@ func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report)
 	if report.Rerecorded > 0 {
 		run.Notes = append(run.Notes, fmt.Sprintf("%d decisions that the remote lacked were recorded again, under this store's identity", report.Rerecorded))
 	}
-	run.Problems = addProblem(run.Problems, err)
-	run.Problems = addProblem(run.Problems, a.graph.Read(ctx, func(r *graph.Reader) error {
-		run.Conflicts = r.Counts().Branches
-		return nil
-	}))
+	run.Problems = addProblem(addProblem(run.Problems, err), caughtUp)
 	run.Millis = time.Since(started).Milliseconds()
 	if url != "" && !errors.Is(ctx.Err(), context.Canceled) {
 		run.Problems = addProblem(run.Problems, a.keepRun(run))

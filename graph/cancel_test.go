@@ -54,7 +54,7 @@ func cancelEverywhere(t *testing.T, work func(context.Context) error, check func
 // storedEvents opens the projection without catching up or rebuilding, and counts its events.
 func storedEvents(t *testing.T, p *Projection) int {
 	t.Helper()
-	o, err := p.open(t.Context(), storage.Reading)
+	o, err := p.open(t.Context(), generation(p.Generation()), storage.Reading)
 	must(t, err)
 	defer o.close()
 	return o.meta.Events

@@ -35,7 +35,18 @@ func (o *opened) shardChanged(c Cursor) bool {
 	return !ok || shard.Size != c.size || shard.ModTime.UnixNano() != c.modified
 }
 
-// catchUp checks that the lines already read are still in the log, and applies the new ones.
+func (o *opened) isFarBehind() bool { return o.meta.unread(o.shards) > o.bulkBytes }
+
+// logHasOnlyGrown reports whether every shard is as it was last read, or has lines after those.
+func (o *opened) logHasOnlyGrown() bool {
+	return !slices.ContainsFunc(o.meta.cursors, func(c Cursor) bool {
+		shard := o.shards[c.Install]
+		return o.shardChanged(c) && (shard.Size <= c.size || !shard.Holds(c.mark()))
+	})
+}
+
+// catchUp checks that the lines already read are still in the log, and applies the new ones. If those are many,
+// it returns errFarBehind instead, and leaves them for apply. The caller holds the store's lock.
 func (o *opened) catchUp(ctx context.Context) error {
 	switch err := o.checkCurrent(); {
 	case err == nil && len(o.shards) > 0: // an empty store goes on, since a new projection needs its meta row
@@ -62,17 +73,20 @@ func (o *opened) catchUp(ctx context.Context) error {
 		}
 	}
 	slices.SortFunc(o.meta.cursors[len(known):], func(a, b Cursor) int { return cmp.Compare(a.Install, b.Install) })
+	if o.isFarBehind() {
+		return errFarBehind
+	}
 	return o.apply(ctx)
 }
 
-// apply adds the events that come after the cursors.
+// apply adds the events that come after the cursors. If they are many, a failure leaves the database of no use.
 func (o *opened) apply(ctx context.Context) error {
 	u := &update{ctx: ctx, meta: o.meta, shards: o.shards, unindexed: o.unindexed, progress: func(int64, int64) {}}
 	start, before, unread := time.Now(), o.meta.Events, o.meta.unread(o.shards)
-	if unread < o.bulkBytes {
+	if !o.isFarBehind() {
 		u.sink = storage.NewBatchSink(o.db)
 	} else {
-		tables, err := storage.NewTableSink(o.db, o.dir, storage.Key(tableMeta), search.TablePostings)
+		tables, err := storage.NewTableSink(o.db, o.folder, search.TablePostings)
 		if err != nil {
 			return err
 		}
@@ -102,7 +116,7 @@ func (o *opened) checkReadPart(c Cursor) error {
 		return err
 	}
 	shard := o.shards[c.Install]
-	if !shard.Holds(log.Mark{Events: c.Events, Offset: c.size, Hash: c.Last}) {
+	if !shard.Holds(c.mark()) {
 		return errLogChanged
 	} else if grew {
 		return nil
@@ -124,6 +138,8 @@ type Cursor struct {
 
 	size, modified int64
 }
+
+func (c Cursor) mark() log.Mark { return log.Mark{Events: c.Events, Offset: c.size, Hash: c.Last} }
 
 // meta is the projection's totals and cursors. It is committed together with the rows that it describes.
 type meta struct {

@@ -28,7 +28,7 @@ func (p *Projection) Check(ctx context.Context) error {
 	}
 	defer done()
 	return againIfRebuilt(func() error {
-		return p.pinned(ctx, func(o *opened) error {
+		return p.pinned(ctx, mustBeCurrent, func(o *opened) error {
 			var inUse, replayed string
 			var replayErr error
 			var replay sync.WaitGroup
@@ -51,7 +51,7 @@ func (o *opened) replayedFingerprint(ctx context.Context) (fingerprint string, e
 	const smallLog = 4 << 20
 	fresh := *o.Projection
 	fresh.dir, fresh.bulkBytes, fresh.unindexed = storage.InMemory, smallLog, true
-	if new(meta).unread(o.shards) >= smallLog {
+	if new(meta).unread(o.shards) > smallLog {
 		fresh.dir = o.dir + ".check"
 		err = storage.Failed(robustio.RemoveAll(fresh.dir))
 		defer func() { _ = os.RemoveAll(fresh.dir) }() // or else by the next check
@@ -67,7 +67,7 @@ func (o *opened) replayedFingerprint(ctx context.Context) (fingerprint string, e
 
 // replayInto reads the shards as far as o has, whatever has been added since.
 func (o *opened) replayInto(ctx context.Context, empty *Projection) (fingerprint string, err error) {
-	replayed, err := empty.open(ctx, storage.Writing)
+	replayed, err := empty.openFolder(ctx, empty.dir, storage.Writing, true)
 	if err != nil {
 		return "", err
 	}

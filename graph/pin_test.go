@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -28,7 +29,7 @@ func appendSome(ctx context.Context, p *Projection, count int) (last model.Hash,
 func TestAReaderKeepsItsGraphWhileWritersGoOn(t *testing.T) {
 	p := newProjection(t, t.TempDir())
 	tables := func() int {
-		paths, _ := filepath.Glob(p.dir + "/*.sst")
+		paths, _ := filepath.Glob(p.dir + "/*/*.sst")
 		return len(paths)
 	}
 	write := func(times int) {
@@ -63,4 +64,78 @@ func TestAReaderKeepsItsGraphWhileWritersGoOn(t *testing.T) {
 		t.Errorf("%d tables were kept for the reader, and there are still %d", kept, tables())
 	}
 	must(t, p.Check(t.Context()))
+}
+
+func eventsSeen(t *testing.T, p *Projection) (events int) {
+	t.Helper()
+	must(t, p.Read(t.Context(), func(r *Reader) error {
+		events = r.Counts().Events
+		return nil
+	}))
+	return events
+}
+
+// other returns the projection as another process has it. That process fails where it would have to wait.
+func other(p *Projection) *Projection {
+	q := New(p.store.Impatient(), func(int64, int64) {})
+	q.bulkBytes = p.bulkBytes
+	return q
+}
+
+func TestReadersKeepTheOldGraphDuringALargePull(t *testing.T) {
+	events := chain("word", 60)
+	p := loaded(t, events[:5])
+	p.bulkBytes = 4 << 10
+	reads := 0
+	p.progress = func(int64, int64) {
+		matches(t, other(p), events[:6])
+		reads++
+	}
+	pull := func() {
+		land(t, p, events[5])
+		same(t, "events after a small part has landed", eventsSeen(t, other(p)), 6)
+		land(t, p, events[6:]...)
+		matches(t, other(p), events[:6])
+	}
+	must(t, p.ReadAfter(t.Context(), pull, func(r *Reader) error {
+		same(t, "events for the one who pulled", r.Counts().Events, 60)
+		return nil
+	}))
+	if reads == 0 {
+		t.Error("nothing was read while the projection was built")
+	}
+	matches(t, other(p), events)
+	if entries, _ := os.ReadDir(p.dir); len(entries) != 1 {
+		t.Errorf("the old generation is still there: %v", entries)
+	}
+}
+
+func TestAFirstPullDoesNotShowAnEmptyGraph(t *testing.T) {
+	p := loaded(t, nil)
+	p.bulkBytes = 4 << 10
+	must(t, p.ReadAfter(t.Context(), func() {
+		land(t, p, chain("word", 60)...)
+		same(t, "events", eventsSeen(t, other(p)), 60)
+	}, func(*Reader) error { return nil }))
+}
+
+func TestWritesGoOnDuringARebuildAndAreInItsResult(t *testing.T) {
+	p := loaded(t, chain("word", 60))
+	p.bulkBytes = 4 << 10
+	p.progress = func(int64, int64) {
+		_, err := appendSome(t.Context(), other(p), 1)
+		must(t, err)
+		same(t, "events during the rebuild", eventsSeen(t, other(p)), 61)
+	}
+	must(t, p.Rebuild(t.Context()))
+	same(t, "events in the new generation", storedEvents(t, p), 61)
+}
+
+func TestARebuildDoesNotWaitForAReader(t *testing.T) {
+	p := loaded(t, chain("word", 60))
+	must(t, p.readOnce(t.Context(), func(r *Reader) error {
+		must(t, p.Rebuild(t.Context()))
+		same(t, "matches in the old generation", r.Search(model.Query{Text: "word7"}, 1).Total, 1)
+		return nil
+	}))
 }

@@ -9,11 +9,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/rogpeppe/go-internal/robustio"
 
 	"precedent/graph/storage"
 	"precedent/log"
@@ -29,7 +26,7 @@ type Projection struct {
 	store    *log.Store
 	dir      string
 	progress func(done, total int64)
-	// bulkBytes is the size of new events from which sorted tables beat a batch.
+	// bulkBytes is the size of new events above which a catch-up is long: it makes a new generation, from sorted tables.
 	bulkBytes int64
 	// unindexed is set for a replay that will not be searched.
 	unindexed bool
@@ -43,16 +40,37 @@ func New(store *log.Store, progress func(done, total int64)) *Projection {
 // errRebuilt means that the projection proved damaged in the middle of a readOnce. It is sound again.
 var errRebuilt error = model.Refuse(codes.IndexRebuilt, "the index was damaged and has been rebuilt")
 
-// errBehind means that a reader must let the projection catch up first.
-var errBehind = errors.New("the projection is behind the log")
+var (
+	// errBehind means that a reader must let the projection catch up first.
+	errBehind = errors.New("the projection is behind the log")
+	// errFarBehind means that catching up would keep the store locked for too long, so it takes a new generation.
+	errFarBehind = errors.New("the projection is far behind the log")
+)
 
-// Read runs fn on the graph as it is now. It does not block other readers or writers, but a rebuild waits for
-// it. If the projection turns out to be damaged, it is rebuilt and fn runs again.
+// Read runs fn on the graph. It blocks nobody. While a large pull or a long catch-up is under way elsewhere, fn
+// gets the graph from before it. If the projection turns out to be damaged, it is rebuilt and fn runs again.
 //
 // When ctx ends, the Reader stops and Read returns the context's error. A catch-up stops too, and leaves the
-// projection as it was. Only a large one that has begun to change an existing projection runs to its end.
+// projection as it was.
 func (p *Projection) Read(ctx context.Context, fn func(*Reader) error) error {
 	return againIfRebuilt(func() error { return p.readOnce(ctx, fn) })
+}
+
+// pullJob is held by whoever is adding events to the log and will catch the projection up afterwards.
+const pullJob = "pull"
+
+// ReadAfter calls pull, which may add any number of events to the log, and then runs fn on a graph that has them
+// all. Other readers leave a long catch-up to this call, and keep the old graph meanwhile.
+func (p *Projection) ReadAfter(ctx context.Context, pull func(), fn func(*Reader) error) error {
+	done, err := p.store.LockJob(ctx, pullJob)
+	if err != nil {
+		return err
+	}
+	defer done()
+	pull()
+	return againIfRebuilt(func() error {
+		return p.pinned(ctx, mustBeCurrent, func(o *opened) error { return o.read(ctx, fn) })
+	})
 }
 
 // againIfRebuilt runs work, and once more if it ends in errRebuilt.
@@ -66,52 +84,61 @@ func againIfRebuilt(work func() error) error {
 
 // readOnce is Read for a function that cannot run twice.
 func (p *Projection) readOnce(ctx context.Context, fn func(*Reader) error) error {
-	return p.pinned(ctx, func(o *opened) error { return o.read(ctx, fn) })
+	return p.pinned(ctx, (*opened).isBeingReplaced, func(o *opened) error { return o.read(ctx, fn) })
 }
 
-// pinned runs fn on the projection after catching up. It holds no lock meanwhile, only a pin, which keeps
-// writers from removing the files that it reads.
-func (p *Projection) pinned(ctx context.Context, fn func(*opened) error) error {
-	o, err := p.pin(ctx, false)
-	if errors.Is(err, errBehind) || errors.As(err, new(storage.Error)) {
-		o, err = p.pin(ctx, true)
+// A lagRule says whether a reader may use a projection that lacks the newest events.
+type lagRule func(*opened) bool
+
+func mustBeCurrent(*opened) bool { return false }
+
+// isBeingReplaced reports whether the projection is far behind the log, and somebody else is at work on that. An
+// empty one is not worth keeping: it would tell the reader that nothing is recorded.
+func (o *opened) isBeingReplaced() bool {
+	return o.meta.Events > 0 && o.isFarBehind() && (o.store.JobIsRunning(pullJob) || o.store.JobIsRunning(buildJob))
+}
+
+// pinned runs fn on the projection, after catching up unless mayLag allows otherwise. It holds no lock meanwhile,
+// only a pin, which keeps writers from removing the files that it reads.
+func (p *Projection) pinned(ctx context.Context, mayLag lagRule, fn func(*opened) error) error {
+	o, err := p.pin(ctx, mayLag)
+	for tries := 0; errors.Is(err, errBehind) || errors.As(err, new(storage.Error)) && tries < 3; tries++ {
+		if err := p.exclusively(ctx, doNothing); err != nil {
+			return err
+		}
+		o, err = p.pin(ctx, func(*opened) bool { return true }) // what arrived just now can wait for the next read
 	}
 	if err != nil {
 		return p.asRefusal(err)
 	}
 	err = fn(o)
 	o.close()
-	if storage.RebuildMayHelp(err) {
-		return cmp.Or(p.exclusively(ctx, true, doNothing), errRebuilt)
+	if !storage.RebuildMayHelp(err) {
+		return err
 	}
-	return err
+	if err = p.build(ctx, o.generation, inPlaceOfDamaged); err != nil && !errors.Is(err, errOvertaken) {
+		return p.asRefusal(err)
+	}
+	return errRebuilt
 }
 
-// pin opens the projection for reading. If the projection is behind the log, it catches up first when update
-// is set, and returns errBehind otherwise.
-func (p *Projection) pin(ctx context.Context, update bool) (*opened, error) {
+// pin opens the projection for reading. If it is behind the log, pin returns errBehind, unless the log has only
+// grown and mayLag agrees.
+func (p *Projection) pin(ctx context.Context, mayLag lagRule) (*opened, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	lock := p.store.RLock
-	if update {
-		lock = p.store.Lock
-	}
-	unlock, err := lock()
+	unlock, err := p.store.RLock()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if update {
-		if err := p.withCaughtUp(ctx, false, doNothing); err != nil {
-			return nil, err
-		}
-	}
-	o, err := p.open(ctx, storage.Reading)
+	current, _ := p.generations()
+	o, err := p.open(ctx, current, storage.Reading)
 	if err != nil {
 		return nil, err
 	}
-	if err = o.checkCurrent(); err == nil || update && errors.Is(err, errBehind) { // a shard that changed just after the catch-up can wait for the next read
+	if err = o.checkCurrent(); err == nil || errors.Is(err, errBehind) && mayLag(o) && o.logHasOnlyGrown() {
 		o.unpin, err = p.store.Pin()
 	}
 	if err != nil {
@@ -125,8 +152,8 @@ func (p *Projection) pin(ctx context.Context, update bool) (*opened, error) {
 // end of ctx no longer stops it.
 func (p *Projection) Append(ctx context.Context, plan func(*Reader) ([]byte, error)) error {
 	appended := false
-	err := p.exclusively(ctx, false, func(o *opened) error {
-		if appended { // and the projection has been rebuilt since
+	err := p.exclusively(ctx, func(o *opened) error {
+		if appended { // and a new generation has been built since
 			return nil
 		}
 		var lines []byte
@@ -149,29 +176,49 @@ func (p *Projection) Append(ctx context.Context, plan func(*Reader) ([]byte, err
 	return err
 }
 
-// Rebuild makes the projection again from the log. If ctx ends first, the old one stays in use.
+// Rebuild makes the projection again from the log. Readers and writers use the old one until it is done, and
+// go on with that if ctx ends first.
 func (p *Projection) Rebuild(ctx context.Context) error {
-	return p.exclusively(ctx, true, doNothing)
+	return p.asRefusal(p.build(ctx, anyGeneration, fromNothing))
 }
 
 func doNothing(*opened) error { return nil }
 
-func (p *Projection) exclusively(ctx context.Context, rebuild bool, fn func(*opened) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// exclusively runs fn under the store's lock, on a projection that has caught up. If the projection is far behind
+// or damaged, it releases the lock, builds a new generation, and starts again.
+func (p *Projection) exclusively(ctx context.Context, fn func(*opened) error) error {
+	for rebuilt := false; ; {
+		seen, err := p.withCaughtUp(ctx, fn)
+		if errors.Is(err, errFarBehind) {
+			if err = p.build(ctx, seen, fromCurrent); err == nil {
+				continue
+			}
+		}
+		if storage.RebuildMayHelp(err) && !rebuilt {
+			slog.Debug("the projection must be rebuilt", "cause", err)
+			if err = p.build(ctx, seen, inPlaceOfDamaged); err == nil {
+				rebuilt = true
+				continue
+			}
+		}
+		if !errors.Is(err, errOvertaken) {
+			return p.asRefusal(err)
+		}
 	}
-	return p.asRefusal(p.store.Locked(func() error { return p.withCaughtUp(ctx, rebuild, fn) }))
 }
 
-// withCaughtUp catches up and runs fn. If that finds the projection damaged, or if rebuild is set,
-// it rebuilds the projection and runs fn on the new one. The caller holds the store's lock.
-func (p *Projection) withCaughtUp(ctx context.Context, rebuild bool, fn func(*opened) error) (err error) {
-	attempt := func() error {
+// withCaughtUp takes the store's lock, catches up and runs fn. It also returns the generation that it worked on.
+func (p *Projection) withCaughtUp(ctx context.Context, fn func(*opened) error) (current generation, err error) {
+	if err := ctx.Err(); err != nil {
+		return noGeneration, err
+	}
+	var unused []string
+	err = p.store.Locked(func() error {
 		mode := storage.Writing
-		if p.store.Pinned() {
-			mode = storage.WritingBesideReaders
+		if current, unused = p.generations(); p.store.Pinned() {
+			mode, unused = storage.WritingBesideReaders, nil
 		}
-		o, err := p.open(ctx, mode)
+		o, err := p.open(ctx, current, mode)
 		if err != nil {
 			return err
 		}
@@ -180,37 +227,9 @@ func (p *Projection) withCaughtUp(ctx context.Context, rebuild bool, fn func(*op
 			return err
 		}
 		return fn(o)
-	}
-	if !rebuild {
-		if err = attempt(); !storage.RebuildMayHelp(err) {
-			return err
-		}
-	}
-	return p.rebuild(ctx, err, attempt)
-}
-
-// rebuild moves the projection's folder aside and calls build, which makes a new one. cause is the
-// damage that was found, if any. If ctx ends first, the old folder is put back, so a cancelled
-// rebuild changes nothing. The folder is moved in one step, so a crash cannot leave half of it in use.
-func (p *Projection) rebuild(ctx context.Context, cause error, build func() error) error {
-	if err := p.store.AwaitReaders(); err != nil {
-		return err
-	}
-	start, old := time.Now(), p.dir+".old"
-	if err := replaceFolder(old, p.dir); err != nil {
-		return err
-	}
-	if cause != nil { // a damaged projection is not worth its room on the disk
-		if err := robustio.RemoveAll(old); err != nil {
-			return storage.Failed(err)
-		}
-	}
-	err := build()
-	slog.Debug("rebuilding the projection", "cause", cause, "took", time.Since(start), "error", err)
-	if stopped := ctx.Err(); stopped != nil && errors.Is(err, stopped) {
-		return cmp.Or(replaceFolder(p.dir, old), err)
-	}
-	return cmp.Or(err, storage.Failed(robustio.RemoveAll(old)))
+	})
+	removeAll(unused)
+	return current, err
 }
 
 // asRefusal turns a failure of the storage into an error that tells the user what to do.
@@ -219,65 +238,4 @@ func (p *Projection) asRefusal(err error) error {
 		return model.Refuse(codes.CannotBuildIndex, "cannot build the index in %s: %w", p.dir, err)
 	}
 	return err
-}
-
-// replaceFolder removes the folder to, and moves the folder from to its place if there is one.
-func replaceFolder(to, from string) error {
-	if err := robustio.RemoveAll(to); err != nil {
-		return storage.Failed(err)
-	}
-	if err := robustio.Rename(from, to); !errors.Is(err, os.ErrNotExist) {
-		return storage.Failed(err)
-	}
-	return nil
-}
-
-// opened is the projection while Pebble has it open.
-type opened struct {
-	*Projection
-	db     *storage.DB
-	meta   *meta
-	shards map[model.InstallID]log.Shard
-	unpin  func()
-}
-
-func (p *Projection) open(ctx context.Context, mode storage.Mode) (o *opened, err error) {
-	start := time.Now()
-	defer func() {
-		slog.Debug("opening the projection", "folder", p.dir, "to_write", mode != storage.Reading, "took", time.Since(start), "error", err)
-	}()
-	_, statErr := os.Stat(p.dir)
-	o = &opened{Projection: p, meta: &meta{}}
-	if o.db, err = storage.Open(p.dir, mode); err != nil || statErr != nil { // only a new folder may lack a meta row
-		return o, err
-	}
-	if err = o.loadMeta(ctx); err != nil {
-		o.close()
-	}
-	return o, err
-}
-
-// close ignores errors: every commit has been flushed, and a failed compaction loses nothing.
-func (o *opened) close() {
-	_ = o.db.Close()
-	if o.unpin != nil {
-		o.unpin()
-	}
-}
-
-func (o *opened) loadMeta(ctx context.Context) error {
-	r := newReader(o.db.NewReader(ctx), nil, nil)
-	m, ok := decodeMeta(r.rows.Get(storage.Key(tableMeta)))
-	if err := r.close(); err != nil || !ok {
-		return cmp.Or(err, storage.Failed(errors.New("it is unfinished, or of another layout")))
-	}
-	o.meta = m
-	return nil
-}
-
-func (o *opened) read(ctx context.Context, fn func(*Reader) error) error {
-	r := newReader(o.db.NewReader(ctx), o.meta, o.shards)
-	r.latestDate = o.Now().Add(model.DateSlack).Unix()
-	err := fn(r)
-	return cmp.Or(r.close(), err)
 }

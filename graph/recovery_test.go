@@ -54,6 +54,9 @@ func loaded(t *testing.T, events []*model.Event) *Projection {
 	return p
 }
 
+// inUse is the folder of the current generation.
+func inUse(p *Projection) string { return p.folderOf(generation(p.Generation())) }
+
 func rewrite(t *testing.T, pattern string, change func([]byte) []byte) {
 	paths, _ := filepath.Glob(pattern)
 	if len(paths) == 0 {
@@ -68,7 +71,7 @@ func rewrite(t *testing.T, pattern string, change func([]byte) []byte) {
 }
 
 func editRows(t *testing.T, p *Projection, edit func(*storage.Reader, storage.Writer)) {
-	db, err := storage.Open(p.dir, storage.Writing)
+	db, err := storage.Open(inUse(p), storage.Writing)
 	must(t, err)
 	rows, sink := db.NewReader(t.Context()), storage.NewBatchSink(db)
 	must(t, sink.Finish(func(out storage.Writer) { edit(rows, out) }))
@@ -90,13 +93,13 @@ func TestADamagedProjectionRebuildsItself(t *testing.T) {
 		"now a file": func(t *testing.T, p *Projection) {
 			must(t, errors.Join(os.RemoveAll(p.dir), os.WriteFile(p.dir, nil, 0o600)))
 		},
-		"flipped tables": func(t *testing.T, p *Projection) { rewrite(t, p.dir+"/*.sst", flip) },
-		"cut tables":     func(t *testing.T, p *Projection) { rewrite(t, p.dir+"/*.sst", halve) },
-		"cut manifest":   func(t *testing.T, p *Projection) { rewrite(t, p.dir+"/MANIFEST-*", halve) },
+		"flipped tables": func(t *testing.T, p *Projection) { rewrite(t, inUse(p)+"/*.sst", flip) },
+		"cut tables":     func(t *testing.T, p *Projection) { rewrite(t, inUse(p)+"/*.sst", halve) },
+		"cut manifest":   func(t *testing.T, p *Projection) { rewrite(t, inUse(p)+"/MANIFEST-*", halve) },
 		"garbage": func(t *testing.T, p *Projection) {
-			rewrite(t, p.dir+"/*", func([]byte) []byte { return []byte("garbage") })
+			rewrite(t, inUse(p)+"/*", func([]byte) []byte { return []byte("garbage") })
 		},
-		"a load that never finished": func(t *testing.T, p *Projection) {
+		"no totals": func(t *testing.T, p *Projection) {
 			editRows(t, p, func(_ *storage.Reader, out storage.Writer) { out.Delete(storage.Key(tableMeta)) })
 		},
 		"another layout": func(t *testing.T, p *Projection) {

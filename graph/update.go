@@ -43,10 +43,6 @@ func (u *update) run() error {
 		if err := u.sink.Publish(u.ctx); err != nil {
 			return err
 		}
-		if u.firstNew > 0 && u.sink.Unfinished() {
-			// Stopping now would lose the projection that was there before, and cost a rebuild.
-			u.ctx = context.WithoutCancel(u.ctx)
-		}
 	}
 	return u.sink.Finish(func(out storage.Writer) {
 		for s := range setCount {

@@ -11,7 +11,7 @@ func (s *Store) Pin() (unpin func(), err error) {
 	if err := lock.RLock(); err != nil {
 		return nil, cannotLock(err)
 	}
-	return taken(lock, "shared", asked), nil
+	return taken(lock, shared, asked), nil
 }
 
 // Pinned reports whether any reader holds a pin. The caller holds Lock, so no new reader can take one.
@@ -30,7 +30,7 @@ func (s *Store) AwaitReaders() error {
 	if err := lock.Lock(); err != nil {
 		return cannotLock(err)
 	}
-	unlock := taken(lock, "exclusive", asked)
+	unlock := taken(lock, exclusive, asked)
 	unlock()
 	return nil
 }

@@ -39,6 +39,8 @@ var ErrNoStore = errors.New("no store")
 type Store struct {
 	dir  string
 	disk Disk
+	// impatient is set for a store that does not wait for locks.
+	impatient bool
 }
 
 type formatRecord struct {
@@ -47,7 +49,7 @@ type formatRecord struct {
 
 // Open opens the store in dir. It refuses one of a newer format.
 func Open(dir string) (*Store, error) {
-	s := &Store{dir, OSDisk{}}
+	s := &Store{dir: dir, disk: OSDisk{}}
 	content, err := s.ReadFile(formatFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, model.Refuse(codes.NoStore, "%w in %s", ErrNoStore, dir)
@@ -69,7 +71,7 @@ func Create(dir string) (*Store, error) { return CreateOn(OSDisk{}, dir) }
 
 // CreateOn is Create for a store that makes its changes through disk.
 func CreateOn(disk Disk, dir string) (*Store, error) {
-	s := &Store{dir, disk}
+	s := &Store{dir: dir, disk: disk}
 	if _, err := Open(dir); !errors.Is(err, ErrNoStore) {
 		return s, err
 	}

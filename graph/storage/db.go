@@ -85,6 +85,12 @@ func (db *DB) report(err error) {
 // Close closes the database. Every commit is already on disk.
 func (db *DB) Close() error { return db.await(db.pebble.Close) }
 
+// CopyTo makes a copy of the database in a new folder. It takes little time or room, because the two share their
+// tables as hard links. The database must be open for writing.
+func (db *DB) CopyTo(dir string) error {
+	return db.await(func() error { return db.pebble.Checkpoint(dir) })
+}
+
 // logger receives Pebble's messages.
 type logger struct{ *DB }
 

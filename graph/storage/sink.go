@@ -15,8 +15,6 @@ type Sink interface {
 	Publish(ctx context.Context) error
 	// NewReader returns a reader of the database together with the published rows.
 	NewReader(ctx context.Context) *Reader
-	// Unfinished reports whether the database has been changed in part, so that it is of no use until Finish.
-	Unfinished() bool
 	// Finish commits everything, together with the rows that last writes.
 	Finish(last func(Writer)) error
 	// Discard releases the sink's memory and files. It is always called, after Finish too.
@@ -44,8 +42,6 @@ func NewBatchSink(db *DB) Sink { return &batchSink{db, batchWriter{db.pebble.New
 func (s *batchSink) Writers() []Writer             { return []Writer{s.batchWriter} }
 func (s *batchSink) Publish(context.Context) error { return nil }
 func (s *batchSink) Discard()                      { _ = s.batch.Close() }
-
-func (s *batchSink) Unfinished() bool { return false }
 
 func (s *batchSink) NewReader(ctx context.Context) *Reader { return &Reader{ctx: ctx, source: s.batch} }
 

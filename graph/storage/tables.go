@@ -30,17 +30,14 @@ type tableSink struct {
 	db           *DB
 	scratch      string
 	partitioners []*partitioner
-	doneKey      []byte
-	started      bool // doneKey has been deleted
 }
 
 // NewTableSink returns a sink for many rows, which it sorts in a folder under dir.
 //
-// It changes the database in several steps. Before the first it deletes the row doneKey, which the
-// caller writes again in Finish, so a database without that row is known to be unfinished.
+// It changes the database in several steps, so nobody else may use that database until Finish.
 // textTable is the one large table whose keys start with text rather than with a hash.
-func NewTableSink(db *DB, dir string, doneKey []byte, textTable byte) (Sink, error) {
-	s := &tableSink{db: db, doneKey: doneKey, scratch: filepath.Join(dir, "sorting")}
+func NewTableSink(db *DB, dir string, textTable byte) (Sink, error) {
+	s := &tableSink{db: db, scratch: filepath.Join(dir, "sorting")}
 	if err := os.MkdirAll(s.scratch, 0o700); err != nil {
 		return nil, Failed(err)
 	}
@@ -65,8 +62,6 @@ func (s *tableSink) Writers() []Writer {
 
 func (s *tableSink) NewReader(ctx context.Context) *Reader { return s.db.NewReader(ctx) }
 
-func (s *tableSink) Unfinished() bool { return s.started }
-
 func (s *tableSink) Discard() {
 	for _, w := range s.partitioners {
 		w.file.Close()
@@ -75,16 +70,12 @@ func (s *tableSink) Discard() {
 }
 
 func (s *tableSink) Finish(last func(Writer)) error {
-	if err := s.commit(last); err != nil {
+	batch := NewBatchSink(s.db)
+	defer batch.Discard()
+	if err := batch.Finish(last); err != nil {
 		return err
 	}
 	return s.db.awaitCompactions()
-}
-
-func (s *tableSink) commit(write func(Writer)) error {
-	batch := NewBatchSink(s.db)
-	defer batch.Discard()
-	return batch.Finish(write)
 }
 
 func (s *tableSink) Publish(ctx context.Context) error {
@@ -129,12 +120,6 @@ func (s *tableSink) Publish(ctx context.Context) error {
 		if err := w.file.Truncate(0); err != nil { // before the kernel spends time writing it back
 			return Failed(err)
 		}
-	}
-	if !s.started {
-		if err := s.commit(func(w Writer) { w.Delete(s.doneKey) }); err != nil {
-			return err
-		}
-		s.started = true
 	}
 	return s.db.await(func() error { return s.db.pebble.Ingest(context.WithoutCancel(ctx), paths) })
 }

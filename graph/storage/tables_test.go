@@ -21,7 +21,7 @@ func spillPastAHole(t *testing.T, size int) {
 	db, err := Open(dir, Writing)
 	must(t, err)
 	defer func() { must(t, db.Close()) }()
-	sink, err := NewTableSink(db, dir, Key('#'), 'w')
+	sink, err := NewTableSink(db, dir, 'w')
 	must(t, err)
 	s := sink.(*tableSink)
 	defer s.Discard()

@@ -13,7 +13,7 @@ import (
 )
 
 // A Mover moves each list out of one part of a long answer, by calling move with the list's JSON key.
-// There is one for each answer that comes in app.Parts. It must name every list of that answer.
+// There is one for each answer that comes in answers.Parts. It must name every list of that answer.
 type Mover[T any] func(part *T, to *Lists) error
 
 // History is the Mover of an app.History.
