@@ -21,7 +21,7 @@ var ErrNoBranch = errors.New("no open branch")
 // longestChain is how many of a side's decisions are listed unless fewer are asked for. History has the rest.
 const longestChain = 1000
 
-// Branches lists open branches.
+// Branches lists open branches, each Abridged.
 func (a *App) Branches(ctx context.Context, q BranchQuery) (answers.Branches, error) {
 	return a.BranchesInParts(ctx, q).Whole()
 }
@@ -39,8 +39,28 @@ func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) answers.Parts[
 				ids = append(ids, id)
 			}
 		}
-		return eachRun(r, pageOf(ids, q.Page), graph.Heavy, func(r *reading, id *model.ElementID) answers.Branch { return r.branch(*id, me, q.MaxChain) },
+		return eachRun(r, pageOf(ids, q.Page), graph.Heavy, func(r *reading, id *model.ElementID) answers.Branch {
+			return r.branch(*id, me, q.MaxChain).Abridged()
+		},
 			func(run []answers.Branch) error { return each(answers.Branches{Branches: run, Count: len(ids)}) })
+	})
+}
+
+// BranchHeads lists the first open branches by their heads alone, which is much quicker than Branches.
+func (a *App) BranchHeads(ctx context.Context, limit int) ([]answers.BranchHeads, error) {
+	return read(ctx, a, current, func(r *reading) ([]answers.BranchHeads, error) {
+		open := []answers.BranchHeads{}
+		for id := range r.Branched() {
+			if len(open) == limit {
+				break
+			}
+			b := answers.BranchHeads{ElementRef: r.ref(id)}
+			for _, head := range r.Heads(id) {
+				b.Heads, b.Titles = append(b.Heads, head.ID), append(b.Titles, r.decisionRefAt(head.Serial).Title)
+			}
+			open = append(open, b)
+		}
+		return open, nil
 	})
 }
 
@@ -116,17 +136,13 @@ func (r *reading) shownContest(open *derive.Branch, k model.ValueKey, c derive.C
 	if c.Before == "" && r.wasInForceBefore(open, id) {
 		replacements[""] = model.StateInForce
 	}
-	c.Sides = slices.Clone(c.Sides)
-	for _, side := range c.Sides {
+	for _, side := range c.Sides.Setters() {
 		if by := r.decisionRefs([]model.DecisionID{side.By}); model.StateStanding(side.Value) == model.Replaced && len(by) > 0 {
 			replacements[side.Value] = "replaced by “" + by[0].Title + "”"
 		}
 	}
 	shown := func(state string) string { return cmp.Or(replacements[state], shownState(state)) }
-	for i := range c.Sides {
-		c.Sides[i].Value = shown(c.Sides[i].Value)
-	}
-	c.Before, c.Current = shown(c.Before), shown(c.Current)
+	c.Before, c.Current, c.Sides = shown(c.Before), shown(c.Current), c.Sides.Reworded(shown)
 	return c
 }
 

@@ -99,7 +99,7 @@ func choiceOfSidesCalled(b *answers.Branch, label string) *answers.BranchValue {
 func sideResultCalled(v *answers.BranchValue, text string) (string, error) {
 	var found, all []string
 	text = model.Norm(text)
-	for _, side := range v.Sides {
+	for _, side := range v.Sides.All() {
 		all = append(all, side.Value)
 		byID := strings.HasPrefix(text, model.DecisionPrefix) && strings.HasPrefix(string(side.By), text)
 		if byID || text == model.Norm(side.Value) || text == model.Norm(model.ParseName(side.Value).Name) {

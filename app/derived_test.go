@@ -191,6 +191,6 @@ func TestOnlyItsOwnSideRevertsADisputedDecision(t *testing.T) {
 	_, err := ann.Revert(t.Context(), string(postgres.ID), "No.", plainly)
 	refused(t, err, "teammate's side")
 	sure(ann.Revert(t.Context(), string(cluster.ID), "I withdraw it.", plainly))
-	sides := sure(ann.Branch(t.Context(), "Cart")).Values[0].Sides
+	sides := sure(ann.Branch(t.Context(), "Cart")).Values[0].Sides.All()
 	expect(t, "the sides", []string{sides[0].Value, sides[1].Value}, []string{"redis", "postgres"})
 }

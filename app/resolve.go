@@ -70,8 +70,8 @@ func stored(v *answers.BranchValue, shown string, raw *derive.Contest) (value st
 	if !isChoiceOfSides(v) {
 		return shown, true
 	}
-	if at := slices.IndexFunc(v.Sides, func(side derive.SideValue) bool { return side.Value == shown }); at >= 0 {
-		return raw.Sides[at].Value, true
+	if at := slices.IndexFunc(v.Sides.All(), func(side derive.SideValue) bool { return side.Value == shown }); at >= 0 {
+		return raw.Sides.At(at).Value, true
 	}
 	return raw.Before, shown == v.Before && v.IsState()
 }
@@ -103,8 +103,8 @@ func stillDisputed(value answers.Slot) error {
 // undoneBy lists what the sides had made of a value that the result does not keep.
 func undoneBy(b *answers.Branch, value *answers.BranchValue, result string, w *writing) (changes []answers.Change) {
 	var seen []model.DecisionID
-	for _, side := range value.Sides {
-		if side.By != "" && side.Value != result && !slices.Contains(seen, side.By) {
+	for _, side := range value.Sides.Setters() {
+		if side.Value != result && !slices.Contains(seen, side.By) {
 			seen = append(seen, side.By)
 			for _, by := range w.decisionRefs(seen[len(seen)-1:]) {
 				changes = append(changes, answers.Change{Element: b.ElementRef, Slot: value.Slot, Before: side.Value, After: result, By: &by})

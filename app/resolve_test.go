@@ -31,7 +31,7 @@ func TestABranchShowsEachSideWhole(t *testing.T) {
 	expect(t, "mine", []bool{b.Sides[0].Mine, b.Sides[1].Mine}, []bool{true, false})
 	rows := map[string]string{}
 	for _, v := range b.Values {
-		rows[v.Label()] = fmt.Sprintf("%s|%s|%s", v.Before, v.Sides[0].Value, v.Sides[1].Value)
+		rows[v.Label()] = fmt.Sprintf("%s|%s|%s", v.Before, v.Sides.At(0).Value, v.Sides.At(1).Value)
 	}
 	expect(t, "values", rows, map[string]string{
 		"storage": "redis|cluster|postgres", "ttl": "7d|30d|7d", "schema": "||carts", "USES Redis": "yes|yes|", "USES Postgres": "||yes",
@@ -153,7 +153,7 @@ func TestASideOfHundredsOfDecisionsIsReadWhole(t *testing.T) {
 	expect(t, "chains", chains(b), [][]string{{"step 399", "step 398", "step 397"}, {"late"}})
 	expect(t, "the rest", []string{fmt.Sprint(b.Sides[0].Omitted), b.PartedAfter.Title}, []string{"397", "base"})
 	expect(t, "values", len(b.Values), 1)
-	expect(t, "the contest", []string{b.Values[0].Before, b.Values[0].Sides[0].Value, b.Values[0].Sides[1].Value}, []string{"base", "399", "late"})
+	expect(t, "the contest", []string{b.Values[0].Before, b.Values[0].Sides.At(0).Value, b.Values[0].Sides.At(1).Value}, []string{"base", "399", "late"})
 }
 
 func TestABranchTooLargeForOneDecisionIsStillSettled(t *testing.T) {

@@ -19,18 +19,20 @@ type shape struct {
 	hot       float64 // share of the decisions that are on one element
 	hubLinks  int     // links to one element and from another
 	branches  int     // branches left open at the end, besides those that chance leaves
+	sides     int     // of one branch at the end, each of which sets a value of its own
 	perObject int     // events in a segment
 	marked    float64 // share of the words that have punctuation, Markdown or accents
 }
 
 var shapes = map[string]shape{
-	"plain":    {about: "plain words, in segments of 2,000 decisions", writers: 30, perElem: 50, perObject: 2000},
+	"plain":    {about: "plain words", writers: 30, perElem: 50, perObject: 2000},
 	"hot":      {about: "nearly every decision on one element, which the late events branch at its start", writers: 30, perElem: 50, hot: 0.99, perObject: 2000},
 	"hub":      {about: "10,000 links to one element and from another", writers: 30, perElem: 8, hubLinks: 10_000, perObject: 2000},
 	"branches": {about: "10,000 open branches", writers: 30, perElem: 8, branches: 10_000, perObject: 2000},
+	"sides":    {about: "one branch with 3,000 sides", writers: 30, perElem: 50, sides: 3000, perObject: 2000},
 	"elements": {about: "an element for every two decisions", writers: 30, perElem: 2, perObject: 2000},
 	"installs": {about: "1,000 writers", writers: 1000, perElem: 50, perObject: 2000},
-	"prose":    {about: "words with punctuation, Markdown and accents, one segment for each decision", writers: 30, perElem: 50, perObject: 1, marked: 0.3},
+	"prose":    {about: "words with punctuation, Markdown and accents", writers: 30, perElem: 50, perObject: 1, marked: 0.3},
 }
 
 // generator makes a seeded history in kgai's format, as its writers would have.
@@ -119,6 +121,8 @@ func (g *generator) next(n int) (*install, []byte) {
 	switch left := g.total - n; {
 	case n < len(g.elements):
 		on = g.elements[n]
+	case left <= g.sides:
+		on, concurrent = g.elements[0], true
 	case left <= 2*g.branches:
 		on, concurrent = g.elements[(left-1)/2%len(g.elements)], left%2 == 1
 	case left <= g.hubLinks:
@@ -155,6 +159,9 @@ func (g *generator) decide(by *install, on, to *element, concurrent bool) model.
 		d.Mutations[0].Props = map[string]string{model.PathsProp: on.folder + "/**"}
 	}
 	key := keys[g.random.IntN(len(keys))]
+	if concurrent && g.sides > 0 {
+		key += fmt.Sprint(len(on.heads))
+	}
 	d.Mutations = append(d.Mutations, model.Mutation{Op: model.SetProp, Element: on.id, Key: key, Value: g.words[g.word.Uint64()]})
 	d.Summary, d.Targets = "set "+on.String()+"."+key, []model.ElementID{on.id}
 	if to != nil && to != on {

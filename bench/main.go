@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -42,6 +43,7 @@ func start(ctx context.Context) error {
 	flag.IntVar(&c.decisions, "n", 100_000, "decisions in the history")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the history")
 	name := flag.String("shape", "prose", "kind of history: "+strings.Join(slices.Sorted(maps.Keys(shapes)), ", "))
+	perSegment := flag.Int("segment", 0, "events in a segment, in place of the shape's own number")
 	flag.DurationVar(&c.latency, "latency", 0, "time added to each request to the bucket, which are then counted with their bytes")
 	flag.BoolVar(&c.packs, "packs", true, "have a member pack the bucket, as background syncs do")
 	flag.BoolVar(&c.more, "more", false, "also time the commands that kgai lacks")
@@ -55,5 +57,6 @@ func start(ctx context.Context) error {
 		flag.Usage()
 		return errors.New("it takes one of those shapes, and at least 100 decisions")
 	}
+	c.shape.perObject = cmp.Or(*perSegment, c.shape.perObject)
 	return run(ctx, c)
 }

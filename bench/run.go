@@ -44,7 +44,8 @@ func run(ctx context.Context, c config) error {
 	if err = cmp.Or(err, b.setUp(ctx, scratch)); err != nil {
 		return err
 	}
-	fmt.Printf("%d decisions of %d bytes: %s. Seed %d, %s, %d cores.\n\n", c.decisions, size/c.decisions, c.shape.about, c.seed, b.server.about, runtime.NumCPU())
+	fmt.Printf("%d decisions of %d bytes, %d in a segment: %s. Seed %d, %s, %d cores.\n\n",
+		c.decisions, size/c.decisions, c.shape.perObject, c.shape.about, c.seed, b.server.about, runtime.NumCPU())
 
 	reads, writes := b.sharedOperations()
 	b.heading(b.programs)

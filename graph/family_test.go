@@ -101,14 +101,14 @@ func TestASideGoesOnUnderTheNameThatItGave(t *testing.T) {
 		theirs := s.decide(shared, rival...)
 		ours := s.decide(rename, "Basket.storage=pg")
 		s.read(t, func(r *Reader) {
-			want := derive.Contest{Before: "redis", Current: "pg", Disputed: true, Sides: []derive.SideValue{
-				{Value: "pg", By: ours.Decision.ID}, {Value: "dynamo", By: theirs.Decision.ID},
-			}}
 			branch := r.Branch(service("Cart"))
 			same(t, "the standing", standingOf(r, ours), model.Disputed)
 			same(t, "the values", branch.Keys, []model.ValueKey{model.NameKey, {Key: "storage"}})
 			same(t, "whether the name is disputed", branch.Contests[0].Disputed, len(rival) == 2)
-			same(t, "storage", branch.Contests[1], want)
+			storage := branch.Contests[1]
+			same(t, "storage before and now", []string{storage.Before, storage.Current}, []string{"redis", "pg"})
+			same(t, "whether storage is disputed", storage.Disputed, true)
+			same(t, "storage on the sides", storage.Sides.All(), []derive.SideValue{{Value: "pg", By: ours.Decision.ID}, {Value: "dynamo", By: theirs.Decision.ID}})
 		})
 	}
 }

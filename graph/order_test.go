@@ -166,7 +166,7 @@ func branchAgrees(t *rapid.T, b *derive.Branch, o *oracle, element model.Element
 			continue
 		}
 		same(t, "before", b.Contests[j].Before, results[len(b.Sides)][k])
-		for i, side := range b.Contests[j].Sides {
+		for i, side := range b.Contests[j].Sides.All() {
 			same(t, "a side's result", side.Value, results[i][k])
 		}
 	}

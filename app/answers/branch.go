@@ -36,11 +36,38 @@ type Branch struct {
 	PartedAfter *DecisionRef       `json:"parted_after,omitempty"`
 	Sides       []Side             `json:"sides"`
 	Values      []BranchValue      `json:"values"`
+	// OmittedValues counts those that Abridged left out.
+	OmittedValues int `json:"omitted_values,omitempty"`
 	// Disputed lists the labels of the disputed values. With none, the sides are Compatible.
 	Disputed   []string `json:"disputed"`
 	Compatible bool     `json:"compatible"`
 	// Comments are those on the element. Those on a side's decisions are in its Chain.
 	Comments []Remark `json:"comments,omitempty"`
+}
+
+// Abridged bounds the table of values, which has a row for each value and a column for each side. Only a branch
+// with unusually many of both loses rows. Disputed values are the last to go, and Disputed still names them all.
+func (b Branch) Abridged() Branch {
+	const mostCells, fewestRows, usualSides = 20_000, 10, 20
+	if rows := max(mostCells/max(len(b.Sides), 1), fewestRows); len(b.Values) > rows && len(b.Sides) > usualSides {
+		var disputed, agreed []BranchValue
+		for _, v := range b.Values {
+			if v.Disputed {
+				disputed = append(disputed, v)
+			} else {
+				agreed = append(agreed, v)
+			}
+		}
+		b.Values, b.OmittedValues = append(disputed, agreed...)[:rows], len(b.Values)-rows
+	}
+	return b
+}
+
+// BranchHeads is an open branch in brief. Heads and Titles are in one order, the newest first.
+type BranchHeads struct {
+	ElementRef
+	Heads  []model.DecisionID `json:"heads"`
+	Titles []string           `json:"titles"`
 }
 
 // Branches is a page of the open branches, in the order of their elements' ids. Count is how many match.
@@ -75,7 +102,7 @@ func (b *Branch) Outcomes(c Choice) []Outcome {
 		case ok:
 			outcomes[i].Value = picked
 		case taken >= 0:
-			outcomes[i].Value = value.Sides[taken].Value
+			outcomes[i].Value = value.Sides.At(taken).Value
 		case value.Disputed:
 			outcomes[i] = Outcome{Value: value.Current, Open: true}
 		default:

@@ -12,8 +12,14 @@ import (
 // earlier branch, with the same result as another side. Or it only made a merge, which has been undone.
 func (b *Branch) sidesToDrop() map[int]bool {
 	var dropped map[int]bool
+	var states []int
+	for i, k := range b.Keys {
+		if k.IsState() {
+			states = append(states, i)
+		}
+	}
 	for i := len(b.Sides) - 1; i >= 0 && len(dropped) < len(b.Sides)-1; i-- { // the oldest first
-		if b.onlyRejects(i) || b.repeatsAResolution(i, dropped) || b.undidItsMerge(i) {
+		if b.onlyRejects(i, states) || b.repeatsAResolution(i, dropped) || b.undidItsMerge(i) {
 			if dropped == nil {
 				dropped = map[int]bool{}
 			}
@@ -23,14 +29,16 @@ func (b *Branch) sidesToDrop() map[int]bool {
 	return dropped
 }
 
-func (b *Branch) onlyRejects(side int) bool {
+// onlyRejects reports whether a side only rejects proposals. states has the numbers of the contests over a decision's state.
+func (b *Branch) onlyRejects(side int, states []int) bool {
+	head := b.Sides[side].Head
 	rejections := map[model.DecisionID]bool{}
-	for i, k := range b.Keys {
-		if made := b.Contests[i].Sides[side]; made.Value == model.StateRejected && k.IsState() && !b.Contests[i].Disputed {
+	for _, i := range states {
+		if made := b.Contests[i].Sides.At(side); made.Value == model.StateRejected && !b.Contests[i].Disputed {
 			rejections[made.By] = true
 		}
 	}
-	return rejections[b.Sides[side].Head.ID] && !slices.ContainsFunc(b.exclusive(side), func(n *Node) bool {
+	return rejections[head.ID] && !slices.ContainsFunc(b.exclusive(side), func(n *Node) bool {
 		statement, _ := b.log.Original(n.Serial).Decision.Statement()
 		return !rejections[n.ID] || statement.Verb != model.Reject
 	})
@@ -46,11 +54,9 @@ func (b *Branch) undidItsMerge(side int) bool {
 			b.sides.isExclusive(h.History[1].Decision) && !s.hidden(h.History[1].Decision)
 	}
 	hasOwnResult := func(c Contest) bool {
-		made, agreeing := c.Sides[side], 0
-		for _, other := range c.Sides {
-			if other.By != "" {
-				agreeing++
-			}
+		made, agreeing := c.Sides.At(side), 0
+		for range c.Sides.Setters() {
+			agreeing++
 		}
 		return made.By != "" && (c.Disputed || made.Value != c.Before && agreeing == 1)
 	}
@@ -72,7 +78,7 @@ func (b *Branch) repeatsAResolution(side int, dropped map[int]bool) bool {
 	}
 	for other := range b.Sides {
 		overwrote := func(c Contest) bool {
-			return c.Sides[side].By == head.ID && c.Current == c.Sides[side].Value && c.Current != c.Sides[other].Value
+			return c.Sides.At(side).By == head.ID && c.Current == c.Sides.At(side).Value && c.Current != c.Sides.At(other).Value
 		}
 		if other != side && !dropped[other] && len(writes) > 0 &&
 			slices.ContainsFunc(b.Sides[other].Decisions, same) && !slices.ContainsFunc(b.Contests, overwrote) {

@@ -210,5 +210,5 @@ func (b *Branch) WrittenBy(side int, writer func(Node) bool) bool {
 // IsResultOfASide reports whether the decision with this id set the final value of k on some side.
 func (b *Branch) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
 	at := slices.Index(b.Keys, k)
-	return at >= 0 && slices.ContainsFunc(b.Contests[at].Sides, func(side SideValue) bool { return side.By == id })
+	return at >= 0 && slices.ContainsFunc(b.Contests[at].Sides.All(), func(side SideValue) bool { return side.By == id })
 }

@@ -7,49 +7,42 @@ import (
 	"precedent/model"
 )
 
-// SideValue is a value as one side of a branch left it.
-type SideValue struct {
-	Value string `json:"value"`
-	// By is the side's own decision that set it, or empty if the side left it as it was before.
-	By model.DecisionID `json:"by,omitempty"`
-}
-
 // Contest is one value across the sides of a branch.
 type Contest struct {
 	Before string `json:"before"`
 	// Current is what the graph holds until the branch is resolved.
-	Current string      `json:"current"`
-	Sides   []SideValue `json:"sides"`
+	Current string     `json:"current"`
+	Sides   SideValues `json:"sides"`
 	// Disputed is set if two sides set the value differently.
 	Disputed bool `json:"disputed"`
 }
 
 // AgreedValue is the value that the sides set, or Before if none did. It means nothing if Disputed is set.
 func (c *Contest) AgreedValue() string {
-	for _, side := range c.Sides {
-		if side.By != "" {
-			return side.Value
-		}
+	for _, side := range c.Sides.Setters() {
+		return side.Value
 	}
 	return c.Before
 }
 
 // add lists a contest, if some side touched the value.
 func (b *Branch) add(k model.ValueKey, c Contest) {
-	if !slices.ContainsFunc(c.Sides, func(side SideValue) bool { return side.By != "" }) {
-		return
+	kept, touched := c.AgreedValue(), false
+	for _, side := range c.Sides.Setters() {
+		touched, c.Disputed = true, c.Disputed || side.Value != kept
 	}
-	kept := c.AgreedValue()
-	c.Disputed = slices.ContainsFunc(c.Sides, func(side SideValue) bool { return side.By != "" && side.Value != kept })
-	b.Keys, b.Contests = append(b.Keys, k), append(b.Contests, c)
+	if touched {
+		b.Keys, b.Contests = append(b.Keys, k), append(b.Contests, c)
+	}
 }
 
 // compareWrites finds the contests where all sides agree on which names are the entity's. One
 // pass over a value's history then serves them all: each side's result is the first write that it holds.
 func (b *Branch) compareWrites() {
-	ignored := b.hiding(nil)
+	ignored, set := b.hiding(nil), make([]bool, len(b.Sides))
 	for k, history := range b.Entity.Values(b.log) {
 		var c Contest
+		var results []sideResult
 		first := true
 		for w := range ignored.from(history) {
 			if first {
@@ -62,20 +55,17 @@ func (b *Branch) compareWrites() {
 				c.Before = w.Value
 				break
 			}
-			if c.Sides == nil {
-				c.Sides = make([]SideValue, len(b.Sides))
-			}
 			for i := int(by.TrailingZeroBits()); i < by.BitLen(); i++ {
-				if c.Sides[i].By == "" && by.Bit(i) == 1 {
-					c.Sides[i] = SideValue{w.Value, w.Decision}
+				if by.Bit(i) == 1 && !set[i] {
+					set[i], results = true, append(results, sideResult{i, SideValue{w.Value, w.Decision}})
 				}
 			}
 		}
-		for i, side := range c.Sides {
-			if side.By == "" {
-				c.Sides[i].Value = c.Before
-			}
+		for _, result := range results {
+			set[result.side] = false
 		}
+		slices.SortFunc(results, func(a, b sideResult) int { return a.side - b.side })
+		c.Sides = SideValues{len(b.Sides), c.Before, results}
 		b.add(k, c)
 	}
 }
@@ -112,7 +102,7 @@ func (b *Branch) compareViewpoints() {
 			case w.Value != c.Before || takenOver || k == model.StatusKey && b.isMergedAway(side.entity):
 				made.By = handedOver[i]
 			}
-			c.Sides = append(c.Sides, made)
+			c.Sides.add(c.Before, made)
 		}
 		b.add(k, c)
 	}
@@ -173,7 +163,7 @@ func (b *Branch) compareNames(handedOver []model.DecisionID, taken bool) {
 				made.By = side.Head.ID
 			}
 		}
-		c.Sides = append(c.Sides, made)
+		c.Sides.add(c.Before, made)
 	}
 	b.add(model.NameKey, c)
 }
@@ -204,7 +194,7 @@ func (b *Branch) disputers() []model.DecisionID {
 	disputers := slices.Clone(b.clashing)
 	for i, contest := range b.Contests {
 		if k := b.Keys[i]; contest.Disputed && (!k.IsBookkeeping() || k == model.RevisionKey) {
-			for _, side := range contest.Sides {
+			for _, side := range contest.Sides.Setters() {
 				disputers = append(disputers, side.By)
 			}
 		}

@@ -50,8 +50,8 @@ func (b *Branch) chosenViewpoint(results []string, taken int) viewpoint {
 	if at := slices.Index(b.Keys, model.NameKey); at >= 0 {
 		name := &b.Contests[at]
 		asChosen := func(side SideValue) bool { return side.Value == results[at] }
-		if taken == AllSides && (name.Disputed || results[at] != name.Current) || taken != AllSides && !asChosen(name.Sides[taken]) {
-			taken = slices.IndexFunc(name.Sides, asChosen)
+		if taken == AllSides && (name.Disputed || results[at] != name.Current) || taken != AllSides && !asChosen(name.Sides.At(taken)) {
+			taken = slices.IndexFunc(name.Sides.All(), asChosen)
 		}
 	}
 	if taken == AllSides {

@@ -142,7 +142,7 @@ func (c *cli) lookUp(element string) error {
 		if errors.Is(err, app.ErrNoBranch) {
 			return resolved, nil
 		}
-		branch = &open
+		branch = new(open.Abridged())
 		return resolved, err
 	}, func(p *view.Page, r answers.Resolved) { view.Resolved(p, r, branch) })
 }

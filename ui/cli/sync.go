@@ -23,10 +23,10 @@ const branchesAfterSync = 50
 // syncAnswer adds the keys that kgai's scripts read.
 type syncAnswer struct {
 	answers.SyncRun
-	Branches []answers.Branch `json:"conflicts"`
-	Applied  int              `json:"applied"`
-	Sync     syncSummary      `json:"sync"`
-	Misdated int              `json:"future_dated,omitempty"`
+	Branches []answers.BranchHeads `json:"conflicts"`
+	Applied  int                   `json:"applied"`
+	Sync     syncSummary           `json:"sync"`
+	Misdated int                   `json:"future_dated,omitempty"`
 }
 
 type syncSummary struct {
@@ -80,7 +80,7 @@ background. Turn that off with: precedent config set autosync off`,
 func syncAnswerOf(run answers.SyncRun) syncAnswer {
 	run.Problems = withFixes(run.Problems)
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
-	return syncAnswer{SyncRun: run, Branches: []answers.Branch{}, Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
+	return syncAnswer{SyncRun: run, Branches: []answers.BranchHeads{}, Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
 }
 
 func (c *cli) answerSync(a *app.App, run answers.SyncRun, failure error) error {
@@ -91,16 +91,17 @@ func (c *cli) answerSync(a *app.App, run answers.SyncRun, failure error) error {
 	if run.Remote == "" {
 		body.Sync.Detail = "no remote is set"
 	}
-	open, err := a.Branches(c.running.Context(), app.BranchQuery{Page: app.Page{Limit: branchesAfterSync}, MaxChain: 1})
-	if err == nil {
-		body.Branches, body.Conflicts = open.Branches, open.Count
+	if open, err := a.BranchHeads(c.running.Context(), branchesAfterSync); err == nil {
+		body.Branches = open
+	} else if failure == nil {
+		failure = err
 	}
 	status, statusErr := a.Status(c.running.Context())
 	body.Misdated = status.Misdated
 	return answerWith(c, body, func(p *view.Page, s syncAnswer) {
 		view.Sync(p, s.SyncRun, s.Branches)
 		view.FutureDates(p, s.Misdated)
-	}, cmp.Or(failure, err, statusErr))
+	}, cmp.Or(failure, statusErr))
 }
 
 type writersAnswer struct {

@@ -78,7 +78,7 @@ func (b *bounds) branch(open answers.Branch) branch {
 			return side{s.Head, s.Mine, chain, s.Omitted + len(s.Chain) - len(chain)}
 		}),
 		Values: some(b, "values", append(disputed, agreed...), func(v answers.BranchValue) contest {
-			results := some(b, "sides", v.Sides, func(s derive.SideValue) string { return b.text(s.Value) })
+			results := some(b, "sides", v.Sides.All(), func(s derive.SideValue) string { return b.text(s.Value) })
 			return contest{b.slotName(v.Slot), v.Disputed, b.text(v.Before), results}
 		}),
 	}

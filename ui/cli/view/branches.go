@@ -49,6 +49,9 @@ func (p *Page) branch(b *answers.Branch) {
 		p.blank()
 		p.table(2, rows)
 	}
+	if b.OmittedValues > 0 {
+		p.hang(indent(4), dim.of("and "+text.Count(b.OmittedValues, "more value")))
+	}
 	p.blank()
 	resolve := "precedent resolve " + argument(b.ElementRef)
 	if b.Compatible {
@@ -82,7 +85,7 @@ func branchValueRows(b *answers.Branch) []row {
 		if v.Disputed {
 			r[0], r[1] = line{yellow.of("!")}, line{yellow.of(label)}
 		}
-		for _, side := range v.Sides {
+		for _, side := range v.Sides.All() {
 			if side.By == "" {
 				r = append(r, line{dim.of("·")})
 			} else {

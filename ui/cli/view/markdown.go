@@ -107,9 +107,9 @@ func (c *comment) dispute(b *answers.Branch) {
 		var wants []string
 		var behind []model.DecisionID
 		for _, v := range b.Values {
-			if v.Disputed && v.Sides[i].By != "" {
-				wants = append(wants, export.Code(shorten(v.Label()+": "+text.Value(v.Slot, v.Sides[i].Value), 200)))
-				behind = append(behind, v.Sides[i].By)
+			if v.Disputed && v.Sides.At(i).By != "" {
+				wants = append(wants, export.Code(shorten(v.Label()+": "+text.Value(v.Slot, v.Sides.At(i).Value), 200)))
+				behind = append(behind, v.Sides.At(i).By)
 			}
 		}
 		// The newest decision that set a disputed value speaks for its side. The head may be about something else.

@@ -10,7 +10,7 @@ import (
 )
 
 // Sync prints what a sync moved, what it left undone, and some of the branches that are open.
-func Sync(p *Page, run answers.SyncRun, open []answers.Branch) {
+func Sync(p *Page, run answers.SyncRun, open []answers.BranchHeads) {
 	moved := "pushed " + text.Number(run.Pushed) + ", pulled " + text.Number(run.Pulled)
 	switch {
 	case run.Remote == "" && len(run.Problems) == 0:

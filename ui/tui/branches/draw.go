@@ -138,7 +138,7 @@ func (p *Page) drawTable(c draw.Canvas) {
 	v, side := &b.Values[p.rows.Index], p.side.Index
 	if cells(p.rows.Index)[0].Width() > widths[0] || sideValue(v, side, draw.Rest).Width() > widths[2+side-first] {
 		label := draw.Plain.Text(v.FullLabel()).Add(draw.Dim, " on "+text.SideLetter(side)+": ")
-		c.Caption(label.Join(changed(v, distinguishing(v, v.Sides[side].Value, c.Width()-6-label.Width()), draw.Hue(side))))
+		c.Caption(label.Join(changed(v, distinguishing(v, v.Sides.At(side).Value, c.Width()-6-label.Width()), draw.Hue(side))))
 	}
 }
 
@@ -149,7 +149,7 @@ func distinguishing(v *answers.BranchValue, value string, width int) string {
 		return value
 	}
 	shared := sharedStart(value, v.Before)
-	for _, side := range v.Sides {
+	for _, side := range v.Sides.All() {
 		shared = max(shared, sharedStart(value, side.Value))
 	}
 	if draw.Plain.Text(value[:shared]).Width() < width-2 {
@@ -230,10 +230,10 @@ func changed(v *answers.BranchValue, value string, style draw.Style) draw.Line {
 }
 
 func sideValue(v *answers.BranchValue, side, width int) draw.Line {
-	if v.Sides[side].By == "" {
+	if v.Sides.At(side).By == "" {
 		return draw.Dim.Text("·")
 	}
-	return changed(v, distinguishing(v, v.Sides[side].Value, width), draw.Hue(side))
+	return changed(v, distinguishing(v, v.Sides.At(side).Value, width), draw.Hue(side))
 }
 
 // result is an outcome, with the side that it comes from.
@@ -243,8 +243,8 @@ func result(v *answers.BranchValue, outcome answers.Outcome, choice answers.Choi
 	}
 	sets := func(s derive.SideValue) bool { return s.By != "" && s.Value == outcome.Value }
 	from := slices.Index(heads, choice.Take)
-	if from < 0 || !sets(v.Sides[from]) {
-		from = slices.IndexFunc(v.Sides, sets)
+	if from < 0 || !sets(v.Sides.At(from)) {
+		from = slices.IndexFunc(v.Sides.All(), sets)
 	}
 	value := changed(v, outcome.Value, draw.Bold)
 	switch {

@@ -158,7 +158,7 @@ func (p *Page) Do(action keys.Action) {
 		p.env.Say("Side " + text.SideLetter(p.side.Index) + " taken whole. " + keys.For(keys.Resolve) + " resolves.")
 	case keys.TakeValue:
 		v := p.branch.Values[p.rows.Index]
-		p.pick(v.ValueKey, v.Sides[p.side.Index].Value)
+		p.pick(v.ValueKey, v.Sides.At(p.side.Index).Value)
 	case keys.KeepAll:
 		if p.choice.Take = ""; p.ready() {
 			p.env.Say("The changes of all " + text.Count(sides, "side") + " are kept. " + keys.For(keys.Resolve) + " resolves.")

@@ -67,8 +67,8 @@ func chainEntry(b *answers.Branch, side, index, width int, show detail) []draw.L
 		}
 	}
 	for i := range b.Values {
-		if v := &b.Values[i]; show.values && v.Disputed && v.Sides[side].By == d.ID {
-			set := valueLabel(v.Label(), true).Add(draw.Dim, " → ").Join(changed(v, v.Sides[side].Value, hue))
+		if v := &b.Values[i]; show.values && v.Disputed && v.Sides.At(side).By == d.ID {
+			set := valueLabel(v.Label(), true).Add(draw.Dim, " → ").Join(changed(v, v.Sides.At(side).Value, hue))
 			lines = append(lines, set.Wrap(width)...)
 		}
 	}

@@ -39,10 +39,7 @@ func disputes(b *answers.Branch, width int) []draw.Line {
 			continue
 		}
 		lines = append(lines, valueLabel(v.Label(), true))
-		for side, set := range v.Sides {
-			if set.By == "" {
-				continue
-			}
+		for side, set := range v.Sides.Setters() {
 			value := draw.Space(2).Add(draw.Hue(side)|draw.Bold, text.SideLetter(side)+" ").Join(changed(v, set.Value, draw.Plain))
 			if last := &lines[len(lines)-1]; last.Width()+value.Width() <= width {
 				*last = last.Join(value)
