@@ -108,7 +108,8 @@ func (r *reading) reasonFor(w model.Write) (reason *answers.DecisionRef) {
 	return reason
 }
 
-// changeAndFate is one of a decision's writes, with the decision that has overwritten it since, if any.
+// changeAndFate is one of a decision's writes. If it has been overwritten, the change has the present value and the
+// decision that set it: after ttl went from 7d to 14d to 30d, the first write is "now 30d" by the third decision.
 // A write that is the result of a side of an open branch is disputed, and not overwritten.
 func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) answers.Change {
 	change := r.change(plan.Change{Write: w, Before: derive.Before(r.Reader, d.Node, w).Value})
@@ -121,7 +122,10 @@ func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w mo
 		}
 	}
 	if by := derive.Overwriter(r.Reader, d.ID, w); by.Decision != "" {
-		change.OverwrittenBy, change.Now = new(r.decisionRefAt(by.Serial)), r.Last(w.Element, w.Key).Value
+		change.Now = r.Last(w.Element, w.Key).Value
+		if change.OverwrittenBy = r.reasonFor(w); change.OverwrittenBy == nil { // no decision holds it, as when a merge dropped it
+			change.OverwrittenBy = new(r.decisionRefAt(by.Serial))
+		}
 	}
 	return change
 }

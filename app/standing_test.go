@@ -127,6 +127,15 @@ func TestALostValueNamesTheDecisionThatSetItsPresentValue(t *testing.T) {
 	d.decide("third", "Ship", "ttl=30d")
 	lost := d.page(first.ID).Overwritten[0]
 	expect(t, "what it lost", []string{lost.After, lost.Now, lost.OverwrittenBy.Title}, []string{"7d", "30d", "third"})
+
+	fateOfTTL := func() []string {
+		changes := d.page(first.ID).Changes
+		ttl := changes[slices.IndexFunc(changes, func(c answers.Change) bool { return c.Key == "ttl" })]
+		return []string{ttl.Now, ttl.OverwrittenBy.Title}
+	}
+	expect(t, "among its changes", fateOfTTL(), []string{"30d", "third"})
+	d.decide("fourth", "Ship", "ttl=7d")
+	expect(t, "once its value is back", fateOfTTL(), []string{"7d", "fourth"})
 }
 
 func TestReplacingADecisionTwiceWarnsOfItsSuccessor(t *testing.T) {

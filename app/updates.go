@@ -76,9 +76,6 @@ func (r *reading) overwritten(serial model.Serial) (changes []answers.Change) {
 			continue
 		}
 		if change := r.changeAndFate(&d, model.PartlyReplaced, e.Write); change.OverwrittenBy != nil {
-			if present := r.reasonFor(e.Write); change.Now != change.After && present != nil && r.Root(e.Element) == r.Entity(e.Element).ID() {
-				change.OverwrittenBy = present // it may have changed again, and the reader is shown the value that it has now
-			}
 			changes = append(changes, change)
 		}
 	}
