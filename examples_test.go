@@ -80,7 +80,7 @@ func TestDocExamples(t *testing.T) {
 func TestHelpExamples(t *testing.T) {
 	needs(t, "bash", "git")
 	shop, ids := exampleProject(t)
-	elsewhere := regexp.MustCompile(`s3://|^precedent demo|^claude `)
+	elsewhere := regexp.MustCompile(`s3://|^precedent (demo|ui)|^claude `)
 	var visit func(cmd *cobra.Command)
 	visit = func(cmd *cobra.Command) {
 		if cmd.Example == "" {

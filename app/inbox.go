@@ -87,6 +87,7 @@ func (a *App) Inbox(ctx context.Context) (answers.Inbox, error) {
 		})
 		proposals, moreProposals := r.proposalEntries()
 		inbox.Entries = slices.Concat(proposals, inbox.Entries, replaced, remarks, writers, arrived)
+		inbox.FirstVisit = !wrote && arrivals > 0 && len(state.Upto) == 0
 		inbox.More += max(arrivals-limit, 0) + moreProposals
 		return inbox, err
 	})

@@ -115,9 +115,13 @@ const RecordKind = "adr"
 // RecordTitles gives the title of each element that is an imported record. Such an element is named after its
 // file, which often says less than the title does.
 func (a *App) RecordTitles(ctx context.Context, elements []answers.ElementRow, at time.Time) (map[model.ElementID]string, error) {
+	records := slices.DeleteFunc(slices.Clone(elements), func(e answers.ElementRow) bool { return e.Kind != RecordKind })
+	if len(records) == 0 {
+		return nil, nil
+	}
 	return read(ctx, a, at, func(r *reading) (map[model.ElementID]string, error) {
 		titles := map[model.ElementID]string{}
-		for _, e := range elements {
+		for _, e := range records {
 			if title := r.recordTitle(e.ID); title != "" {
 				titles[e.ID] = title
 			}

@@ -31,6 +31,9 @@ type InboxEntry struct {
 type Inbox struct {
 	Entries []InboxEntry
 	More    int
+	// FirstVisit is set while the user has neither recorded anything nor marked the past read, and others have
+	// recorded something. The entries are then the team's whole history.
+	FirstVisit bool
 	// Upto is how far the log reached, for MarkAllRead.
 	Upto map[model.InstallID]int
 }

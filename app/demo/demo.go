@@ -15,7 +15,6 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
-	"precedent/internal/git"
 	"precedent/model"
 )
 
@@ -64,19 +63,6 @@ func Start(ctx context.Context, now func() time.Time) (*Team, error) {
 // Dir is the folder of the user's own store.
 func (t *Team) Dir() string { return filepath.Join(t.root, You) }
 
-// Checkout is the folder of the team's repository. Its files are empty.
-func (t *Team) Checkout() string { return filepath.Join(t.root, "ferry") }
-
-func (t *Team) writeCheckout(ctx context.Context) (err error) {
-	for _, file := range t.story.Files {
-		path := filepath.Join(t.Checkout(), filepath.FromSlash(file))
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600))
-	}
-	// Without git the rest of the demo works, and the Files tab says what is missing.
-	_, _ = git.Client{Dir: t.Checkout()}.Run(ctx, "init", "--quiet")
-	return err
-}
-
 func (t *Team) remote() string { return filepath.Join(t.root, "bucket") }
 
 // writer returns a member's store, which joins the team the first time.
@@ -94,6 +80,9 @@ func (t *Team) writer(ctx context.Context, name string) (*app.App, error) {
 
 func (t *Team) play(ctx context.Context, turn turn) error {
 	a, err := t.writer(ctx, turn.Writer)
+	if err == nil && turn.InCheckout {
+		a, err = app.Open(a.Dir(), app.Options{Actor: turn.Writer, Now: t.now, Project: t.Checkout()})
+	}
 	if err == nil && !turn.Unaware {
 		_, err = a.Sync(ctx)
 	}

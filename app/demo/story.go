@@ -19,8 +19,7 @@ var storyText string
 // story is what the team has done before the demo opens, and what it does while the user watches.
 type story struct {
 	Past, Live []turn
-	// Files are those of the team's repository.
-	Files []string
+	Repository repository
 }
 
 // turn is one sitting of one writer: pull, record, push.
@@ -29,7 +28,9 @@ type turn struct {
 	// Unaware skips the pull, which is how sides come to part. Offline skips the push.
 	Unaware, Offline bool
 	ReadsInbox       bool `yaml:"reads_inbox"`
-	Decisions        []decision
+	// InCheckout has the writer work in the repository, so that the decisions carry its git branch.
+	InCheckout bool `yaml:"in_checkout"`
+	Decisions  []decision
 	// Rules and Proposals are recorded after Decisions. Comments maps the title of a decision to what is said of it.
 	Rules, Proposals []decision
 	Comments         map[string]string

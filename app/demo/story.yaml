@@ -1,17 +1,23 @@
 # The sample team builds booking and boarding for an island ferry line. The company, the people
 # and the incidents are invented. story.go says what each key means.
-files:
-  - README.md
-  - apps/scanner/ScanActivity.kt
-  - apps/shop/checkout.html
-  - infra/deploy.yaml
-  - services/boarding/manifest.go
-  - services/boarding/validate.go
-  - services/booking/changes.go
-  - services/booking/holds/redis.go
-  - services/payments/refunds.go
-  - services/reports/month_end.sql
-  - services/timetable/gtfs.go
+repository:
+  files:
+    - README.md
+    - apps/scanner/Feedback.kt
+    - apps/scanner/ScanActivity.kt
+    - apps/shop/checkout.html
+    - apps/shop/sailings.html
+    - infra/deploy.yaml
+    - services/boarding/manifest.go
+    - services/boarding/validate.go
+    - services/booking/changes.go
+    - services/booking/holds/redis.go
+    - services/payments/refunds.go
+    - services/reports/month_end.sql
+    - services/timetable/gtfs.go
+  moved: {services/timetable: services/sailings}
+  git_branch: later-changes
+  changed: [apps/shop/checkout.html, services/booking/changes.go]
 past:
   - writer: Ines
     decisions:
@@ -54,12 +60,14 @@ past:
         why: |
           Half of our sales are made on a phone with one bar, in the queue on the quay. The
           prototype as a single-page app took 19 s to show a price there. Plain HTML takes 2 s.
+          The templates are in `apps/shop`.
       - ago: 334
         on: infra:Deploys
         title: Deploy from main on every merge
         set: {trigger: merge, platform: containers}
         why: |
           Small changes are easy to undo. The vendor's quarterly releases were each a lost weekend.
+          The steps are in `infra/deploy.yaml`.
       - ago: 290
         on: infra:Deploys
         title: "Dead end: Kubernetes"
@@ -477,6 +485,9 @@ past:
         title: Make a real booking every minute, and page if it fails
         set: {probe: 1m}
         why: At night there is too little traffic for an error rate to mean anything.
+
+  - writer: Mei
+    in_checkout: true
     proposals:
       - ago: 1
         on: service:Booking

@@ -39,6 +39,23 @@ func Places(dir string, lists []string) ([]model.Place, error) {
 	return places, nil
 }
 
+// PlaceOf is Places for the path of one file or folder, which may hold a comma.
+func PlaceOf(dir, path string) (model.Place, error) {
+	here, top, err := folders(dir)
+	if err != nil {
+		return model.Place{}, err
+	}
+	found, err := placesOf(filepath.FromSlash(path), here, top)
+	if err != nil {
+		return model.Place{}, err
+	}
+	// Of two readings, the one from the top counts only if something is there.
+	if last := found[len(found)-1]; has(top, filepath.FromSlash(last.Path)) {
+		return last, nil
+	}
+	return found[0], nil
+}
+
 // placesOf reads a relative path from the working folder and, where nothing there is so named,
 // also from the top, as git and editors print paths.
 func placesOf(path, here, top string) ([]model.Place, error) {

@@ -129,7 +129,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Start", c.demo(), c.initStore(), c.join())
+	group("Start", c.demo(), c.ui(), c.initStore(), c.join())
 	group("Record", c.record(), c.ingest(), c.revert(), c.rename(), c.merge(), c.retire())
 	group("Review and correct", c.propose(), c.accept(), c.reject(), c.comment(), c.amend(), c.retract())
 	group("Ask", c.context(), c.check(), c.search(), c.log(), c.show(), c.history(), c.graph(), c.asOf(), c.diff())

@@ -76,7 +76,12 @@ func (f *frame) drawTabs(c draw.Canvas) {
 	if f.sample {
 		right = (draw.Warn | draw.Badge | draw.Bold).Text(" sample data ")
 	}
-	c.Put(max(x, c.Width()-right.Width()), 0, right)
+	if f.sample && x+right.Width() > c.Width() {
+		right = (draw.Warn | draw.Badge | draw.Bold).Text(" sample ")
+	}
+	if x+right.Width() <= c.Width() {
+		c.Put(c.Width()-right.Width(), 0, right)
+	}
 }
 
 // working returns the key bindings that do something at the moment.

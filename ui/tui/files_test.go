@@ -1,43 +1,107 @@
 package tui
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"precedent/app"
 	"precedent/internal/git"
+	"precedent/model"
 )
 
-func TestTheFilesTabShowsAndChangesWhatGovernsAPath(t *testing.T) {
-	dir := t.TempDir()
-	run := func(args ...string) {
-		must(git.Client{Dir: dir}.Run(t.Context(), append([]string{"-c", "user.name=Ada", "-c", "user.email=ada@example.com"}, args...)...))(t)
-	}
-	write := func(file string) {
-		if err := os.MkdirAll(filepath.Join(dir, filepath.Dir(file)), 0o700); err != nil {
-			t.Fatal(err)
-		} else if err := os.WriteFile(filepath.Join(dir, file), []byte(file), 0o600); err != nil {
-			t.Fatal(err)
+// checkout is a git repository for a test.
+type checkout struct {
+	testing.TB
+	dir string
+}
+
+// newCheckout commits some files on the git branch main. Each holds the last part of its path.
+func newCheckout(t testing.TB, files ...string) checkout {
+	c := checkout{t, t.TempDir()}
+	c.write(files...)
+	c.git("init", "--initial-branch=main")
+	c.git("add", ".")
+	c.git("commit", "-m", "Start")
+	return c
+}
+
+func (c checkout) git(args ...string) {
+	client := git.Client{Dir: c.dir, Unattended: true, Config: []string{"user.name=Ada", "user.email=ada@example.com", "maintenance.auto=false"}}
+	must(client.Run(c.Context(), args...))(c)
+}
+
+func (c checkout) write(files ...string) {
+	for _, file := range files {
+		path := filepath.Join(c.dir, file)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(filepath.Base(file)), 0o600)); err != nil {
+			c.Fatal(err)
 		}
 	}
-	for _, file := range []string{"src/cart/cart.go", "src/mail/send.go", "src/web/cart.html", "src/web/shop.html"} {
-		write(file)
-	}
-	run("init", "--initial-branch=main")
-	run("add", ".")
-	run("commit", "-m", "Start")
-	ada := newTeam(t, today).join("Ada").set("Keep carts in Redis", "service:Cart", "paths=src/cart")
-	s := startSession(t, config{dir: ada.Dir(), options: app.Options{Actor: "Ada", Now: today, WorkDir: dir}}, 120, 30).finish()
+}
 
+// open starts the UI in the checkout, on a path unless that is nil.
+func (c checkout) open(m member, path *model.Place) *session {
+	return startSession(c.TB, config{dir: m.Dir(), path: path, options: app.Options{Actor: "Ada", Now: today, WorkDir: c.dir}}, 120, 30).finish()
+}
+
+func shop(t *testing.T) (checkout, member) {
+	return newCheckout(t, "src/cart/cart.go", "src/mail/send.go", "src/web/cart.html", "src/web/shop.html"),
+		newTeam(t, today).join("Ada").set("Keep carts in Redis", "service:Cart", "paths=src/cart")
+}
+
+func TestTheFilesTabShowsAndChangesWhatGovernsAPath(t *testing.T) {
+	repo, ada := shop(t)
+	s := repo.open(ada, nil)
 	s.press("6").shows("1 of 4 governed", "bare").press("/src/cart/cart.go<enter>").shows("what governs src/cart/cart.go", "● Keep carts in Redis")
-	s.press("fcart.html<enter>").shows("No decision is in force here").press("aCart<enter>").shows("src/cart,src/web/cart.html").press("<enter>").shows("● Keep carts in Redis")
+	s.press("fcart.html<enter>").shows("No decision is in force here").press("aca").shows("▌service:Cart").press("<enter>").shows("src/cart,src/web/cart.html").press("<enter>").shows("● Keep carts in Redis")
 	s.press("/src/mail<enter>nSend no HTML<enter>service:Cart<shift+tab><shift+tab>Spam.<ctrl+s><enter>").shows("● Send no HTML", "3 of 4 governed")
 
-	run("mv", "src/cart", "src/basket")
-	run("commit", "-m", "Rename")
-	s.notice().shows("1 dead pattern").press("M").shows("now under src/basket").press("<enter>").shows("3 of 4 governed", "not dead pattern")
-
-	write("src/web/new.html")
+	repo.write("src/web/new.html")
 	s.press("c").shows("new.html", "not mail/", "not shop.html").press("<esc>").shows("mail/")
+}
+
+func TestAChangeOfTheLogMarksTheFilesAgainWithoutListingThem(t *testing.T) {
+	repo, ada := shop(t)
+	s := repo.open(ada, nil).press("6").shows("1 of 4 governed")
+	repo.write("src/late.go")
+	ada.set("Send no HTML", "service:Mail", "paths=src/mail")
+	s.notice().shows("2 of 4 governed", "not late.go").press("6").shows("2 of 5 governed", "late.go")
+}
+
+func TestTheUIOpensOnAPath(t *testing.T) {
+	repo, ada := shop(t)
+	repo.open(ada, new(model.NewPlace("src/cart/cart.go"))).shows("▌      cart.go", "what governs src/cart/cart.go", "● Keep carts in Redis")
+	repo.open(ada, new(model.NewPlace("."))).shows("1 of 4 governed")
+	repo.open(ada, new(model.NewPlace("src/cart/unwritten.go"))).shows("no such file", "● Keep carts in Redis").press("<esc>").shows("mail/")
+	checkout{t, t.TempDir()}.open(ada, new(model.NewPlace("src/cart/cart.go"))).shows("git cannot list", "● Keep carts in Redis")
+}
+
+func TestDeadPatternsAreMendedOneByOne(t *testing.T) {
+	repo, ada := shop(t)
+	ada.set("Send no HTML", "service:Mail", "paths=src/mial").set("Use plain pages", "service:Web", "paths=cgi-bin,src/web")
+	repo.git("mv", "src/cart", "src/basket")
+	repo.git("commit", "-m", "Rename")
+	s := repo.open(ada, nil).press("6").shows("3 dead patterns: press M").press("M").shows("src/cart → src/basket", "src/mial → src/mail", "git knows of no move")
+	s.press("<enter><enter>").shows("cgi-bin", "not enter accept").press("d").shows("Remove this pattern?").press("<enter>").shows("No dead patterns")
+	ada.holds("Cart", "paths=src/basket")
+	ada.holds("Mail", "paths=src/mail")
+	ada.holds("Web", "paths=src/web")
+	s.press("<esc>").shows("not dead pattern", "not bare")
+}
+
+func TestSuggestedPatternsAreAcceptedEditedOrSkipped(t *testing.T) {
+	repo, _ := shop(t)
+	ada := newTeam(t, today).join("Ada")
+	for element, why := range map[string]string{"Cart": "See src/cart/cart.go.", "Mail": "See src/mail.", "Web": "See src/web/cart.html and src/web/shop.html."} {
+		ada.record(app.Entry{Title: "Keep " + element, On: "service:" + element, Why: why})
+	}
+	s := repo.open(ada, nil).press("6").shows("press S for suggestions").press("S").shows("+ src/cart/cart.go", "1 file: its text names", "1 of 4")
+	s.press("e<ctrl+u>src/{<enter>").shows("is not a pattern").press("<backspace>cart<enter>").shows("+ src/cart ")
+	ada.holds("Cart", "")
+	s.press("<enter>xA").shows("Accept them all?").press("<enter>").shows("No suggestions").press("<esc>").shows("3 of 4 governed")
+	ada.holds("Cart", "paths=src/cart")
+	ada.holds("Mail", "")
+	ada.holds("Web", "paths=src/web/cart.html,src/web/shop.html")
 }

@@ -44,7 +44,7 @@ func TestANewcomerStartsWithWhatIsInForceAndWhatIsDisputed(t *testing.T) {
 	s.press("<enter><enter>").shows("Because of Cart, by").press("1x").shows("not Start here", "Cart is branched", "not Red")
 	bo.set("Green", "topic:Logo", "colour=green").sync()
 	cy.sync()
-	s.notice().shows("● Green", "1 new")
+	s.notice().shows("● Green", "1 new").press("w").shows("where things stand", "◆ Cart, by Ada", "● Green")
 }
 
 func TestChoicesSurviveARestartAndANewHeadIsStillShown(t *testing.T) {

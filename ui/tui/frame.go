@@ -26,6 +26,8 @@ import (
 type config struct {
 	dir     string
 	options app.Options
+	// path, if set, is a file or folder to open on, given from the top of the project.
+	path *model.Place
 	// sample marks the store as the demo's.
 	sample bool
 	pace   syncing.Pace
@@ -112,6 +114,9 @@ func (f *frame) open(a *app.App, fingerprint uint64) {
 		{"Files", keys.ShowFiles, f.files},
 	}
 	f.stack, f.choosingTab = []view.View{f.inbox}, true
+	if f.path != nil {
+		f.OpenPath(f.path.Path)
+	}
 	f.watchLog(fingerprint)
 	f.tick()
 	f.syncer.Soon()

@@ -39,6 +39,8 @@ var scenes = map[string]string{
 	"filter":         "2fser",
 	"map":            "2fservice:seat<enter>vh",
 	"files":          "/services/boarding<enter>",
+	"suggestions":    "6S",
+	"dead-patterns":  "6M",
 	"sync":           "5",
 	"help":           "4<enter>?",
 }
@@ -96,10 +98,9 @@ func TestGoldenFirstRun(t *testing.T) {
 }
 
 func TestKeyReferenceIsCurrent(t *testing.T) {
-	const path, marker = "../../docs/ui.md", "<!-- The rest is written from ui/tui/keys/table.go by `go test ./ui/tui -update`. -->\n"
-	prose, _, found := strings.Cut(strings.ReplaceAll(string(must(os.ReadFile(path))(t)), "\r\n", "\n"), marker)
-	if !found {
-		t.Fatalf("%s has lost its marker", path)
-	}
-	checkGolden(t, path, prose+marker+keys.Reference())
+	const head = "# Keys of the UI\n\n" +
+		"`?` in [the UI](ui.md) lists the keys of the view that you are in. Text fields also take the usual editing keys,\n" +
+		"such as `ctrl+a`, `ctrl+e`, `ctrl+u`, `ctrl+w` and `alt+b`.\n\n" +
+		"<!-- `go test ./ui/tui -update` writes this page from ui/tui/keys/table.go. -->\n"
+	checkGolden(t, "../../docs/keys.md", head+keys.Reference())
 }

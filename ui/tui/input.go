@@ -36,7 +36,7 @@ func (f *frame) enqueue(msg tea.Msg) {
 	if action == keys.Abort {
 		f.After(abortPatience, f.quit)
 	}
-	if !f.handleAheadOfQueue(msg, action) {
+	if !f.interruptWaiting(msg, action) {
 		f.input.queue = append(f.input.queue, msg)
 	}
 }

@@ -73,6 +73,7 @@ func (f *frame) do(action keys.Action) {
 	switch action {
 	case keys.ShowInbox, keys.ShowGraph, keys.ShowTimeline, keys.ShowBranches, keys.ShowSync, keys.ShowFiles:
 		f.choosingTab = false
+		f.files.Relist()
 		f.show([]view.View{f.tabFor(action)})
 	case keys.Back:
 		if nested, ok := f.front().(view.Nested); ok {

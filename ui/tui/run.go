@@ -16,15 +16,17 @@ import (
 	"precedent/app/autosync"
 	"precedent/app/demo"
 	"precedent/internal/debuglog"
+	"precedent/model"
 	"precedent/ui/tui/syncing"
 )
 
 // Run opens the UI on the store in dir or, if there is none, on the screen that offers to make one.
+// If path is not nil, it opens on what governs that file or folder.
 // It handles signals itself, and hands whatever is left unpushed to a sync in the background.
-func Run(ctx context.Context, dir string, o app.Options) error {
+func Run(ctx context.Context, dir string, o app.Options, path *model.Place) error {
 	ctx, release := catchSignals(ctx)
 	defer release()
-	f, err := run(ctx, config{dir: dir, options: o, pace: syncing.Pace{Next: autosync.NextPoll}}, waitPatience)
+	f, err := run(ctx, config{dir: dir, options: o, path: path, pace: syncing.Pace{Next: autosync.NextPoll}}, waitPatience)
 	switch {
 	case f == nil:
 		return err

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -28,15 +29,16 @@ func (f *frame) timeWaiting() {
 	if oldest == f.waiting.on {
 		return
 	}
-	if f.waiting = (waiting{on: oldest}); oldest != 0 {
+	if f.waiting = (waiting{on: oldest}); oldest != (view.Ticket{}) {
 		f.After(waitPatience, func() { f.waiting.long = f.waiting.long || f.waiting.on == oldest })
 	}
 }
 
-// handleAheadOfQueue applies a message before the keys that are queued, and reports whether it did. It does so
-// only while the screen says that it is waiting for the store, because the user is then reacting to that screen
-// and not typing ahead.
-func (f *frame) handleAheadOfQueue(msg tea.Msg, action keys.Action) bool {
+// interruptWaiting lets a key take effect at once while earlier keys are waiting, and reports whether it did. Escape
+// cancels what is waiting. A key that needs no data, such as one that changes the tab, replaces the waiting keys.
+// That happens only once the screen says that it is waiting, because the user is then reacting to that screen and
+// not typing ahead.
+func (f *frame) interruptWaiting(msg tea.Msg, action keys.Action) bool {
 	in := &f.input
 	key, _ := msg.(tea.KeyPressMsg)
 	escape := key.String() == keys.For(keys.Back)
@@ -45,7 +47,7 @@ func (f *frame) handleAheadOfQueue(msg tea.Msg, action keys.Action) bool {
 		return false
 	case escape && f.env.GiveUp(), escape && f.waiting.long && len(in.queue) > 0:
 		in.queue = nil
-	case f.waiting.long && !in.closed && f.mayOvertake(action):
+	case f.waiting.long && !in.closed && f.mayRunBeforeQueue(action):
 		in.queue = nil
 		f.apply(msg, action)
 	default:
@@ -54,10 +56,10 @@ func (f *frame) handleAheadOfQueue(msg tea.Msg, action keys.Action) bool {
 	return true
 }
 
-// mayOvertake reports whether an action may run before the queued keys. It may if it needs nothing from the store
+// mayRunBeforeQueue reports whether an action may run before the queued keys. It may if it needs nothing from the store
 // and the queued keys only move around. Any other queued key might open a text field, where this key would be a
 // letter.
-func (f *frame) mayOvertake(action keys.Action) bool {
+func (f *frame) mayRunBeforeQueue(action keys.Action) bool {
 	if action == keys.Abort {
 		return true
 	}
@@ -72,7 +74,7 @@ func (f *frame) mayOvertake(action keys.Action) bool {
 
 // waitingLine takes the place of the status line.
 func (f *frame) waitingLine() draw.Line {
-	line := (draw.Warn | draw.Bold).Text("⟳ waiting for the store, which is busy")
+	line := (draw.Warn | draw.Bold).Text("⟳ " + cmp.Or(f.waiting.on.Doing, "waiting for the store, which is busy"))
 	if f.env.Progress.Stage != "" {
 		line = draw.Accent.Text("⟳ ").Join(present.Progress(f.env.Progress, 12))
 	}

@@ -10,7 +10,7 @@ import (
 // stall types keys, leaves the reads that they ask for unanswered, and lets enough time pass.
 func (s *session) stall(typed string) *session {
 	s.Helper()
-	if s.send(parseKeys(typed)...); s.waiting.on == 0 {
+	if s.send(parseKeys(typed)...); s.waiting.on == (view.Ticket{}) {
 		s.Fatalf("%q waits for nothing", typed)
 	}
 	return s.send(view.Reply(func() { s.waiting.long = true }))

@@ -14,7 +14,7 @@ import (
 
 const (
 	logPoll = 300 * time.Millisecond
-	// tickEvery is how often the ages on screen, and what other processes have synced, are looked at.
+	// tickEvery is how often the ages on screen, what other processes have synced, and the files that are shown are looked at.
 	tickEvery = 5 * time.Second
 	// progressEvery is how often a progress bar moves. One that has not moved for progressStale has ended.
 	progressEvery = 80 * time.Millisecond
@@ -34,6 +34,7 @@ func (f *frame) After(d time.Duration, then func()) {
 func (f *frame) tick() {
 	f.After(tickEvery, func() {
 		f.syncer.Look()
+		f.files.Relist()
 		f.tick()
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"precedent/app/answers"
+	"precedent/ui/draw"
 	"precedent/ui/text"
 )
 
@@ -50,25 +51,26 @@ func Writers(p *Page, writers []answers.Writer) {
 		Say(p, "Nobody has recorded a decision here yet.")
 		return
 	}
-	rows := []row{cells(dim.of("writer"), dim.of("install"), dim.of("here"), dim.of("remote"), plain(""), dim.of("last wrote"))}
+	rows := []row{nil}
+	for _, heading := range text.WriterHeadings {
+		rows[0] = append(rows[0], line{dim.of(heading)})
+	}
 	var held []answers.Problem
 	for _, w := range writers {
-		name, trust, last := line{bold.of(w.Actor)}, green.of("✓ verified"), ""
+		trust, colour := text.WriterTrust(&w)
+		name, last := line{bold.of(w.Actor)}, ""
 		if w.Self {
-			name = append(name, dim.of(" (you)"))
-		}
-		if !w.Verified {
-			trust = yellow.of("? unsigned")
+			name = append(name, dim.of(text.OwnWriter))
 		}
 		if w.HeldBack != nil {
-			trust, held = red.of("✗ held back"), append(held, *w.HeldBack)
+			held = append(held, *w.HeldBack)
 		}
 		if w.Last != nil {
 			last = text.DayInWords(w.Last.When)
 		}
 		install := string(w.Install)
 		rows = append(rows, append(row{name}, cells(dim.of(install[:min(len(install), minColumn)]),
-			plain(text.Number(w.Events)), plain(text.Number(w.There)), trust, plain(last))...))
+			plain(text.Number(w.Events)), plain(text.Number(w.There)), style(draw.StyleOf(colour)).of(trust), plain(last))...))
 	}
 	p.table(0, rows)
 	p.problems(held)

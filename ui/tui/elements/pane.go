@@ -1,6 +1,7 @@
 package elements
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -36,12 +37,37 @@ type elementKey struct {
 	maxLinks int
 }
 
+// titledElement is an element, with the titles of the imported records among it and its neighbours.
+type titledElement struct {
+	answers.Element
+	titles map[model.ElementID]string
+}
+
+func readElement(ctx context.Context, a *app.App, key elementKey) (e titledElement, err error) {
+	if e.Element, err = a.Element(ctx, string(key.id), key.at, key.maxLinks); err != nil {
+		return e, err
+	}
+	// The digest by which an import recognises a record's text means nothing to a reader.
+	e.Values = slices.DeleteFunc(e.Values, func(v answers.Value) bool { return v.ValueKey == model.RevisionKey && !v.Disputed })
+	shown := []answers.ElementRow{{ElementRef: e.ElementRef}}
+	for _, link := range e.Links {
+		shown = append(shown, answers.ElementRow{ElementRef: text.Neighbour(link)})
+	}
+	e.titles, err = a.RecordTitles(ctx, shown, key.at)
+	return e, err
+}
+
+// label is the title of an imported record, and the name of any other element.
+func (e *titledElement) label(of answers.ElementRef) string {
+	return cmp.Or(e.titles[of.ID], text.ElementName(of))
+}
+
 // pane shows one element.
 type pane struct {
 	env      *view.Env
 	ref      answers.ElementRef
 	maxLinks int
-	element  view.Query[elementKey, answers.Element]
+	element  view.Query[elementKey, titledElement]
 	shown    model.ElementID
 	links    [2][]answers.Link
 	values   []answers.Value
@@ -102,9 +128,7 @@ func (p *pane) load() {
 		return
 	}
 	a, key := p.env.App, elementKey{p.ref.ID, p.env.AsOf, p.maxLinks}
-	p.element.Want(p.env.Tasks, key, func(ctx context.Context) (answers.Element, error) {
-		return a.Element(ctx, string(key.id), key.at, key.maxLinks)
-	})
+	p.element.Want(p.env.Tasks, key, func(ctx context.Context) (titledElement, error) { return readElement(ctx, a, key) })
 	p.history.Want(p.env.Tasks, elementKey{id: key.id, at: key.at}, view.Source[answers.Decision]{
 		ID: func(d answers.Decision) string { return string(d.ID) },
 		Page: func(ctx context.Context, page app.Page) ([]answers.Decision, int, error) {

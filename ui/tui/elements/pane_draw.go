@@ -7,6 +7,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/model"
 	"precedent/ui/draw"
 	"precedent/ui/text"
 	"precedent/ui/tui/asof"
@@ -57,7 +58,7 @@ func (p *pane) draw(c draw.Canvas, focused bool) {
 	} else if len(e.Branches) > 0 {
 		branched = (draw.Warn | draw.Bold).Text("! branched as " + text.ElementName(e.Branches[0]))
 	}
-	inside := c.Panel(border, title, draw.Dotted(present.Fate(e), branched, asof.Badge(p.env)))
+	inside := c.Panel(border, title, draw.Dotted(present.Fate(&e.Element), branched, asof.Badge(p.env)))
 	comments := present.LatestComments(e.Comments, inside.Height()/10, inside.Width()-2)
 	inside.Inset(1, 0).Lines(comments...)
 	layout := layOutPane(inside.Height()-len(comments), max(e.LinksIn, e.LinksOut)+2, len(p.values), p.history.Total())
@@ -91,7 +92,18 @@ func reasonLines(d *answers.Decision, width, height int) []draw.Line {
 	third := max(min(1, height), height/3)
 	updates := draw.Head(present.Updates(&d.Updates, width), third, width)
 	comments := draw.Head(present.ShortComments(d.Comments, d.OmittedComments, width, 2), height/3, width)
-	return slices.Concat(updates, draw.Excerpt(d.Rationale, min(width, present.ProseWidth), height-len(updates)-len(comments)), comments)
+	return slices.Concat(updates, rationaleLines(d, min(width, present.ProseWidth), height-len(updates)-len(comments)), comments)
+}
+
+// rationaleLines is the start of a rationale. An imported record starts with its title, date and status, so for
+// that it is the part which says what was decided.
+func rationaleLines(d *answers.Decision, width, height int) []draw.Line {
+	if !slices.ContainsFunc(d.Refs, func(ref model.Ref) bool { return ref.System == answers.FileRef }) {
+		return draw.Excerpt(d.Rationale, width, height)
+	}
+	summary := d.Summarize()
+	lines := append(draw.Plain.Text(summary.Text).Wrap(width), nil, draw.Dim.Text("The whole record, "+summary.File+", is on the decision's page."))
+	return draw.Head(lines, height, width)
 }
 
 func (p *pane) drawValues(c draw.Canvas, focused bool) {

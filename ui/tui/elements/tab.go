@@ -111,7 +111,7 @@ func (t *Tab) Draw(c draw.Canvas) {
 		t.element.draw(c, true)
 		return
 	}
-	width := min(56, max(22, c.Width()*9/40))
+	width := t.tree.width(c.Width())
 	parts := c.Beside(width, c.Width()-width)
 	t.tree.draw(parts[0], !t.inPane)
 	if row, ok := t.tree.list.Selected(); ok && row.heading() {

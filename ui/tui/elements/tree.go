@@ -47,9 +47,10 @@ type tree struct {
 	env  *view.Env
 	list view.List[treeKey, treeRow]
 	// opened holds the kinds that the user has folded, unfolded or been in. It is replaced, never changed.
-	opened map[string]bool
-	folds  int
-	placed bool
+	opened    map[string]bool
+	folds     int
+	placed    bool
+	hasTitles bool
 	// filter, if set, leaves only the elements that match it, without headings.
 	filter string
 	// day is the day that is shown. While the user changes only the day, the cursor returns to the element in home
@@ -132,6 +133,16 @@ func (t *tree) choose(kind string, open bool) {
 	t.opened = opened
 }
 
+// width is how much of the screen the list takes. Once it has listed a record it takes more, since titles are
+// longer than names.
+func (t *tree) width(screen int) int {
+	rows, _ := t.list.Loaded()
+	if t.hasTitles = t.hasTitles || slices.ContainsFunc(rows, func(r treeRow) bool { return r.title != "" }); t.hasTitles {
+		return min(72, screen*2/5)
+	}
+	return min(56, max(22, screen*9/40))
+}
+
 func (t *tree) draw(c draw.Canvas, focused bool) {
 	inside := c.Panel(asof.Border(t.env, focused), draw.Dotted(draw.Bold.Text("elements"), draw.Warn.Text(t.filter)), t.limitNote())
 	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
@@ -193,10 +204,7 @@ func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, 
 
 // elementRows makes the rows of some elements. start is the index of their heading.
 func (r treeRows) elementRows(ctx context.Context, elements []answers.ElementRow, start int) (rows []treeRow, err error) {
-	var titles map[model.ElementID]string
-	if slices.ContainsFunc(elements, func(e answers.ElementRow) bool { return e.Kind == app.RecordKind }) {
-		titles, err = r.app.RecordTitles(ctx, elements, r.at)
-	}
+	titles, err := r.app.RecordTitles(ctx, elements, r.at)
 	for _, e := range elements {
 		rows = append(rows, treeRow{ElementRow: e, start: start, open: r.filter == "", title: titles[e.ID]})
 	}

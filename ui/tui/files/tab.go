@@ -2,63 +2,81 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
+	"time"
 
 	"precedent/app"
-	"precedent/app/answers"
-	"precedent/app/paths"
 	"precedent/model"
-	"precedent/ui/draw"
-	"precedent/ui/text"
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
-// Tab is the tree of files beside what governs the selected one.
+// Tab is the tree of files beside what governs the selected one. The files come from git and the marks from the
+// log. They are read separately, so that a change of the log does not run git.
 type Tab struct {
-	env   *view.Env
-	query view.Query[bool, tree]
-	// rows are the entries that are in sight or can be scrolled to.
-	rows   []*entry
+	env      *view.Env
+	listing  view.Query[bool, listing]
+	listedAt time.Time
+	marks    view.Query[*tree, marks]
+	// shown is the listing that rows was made from. rows has the indexes of the entries that can be scrolled to.
+	shown  listing
+	rows   []int
 	cursor view.Cursor
 	// toggled holds the folders that the user has unfolded or folded.
 	toggled     map[string]bool
 	filter      string
 	onlyChanged bool
-	// sought is a path to put the cursor on, once the files have been read.
-	sought    string
-	governing *present.Governing
+	// sought is a path to put the cursor on, once the files have been read. If git does not list it, it becomes
+	// unlisted: a file that is yet to be written may be governed too.
+	sought, unlisted string
+	governing        *present.Governing
 }
 
 // New returns the tab.
 func New(env *view.Env) *Tab {
-	t := &Tab{env: env, toggled: map[string]bool{}, governing: present.NewGoverning(env)}
-	t.query.Arrived = t.list
+	t := &Tab{env: env, shown: listing{tree: &tree{}}, toggled: map[string]bool{}, governing: present.NewGoverning(env)}
+	t.listing.Detached, t.marks.Hold = "listing the files", view.HoldNone
+	t.listing.Arrived = func() {
+		t.listedAt = env.Now()
+		t.list()
+	}
 	return t
+}
+
+// Relist asks git for the files again when they are next shown. In a large project it does so only often enough
+// to keep git busy for a twentieth of the time.
+func (t *Tab) Relist() {
+	const large = 5000
+	if len(t.shown.entries) < large || t.env.Now().Sub(t.listedAt) > 20*t.shown.took {
+		t.listing.Refresh()
+	}
 }
 
 // GoTo puts the cursor on a path. If the project has no such path, it filters by the text.
 func (t *Tab) GoTo(path string) {
-	t.sought, t.filter, t.onlyChanged = model.NewPlace(path).Path, "", false
+	t.sought, t.onlyChanged = model.NewPlace(path).Path, false
+	t.filter, t.unlisted = "", ""
+	t.list()
 }
 
 func (t *Tab) seek() {
-	path, entries := t.sought, t.query.Value.entries
+	path := t.sought
 	t.sought = ""
-	at := slices.IndexFunc(entries, func(e entry) bool { return strings.TrimSuffix(e.path, "/") == path })
-	if at < 0 {
+	at, found := t.shown.find(path)
+	if !found {
 		t.setFilter(path)
+		t.unlisted = path
 		return
 	}
-	for folder := entries[at].parent; folder >= 0; folder = entries[folder].parent {
-		t.toggled[entries[folder].path] = true
+	for folder := t.shown.entries[at].parent; folder >= 0; folder = t.shown.entries[folder].parent {
+		t.toggled[t.shown.entries[folder].path] = true
 	}
 	t.list()
-	t.cursor.Set(slices.Index(t.rows, &entries[at]), len(t.rows))
+	t.cursor.Set(slices.Index(t.rows, at), len(t.rows))
 }
 
 // isOpen reports whether a folder is unfolded. Those at the top start so, and so do all while only changes are shown.
@@ -71,38 +89,44 @@ func (t *Tab) isOpen(e *entry) bool {
 
 // list works out the rows, and keeps the cursor on its path. Under a filter they are a flat list.
 func (t *Tab) list() {
-	var rows []*entry
-	entries := t.query.Value.entries
-	for i := 0; i < len(entries); i++ {
-		e := &entries[i]
+	selected := t.selected().path
+	t.shown, t.rows = t.listing.Value, t.rows[:0]
+	t.shown.tree = cmp.Or(t.shown.tree, &tree{})
+	words := view.NewFilter(t.filter)
+	for i := 0; i < len(t.shown.entries); i++ {
+		e := &t.shown.entries[i]
 		switch {
-		case t.onlyChanged && e.changed == 0:
+		case t.onlyChanged && t.shown.changed != nil && t.shown.changed[i] == 0:
 			i = e.end - 1
 		case t.filter != "":
-			if view.Matches(e.path, t.filter) {
-				rows = append(rows, e)
+			if words.MatchesLower(e.lower) {
+				t.rows = append(t.rows, i)
 			}
 		default:
-			if rows = append(rows, e); !t.isOpen(e) {
+			if t.rows = append(t.rows, i); !t.isOpen(e) {
 				i = e.end - 1
 			}
 		}
 	}
-	view.Keep(&t.cursor, t.rows, rows, func(e *entry) string { return e.path })
-	t.rows = rows
+	if at, listed := t.shown.index[selected]; listed {
+		if row, found := slices.BinarySearch(t.rows, at); found {
+			t.cursor.Shift(row)
+		}
+	}
+	t.cursor.Set(t.cursor.Index, len(t.rows))
 }
 
 func (t *Tab) setFilter(filter string) {
-	t.filter = filter
+	t.filter, t.unlisted = filter, ""
 	t.list()
 	t.cursor = view.Cursor{}
 }
 
 func (t *Tab) selected() *entry {
 	if t.cursor.Index < len(t.rows) {
-		return t.rows[t.cursor.Index]
+		return &t.shown.entries[t.rows[t.cursor.Index]]
 	}
-	return &entry{parent: -1}
+	return &entry{path: t.unlisted, parent: -1}
 }
 
 // Pattern is the pattern that covers the selection, or "" if there is none.
@@ -115,21 +139,24 @@ func (*Tab) Scopes() []keys.Scope {
 
 // Back implements view.Nested.
 func (t *Tab) Back() {
-	t.GoTo(t.selected().path)
-	t.list()
+	if t.unlisted = ""; t.filter != "" || t.onlyChanged {
+		t.GoTo(t.selected().path)
+	}
 }
 
 // Offers implements view.View.
 func (t *Tab) Offers(action keys.Action) bool {
 	switch action {
 	case keys.Open, keys.Attach:
-		return len(t.rows) > 0
+		return t.Pattern() != ""
 	case keys.Left:
 		return len(t.rows) > 0 && t.filter == ""
 	case keys.Right, keys.Fold:
 		return t.selected().isFolder() && t.filter == ""
-	case keys.Mend:
-		return t.query.Value.deadPatterns > 0
+	case keys.Mend, keys.Suggest, keys.Filter:
+		return t.listing.Err == nil
+	case keys.OnlyChanged:
+		return t.listing.Err == nil || t.onlyChanged
 	case keys.Back:
 		return t.filter != "" || t.onlyChanged
 	}
@@ -138,14 +165,19 @@ func (t *Tab) Offers(action keys.Action) bool {
 
 // Load implements view.View.
 func (t *Tab) Load() {
-	withChanges := t.onlyChanged
-	t.query.Want(t.env.Tasks, withChanges, func(ctx context.Context) (tree, error) { return readTree(ctx, t.env.App, withChanges) })
-	if t.sought != "" && t.query.Ready() {
+	a, withChanges, files, marked := t.env.App, t.onlyChanged, t.listing.Value.tree, t.marks.Value
+	t.listing.Want(t.env.Tasks, withChanges, func(ctx context.Context) (listing, error) {
+		return readListing(ctx, a.WorkDir(), files, withChanges)
+	})
+	if t.sought != "" && t.listing.Ready() {
 		t.seek()
 	}
-	if len(t.rows) > 0 {
-		t.governing.Show(t.query.Value.top, t.Pattern())
+	if t.Pattern() != "" {
+		t.governing.Show(t.shown.top, t.Pattern())
 		t.governing.Load()
+	}
+	if files != nil {
+		t.marks.Want(t.env.Tasks, files, func(ctx context.Context) (marks, error) { return readMarks(ctx, a, files, marked) })
 	}
 }
 
@@ -156,7 +188,7 @@ func (t *Tab) Do(action keys.Action) {
 		t.env.Push(t.governing.Page())
 	case action == keys.Left && (!e.isFolder() || !t.isOpen(e)):
 		if e.parent >= 0 {
-			t.cursor.Set(slices.Index(t.rows, &t.query.Value.entries[e.parent]), len(t.rows))
+			t.cursor.Set(slices.Index(t.rows, e.parent), len(t.rows))
 		}
 	case action == keys.Left, action == keys.Right, action == keys.Fold:
 		t.toggled[e.path] = action == keys.Right || !t.isOpen(e)
@@ -168,75 +200,29 @@ func (t *Tab) Do(action keys.Action) {
 	case action == keys.Attach:
 		t.attach(t.Pattern())
 	case action == keys.Mend:
-		t.env.Push(form.Confirm(t.env, "Follow the files that moved?", t.mend))
+		t.env.Push(deadPatterns(t.env))
+	case action == keys.Suggest:
+		t.env.Push(suggestedPatterns(t.env))
 	default:
 		t.cursor.Move(action, len(t.rows))
 	}
 }
 
+// attach asks for an element, and then whether to add a pattern to its paths.
 func (t *Tab) attach(pattern string) {
-	t.env.Push(&view.Prompt{Env: t.env, Title: "Which element governs " + pattern + "?", About: "Its name, or kind:name.", Input: view.NewInput(""),
-		Accept: func(element string, done func(error)) {
-			done(nil)
-			t.env.Push(form.Confirm(t.env, "Add this path?", func(ctx context.Context, o app.WriteOptions) (answers.Receipt, error) {
-				return t.env.App.EditPaths(ctx, []app.PathsEdit{{Element: element, Add: []string{pattern}}}, o)
-			}))
-		}})
-}
-
-func (t *Tab) mend(ctx context.Context, o app.WriteOptions) (answers.Receipt, error) {
-	fixed, err := paths.Fix(ctx, t.env.App, o)
-	for _, d := range fixed.Moved {
-		fixed.Warnings = append(fixed.Warnings, "The files under "+d.Pattern+" of "+d.String()+" are now under "+strings.Join(d.MovedTo, ", ")+".")
-	}
-	for _, d := range fixed.Dead {
-		fixed.Warnings = append(fixed.Warnings, d.Pattern+" of "+d.String()+" matches no file, and git knows of no move. `precedent paths` can remove it.")
-	}
-	return fixed.Receipt, err
-}
-
-// Draw implements view.View.
-func (t *Tab) Draw(c draw.Canvas) {
-	title := draw.Dotted(draw.Bold.Text("files"), draw.Warn.Text(t.filter))
-	if t.onlyChanged {
-		title = draw.Dotted(title, draw.Warn.Text("changed on this git branch"))
-	}
-	if len(t.rows) == 0 {
-		switch inside := c.Panel(draw.Accent, title, nil); {
-		case t.query.Err != nil:
-			view.ShowError(inside, t.query.Err)
-		case t.filter != "":
-			view.ShowNoMatch(inside, "No path matches")
-		case t.query.Ready():
-			view.ShowEmpty(inside, "No files", "This tab lists the files that git knows of here, and the decisions that govern them.")
+	const mostListed = 50
+	env := t.env
+	env.PickFound("Which element governs "+pattern+"?", func(ctx context.Context, typed string) (options []view.Option, err error) {
+		elements, err := env.App.ElementsMatching(ctx, typed, time.Time{}, mostListed)
+		if err != nil {
+			return nil, err
 		}
-		return
-	}
-	var note draw.Line
-	if dead := t.query.Value.deadPatterns; dead > 0 {
-		note = draw.Warn.Text(text.Count(dead, "dead pattern"))
-	}
-	list, beside := present.Split(c)
-	t.cursor.Draw(list.Panel(draw.Accent, title, note), view.Rows{Total: len(t.rows), Focused: true, Draw: t.drawRow})
-	t.governing.DrawPanel(beside, false)
-}
-
-func (t *Tab) drawRow(c draw.Canvas, i int) {
-	e := t.rows[i]
-	name := draw.Space(2*e.depth+2).Add(draw.Plain, e.name())
-	if t.filter != "" {
-		name = draw.Plain.Text(e.path)
-	} else if e.isFolder() {
-		name = draw.Space(2*e.depth).Add(draw.Dim, map[bool]string{true: "▾ ", false: "▸ "}[t.isOpen(e)]).Add(draw.Bold, e.name())
-	}
-	state := draw.Dim.Text("bare")
-	switch {
-	case e.disputed > 0:
-		state = (draw.Warn | draw.Bold).Text("! disputed")
-	case e.governed == e.files:
-		state = draw.Good.Text("governed")
-	case e.governed > 0:
-		state = draw.Dim.Text(text.Number(e.governed)+" of "+text.Number(e.files)+" ").Add(draw.Good, "governed")
-	}
-	c.Put(0, 0, draw.Spread(c.Width(), name, state))
+		titles, err := env.App.RecordTitles(ctx, elements, time.Time{})
+		for _, e := range elements {
+			options = append(options, view.Option{Label: e.Kind + ":" + cmp.Or(titles[e.ID], e.Name), Alias: e.Name, Choose: func() {
+				env.Push(form.EditPaths(env, "Add this path?", []app.PathsEdit{{Element: string(e.ID), Add: []string{pattern}}}, nil))
+			}})
+		}
+		return options, err
+	})
 }

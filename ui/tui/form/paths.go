@@ -11,7 +11,6 @@ import (
 	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
-	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
@@ -40,66 +39,25 @@ func RecordOnPath(env *view.Env, pattern string) *Form {
 	})
 }
 
-// confirmation previews a write that needs no words, and makes it on the confirming key.
-type confirmation struct {
-	env    *view.Env
-	title  string
-	write  func(context.Context, app.WriteOptions) (answers.Receipt, error)
-	dryRun view.Query[view.Once, answers.Receipt]
-	doc    view.Doc
+// EditPaths is the view that asks before it changes the paths of some elements. edited, if set, is called afterwards.
+func EditPaths(env *view.Env, title string, edits []app.PathsEdit, edited func()) view.View {
+	return (&confirmation[answers.Receipt]{
+		env: env, title: title, describe: describePathsEdits,
+		forecast: func(ctx context.Context) (answers.Receipt, error) {
+			return env.App.EditPaths(ctx, edits, app.WriteOptions{DryRun: true})
+		},
+		write: func(ctx context.Context, _ answers.Receipt) (answers.Receipt, error) {
+			return env.App.EditPaths(ctx, edits, app.WriteOptions{})
+		},
+		written: func(receipt *answers.Receipt) {
+			if env.Say(present.Outcome(receipt)); edited != nil {
+				edited()
+			}
+		},
+	}).ready()
 }
 
-// Confirm is the view that asks before a write that needs no words.
-func Confirm(env *view.Env, title string, write func(context.Context, app.WriteOptions) (answers.Receipt, error)) view.View {
-	c := &confirmation{env: env, title: title, write: write}
-	c.doc.Build, c.dryRun.Arrived = c.build, c.doc.Stale
-	return c
-}
-
-func (*confirmation) Scopes() []keys.Scope {
-	return []keys.Scope{keys.Checking, keys.Scroll, keys.Move}
-}
-
-func (c *confirmation) Offers(action keys.Action) bool {
-	if action == keys.Confirm {
-		return c.dryRun.OK() && len(c.dryRun.Value.Decisions) > 0
-	}
-	return !action.Moves() || c.doc.Scrolls()
-}
-
-func (c *confirmation) Load() {
-	c.dryRun.Want(c.env.Tasks, view.Once{}, func(ctx context.Context) (answers.Receipt, error) {
-		return c.write(ctx, app.WriteOptions{DryRun: true})
-	})
-}
-
-func (c *confirmation) Do(action keys.Action) {
-	if action != keys.Confirm {
-		c.doc.Move(action)
-		return
-	}
-	view.Write(c.env.Tasks, func(ctx context.Context) (answers.Receipt, error) { return c.write(ctx, app.WriteOptions{}) }, func(receipt answers.Receipt, err error) {
-		if err != nil {
-			c.env.Fail(err)
-			return
-		}
-		c.env.Close(c)
-		if c.env.Wrote(); len(receipt.Decisions) > 0 {
-			c.env.Say(present.Done(&receipt.Decisions[0]))
-		}
-	})
-}
-
-func (c *confirmation) Draw(canvas draw.Canvas) {
-	if inside := previewPanel(canvas, c.title); c.dryRun.Err != nil {
-		view.ShowError(inside, c.dryRun.Err)
-	} else if c.dryRun.OK() {
-		c.doc.Draw(inside, false)
-	}
-}
-
-func (c *confirmation) build(t *view.Text, width int) {
-	receipt := &c.dryRun.Value
+func describePathsEdits(t *view.Text, receipt *answers.Receipt, width int) {
 	for _, warning := range receipt.Warnings {
 		t.Add(present.Warning(warning, width)...)
 	}
@@ -107,7 +65,6 @@ func (c *confirmation) build(t *view.Text, width int) {
 		t.Add(draw.Dim.Text("There is nothing to change."))
 	}
 	for i := range receipt.Decisions {
-		t.Add(draw.Bold.Text(receipt.Decisions[i].Title).Wrap(width)...)
 		present.Changes(t, receipt.Decisions[i].Changes, width)
 	}
 }

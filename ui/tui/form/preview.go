@@ -11,85 +11,44 @@ import (
 	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
-	"precedent/ui/tui/keys"
 	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
-// preview shows a dry run of a form's write, and makes the real one on the confirming key.
+// preview is what a form is about to write.
 type preview struct {
 	form   *Form
 	entry  app.Entry
 	policy model.Policy
-	dryRun view.Query[view.Once, answers.Receipt]
-	doc    view.Doc
 }
 
-func newPreview(f *Form, entry app.Entry, policy model.Policy) *preview {
-	p := &preview{form: f, entry: entry, policy: policy}
-	p.doc.Build = p.build
-	p.dryRun.Arrived = func() {
-		if p.doc.Stale(); p.dryRun.Err != nil {
-			p.refused(p.dryRun.Err)
-		}
-	}
-	return p
+// newPreview returns the view that shows a dry run of a form's write. A refusal leads back to the form, which shows why.
+func newPreview(f *Form, entry app.Entry, policy model.Policy) view.View {
+	env, spec := f.env, f.spec
+	return (&confirmation[answers.Receipt]{
+		env: env, title: "Preview", describe: preview{f, entry, policy}.describe,
+		forecast: func(ctx context.Context) (answers.Receipt, error) {
+			return spec.Write(ctx, entry, app.WriteOptions{Policy: policy, DryRun: true})
+		},
+		write: func(ctx context.Context, _ answers.Receipt) (answers.Receipt, error) {
+			return spec.Write(ctx, entry, app.WriteOptions{Policy: policy})
+		},
+		written: func(receipt *answers.Receipt) {
+			env.KeepDraft(spec.Draft, nil)
+			env.Close(f)
+			if env.Say(present.Done(&receipt.Decisions[0])); spec.Recorded != nil {
+				spec.Recorded()
+			}
+		},
+		refused: func(err error) {
+			if f.err = err; errors.Is(err, app.ErrHeadsMoved) || errors.Is(err, app.ErrNoBranch) {
+				env.Changed() // reload the form's subject, which may explain the refusal
+			}
+		},
+	}).ready()
 }
 
-// refused returns to the form, which shows why.
-func (p *preview) refused(err error) {
-	env := p.form.env
-	if p.form.err = err; errors.Is(err, app.ErrHeadsMoved) || errors.Is(err, app.ErrNoBranch) {
-		env.Changed() // reload the form's subject, which may explain the refusal
-	}
-	env.Close(p)
-}
-
-func (*preview) Scopes() []keys.Scope { return []keys.Scope{keys.Checking, keys.Scroll, keys.Move} }
-
-func (p *preview) Offers(action keys.Action) bool { return !action.Moves() || p.doc.Scrolls() }
-
-func (p *preview) Load() {
-	p.dryRun.Want(p.form.env.Tasks, view.Once{}, func(ctx context.Context) (answers.Receipt, error) {
-		return p.form.spec.Write(ctx, p.entry, app.WriteOptions{Policy: p.policy, DryRun: true})
-	})
-}
-
-func (p *preview) Do(action keys.Action) {
-	if action != keys.Confirm {
-		p.doc.Move(action)
-		return
-	}
-	env, spec := p.form.env, p.form.spec
-	view.Write(env.Tasks, func(ctx context.Context) (answers.Receipt, error) {
-		return spec.Write(ctx, p.entry, app.WriteOptions{Policy: p.policy})
-	}, func(receipt answers.Receipt, err error) {
-		if err != nil {
-			p.refused(err)
-			return
-		}
-		env.KeepDraft(spec.Draft, nil)
-		env.Close(p.form)
-		env.Wrote()
-		env.Say(present.Done(&receipt.Decisions[0]))
-		if spec.Recorded != nil {
-			spec.Recorded()
-		}
-	})
-}
-
-func (p *preview) Draw(c draw.Canvas) {
-	if inside := previewPanel(c, "Preview"); p.dryRun.OK() {
-		p.doc.Draw(inside, false)
-	}
-}
-
-func previewPanel(c draw.Canvas, title string) draw.Canvas {
-	return c.Panel(draw.Accent, draw.Bold.Text(title), draw.Warn.Text("nothing is recorded until you press "+keys.For(keys.Confirm)))
-}
-
-func (p *preview) build(t *view.Text, width int) {
-	receipt := &p.dryRun.Value
+func (p preview) describe(t *view.Text, receipt *answers.Receipt, width int) {
 	d := &receipt.Decisions[0]
 	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
 	warnings := slices.Clone(receipt.Warnings)

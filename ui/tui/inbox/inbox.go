@@ -43,12 +43,13 @@ func New(env *view.Env) *Tab {
 }
 
 func (t *Tab) applyFilter() {
+	filter := view.NewFilter(t.filter)
 	entries := slices.DeleteFunc(slices.Clone(t.all), func(e answers.InboxEntry) bool {
 		words := []string{e.Decision.Title, e.Decision.Author, e.Replaced.Title, e.Remark.Author, e.Remark.Text, e.Element.String()}
 		for _, element := range e.Decision.Elements {
 			words = append(words, element.String())
 		}
-		return !view.Matches(strings.Join(words, " "), t.filter)
+		return !filter.Matches(strings.Join(words, " "))
 	})
 	view.Keep(&t.cursor, t.entries, entries, func(e answers.InboxEntry) string { return e.Key })
 	t.entries = entries
@@ -124,7 +125,7 @@ func (t *Tab) Do(action keys.Action) {
 	switch entry, all := t.selected(), t.query.Value; {
 	case action == keys.Open && entry.Kind == answers.InboxBranch:
 		t.env.OpenBranch(entry.Element)
-	case action == keys.Open && entry.Kind == startHere:
+	case action == keys.ShowOverview, action == keys.Open && entry.Kind == startHere:
 		t.env.Push(t.overview.Page())
 	case action == keys.MarkRead && entry.Kind == startHere: // the history is read, and the open branches are not
 		t.mark(func(ctx context.Context) error { return t.env.App.MarkAllRead(ctx, answers.Inbox{Upto: all.Upto}) })
@@ -173,12 +174,12 @@ func (t *Tab) Draw(c draw.Canvas) {
 			view.ShowNoMatch(inside, "No entry matches")
 		} else if t.query.OK() {
 			view.ShowEmpty(inside, "You are up to date", "What teammates decide will appear here. Press "+
-				keys.For(keys.ShowGraph)+" to browse the graph, or "+keys.For(keys.New)+" to record a decision.")
+				keys.For(keys.ShowOverview)+" to see where things stand, or "+keys.For(keys.New)+" to record a decision.")
 		}
 		return
 	}
 	list, preview := present.Split(c)
-	t.cursor.Draw(list.Panel(draw.Accent, title, t.summary()), view.Rows{Total: len(t.entries), Height: 2, Focused: true,
+	t.cursor.Draw(list.Panel(draw.Accent, title, t.summary(list.Width()-title.Width()-9)), view.Rows{Total: len(t.entries), Height: 2, Focused: true,
 		Draw: func(row draw.Canvas, i int) { t.drawEntry(row, &t.entries[i]) }})
 	switch {
 	case t.selected().Kind == startHere:
@@ -192,7 +193,8 @@ func (t *Tab) Draw(c draw.Canvas) {
 	}
 }
 
-func (t *Tab) summary() draw.Line {
+// summary counts the entries by kind. It leaves out the last counts if they do not fit in a width.
+func (t *Tab) summary(width int) draw.Line {
 	counts := map[answers.InboxKind]int{answers.InboxArrived: t.more}
 	replaced := map[model.DecisionID]bool{} // each side of a branch may have replaced the same one
 	for _, e := range t.all {
@@ -208,10 +210,14 @@ func (t *Tab) summary() draw.Line {
 		}
 		return style.Text(words)
 	}
-	return draw.Dotted(part(answers.InboxProposal, draw.Accent, text.Number(counts[answers.InboxProposal])+" to review"),
+	parts := []draw.Line{part(answers.InboxProposal, draw.Accent, text.Number(counts[answers.InboxProposal])+" to review"),
 		part(answers.InboxBranch, draw.Warn, text.Count(counts[answers.InboxBranch], "branch")),
 		part(answers.InboxReplaced, draw.Bad, text.Number(len(replaced))+" of yours overtaken"),
-		part(answers.InboxArrived, draw.Dim, text.Number(counts[answers.InboxArrived])+" new"))
+		part(answers.InboxArrived, draw.Dim, text.Number(counts[answers.InboxArrived])+" new")}
+	for len(parts) > 1 && draw.Dotted(parts...).Width() > width {
+		parts = parts[:len(parts)-1]
+	}
+	return draw.Dotted(parts...)
 }
 
 func (t *Tab) drawEntry(c draw.Canvas, e *answers.InboxEntry) {

@@ -44,6 +44,7 @@ const (
 	Copy
 	MarkRead
 	MarkAllRead
+	ShowOverview
 	OpenBranch
 	OpenMap
 	Centre
@@ -84,6 +85,10 @@ const (
 	OnlyChanged
 	Attach
 	Mend
+	Suggest
+	AcceptAll
+	Remove
+	Skip
 	SetRemote
 	Digest
 	Rotate

@@ -63,7 +63,7 @@ func Reference() string {
 	for _, b := range table {
 		if b.Scope != scope {
 			scope = b.Scope
-			fmt.Fprintf(&out, "\n### %s\n\n| Keys | Action |\n|---|---|\n", scope)
+			fmt.Fprintf(&out, "\n## %s\n\n| Keys | Action |\n|---|---|\n", scope)
 		}
 		fmt.Fprintf(&out, "| `%s` | %s |\n", strings.ReplaceAll(b.Keys, " ", "` `"), b.Help)
 	}

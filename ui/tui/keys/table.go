@@ -23,6 +23,7 @@ const (
 	Changes  Scope = "A diff"
 	Sync     Scope = "Sync"
 	Files    Scope = "Files"
+	Patterns Scope = "Suggested and dead patterns"
 	Finding  Scope = "Search, actions and the outline"
 	Form     Scope = "Forms"
 	Checking Scope = "Previews and questions"
@@ -67,6 +68,7 @@ var table = []Binding{
 	{Inbox, MarkRead, "x space", "mark read", "Mark the entry read"},
 	{Inbox, MarkAllRead, "X", "mark all read", "Mark everything read"},
 	{Inbox, Filter, "f", "filter", "Filter by title, author or element"},
+	{Inbox, ShowOverview, "w", "overview", "Show where things stand: what is disputed, and what is in force"},
 
 	{Review, Accept, "a", "accept", "Accept the proposal, after a look at what it changes"},
 	{Review, Reject, "d", "reject", "Reject the proposal, with a reason"},
@@ -158,9 +160,16 @@ var table = []Binding{
 	{Files, Fold, "space", "fold", "Fold or unfold the folder"},
 	{Files, New, "n", "new", "Record a decision on the selection"},
 	{Files, Attach, "a", "attach", "Let an existing element govern the selection"},
-	{Files, Mend, "M", "mend", "Follow the files that have moved from under a pattern"},
 	{Files, OnlyChanged, "c", "changed", "Show only the files changed on this git branch, or all again"},
 	{Files, Filter, "f", "filter", "Filter by path"},
+	{Files, Suggest, "S", "suggest", "Suggest patterns for the elements that have none"},
+	{Files, Mend, "M", "mend", "Mend the dead patterns, which match no file"},
+
+	{Patterns, Confirm, "enter", "accept", "Record this change of the element's paths"},
+	{Patterns, EditValue, "e", "edit", "Type other patterns to add"},
+	{Patterns, Skip, "x", "skip", "Take it off this list, and record nothing"},
+	{Patterns, Remove, "d", "remove", "Remove the dead pattern, and add none"},
+	{Patterns, AcceptAll, "A", "accept all", "Accept all that are listed, after a preview"},
 
 	{Finding, Open, "enter", "open", "Open the result"},
 	{Finding, Down, "down ctrl+n tab", "move", "Next result"},

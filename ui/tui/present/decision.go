@@ -81,7 +81,11 @@ func changesByElement(t *view.Text, title string, d *answers.DecisionPage, width
 		t.Section(title)
 	}
 	for _, s := range d.Standings {
-		t.Link(view.Selection{Element: s.ElementRef}, draw.Dotted(Element(s.ElementRef, draw.Bold), Standing(s.Standing)))
+		standing := Standing(s.Standing)
+		if s.Standing == model.Note && d.Standing != model.Note {
+			standing = draw.Dim.Text("mention")
+		}
+		t.Link(view.Selection{Element: s.ElementRef}, draw.Dotted(Element(s.ElementRef, draw.Bold), standing))
 		var own []answers.Change
 		for _, change := range d.Changes {
 			if change.Element.ID == s.ID {
@@ -151,7 +155,7 @@ func changeRows(t *view.Text, changes []answers.Change, width int) {
 			t.Link(view.Selection{Decision: c.By.ID}, append(lines, draw.Space(label.Width()).Join(by))...)
 		}
 		if by := c.OverwrittenBy; by != nil {
-			now := draw.Warn.Text("now ").Join(Value(c.Slot, c.Now, draw.Warn)).Add(draw.Dim, ", replaced by ").Add(draw.Plain, by.Title)
+			now := draw.Warn.Text("now ").Join(Value(c.Slot, c.Now, draw.Warn)).Add(draw.Dim, ", set by ").Add(draw.Plain, by.Title)
 			t.Link(view.Selection{Decision: by.ID}, draw.Labelled(draw.Space(4).Add(draw.Faint, "╰ "), now, width)...)
 		}
 	}

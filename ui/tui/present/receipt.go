@@ -99,3 +99,17 @@ func Done(d *answers.Recorded) string {
 	}
 	return word + ": " + d.Title
 }
+
+// Outcome is Done for a write of any number of decisions.
+func Outcome(r *answers.Receipt) string {
+	switch n := len(r.Decisions); {
+	case n == 0:
+		return "There was nothing to change"
+	case n == 1:
+		return Done(&r.Decisions[0])
+	case r.Decisions[0].Proposed:
+		return "Proposed " + text.Count(n, "change")
+	default:
+		return "Recorded " + text.Count(n, "change")
+	}
+}

@@ -31,7 +31,7 @@ func Overwritten(u *answers.Updates) draw.Line {
 	return draw.Dotted(parts...)
 }
 
-// lostValue names the decision that first overwrote a value, and the value now. A later one may have set that.
+// lostValue gives a value as it is now, and the decision that set it.
 func lostValue(c answers.Change) draw.Line {
 	line := draw.Warn.Text(c.Label())
 	if c.OverwrittenBy != nil {

@@ -3,7 +3,6 @@ package syncing
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"precedent/app/answers"
@@ -77,34 +76,36 @@ func (t *Tab) drawWriters(c draw.Canvas) {
 		view.ShowError(c, t.writers.Err)
 		return
 	}
-	digits := len("there")
+	digits := len("remote")
 	for _, w := range t.shown {
-		digits = max(digits, len(strconv.Itoa(max(w.Events, w.There))))
+		digits = max(digits, len(text.Number(max(w.Events, w.There))))
 	}
 	count := func(text string) string { return fmt.Sprintf("%*s", digits, text) }
 	rows := [][]draw.Line{nil}
-	for _, heading := range []string{"writer", "install", count("here"), count("there"), "trust", "last decision"} {
+	for i, heading := range text.WriterHeadings {
+		if isCount := i == 2 || i == 3; isCount {
+			heading = count(heading)
+		}
 		rows[0] = append(rows[0], draw.Dim.Text(heading))
 	}
 	for _, w := range t.shown {
-		name, trust, last := present.Author(w.Actor), draw.Warn.Text("unsigned"), draw.Line(nil)
+		trust, colour := text.WriterTrust(&w)
+		name, last := present.Author(w.Actor), draw.Line(nil)
 		if w.Self {
-			name = name.Add(draw.Dim, " (here)")
-		}
-		if w.Verified {
-			trust = draw.Good.Text("✓ verified")
+			name = name.Add(draw.Dim, text.OwnWriter)
 		}
 		if w.Last != nil {
 			last = draw.Dim.Text(text.DayInWords(w.Last.When)+" ").Add(draw.Plain, w.Last.Title)
 		}
 		if w.HeldBack != nil {
-			trust, last = (draw.Bad | draw.Bold).Text("✗ held back"), draw.Bad.Text(w.HeldBack.Error)
+			last = draw.Bad.Text(w.HeldBack.Error)
 		}
 		there := draw.Plain
 		if w.There != w.Events {
 			there = draw.Warn
 		}
-		rows = append(rows, []draw.Line{name, draw.Dim.Textf("%.9s", w.Install), draw.Plain.Textf("%*d", digits, w.Events), there.Textf("%*d", digits, w.There), trust, last})
+		rows = append(rows, []draw.Line{name, draw.Dim.Textf("%.9s", w.Install),
+			draw.Plain.Text(count(text.Number(w.Events))), there.Text(count(text.Number(w.There))), draw.StyleOf(colour).Text(trust), last})
 	}
 	lines := draw.Table(c.Width()-2, rows)
 	c.Put(1, 0, lines[0])

@@ -254,7 +254,7 @@ func (s *Syncer) StatusLine(branches int, sample bool) draw.Line {
 	}
 	remote := s.state.Value.Remote
 	if sample {
-		remote = "an invented team, on a temporary folder"
+		remote = "an invented team"
 	}
 	return draw.Dotted(s.health(), s.backlog(), open, manual, draw.Dim.Text(remote))
 }

@@ -65,10 +65,18 @@ func (b *FilterBar) Draw(c draw.Canvas) {
 	b.input.Draw(row.Sub(label.Width(), 0, row.Width()-label.Width(), 1), true)
 }
 
-// Matches reports whether a text holds every word of a filter, in any case.
-func Matches(text, filter string) bool {
-	text = strings.ToLower(text)
-	for word := range strings.FieldsSeq(strings.ToLower(filter)) {
+// FilterWords are the words that were typed into a filter, in lower case.
+type FilterWords []string
+
+// NewFilter splits typed text into words.
+func NewFilter(typed string) FilterWords { return strings.Fields(strings.ToLower(typed)) }
+
+// Matches reports whether a text holds every word, in any case.
+func (f FilterWords) Matches(text string) bool { return f.MatchesLower(strings.ToLower(text)) }
+
+// MatchesLower is Matches for a text that is already in lower case.
+func (f FilterWords) MatchesLower(text string) bool {
+	for _, word := range f {
 		if !strings.Contains(text, word) {
 			return false
 		}

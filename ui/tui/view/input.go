@@ -26,6 +26,13 @@ func NewInput(placeholder string) *Input {
 	return &Input{Placeholder: placeholder, field: field}
 }
 
+// InputWith returns a field that holds a text to edit.
+func InputWith(value string) *Input {
+	in := NewInput("")
+	in.Set(value)
+	return in
+}
+
 // Value is the text.
 func (in *Input) Value() string { return in.field.Value() }
 

@@ -28,12 +28,17 @@ type Query[K comparable, T any] struct {
 	// Value and Err are the last answer. They stay while the next is fetched, so nothing flickers.
 	Value T
 	Err   error
+	// Detached, if set, marks a read that does not follow the log: only Refresh repeats it. The text says what the
+	// read does, for a user who has to wait for it.
+	Detached string
 	// Arrived, if set, is called after each answer.
 	Arrived func()
 
 	wanted, key K
 	generation  int
 	loaded      bool
+	// refreshes takes the place of the log's generation for a Detached read.
+	refreshes int
 	// running is the fetch that is under way, or nil.
 	running *runningRead
 }
@@ -67,19 +72,22 @@ func (q *Query[K, T]) Want(t *Tasks, key K, fetch func(context.Context) (T, erro
 		q.running.cancel()
 	}
 	q.wanted = key
+	generation, required := t.generation, t.required
+	if q.Detached != "" {
+		generation, required = q.refreshes, 0
+	}
 	if !q.loaded && q.Hold == HoldAll {
 		t.hold = HoldBlank
-	} else if !q.Ready() || q.generation < t.required {
+	} else if !q.Ready() || q.generation < required {
 		t.hold = min(t.hold, q.Hold)
 	}
-	if q.running != nil || q.Ready() && q.generation == t.generation || len(t.unanswered) >= maxReads {
+	if q.running != nil || q.Ready() && q.generation == generation || len(t.unanswered) >= maxReads {
 		return
 	}
 	ctx, cancel := context.WithCancel(t.Ctx)
 	q.running = &runningRead{cancel: cancel, wanted: true}
 	t.reads = append(t.reads, q.running)
-	generation := t.generation
-	ask(t, func() (T, error) { return fetch(ctx) }, func(value T, err error) {
+	work, done := func() (T, error) { return fetch(ctx) }, func(value T, err error) {
 		defer cancel()
 		t.reads = slices.DeleteFunc(t.reads, func(r *runningRead) bool { return r == q.running })
 		if q.running = nil; ctx.Err() != nil {
@@ -89,7 +97,19 @@ func (q *Query[K, T]) Want(t *Tasks, key K, fetch func(context.Context) (T, erro
 		if q.Arrived != nil {
 			q.Arrived()
 		}
-	})
+	}
+	if q.Detached != "" && q.Ready() { // nobody waits for a refresh
+		Run(t, work, done)
+	} else {
+		ask(t, q.Detached, work, done)
+	}
+}
+
+// Refresh has a Detached read made again when it is next wanted. No key waits for that.
+func (q *Query[K, T]) Refresh() {
+	if q.running == nil {
+		q.refreshes++
+	}
 }
 
 // Ready reports whether the answer is for the key last wanted.

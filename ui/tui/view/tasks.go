@@ -17,8 +17,12 @@ import (
 // Reply is the message that background work sends when it ends. The frame calls it inside Update.
 type Reply func()
 
-// Ticket numbers the reads and writes that are asked of the store, from 1.
-type Ticket int
+// Ticket stands for one read or write that has been asked for. The zero Ticket stands for none.
+type Ticket struct {
+	number int
+	// Doing says what the work is. It is empty for work on the store.
+	Doing string
+}
 
 // Tasks collects the background work that views start, and knows what input is waiting for.
 type Tasks struct {
@@ -31,7 +35,7 @@ type Tasks struct {
 	generation, required int
 	hold                 Hold
 	writes               int
-	lastTicket           Ticket
+	lastTicket           int
 	unanswered           []Ticket
 	reads                []*runningRead
 	giveUp               context.CancelFunc
@@ -64,10 +68,10 @@ func (t *Tasks) Holding(load func()) Hold {
 // Writing reports whether a write is under way. All keys wait for one.
 func (t *Tasks) Writing() bool { return t.writes > 0 }
 
-// Oldest is the read or write that the store has left unanswered for longest, or 0.
+// Oldest is the read or write that has gone unanswered for longest.
 func (t *Tasks) Oldest() Ticket {
 	if len(t.unanswered) == 0 {
-		return 0
+		return Ticket{}
 	}
 	return t.unanswered[0]
 }
@@ -95,10 +99,10 @@ func Run[T any](t *Tasks, work func() (T, error), done func(T, error)) {
 	})
 }
 
-// ask is like Run, for work on the store that the user is waiting for.
-func ask[T any](t *Tasks, work func() (T, error), done func(T, error)) {
+// ask is like Run, for work that the user is waiting for.
+func ask[T any](t *Tasks, doing string, work func() (T, error), done func(T, error)) {
 	t.lastTicket++
-	ticket := t.lastTicket
+	ticket := Ticket{t.lastTicket, doing}
 	t.unanswered = append(t.unanswered, ticket)
 	Run(t, work, func(value T, err error) {
 		t.unanswered = slices.DeleteFunc(t.unanswered, func(other Ticket) bool { return other == ticket })
@@ -110,7 +114,7 @@ func ask[T any](t *Tasks, work func() (T, error), done func(T, error)) {
 // it, since the user has confirmed it.
 func Write[T any](t *Tasks, work func(context.Context) (T, error), done func(T, error)) {
 	t.writes++
-	ask(t, func() (T, error) { return work(context.WithoutCancel(t.Ctx)) }, func(value T, err error) {
+	ask(t, "", func() (T, error) { return work(context.WithoutCancel(t.Ctx)) }, func(value T, err error) {
 		t.writes--
 		done(value, err)
 	})
