@@ -67,7 +67,11 @@ func TestEachClientGetsItsHooks(t *testing.T) {
 			if c.client != "cursor" {
 				command = list[0].Hooks[0].Command
 			}
-			if matchers[event] = list[0].Matcher; command != "precedent hook "+c.client+"; exit 0" {
+			want := "precedent hook " + c.client
+			if c.client != "cursor" { // which adds its event to the end of the command
+				want += "; exit 0"
+			}
+			if matchers[event] = list[0].Matcher; command != want {
 				t.Errorf("%s runs %q at %s", c.client, command, event)
 			}
 		}

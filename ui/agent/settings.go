@@ -45,9 +45,11 @@ func hooks(client, fields string) []setting {
 	return forEachEvent(client, fmt.Sprintf(`"hooks": [{"type": "command", "command": %q, %s}]`, hookCommand(client), fields))
 }
 
+// cursorHooks has no "; exit 0". Cursor passes the event by writing a here-document after the command, which
+// would then go to the exit. No exit code blocks a tool or the end of a turn through these hooks.
 func cursorHooks() []setting {
 	version := setting{path: []string{"version"}, text: "1", shared: true}
-	return append([]setting{version}, forEachEvent("cursor", fmt.Sprintf("\"command\": %q,\n\t\"timeout\": 5", hookCommand("cursor")))...)
+	return append([]setting{version}, forEachEvent("cursor", fmt.Sprintf("\"command\": %q,\n\t\"timeout\": 5", command+" hook cursor"))...)
 }
 
 func forEachEvent(client, fields string) (all []setting) {
