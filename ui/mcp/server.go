@@ -74,6 +74,9 @@ func endingWith(serving context.Context) sdk.Middleware {
 	}
 }
 
+// maxInstructions is where Claude Code cuts a server's instructions, in bytes. maxNote bounds a note, which may hold the team's rules.
+const maxInstructions, maxNote = 2048, 8000
+
 // teamRules is the setting "prompt" with its heading, or "". A file that cannot be read is reported with each answer.
 func teamRules(ctx context.Context, w workspace.Workspace) string {
 	if prompt, err := w.Settings().Get(ctx, "prompt"); err == nil && prompt.Value != "" {
@@ -86,7 +89,9 @@ func (s *server) protocol(ctx context.Context, version string) *sdk.Server {
 	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
 	if rules := teamRules(ctx, s.start.Workspace); rules != "" {
 		options.Instructions += "\n\n" + rules
-		s.told.Store(rules, true)
+		if len(options.Instructions) <= maxInstructions { // otherwise the first answer repeats the rules
+			s.told.Store(rules, true)
+		}
 	}
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "precedent", Title: "Precedent", Version: version}, options)
 	tools := &toolbox{s, protocol, map[string]*jsonschema.Schema{}}

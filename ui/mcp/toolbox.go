@@ -107,7 +107,7 @@ func (t tool[In, Out]) serve(ctx context.Context, s *server, call *sdk.CallToolR
 	}
 	return func(b *bounds) Out {
 		for _, note := range notes {
-			b.note(text.Inert(shorten(note, maxErrorText)))
+			b.note(text.Inert(shorten(note, maxNote)))
 		}
 		return shape(b)
 	}, nil

@@ -71,6 +71,17 @@ func TestTheFirstCallWaitsForAPull(t *testing.T) {
 	}
 }
 
+func TestRulesThatAClientWouldCutComeWithTheFirstAnswer(t *testing.T) {
+	top := topOf(newProject(t))
+	must(0, os.WriteFile(filepath.Join(top, ".precedent.toml"), []byte("prompt = '"+strings.Repeat("Be brief. ", 200)+"Name the ticket.'"), 0o600))
+	a := connectIn(t, top, "")
+	for i := range 2 {
+		if _, text := a.try("context", `{}`); strings.Contains(text, "Name the ticket.") != (i == 0) {
+			t.Errorf("answer %d: %s", i, text)
+		}
+	}
+}
+
 func TestEveryAnswerInAFreshCloneSaysThatTheTeamHasALog(t *testing.T) {
 	top := topOf(newProject(t))
 	must(0, os.WriteFile(filepath.Join(top, ".precedent.toml"), []byte("remote = '../team'\nprompt = 'Name the ticket.'"), 0o600))
