@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"precedent/graph/storage"
 	"precedent/model"
 	"precedent/model/derive"
@@ -164,6 +166,21 @@ func (w World) Named(name string) (names []model.Name) {
 		}
 	}
 	return names
+}
+
+// Amended implements plan.World.
+func (w World) Amended(id model.ElementID) (amended []plan.Past) {
+	standings := w.standingsOf(w.Root(id))
+	for _, standing := range []model.Standing{model.InForce, model.Proposed} {
+		discussed := roaring.And(&standings.decisions[slices.Index(tracked[:], standing)], w.loadSet(discussedEvents))
+		for _, serial := range discussed.ToArray() {
+			if slices.ContainsFunc(w.About(model.Serial(serial)), func(s Statement) bool { return s.Verb == model.Amend }) {
+				past, _ := w.Past(w.Event(model.Serial(serial)).Decision.ID)
+				amended = append(amended, past)
+			}
+		}
+	}
+	return amended
 }
 
 // Past implements plan.World.

@@ -24,6 +24,8 @@ type batch struct {
 	written  map[model.DecisionID]Planned
 	// lastItem maps the first wording of each item to the last item that has it.
 	lastItem map[model.DecisionID]int
+	// amended keeps the answers of World.Amended.
+	amended map[model.ElementID][]Past
 }
 
 // element is one element id as the batch has left it so far.
@@ -47,7 +49,7 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy) (*Plan
 	}
 	b := &batch{
 		world: world, writer: writer, policy: policy, single: len(items) == 1,
-		elements: map[model.ElementID]*element{}, named: map[string][]model.Name{},
+		elements: map[model.ElementID]*element{}, named: map[string][]model.Name{}, amended: map[model.ElementID][]Past{},
 		written: make(map[model.DecisionID]Planned, len(items)), lastItem: make(map[model.DecisionID]int, len(items)),
 	}
 	b.Names = map[model.ElementID]model.Name{}

@@ -74,8 +74,10 @@ func (b *batch) retryOf(item int, c *compiled) (*Past, error) {
 	if c.accepted {
 		return nil, nil
 	}
-	if c.variants = b.firstUnused(c); c.variants == 0 || c.verb != "" && c.verb != model.Comment {
+	if c.variants = b.firstUnused(c); c.verb != "" && c.verb != model.Comment {
 		return nil, nil
+	} else if c.variants == 0 {
+		return b.amendedTo(c), nil
 	}
 	latest, _ := b.past(b.variant(c, c.variants-1).ID)
 	// ours holds for this decision itself, and for what later items of the batch recorded in an earlier run.
@@ -106,6 +108,31 @@ func (b *batch) retryOf(item int, c *compiled) (*Past, error) {
 		}
 	}
 	return nil, nil
+}
+
+// amendedTo finds a decision that still holds and has been amended to the words of an item. A reader sees
+// those words, so to record them is to say the same thing again.
+func (b *batch) amendedTo(c *compiled) *Past {
+	if len(c.Targets) == 0 || !b.world.Exists(c.Targets[0]) {
+		return nil
+	}
+	amended, known := b.amended[c.Targets[0]]
+	if !known {
+		amended = b.world.Amended(c.Targets[0])
+		b.amended[c.Targets[0]] = amended
+	}
+	for i := range amended {
+		past := &amended[i]
+		shown := past.Event.Decision
+		if model.Norm(shown.Title) != model.Norm(c.Title) {
+			continue
+		}
+		shown.ID = shown.ContentID()
+		if shown.FirstWordingID() == c.FirstWordingID() && (past.Standing == model.Proposed || len(b.overwriters(c, past)) == 0) {
+			return past
+		}
+	}
+	return nil
 }
 
 // wordingOf is the id that a decision in the log had when its words were first recorded.

@@ -24,6 +24,8 @@ type World interface {
 	Branch(model.ElementID) *derive.Branch
 	// Past finds a decision, or the proposal of one.
 	Past(model.DecisionID) (Past, bool)
+	// Amended lists the decisions on an element that are in force or proposed, and have been amended.
+	Amended(model.ElementID) []Past
 	// Install is the writer of an event.
 	Install(model.Serial) model.InstallID
 }

@@ -31,7 +31,7 @@ To list the proposals that are waiting: precedent log is:proposed`,
 }
 
 func (c *cli) accept() *cobra.Command {
-	var gitBranch string
+	var gitBranch, why string
 	var yes bool
 	var o app.WriteOptions
 	cmd := &cobra.Command{
@@ -56,14 +56,15 @@ them, or none. Run it in CI when that git branch is merged.`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return c.acceptOrAsk(yes, o, func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (answers.Receipt, error) {
 				if len(args) == 0 {
-					return a.AcceptBranch(ctx, gitBranch, "", yes, o)
+					return a.AcceptBranch(ctx, gitBranch, why, yes, o)
 				}
-				return a.Accept(ctx, args[0], "", yes, o)
+				return a.Accept(ctx, args[0], why, yes, o)
 			})
 		},
 		ValidArgsFunction: c.completingArgs(complete.Proposals),
 	}
 	cmd.Flags().StringVar(&gitBranch, "branch", "", "accept all that was proposed on the git branch `NAME`")
+	cmd.Flags().StringVar(&why, "why", "", "why you agree, as `TEXT` that is kept as a comment")
 	cmd.Flags().BoolVar(&yes, "yes", false, "accept even if values have moved since")
 	writeFlags(cmd, &o)
 	complete.Flag(cmd, "branch", c.completing(complete.GitBranchesWithProposals))
