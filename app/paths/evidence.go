@@ -11,6 +11,7 @@ import (
 
 	"precedent/app/answers"
 	"precedent/app/project"
+	"precedent/internal/git"
 	"precedent/model"
 )
 
@@ -29,9 +30,10 @@ type evidence struct {
 	records, recordFolders map[string]bool
 	// byName lists the files and folders that have each last name.
 	byName map[string][]string
-	// changed lists each commit's files, by their present paths. added gives the commit that added a record.
-	changed map[string][]string
-	added   map[string]string
+	// changed lists each commit's files, by their present paths. A merge has all that it brought to its git branch.
+	// added gives the commit that added a record, and merged the merge that brought it in.
+	changed       map[string][]string
+	added, merged map[string]string
 	// citing lists the commits whose messages hold each citation.
 	citing map[string][]string
 
@@ -41,7 +43,7 @@ type evidence struct {
 func readEvidence(ctx context.Context, tree *project.Tree, records map[string]bool) (*evidence, error) {
 	e := &evidence{
 		tree: tree, records: records, recordFolders: map[string]bool{}, byName: map[string][]string{},
-		changed: map[string][]string{}, added: map[string]string{}, citing: map[string][]string{},
+		changed: map[string][]string{}, added: map[string]string{}, merged: map[string]string{}, citing: map[string][]string{},
 		pathLike: regexp.MustCompile(`[\pL\pN_.@:/-]*[./][\pL\pN_.@/-]+`),
 		citation: regexp.MustCompile(`(?i)\badr[-_ #]*0*(\d+)\b|\b(d_[0-9a-f]{8})|([\pL\pN_-]+\.(?:md|rst|adoc))\b`),
 	}
@@ -60,12 +62,12 @@ func readEvidence(ctx context.Context, tree *project.Tree, records map[string]bo
 	if err != nil {
 		return nil, err
 	}
-	for _, change := range history { // newest first, so the commit that is left for a record is its first
-		file := e.present(change.Path)
-		if e.changed[change.Commit] = append(e.changed[change.Commit], file); records[file] {
-			e.added[file] = change.Commit
-		}
+	e.noteChanges(history, e.added)
+	merges, err := tree.Merges(ctx, searchedCommits)
+	if err != nil {
+		return nil, err
 	}
+	e.noteChanges(merges, e.merged)
 	messages, err := tree.Messages(ctx, searchedCommits)
 	for _, m := range messages {
 		for _, match := range e.citation.FindAllStringSubmatch(m.Text, -1) {
@@ -74,6 +76,16 @@ func readEvidence(ctx context.Context, tree *project.Tree, records map[string]bo
 		}
 	}
 	return e, err
+}
+
+// noteChanges takes changes that are listed newest first. It leaves in first the oldest commit that changed each record.
+func (e *evidence) noteChanges(changes []git.Change, first map[string]string) {
+	for _, change := range changes {
+		file := e.present(change.Path)
+		if e.changed[change.Commit] = append(e.changed[change.Commit], file); e.records[file] {
+			first[file] = change.Commit
+		}
+	}
 }
 
 func (e *evidence) present(file string) string {
@@ -97,7 +109,7 @@ func (e *evidence) isCode(name string) bool {
 // keptIn suggests the package in whose documentation a record is kept, such as packages/web for packages/web/docs/adr/0001.md.
 func (e *evidence) keptIn(d *answers.Decision) []Suggestion {
 	folders := strings.Split(path.Dir(d.Summarize().File), "/")
-	at := slices.IndexFunc(folders, func(name string) bool { return name == "doc" || name == "docs" })
+	at := slices.IndexFunc(folders, isDocsFolder)
 	if at <= 0 || e.existing(path.Join(folders[:at]...)) == "" {
 		return nil
 	}
@@ -150,10 +162,11 @@ func (e *evidence) existing(name string) string {
 	return ""
 }
 
-// changedWith suggests the code that was changed by the commit which added a record, and by those which cite the decision.
+// changedWith suggests the code that was changed by the commit or the merge which added a record, and by those which cite the decision.
 func (e *evidence) changedWith(d *answers.Decision) (found []Suggestion) {
 	record := d.Summarize().File
 	found = e.changedBy(e.added[record], "added the record")
+	found = append(found, e.changedBy(e.merged[record], "merged the record")...)
 	name := strings.TrimLeft(strings.TrimPrefix(strings.ToLower(path.Base(record)), "adr"), "-_0")
 	number := name[:len(name)-len(strings.TrimLeft(name, "0123456789"))]
 	for _, cited := range []string{fmt.Sprintf("%.10s", d.ID), path.Base(record), number} {
@@ -168,7 +181,7 @@ func (e *evidence) changedWith(d *answers.Decision) (found []Suggestion) {
 // It gives nothing for a commit that cannot be put down to one decision.
 func (e *evidence) changedBy(commit, relation string) (found []Suggestion) {
 	files := e.changed[commit]
-	records := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return e.added[file] != commit })
+	records := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return e.added[file] != commit && e.merged[file] != commit })
 	if len(files) > maxFilesInCommit || len(records) > 1 {
 		return nil
 	}

@@ -56,11 +56,16 @@ func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 	if err != nil {
 		return found, err
 	}
+	names := indexNames(tree, sources.isCode)
 	for _, c := range candidates {
 		var own []Suggestion
 		for i := range c.decisions {
 			d := &c.decisions[i]
-			for _, s := range slices.Concat(sources.keptIn(d), sources.namedIn(d), sources.changedWith(d)) {
+			home, alike := sources.keptIn(d), names.namedLike(c.ElementRef, d)
+			if len(home) > 0 {
+				alike = nil // a like name in another package is a coincidence
+			}
+			for _, s := range slices.Concat(home, sources.namedIn(d), sources.changedWith(d), alike) {
 				isCovered := slices.ContainsFunc(own, func(o Suggestion) bool { return model.NewPlace(o.Pattern).Covers(s.Pattern) })
 				if !isCovered && len(own) < maxSuggestions {
 					s.ElementRef, s.Title, s.Files = c.ElementRef, d.Title, tree.Count(s.Pattern)

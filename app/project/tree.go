@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"os"
@@ -157,6 +158,14 @@ func (t *Tree) History(ctx context.Context, commits int) ([]git.Change, error) {
 		return nil, err
 	}
 	return t.checkout.Changes(ctx, ids)
+}
+
+// Merges lists what each of the newest merges into this git branch brought to it, newest first. That is usually one pull request.
+func (t *Tree) Merges(ctx context.Context, commits int) ([]git.Change, error) {
+	if head, err := t.commits(ctx, 1); len(head) == 0 {
+		return nil, err
+	}
+	return t.checkout.MergedChanges(ctx, commits, cmp.Or(t.rev, "HEAD"))
 }
 
 // Messages lists the messages of the newest commits up to this tree, newest first.

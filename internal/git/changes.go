@@ -27,6 +27,19 @@ func (c Client) Changes(ctx context.Context, commits []string) ([]Change, error)
 	return c.diffCommits(ctx, commits, "--no-renames")
 }
 
+// MergedChanges lists the files that each of the newest merges into a revision changed there, newest first.
+func (c Client) MergedChanges(ctx context.Context, limit int, revision string) ([]Change, error) {
+	out, err := c.Run(ctx, "rev-list", "--merges", "--first-parent", "--parents", "--max-count="+strconv.Itoa(limit), "--end-of-options", revision, "--")
+	if err != nil {
+		return nil, err
+	}
+	var merges []string
+	for line := range strings.Lines(out) {
+		merges = append(merges, strings.Join(strings.Fields(line)[:2], " ")) // git then compares the merge with this parent alone
+	}
+	return c.Changes(ctx, merges)
+}
+
 // Renames lists the files that each of the commits renamed, in the order of the commits.
 // A file counts if at least this percentage of it stayed the same.
 func (c Client) Renames(ctx context.Context, commits []string, percent int) ([]Change, error) {
