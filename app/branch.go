@@ -100,6 +100,8 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 	if len(open.Parted) > 0 {
 		b.PartedAfter = new(r.decisionRefAt(open.Parted[0].Serial))
 	}
+	at := slices.Index(open.Keys, model.PathsKey)
+	disputesPaths := at >= 0 && open.Contests[at].Disputed
 	for i := range open.Sides {
 		head := open.Sides[i].Head
 		mine := func(n derive.Node) bool { return me.Owns(r.Install(n.Serial)) }
@@ -108,6 +110,9 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 		for _, node := range pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
 			d := r.decisionOf(node.Serial, r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
 			d.IsHead = node.ID == head.ID
+			if d.Upkeep && disputesPaths && open.IsResultOfASide(d.ID, model.PathsKey) {
+				d.Standing = model.Disputed // elsewhere, a change of paths is never shown as disputed
+			}
 			side.Chain = append(side.Chain, d)
 		}
 		side.Omitted = len(chain) - len(side.Chain)

@@ -36,7 +36,9 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 	moves := a.movesFor(ctx, q.Dir, places)
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (answers.Context, error) {
-		scores, movedTo := r.scorePlaces(ctx, q.Dir, repo, places, moves)
+		r.brief = q.Brief
+		governing := r.scoreWithMoves(ctx, q.Dir, repo, places, moves)
+		scores := governing.scores
 		var confidence answers.Confidence
 		if everything || strings.TrimSpace(q.About) != "" {
 			about, err := a.query(ctx, r, q.About)
@@ -63,7 +65,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			}
 			item := r.contextItem(r.Family(id))
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
-			item.PathsIn, item.MovedTo = r.pathsElsewhere(repo, id), movedTo[id]
+			item.PathsIn, item.MovedTo, item.MovedOut = r.pathsElsewhere(repo, id), governing.movedTo[id], governing.movedOut[id]
 			found.Items = append(found.Items, item)
 			if _, ranked := scores[id]; !ranked {
 				found.Total++
@@ -134,7 +136,11 @@ func bestFirst[T float32 | float64](scores map[model.ElementID]T) []model.Elemen
 }
 
 func (r *reading) contextItem(family []model.ElementID) answers.ContextItem {
-	e := r.element(family, maxNeighbors)
+	neighbors := maxNeighbors
+	if r.brief {
+		neighbors = 1
+	}
+	e := r.element(family, neighbors)
 	item := answers.ContextItem{ElementRef: e.ElementRef, Props: map[string]string{}, Links: e.Links, Why: []answers.Decision{}, OmittedLinks: e.LinksIn + e.LinksOut - len(e.Links)}
 	for _, value := range e.Values {
 		if !value.IsLink() {

@@ -6,7 +6,6 @@ import (
 
 	"precedent/app/answers"
 	"precedent/log"
-	"precedent/model"
 )
 
 // ErrBusy means that a Glance would have had to wait.
@@ -39,33 +38,4 @@ func (a *App) OwnBytes() (int64, error) {
 		}
 	}
 	return 0, err
-}
-
-// Overview is a few lines' worth of the whole store.
-type Overview struct {
-	// Branches has a sentence about each of the first open branches, and BranchCount counts them all.
-	Branches    []string
-	BranchCount int
-	// InForce has the newest decisions that are in force, wholly or in part, and InForceCount counts them all.
-	InForce      []answers.Decision
-	InForceCount int
-}
-
-// Overview lists at most so many open branches, and so many decisions in force.
-func (a *App) Overview(ctx context.Context, maxBranches, maxDecisions int) (Overview, error) {
-	return read(ctx, a, current, func(r *reading) (Overview, error) {
-		inForce := model.WithStanding(model.InForce, model.PartlyReplaced)
-		found := r.Timeline(inForce, 0, maxDecisions)
-		o := Overview{BranchCount: r.Counts().Branches, InForceCount: found.Total}
-		for _, m := range found.Decisions {
-			o.InForce = append(o.InForce, r.decisionWithElements(m))
-		}
-		for id := range r.Branched() {
-			if len(o.Branches) == maxBranches {
-				break
-			}
-			o.Branches = append(o.Branches, r.warning(&answers.Element{Branches: []answers.ElementRef{r.ref(id)}}))
-		}
-		return o, nil
-	})
 }

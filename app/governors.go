@@ -23,8 +23,8 @@ func (a *App) Governors(ctx context.Context) ([]answers.Governor, error) {
 				disputed[r.Root(id)] = true
 			}
 		}
-		r.Paths(func(paths string, element func() model.ElementID) {
-			if id := element(); r.hasPathsIn(repo, id) && r.notInForce(id) == "" {
+		r.Paths(func(id model.ElementID, paths string) {
+			if r.hasPathsIn(repo, id) && r.notInForce(id) == "" {
 				all = append(all, answers.Governor{Paths: paths, Disputed: disputed[id]})
 			}
 		})

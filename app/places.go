@@ -37,40 +37,6 @@ func (a *App) movesFor(ctx context.Context, dir string, places []model.Place) pr
 	return project.RecentMoves(ctx, dir, a.store.Path(movesFile))
 }
 
-// scorePlaces scores the elements of a repository that govern some places. That includes those whose files have moved
-// there from under a pattern which is now dead. For those it returns the patterns that their files would have now.
-func (r *reading) scorePlaces(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) (scores map[model.ElementID]float64, movedTo map[model.ElementID][]string) {
-	scores, movedTo = map[model.ElementID]float64{}, map[model.ElementID][]string{}
-	if len(places) == 0 {
-		return scores, movedTo
-	}
-	sources := moves.Sources(places)
-	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, dir, "") })
-	follow := func(paths string) (patterns []string) {
-		for pattern := range model.SplitPaths(paths) {
-			if !sources[model.NewPlace(pattern).Fixed()] {
-				continue
-			}
-			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
-				patterns = append(patterns, tree.Follow(ctx, pattern, moves)...)
-			}
-		}
-		return slices.DeleteFunc(patterns, func(pattern string) bool { return slices.Contains(slices.Collect(model.SplitPaths(paths)), pattern) })
-	}
-	r.Paths(func(paths string, element func() model.ElementID) {
-		var followed []string
-		if len(sources) > 0 {
-			if followed = follow(paths); len(followed) > 0 {
-				paths = strings.Join(slices.AppendSeq(slices.Clone(followed), model.SplitPaths(paths)), ",")
-			}
-		}
-		if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, element()) {
-			scores[element()], movedTo[element()] = 10*score, followed
-		}
-	})
-	return scores, movedTo
-}
-
 // Paths lists the elements in force that have paths in this repository, by name.
 func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 	repo, err := a.repoForReading(ctx)
@@ -78,8 +44,8 @@ func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 		return nil, err
 	}
 	return read(ctx, a, current, func(r *reading) (all []answers.ElementPaths, _ error) {
-		r.Paths(func(paths string, element func() model.ElementID) {
-			if id := element(); r.hasPathsIn(repo, id) && r.notInForce(id) == "" {
+		r.Paths(func(id model.ElementID, paths string) {
+			if r.hasPathsIn(repo, id) && r.notInForce(id) == "" {
 				all = append(all, answers.ElementPaths{ElementRef: r.ref(id), Paths: slices.Collect(model.SplitPaths(paths))})
 			}
 		})
@@ -104,7 +70,7 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 			if !w.hasPathsIn(w.writer.Origin.Repo, e.ID) {
 				return nil, model.Refuse(codes.BadInput, "the paths of %s are in the repository %.100q", e, w.PathsRepo(e.ID)).Advise("change them in that repository")
 			}
-			before := slices.Collect(model.SplitPaths(w.Last(e.ID, model.PathsKey).Value))
+			before := slices.Collect(model.SplitPaths(w.PathsOf(e.ID)))
 			after, err := model.EditPaths(before, edit.Add, edit.Remove)
 			if err != nil {
 				return nil, err

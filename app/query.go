@@ -96,6 +96,6 @@ func (r queryReader) governing(ctx context.Context, path string) ([]model.Elemen
 		return nil, err
 	}
 	repo, err := r.app.repoForReading(ctx)
-	scores, _ := r.scorePlaces(ctx, dir, repo, places, project.RecentMoves(ctx, dir, r.app.store.Path(movesFile)))
+	scores := r.scoreWithMoves(ctx, dir, repo, places, project.RecentMoves(ctx, dir, r.app.store.Path(movesFile))).scores
 	return bestFirst(scores), err
 }

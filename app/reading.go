@@ -14,6 +14,8 @@ import (
 type reading struct {
 	*graph.Reader
 	titles map[model.Serial]answers.DecisionRef
+	// brief is set for an answer that has to be quick: see ContextQuery.Brief.
+	brief bool
 }
 
 // read runs fn on the graph as of at, where the zero time means now.
@@ -32,7 +34,9 @@ func read[T any](ctx context.Context, a *App, at time.Time, fn func(*reading) (T
 // current stands for now where a read takes a time.
 var current time.Time
 
-func newReading(r *graph.Reader) *reading { return &reading{r, map[model.Serial]answers.DecisionRef{}} }
+func newReading(r *graph.Reader) *reading {
+	return &reading{Reader: r, titles: map[model.Serial]answers.DecisionRef{}}
+}
 
 // orEmpty keeps a list from being null in JSON.
 func orEmpty[T any](list []T) []T {

@@ -7,6 +7,7 @@ import (
 	"precedent/graph"
 	"precedent/model"
 	"precedent/model/derive"
+	"precedent/model/plan"
 )
 
 // The bounds on a decision's Updates in a list.
@@ -72,10 +73,14 @@ func (r *reading) overwritten(serial model.Serial) (changes []answers.Change) {
 	decision := &r.Event(serial).Decision
 	d, _ := r.Decision(decision.ID)
 	for _, e := range decision.Effects(decision.Roles(nil), nil) {
-		if !e.Counts || len(changes) == listedOverwritten {
+		if !e.Counts || len(changes) == listedOverwritten || derive.Holds(r.Reader, d.ID, e.Write) {
 			continue
 		}
-		if change := r.changeAndFate(&d, model.PartlyReplaced, e.Write); change.OverwrittenBy != nil {
+		if r.brief {
+			change := r.change(plan.Change{Write: e.Write})
+			change.Now = r.Last(e.Element, e.Key).Value
+			changes = append(changes, change)
+		} else if change := r.changeAndFate(&d, model.PartlyReplaced, e.Write); change.OverwrittenBy != nil {
 			changes = append(changes, change)
 		}
 	}

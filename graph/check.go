@@ -143,7 +143,7 @@ func (r *Reader) sumRows(sum *maphash.Hash, table byte) {
 }
 
 // comparedTables has the largest first, so that the cores finish together.
-var comparedTables = []byte{tableDecision, tableTouch, tableValue, tableElement, tableBranch, tableKind, tablePaths}
+var comparedTables = []byte{tableDecision, tableTouch, tableValue, tableElement, tableBranch, tableKind, tablePaths, tablePattern}
 
 // readOtherTables reads the tables that a fingerprint leaves out, so that Pebble verifies their checksums.
 func (r *Reader) readOtherTables() {

@@ -24,26 +24,27 @@ func (u *update) deriveFamilies() error {
 		root := r.Entity(id)
 		var paths string
 		var links []lastWrite
-		is, heads := r.assess(root, func(k model.ValueKey, last derive.Written) {
+		is, assessed := r.assess(root, func(k model.ValueKey, last derive.Written) {
 			if k == model.PathsKey {
 				paths = last.Value
 			} else if k.IsLink() && (reassess[id] || len(root.Related()) > 1 || last.Serial >= u.firstNew) {
 				links = append(links, lastWrite{k, last})
 			}
 		})
+		paths = joinPaths(paths, assessed.DisputedPaths)
 		family := root.Members()
 		r.writeInLinks(out, family, links)
 		for _, member := range family {
 			was := r.storedStandings(member)
 			if !r.hasPlainHeads(member) {
-				is.heads = heads[member]
+				is.heads = assessed.Heads[member]
 			}
 			out.Set(storage.Key(tableStanding).Element(member), is.encode())
-			if paths != "" {
-				out.Set(storage.Key(tablePaths).Element(member), []byte(paths))
-			} else if u.firstNew > 0 {
-				out.Delete(storage.Key(tablePaths).Element(member))
+			had := ""
+			if u.firstNew > 0 {
+				had = r.PathsOf(member)
 			}
+			writePaths(out, member, had, paths)
 			totals.Lock()
 			u.noteChange(out, member, was, is, reassess[id] && len(root.Related()) > 1)
 			totals.Unlock()

@@ -12,25 +12,31 @@ import (
 //
 // A decision that only carries the value over does not count. For example, "api" sets paths=Makefile, "web"
 // changes that by mistake and then reverts its change. The paths are those of "api" again.
+// Nor does upkeep, unless the element had no paths before it.
 func (r *Reader) PathsRepo(id model.ElementID) string {
 	const longest = 256
-	var same []derive.Written // the writes of the present value, newest first
-	steps := 0
+	var writes []derive.Written // newest first
 	for w := range derive.HistoryOf(r, model.Write{Element: id, Key: model.PathsKey}) {
-		if len(same) == 0 || w.Value == same[0].Value {
-			same = append(same, w)
-		}
-		if steps++; steps == longest {
+		if writes = append(writes, w); len(writes) == longest {
 			break
 		}
 	}
-	if len(same) == 0 || same[0].Value == "" {
+	if len(writes) == 0 || writes[0].Value == "" {
 		return ""
 	}
-	for len(same) > 1 && (same[0].Joins || carriesValuesOver(&r.Event(same[0].Serial).Decision)) {
-		same = same[1:]
+	for len(writes) > 1 {
+		w, earlier := writes[0], writes[1:]
+		d := &r.Event(w.Serial).Decision
+		same := slices.IndexFunc(earlier, func(e derive.Written) bool { return e.Value == w.Value })
+		if d.Has(model.UpkeepMark) && earlier[0].Value != "" {
+			writes = earlier
+		} else if same >= 0 && (w.Joins || carriesValuesOver(d)) {
+			writes = earlier[same:]
+		} else {
+			break
+		}
 	}
-	return r.Brief(same[0].Serial).Decision.Repo()
+	return r.Brief(writes[0].Serial).Decision.Repo()
 }
 
 // carriesValuesOver reports whether a decision is a revert, a retraction, a rename or a merge.

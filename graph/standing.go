@@ -72,7 +72,7 @@ func (r *Reader) standingsOf(id model.ElementID) *standings {
 }
 
 // assess works out the standings of a root, all but the heads, which it returns for each entity of the family.
-func (r *Reader) assess(root *derive.Entity, visit func(model.ValueKey, derive.Written)) (*standings, map[model.ElementID][]derive.Node) {
+func (r *Reader) assess(root *derive.Entity, visit func(model.ValueKey, derive.Written)) (*standings, derive.Assessment) {
 	s := &standings{}
 	a := derive.Assess(r, root, func(k model.ValueKey, last derive.Written) {
 		if k.IsLink() && last.Value != "" {
@@ -90,7 +90,7 @@ func (r *Reader) assess(root *derive.Entity, visit func(model.ValueKey, derive.W
 		slices.Sort(serials[i])
 		s.decisions[i].AddMany(serials[i])
 	}
-	return s, a.Heads
+	return s, a
 }
 
 // OwnStandingOn is a decision's standing on the family of a root, whatever has become of it elsewhere.

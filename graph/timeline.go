@@ -33,6 +33,20 @@ func (r *Reader) Timeline(q model.Query, offset, limit int) Found {
 	return Found{Decisions: r.timelinePage(s, offset, end, total), Total: total}
 }
 
+// NewestInForce is Timeline for the decisions that are in force, wholly or in part. It reads only the
+// sets of those two standings, and so takes a fraction of the time of a query.
+func (r *Reader) NewestInForce(limit int) Found {
+	s := r.index().NewSelection(nil)
+	for _, standing := range []model.Standing{model.InForce, model.PartlyReplaced} {
+		r.markSet(s, set(slices.Index(tracked[:], standing)), search.MarkOf(standing))
+	}
+	for _, leftOut := range []set{voidEvents, laterDuplicates, unlistedEvents} {
+		r.markSet(s, leftOut, search.LeftOut)
+	}
+	total := s.Count()
+	return Found{Decisions: r.timelinePage(s, 0, min(limit, total), total), Total: total}
+}
+
 // timelinePage returns the decisions from position start up to end in a selection of total decisions, newest
 // first. It counts from whichever end of the timeline is nearer, and reads the pages of dateKeys from that end
 // on, until no further page can hold one of the wanted decisions.

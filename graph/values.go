@@ -204,14 +204,3 @@ func (r *Reader) InLinks(family []model.ElementID) iter.Seq[InLink] {
 		}
 	}
 }
-
-// Paths calls visit with the paths property of each root that has one. element decodes that root's id,
-// and is valid only during the call.
-func (r *Reader) Paths(visit func(paths string, element func() model.ElementID)) {
-	var id storage.Fields
-	element := func() model.ElementID { return elementKey(id).id() }
-	for k, paths := range r.rows.Scan(storage.Key(tablePaths)) {
-		id = k
-		visit(string(paths), element)
-	}
-}

@@ -7,6 +7,8 @@ type ContextItem struct {
 	Links []Link            `json:"links"`
 	// MovedTo is set if files that its paths matched have moved. It has the patterns for where they are now.
 	MovedTo []string `json:"moved_to,omitempty"`
+	// MovedOut is set if the element was found only because it governed this file before the file was moved.
+	MovedOut string `json:"moved_out,omitempty"`
 	// PathsIn names the repository that its paths belong to, if that is not the one which asks.
 	PathsIn string `json:"paths_in,omitempty"`
 	// Why holds the decisions that are disputed or in force, then those partly replaced, then those

@@ -95,13 +95,21 @@ func Run(ctx context.Context, a *app.App, q Request) (Report, error) {
 // findItems sets no limit, since a dispute on the last element counts as much as one on the first.
 func (r *Report) findItems(ctx context.Context, a *app.App) error {
 	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Diff: true, Rev: r.Rev, Max: math.MaxInt32})
+	if err != nil {
+		return err
+	}
+	elements, err := a.Paths(ctx)
+	patterns := map[model.ElementID][]string{} // with those of every side of a branch, unlike an item's properties
+	for _, e := range elements {
+		patterns[e.ID] = e.Paths
+	}
 	for _, item := range found.Items {
 		files := []string{}
-		for pattern := range model.SplitPaths(item.Props[model.PathsProp]) {
+		for _, pattern := range slices.Concat(patterns[item.ID], item.MovedTo, slices.Collect(model.SplitPaths(item.Props[model.PathsProp]))) {
 			files = append(files, r.matching(pattern)...)
 		}
-		for _, pattern := range item.MovedTo {
-			files = append(files, r.matching(pattern)...)
+		if item.MovedOut != "" {
+			files = append(files, item.MovedOut)
 		}
 		slices.Sort(files)
 		r.Items = append(r.Items, Item{item, slices.Compact(files)})

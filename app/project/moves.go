@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"precedent/internal/files"
@@ -41,15 +42,17 @@ func (t *Tree) Moves(ctx context.Context) (Moves, error) {
 // movesCache holds the moves in the recent commits that lead to Head.
 type movesCache struct {
 	Head string `json:"head"`
-	// Commits are newest first. Renames has an entry for each one that has been read.
-	Commits []string         `json:"commits"`
-	Renames map[string]Moves `json:"renames"`
+	// Commits are newest first, with spaces between them. As one string, they take a tenth of the time to decode.
+	Commits string `json:"commits"`
+	// Unread lists those whose moves are not known yet.
+	Unread []string `json:"unread"`
+	Moves  Moves    `json:"moves"`
 }
 
 // RecentMoves lists the committed moves in the checkout around dir. Reading them from git is slow, so they are
 // kept in cacheFile, and only new commits are read. A caller with a deadline reads only a few of those, newest
 // first, and leaves the rest to later calls. An answer is still useful without moves, so this never fails.
-func RecentMoves(ctx context.Context, dir, cacheFile string) (moves Moves) {
+func RecentMoves(ctx context.Context, dir, cacheFile string) Moves {
 	_, top, err := folders(dir)
 	if err != nil {
 		return nil
@@ -62,41 +65,56 @@ func RecentMoves(ctx context.Context, dir, cacheFile string) (moves Moves) {
 	if files.ReadJSON(cacheFile, &cache) != nil {
 		cache = movesCache{}
 	}
-	if cache.Head != head || len(cache.Renames) != len(cache.Commits) {
+	if cache.Head != head || len(cache.Unread) > 0 {
 		if err = cache.update(ctx, historyReader(top), head); err == nil {
 			err = files.WriteJSON(cacheFile, cache)
 		}
-		slog.DebugContext(ctx, "read moves", "commits", len(cache.Renames), "error", err)
+		slog.DebugContext(ctx, "read moves", "unread", len(cache.Unread), "error", err)
 	}
-	for _, commit := range slices.Backward(cache.Commits) {
-		moves = append(moves, cache.Renames[commit]...)
-	}
-	return moves
+	return cache.Moves
 }
 
-func (c *movesCache) update(ctx context.Context, checkout git.Client, head string) error {
+func (c *movesCache) update(ctx context.Context, checkout git.Client, head string) (err error) {
+	commits := strings.Fields(c.Commits)
+	known := map[string]Moves{} // it has an entry for each commit that has been read
+	for _, commit := range commits {
+		known[commit] = nil
+	}
+	for _, commit := range c.Unread {
+		delete(known, commit)
+	}
 	if c.Head != head {
-		commits, err := checkout.Commits(ctx, recentCommits, head)
-		if err != nil {
+		if commits, err = c.commitsUpTo(ctx, checkout, head); err != nil {
 			return err
 		}
-		c.Head, c.Commits = head, commits
 	}
-	_, inAHurry := ctx.Deadline()
-	known := c.Renames
-	c.Renames = map[string]Moves{}
-	var unread []string
-	for _, commit := range c.Commits {
-		if moves, ok := known[commit]; ok {
-			c.Renames[commit] = moves
-		} else if !inAHurry || len(unread) < commitsInAHurry {
-			c.Renames[commit], unread = nil, append(unread, commit)
-		}
+	unread := slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { _, isRead := known[commit]; return isRead })
+	toRead := len(unread)
+	if _, inAHurry := ctx.Deadline(); inAHurry {
+		toRead = min(toRead, commitsInAHurry)
 	}
-	for _, m := range readMoves(ctx, checkout, unread) {
-		c.Renames[m.Commit] = append(c.Renames[m.Commit], m)
+	for _, m := range slices.Concat(c.Moves, readMoves(ctx, checkout, unread[:toRead])) {
+		known[m.Commit] = append(known[m.Commit], m)
+	}
+	*c = movesCache{Head: head, Commits: strings.Join(commits, " "), Unread: unread[toRead:]}
+	for _, commit := range slices.Backward(commits) {
+		c.Moves = append(c.Moves, known[commit]...)
 	}
 	return ctx.Err()
+}
+
+// commitsUpTo lists the recent commits that lead to a new head. Usually that has only added to those in the cache,
+// and git need not walk through them again.
+func (c *movesCache) commitsUpTo(ctx context.Context, checkout git.Client, head string) ([]string, error) {
+	if c.Head != "" {
+		differing, err := checkout.Commits(ctx, recentCommits, c.Head+"..."+head) // those that lead to only one of the two
+		wasKnown := func(commit string) bool { return strings.Contains(c.Commits, commit) }
+		if err == nil && len(differing) < recentCommits && !slices.ContainsFunc(differing, wasKnown) {
+			commits := append(differing, strings.Fields(c.Commits)...)
+			return commits[:min(len(commits), recentCommits)], nil
+		}
+	}
+	return checkout.Commits(ctx, recentCommits, head)
 }
 
 // readMoves returns what git can tell. A partial clone lacks the old contents that git compares, and then only
@@ -126,6 +144,30 @@ func (moves Moves) Sources(places []model.Place) map[string]bool {
 		}
 	}
 	return sources
+}
+
+// Arrivals lists the moves that brought the files at these places to where they are, newest first.
+// In each, Path is where the file is now, even if it has moved again since.
+func (moves Moves) Arrivals(places []model.Place) (arrivals Moves) {
+	now := map[string]string{} // the present path for each path that is being followed back
+	for _, place := range places {
+		now[place.Path] = place.Path
+	}
+	for _, m := range slices.Backward(moves) {
+		if present, followed := now[m.Path]; followed {
+			delete(now, m.Path)
+			now[m.From], m.Path = present, present
+			arrivals = append(arrivals, m)
+		}
+	}
+	return arrivals
+}
+
+// CommitTime returns when a commit of the checkout around dir was made, as a Unix time. It is 0 if git cannot tell.
+func CommitTime(ctx context.Context, dir, commit string) int64 {
+	line, _ := historyReader(dir).Line(ctx, "log", "-1", "--no-show-signature", "--format=%ct", "--end-of-options", commit, "--")
+	seconds, _ := strconv.ParseInt(line, 10, 64)
+	return seconds
 }
 
 func addWithParents(set map[string]bool, file string) {

@@ -62,6 +62,9 @@ func (r Row) Sorted(s string) Row {
 	return append(append(r, strings.ReplaceAll(s, "\x00", "\x00\xff")...), 0, 1)
 }
 
+// SortedEndBytes is the size of the mark that Sorted puts after a string. Without the mark, a key is the prefix of those for longer strings.
+const SortedEndBytes = 2
+
 // Hex appends the bytes that some hexadecimal digits stand for.
 func (r Row) Hex(digits string) Row {
 	r, _ = hex.AppendDecode(r, []byte(digits)) // ids are checked before they get here

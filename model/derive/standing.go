@@ -18,6 +18,8 @@ type Assessment struct {
 	Status string
 	// Successors lists the elements that supersede the family.
 	Successors []model.ElementID
+	// DisputedPaths has what each side makes of the paths, while a branch disputes them.
+	DisputedPaths []string
 }
 
 // Assessed is the standing of a decision on one family.
@@ -233,6 +235,11 @@ func (a *assessor) readHeads(e *Entity) {
 	}
 	if branch == nil {
 		return
+	}
+	if at := slices.Index(branch.Keys, model.PathsKey); at >= 0 && branch.Contests[at].Disputed {
+		for _, side := range branch.Contests[at].Sides.All() {
+			a.DisputedPaths = append(a.DisputedPaths, side.Value)
+		}
 	}
 	for _, id := range branch.disputers() {
 		if record, ok := a.log.Record(id); ok && slices.ContainsFunc(a.family, record.HasAuthority) {

@@ -28,8 +28,10 @@ func quote(recorded string, maxBytes int) string {
 	if len(line) > maxBytes {
 		line = strings.ToValidUTF8(line[:maxBytes], "") + "…"
 	}
-	return strings.NewReplacer("<", `\u003c`, "&lt;", `\u0026lt;`).Replace(strconv.QuoteToGraphic(line))
+	return tagStarts.Replace(strconv.QuoteToGraphic(line))
 }
+
+var tagStarts = strings.NewReplacer("<", `\u003c`, "&lt;", `\u0026lt;`)
 
 // page collects lines up to a size, which counts them as they will be printed, in JSON.
 type page struct {

@@ -24,6 +24,7 @@ const (
 	fileElements = 6
 
 	nameBytes, titleBytes, valueBytes, reasonBytes, warningBytes = 60, 140, 80, 320, 240
+	shortestReason                                               = 80
 	listedChanges, listedValues                                  = 3, 6
 )
 
@@ -47,12 +48,16 @@ func indexMessage(notice string, o app.Overview) string {
 	if o.BranchCount+o.InForceCount == 0 {
 		return notice
 	}
-	introduction := notice + fmt.Sprintf("Precedent holds this team's decisions: %s in force, and %s disputed. This is only an index. "+
+	introduction := notice + fmt.Sprintf("Precedent holds this team's decisions: %s in force, and %s where they disagree. This is only an index. "+
 		"Its `context`, `search` and `show` tools, or the `precedent` commands of those names, give the rest.",
-		text.Count(o.InForceCount, "decision"), text.Count(o.BranchCount, "element"))
+		text.Count(o.InForceCount, "decision"), text.Count(o.BranchCount, "open branch"))
 	p := page{room: indexBytes - printedSize(framed(introduction, ""))}
 	for _, branch := range o.Branches {
-		p.add("- disputed: " + quote(branch, warningBytes))
+		line := fmt.Sprintf("- not settled: %s has %d sides", quote(branch.Element.String(), nameBytes), branch.Sides)
+		for _, title := range branch.Titles {
+			line += ", " + quote(title, valueBytes)
+		}
+		p.add(line)
 	}
 	for _, d := range o.InForce {
 		line := headline(&d)
@@ -64,9 +69,9 @@ func indexMessage(notice string, o app.Overview) string {
 	return framed(introduction, p.String())
 }
 
-// fileMessage lists what governs some files, without what the listener has been told. It also returns a digest
-// of each thing that it tells, or counts as left out. A thing that has changed has another digest, and is told again.
-func fileMessage(found answers.Context, listener string, told map[string]bool) (message string, telling []string) {
+// news picks what governs some files and the listener has not been told. It also returns a digest of each thing
+// that it picks. A thing that has changed has another digest, and is told again.
+func news(found answers.Context, listener string, told map[string]bool) (sections []section, telling []string) {
 	isNew := func(thing ...string) bool {
 		key := digest(append(thing, listener)...)
 		if told[key] || slices.Contains(telling, key) {
@@ -75,7 +80,6 @@ func fileMessage(found answers.Context, listener string, told map[string]bool) (
 		telling = append(telling, key)
 		return true
 	}
-	var sections []section
 	for _, item := range found.Items {
 		s := section{heading: heading(&item), omitted: item.OmittedWhy}
 		for _, d := range item.Why {
@@ -87,18 +91,23 @@ func fileMessage(found answers.Context, listener string, told map[string]bool) (
 			sections = append(sections, s)
 		}
 	}
+	return sections, telling
+}
+
+// fileMessage words the news about some files, and counts the elements that were left out. With no news it is "".
+func fileMessage(sections []section, omitted int) string {
 	if len(sections) == 0 {
-		return "", nil
+		return ""
 	}
 	var lines string
 	for i, s := range sections {
 		lines += s.write((fileBytes - printedSize(lines)) / (len(sections) - i))
 	}
-	if found.Omitted > 0 {
-		lines += fmt.Sprintf("Left out: %s. `context` has more.\n", text.Count(found.Omitted, "more element"))
+	if omitted > 0 {
+		lines += fmt.Sprintf("Left out: %s. `context` has more.\n", text.Count(omitted, "more element"))
 	}
 	return framed("Precedent: these records govern the files that you just touched. Keep to the decisions in force, "+
-		"and tell the user if the task goes against one. `show` gives the whole of a decision.", lines), telling
+		"and tell the user if the task goes against one. `show` gives the whole of a decision.", lines)
 }
 
 // section is one element, with the decisions to tell.
@@ -120,13 +129,18 @@ func (s section) write(room int) string {
 	}
 	lines := []string{s.heading}
 	for i := range s.decisions {
-		if d := &s.decisions[i]; !slices.Contains(shown, d) {
+		d := &s.decisions[i]
+		if !slices.Contains(shown, d) {
 			s.omitted++
-		} else if why := reasons(d); headlines.add(why) {
-			lines = append(lines, headline(d)+changes(d)+why)
-		} else {
-			lines = append(lines, headline(d)+changes(d))
+			continue
 		}
+		line := headline(d) + changes(d)
+		if headlines.room >= shortestReason { // a summary takes long to make
+			if why := reasons(d); headlines.add(why) {
+				line += why
+			}
+		}
+		lines = append(lines, line)
 	}
 	if s.omitted > 0 {
 		lines = append(lines, fmt.Sprintf("- and %s, which `history` lists", text.Count(s.omitted, "more decision")))
@@ -150,6 +164,9 @@ func takingTurns(decisions []answers.Decision) (ordered []*answers.Decision) {
 // heading names an element, with its warning and its first values.
 func heading(item *answers.ContextItem) string {
 	lines := "Element " + quote(item.String(), nameBytes)
+	if item.MovedOut != "" {
+		lines += " (governed this file before it was moved)"
+	}
 	if item.Warning != "" {
 		return lines + "\n  warning: " + quote(item.Warning, warningBytes) // its values cannot be relied on
 	}

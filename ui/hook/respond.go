@@ -111,7 +111,7 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 		return "", err
 	}
 	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (answers.Context, error) {
-		return a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements})
+		return a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements, Brief: true})
 	})
 	if err != nil {
 		return "", err
@@ -123,7 +123,7 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 			telling.OwesIndex = new(false)
 		}
 	}
-	if _, telling.Told = fileMessage(found, r.Subagent, known.told); len(telling.Told) == 0 && telling.OwesIndex == nil {
+	if _, telling.Told = news(found, r.Subagent, known.told); len(telling.Told) == 0 && telling.OwesIndex == nil {
 		return "", nil
 	}
 	// Another hook may have told some of this in the meantime.
@@ -132,8 +132,8 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	} else if !known.owesIndex {
 		index = ""
 	}
-	message, _ := fileMessage(found, r.Subagent, known.told)
-	return strings.TrimSpace(index + "\n" + message), nil
+	sections, _ := news(found, r.Subagent, known.told)
+	return strings.TrimSpace(index + "\n" + fileMessage(sections, found.Omitted)), nil
 }
 
 // insideProject returns those of the files that are in the project, relative to its top.

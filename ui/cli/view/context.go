@@ -52,6 +52,9 @@ func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 	} else if len(item.MovedTo) > 0 {
 		p.hang(line{yellow.of("  ! ")}, plain("Its files moved to "+export.Several(item.MovedTo, namesInParagraph, ", ")+". To record that: "), command("precedent paths --fix"))
 	}
+	if item.MovedOut != "" {
+		p.hang(line{yellow.of("  ! ")}, plain(item.MovedOut+" was moved out of its paths. To keep it, add it with: "), command("precedent paths "+argument(item.ElementRef)+" --add PATTERN"))
+	}
 	if item.Warning != "" {
 		p.hang(line{yellow.of("  ! ")}, plain(item.Warning))
 	}

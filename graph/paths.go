@@ -1,0 +1,100 @@
+package graph
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"precedent/graph/storage"
+	"precedent/model"
+)
+
+// PathsOf returns the patterns of a root, as one list. While a branch disputes them, it has those of every side.
+func (r *Reader) PathsOf(root model.ElementID) string {
+	return string(r.rows.Get(storage.Key(tablePaths).Element(root)))
+}
+
+// Paths calls visit for each root that has patterns, with what PathsOf returns for it.
+func (r *Reader) Paths(visit func(root model.ElementID, paths string)) {
+	for key, paths := range r.rows.Scan(storage.Key(tablePaths)) {
+		visit(key.Element(), string(paths))
+	}
+}
+
+// WithPatternsAt lists the roots that have a pattern whose fixed part is one of these files or folders.
+// The fixed part of src/cart/*.go is src/cart.
+func (r *Reader) WithPatternsAt(fixedParts map[string]bool) (roots []model.ElementID) {
+	for fixed := range fixedParts {
+		for key := range r.rows.Scan(storage.Key(tablePattern).Sorted(fixed)) {
+			roots = append(roots, key.Element())
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
+}
+
+// MayGovern lists the roots that have a pattern at one of the places, in a folder above it, or inside it.
+// No other element can govern the places.
+func (r *Reader) MayGovern(places []model.Place) (roots []model.ElementID) {
+	above, folders := map[string]bool{"": true}, map[string]bool{}
+	for _, place := range places {
+		for at := place.Fixed(); at != "." && !above[at]; at = path.Dir(at) {
+			above[at] = true
+		}
+		folders[strings.TrimPrefix(place.Fixed()+"/", "/")] = true
+	}
+	for folder := range folders {
+		inside := storage.Key(tablePattern).Sorted(folder)
+		for key := range r.rows.Scan(inside[:len(inside)-storage.SortedEndBytes]) {
+			key.Sorted()
+			roots = append(roots, key.Element())
+		}
+	}
+	roots = append(roots, r.WithPatternsAt(above)...)
+	slices.Sort(roots)
+	return slices.Compact(roots)
+}
+
+// joinPaths adds to a list of patterns those that only the other lists have.
+func joinPaths(paths string, others []string) string {
+	if len(others) == 0 {
+		return paths
+	}
+	var all []string
+	seen := map[string]bool{}
+	for _, list := range append([]string{paths}, others...) {
+		for pattern := range model.SplitPaths(list) {
+			if !seen[pattern] {
+				seen[pattern] = true
+				all = append(all, pattern)
+			}
+		}
+	}
+	return strings.Join(all, "\n")
+}
+
+// writePaths changes an element's rows from those for the patterns that it had to those for the patterns that it has.
+func writePaths(out storage.Writer, id model.ElementID, had, has string) {
+	if has == had {
+		return
+	} else if has == "" {
+		out.Delete(storage.Key(tablePaths).Element(id))
+	} else {
+		out.Set(storage.Key(tablePaths).Element(id), []byte(has))
+	}
+	kept := map[string]bool{}
+	for pattern := range model.SplitPaths(had) {
+		kept[model.NewPlace(pattern).Fixed()] = false
+	}
+	for pattern := range model.SplitPaths(has) {
+		kept[model.NewPlace(pattern).Fixed()] = true
+	}
+	for _, fixed := range slices.Sorted(maps.Keys(kept)) {
+		if key := storage.Key(tablePattern).Sorted(fixed).Element(id); kept[fixed] {
+			out.Set(key, nil)
+		} else {
+			out.Delete(key)
+		}
+	}
+}
