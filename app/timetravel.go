@@ -40,26 +40,37 @@ func (a *App) AsOfInParts(ctx context.Context, at time.Time) answers.Parts[answe
 }
 
 func (r *reading) snapshot(at time.Time, each func(answers.Snapshot) error) error {
-	return eachRun(r, r.roots(), graph.Light, (*reading).snapshotOf, func(run []answers.Snapshot) error {
+	roots := r.roots()
+	names := make(map[model.ElementID]string, len(roots)) // which saves reading the target of nearly every link
+	for _, e := range roots {
+		names[e.ID] = e.Name
+	}
+	return eachRun(r, roots, graph.Light, func(r *reading, e *answers.ElementRef) answers.Snapshot { return r.snapshotOf(e, names) }, func(run []answers.Snapshot) error {
 		return each(answers.Joined(answers.Snapshot{At: at.UTC(), Names: []string{}, Elements: []answers.ElementProps{}, Links: []answers.Edge{}}, run))
 	})
 }
 
-func (r *reading) snapshotOf(e *answers.ElementRef) answers.Snapshot {
+func (r *reading) snapshotOf(e *answers.ElementRef, rootNames map[model.ElementID]string) answers.Snapshot {
 	props := map[string]string{}
 	var links []answers.Edge
-	isNew := r.distinctLinks()
 	for k, last := range r.Current(e.ID) {
 		switch {
 		case last.Value == "":
 		case !k.IsLink():
 			props[k.Key] = last.Value
-		case isNew(k):
-			to := r.ref(r.Root(k.To))
-			links = append(links, answers.Edge{From: e.Name, Kind: k.Key, To: to.Name, FromID: e.ID, ToID: to.ID})
+		default:
+			name, isRoot := rootNames[k.To]
+			if !isRoot {
+				k.To = r.Root(k.To)
+				name = r.ref(k.To).Name
+			}
+			links = append(links, answers.Edge{From: e.Name, Kind: k.Key, To: name, FromID: e.ID, ToID: k.To})
 		}
 	}
-	slices.SortStableFunc(links, func(a, b answers.Edge) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To)) })
+	slices.SortFunc(links, func(a, b answers.Edge) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.To, b.To), cmp.Compare(a.ToID, b.ToID))
+	})
+	links = slices.Compact(links) // a link may have been made under several names of its target
 	return answers.Snapshot{Names: []string{e.Name}, Elements: []answers.ElementProps{{ElementRef: *e, Props: props}}, Links: links}
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"io"
 	"os"
 	"strings"
 
@@ -52,33 +53,29 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 	if err != nil {
 		return receipt, err
 	}
-	work := func(r *graph.Reader) ([]byte, error) {
+	work := func(r *graph.Reader, lines io.Writer) error {
 		if _, err := a.store.Writer(); err != nil {
-			return nil, err
+			return err
 		}
 		me, err := a.store.Identity()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		w := &writing{reading: newReading(r), world: graph.World{Reader: r}, me: me, review: review, writer: plan.Writer{
 			Install: me.Install, Owns: me.Owns, Actor: actor, Origin: origin, Now: a.options.Now(), Last: r.Shard(me.Install).Last, Clock: r.Clock(),
 		}}
 		items, err := build(w)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		planned, err := plan.Batch(w.world, w.writer, items, o.Policy)
-		if err != nil {
-			return nil, err
+		planned, err := plan.Batch(w.world, w.writer, items, o.Policy, lines)
+		if err == nil {
+			receipt = w.receipt(planned)
 		}
-		receipt = w.receipt(planned)
-		return planned.Lines, nil
+		return err
 	}
 	if o.DryRun {
-		err = a.graph.Read(ctx, func(r *graph.Reader) error {
-			_, err := work(r)
-			return err
-		})
+		err = a.graph.Read(ctx, func(r *graph.Reader) error { return work(r, io.Discard) })
 	} else {
 		err = a.graph.Append(ctx, work)
 	}

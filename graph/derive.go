@@ -44,19 +44,15 @@ func (u *update) deriveDuplicates() error {
 
 // listRepeatedIDs reads the id of every decision, to find those that several events carry.
 func (u *update) listRepeatedIDs() error {
-	starts := make([]byte, 256)
-	for i := range starts {
-		starts[i] = byte(i)
-	}
 	var listing sync.Mutex
-	return onEachWriter(u, starts, func(r *Reader, _ storage.Writer, start byte) {
+	return onEachWriter(u, idStarts(u.meta.Events), func(r *Reader, _ storage.Writer, start []byte) {
 		var last []byte
-		for rest := range r.rows.Scan(storage.Key(tableDecision).Byte(start)) {
+		for rest := range r.rows.Scan(append(storage.Key(tableDecision), start...)) {
 			if last == nil || !bytes.HasPrefix(rest, last) {
-				last = append(last[:0], rest[:model.DecisionBytes-1]...)
+				last = append(last[:0], rest[:model.DecisionBytes-len(start)]...)
 				continue
 			}
-			id := storage.Fields(append([]byte{start}, last...))
+			id := storage.Fields(slices.Concat(start, last))
 			listing.Lock()
 			u.ids = append(u.ids, id.Decision())
 			listing.Unlock()

@@ -122,9 +122,13 @@ func (r *Reader) Roots() iter.Seq[*Element] {
 }
 
 // allElements yields every element, in the order of their ids.
-func (r *Reader) allElements() iter.Seq[*Element] {
+func (r *Reader) allElements() iter.Seq[*Element] { return r.elementsFrom(nil) }
+
+// elementsFrom is allElements for those whose ids start with the given bytes.
+func (r *Reader) elementsFrom(idStart []byte) iter.Seq[*Element] {
 	return func(yield func(*Element) bool) {
-		for id, stored := range r.rows.Scan(storage.Key(tableElement)) {
+		for rest, stored := range r.rows.Scan(append(storage.Key(tableElement), idStart...)) {
+			id := storage.Fields(slices.Concat(idStart, rest))
 			e := r.elementAsOf(decodeElement(id.Element(), slices.Clone(stored)))
 			r.Forget()
 			if e == nil {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +14,8 @@ import (
 
 // appendSome writes a few events of the store's own, each with a value and a title of its own.
 func appendSome(ctx context.Context, p *Projection, count int) (last model.Hash, err error) {
-	err = p.Append(ctx, func(r *Reader) (lines []byte, err error) {
+	err = p.Append(ctx, func(r *Reader, out io.Writer) error {
+		var lines []byte
 		install, err := p.store.Writer()
 		shard := r.Shard(install)
 		last = shard.Last
@@ -21,7 +23,8 @@ func appendSome(ctx context.Context, p *Projection, count int) (last model.Hash,
 			e.Install, e.Lamport, e.Parents = install, r.Clock()+int64(i)+1, model.ParentsOf(last)
 			lines, last = append(append(lines, e.Encode()...), '\n'), e.Hash
 		}
-		return lines, err
+		_, writeErr := out.Write(lines)
+		return errors.Join(err, writeErr)
 	})
 	return last, err
 }

@@ -5,14 +5,17 @@
 package graph
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"path/filepath"
 	"time"
 
 	"precedent/graph/storage"
+	"precedent/internal/spool"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -147,24 +150,23 @@ func (p *Projection) pin(ctx context.Context, mayLag lagRule) (*opened, error) {
 	return o, err
 }
 
-// Append calls plan with the graph, while no other writer is at work, and appends the lines that plan returns
+// Append calls plan with the graph, while no other writer is at work, and appends the lines that plan writes
 // to this install's shard. The lines are on disk if and only if it returns nil. Once they are in the log, the
 // end of ctx no longer stops it.
-func (p *Projection) Append(ctx context.Context, plan func(*Reader) ([]byte, error)) error {
+func (p *Projection) Append(ctx context.Context, plan func(r *Reader, lines io.Writer) error) error {
 	appended := false
 	err := p.exclusively(ctx, func(o *opened) error {
 		if appended { // and a new generation has been built since
 			return nil
 		}
-		var lines []byte
-		err := o.read(ctx, func(r *Reader) (err error) {
-			lines, err = plan(r)
-			return err
-		})
-		if err = cmp.Or(err, ctx.Err()); err != nil || len(lines) == 0 {
+		lines := spool.Buffer{Dir: p.store.Dir()}
+		defer lines.Close()
+		buffered := bufio.NewWriter(&lines) // which keeps a failure for Flush
+		err := o.read(ctx, func(r *Reader) error { return plan(r, buffered) })
+		if err = cmp.Or(log.NotRecorded(buffered.Flush()), err, ctx.Err()); err != nil || lines.IsEmpty() {
 			return err
 		}
-		if err := p.store.Append(lines); err != nil {
+		if err := p.store.AppendFrom(lines.Reader()); err != nil {
 			return err
 		}
 		appended = true

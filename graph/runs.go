@@ -117,3 +117,14 @@ func onEachWriter[T any](u *update, items []T, work func(*Reader, storage.Writer
 	}
 	return workers.Wait()
 }
+
+// idStarts divides all ids by their first byte, for work on several cores, unless there are too few decisions to be worth dividing.
+func idStarts(decisions int) (starts [][]byte) {
+	if decisions < 2000 {
+		return [][]byte{nil}
+	}
+	for first := range 256 {
+		starts = append(starts, []byte{byte(first)})
+	}
+	return starts
+}

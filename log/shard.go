@@ -84,12 +84,20 @@ func (s *Store) Flush(shard Shard) error { return appendFile(s.disk, shard.Path,
 // Append adds whole lines to this install's shard, durably. If it fails the shard is as it was.
 // It refuses under another machine or user. The caller holds Lock.
 func (s *Store) Append(lines []byte) error {
-	install, err := s.Writer()
-	if err != nil || len(lines) == 0 {
+	if len(lines) == 0 {
+		_, err := s.Writer()
 		return err
-	}
-	if lines[len(lines)-1] != '\n' {
+	} else if lines[len(lines)-1] != '\n' {
 		return errors.New("only whole lines can be added to a shard")
+	}
+	return s.AppendFrom(bytes.NewReader(lines))
+}
+
+// AppendFrom is Append for lines of any number, which the caller knows to be whole.
+func (s *Store) AppendFrom(lines io.Reader) error {
+	install, err := s.Writer()
+	if err != nil {
+		return err
 	}
 	shard, err := s.Shard(install)
 	if err != nil {
@@ -98,7 +106,12 @@ func (s *Store) Append(lines []byte) error {
 	if _, err := s.Mend(shard); err != nil {
 		return err
 	}
-	if err := appendFile(s.disk, shard.Path, bytes.NewReader(lines)); IsDiskFull(err) {
+	return NotRecorded(appendFile(s.disk, shard.Path, lines))
+}
+
+// NotRecorded turns a failure to write new events to the disk into a refusal. A nil err stays nil.
+func NotRecorded(err error) error {
+	if IsDiskFull(err) {
 		return model.Refuse(codes.DiskFull, "nothing was recorded: %w", err)
 	} else if err != nil {
 		return model.Refuse(codes.StoreUnusable, "nothing was recorded: %w", err)

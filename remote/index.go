@@ -63,9 +63,6 @@ type lineMatcher struct {
 }
 
 func (x shardIndex) withMatcher(use func(*lineMatcher) error) error {
-	if x.shard.Size == 0 { // it may have no file
-		return use(&lineMatcher{})
-	}
 	return withSection(x.shard.Path, 0, x.shard.Size, func(file *io.SectionReader) error {
 		return use(&lineMatcher{index: x, file: file, reader: bufio.NewReaderSize(file, int(min(file.Size(), 256<<10)))})
 	})

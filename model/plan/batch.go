@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"time"
@@ -17,6 +18,7 @@ type batch struct {
 	world  World
 	writer Writer
 	policy model.Policy
+	lines  io.Writer
 	single bool
 
 	elements map[model.ElementID]*element
@@ -41,14 +43,14 @@ type element struct {
 	values map[model.ValueKey]derive.Written
 }
 
-// Batch checks every item, in order and each on top of those before it, and returns the lines to
-// append. One bad item fails the whole batch.
-func Batch(world World, writer Writer, items []Item, policy model.Policy) (*Plan, error) {
+// Batch checks every item, in order and each on top of those before it, and writes the lines to
+// append to lines. One bad item fails the whole batch, and what was written must then be dropped.
+func Batch(world World, writer Writer, items []Item, policy model.Policy, lines io.Writer) (*Plan, error) {
 	if len(items) > model.MaxBatchDecisions {
 		return nil, model.ErrBatchTooLarge
 	}
 	b := &batch{
-		world: world, writer: writer, policy: policy, single: len(items) == 1,
+		world: world, writer: writer, policy: policy, lines: lines, single: len(items) == 1,
 		elements: map[model.ElementID]*element{}, named: map[string][]model.Name{}, amended: map[model.ElementID][]Past{},
 		written: make(map[model.DecisionID]Planned, len(items)), lastItem: make(map[model.DecisionID]int, len(items)),
 	}
@@ -71,7 +73,6 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy) (*Plan
 		b.lastItem[all[i].FirstWordingID()] = i
 	}
 	b.Items = make([]Planned, 0, len(all))
-	b.Lines = make([]byte, 0, roughSize(all))
 	for i, c := range all {
 		if err := b.place(i, c); err != nil {
 			return nil, blame(i, err)
@@ -80,14 +81,6 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy) (*Plan
 	}
 	b.Open = slices.DeleteFunc(sortedSet(b.Open), func(id model.ElementID) bool { return !b.isBranched(id) })
 	return &b.Plan, nil
-}
-
-// roughSize is a little above the size of the lines, so that a large batch is not copied as it grows.
-func roughSize(items []*compiled) (size int) {
-	for _, c := range items {
-		size += 700 + len(c.Title) + len(c.Rationale) + len(c.Refs) + len(c.Summary) + 160*len(c.Mutations)
-	}
-	return size
 }
 
 func sortedSet[T cmp.Ordered](items []T) []T {
@@ -209,7 +202,9 @@ func (b *batch) append(d model.Decision, date time.Time) (*model.Event, error) {
 	if len(line) > model.MaxWrittenLine {
 		return nil, model.ErrDecisionTooLarge
 	}
-	b.Lines = append(append(b.Lines, line...), '\n')
+	if _, err := b.lines.Write(append(line, '\n')); err != nil {
+		return nil, err
+	}
 	b.writer.Last = event.Hash
 	for _, id := range d.Shapes {
 		e := b.element(id)

@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ func (emptyWorld) Past(model.DecisionID) (plan.Past, bool) { return plan.Past{},
 
 func planOne(mutations ...model.DraftMutation) (*plan.Plan, error) {
 	item := plan.Item{Draft: model.Draft{Title: "title", Mutations: mutations}}
-	return plan.Batch(emptyWorld{}, plan.Writer{Now: time.Date(2026, 3, 3, 12, 0, 0, 0, time.UTC)}, []plan.Item{item}, model.Policy{})
+	return plan.Batch(emptyWorld{}, plan.Writer{Now: time.Date(2026, 3, 3, 12, 0, 0, 0, time.UTC)}, []plan.Item{item}, model.Policy{}, io.Discard)
 }
 
 func TestABareNameFindsAnElementOfTheSameDecision(t *testing.T) {

@@ -109,7 +109,6 @@ type Change struct {
 // Plan is a whole batch, checked and ready to append.
 type Plan struct {
 	Items []Planned
-	Lines []byte
 	// Changes are those of a batch of one.
 	Changes []Change
 	// Names spells every element that the batch mentions.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	gitcli "precedent/internal/git"
@@ -18,13 +19,13 @@ import (
 // failure is a kind of error that git reports, and how to word it.
 type failure struct {
 	// says matches what git wrote to standard error.
-	says         *regexp.Regexp
+	says         pattern
 	code         codes.Code
 	what, advice string
 }
 
-func matching(alternatives ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?mi)` + strings.Join(alternatives, "|"))
+func matching(alternatives ...string) pattern {
+	return lazily(`(?mi)` + strings.Join(alternatives, "|"))
 }
 
 // failures are tried in order, since one message may match several.
@@ -50,7 +51,7 @@ var (
 	// damagedCache matches git's own complaints about the cache. Those of the server start with "remote:".
 	damagedCache = matching(`^(error|fatal): .*(corrupt|inflate|bad (tree|object|config)|unable to read|not a git repository|` +
 		`\.lock|cannot lock ref|packed-refs|packfile|did not send all necessary|unresolved delta|No space left)`)
-	userInURL = regexp.MustCompile(`://[^/\s]*@`)
+	userInURL = lazily(`://[^/\s]*@`)
 	// telling matches the lines that say why git failed, as against those that show progress.
 	telling = matching(`^(fatal|error|ssh|remote: (error|fatal|GitLab|Gitea|GH\d+)):.*`, `\[(remote )?rejected\].*`)
 )
@@ -77,14 +78,14 @@ func (s *server) explain(err error) error {
 		return err
 	}
 	// The user's git configuration may have put a token into the address that git quotes.
-	said := userInURL.ReplaceAllString(strings.ReplaceAll(exit.Stderr, "\r", "\n"), "://")
-	reason := fmt.Sprintf("%.300s", strings.TrimSpace(telling.FindString(said)))
+	said := userInURL().ReplaceAllString(strings.ReplaceAll(exit.Stderr, "\r", "\n"), "://")
+	reason := fmt.Sprintf("%.300s", strings.TrimSpace(telling().FindString(said)))
 	if reason == "" {
 		reason = fmt.Sprint("git ended with status ", exit.Status)
 	}
 	said = strings.ReplaceAll(said, s.address, "") // the repository's name must not look like a failure
 	for _, f := range failures {
-		if f.says.MatchString(said) {
+		if f.says().MatchString(said) {
 			err = model.Refuse(f.code, "%s: %s (%s)", s.address, f.what, reason).Advise(f.advice)
 			if f.code == codes.AccessDenied {
 				return deniedError{err}
@@ -92,7 +93,7 @@ func (s *server) explain(err error) error {
 			return err
 		}
 	}
-	if damagedCache.MatchString(said) {
+	if damagedCache().MatchString(said) {
 		return cacheError{fmt.Errorf("%s: git failed (%s)", s.address, reason)}
 	}
 	return transientError{model.Refuse(codes.RemoteUnreachable, "%s: git cannot complete the request (%s)", s.address, reason)}
@@ -111,4 +112,11 @@ func pauseToRetry(ctx context.Context, err error, failures int) bool {
 	case <-ctx.Done():
 		return false
 	}
+}
+
+// pattern is a regular expression that is compiled at its first use, since most commands never need it.
+type pattern func() *regexp.Regexp
+
+func lazily(expression string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

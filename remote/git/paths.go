@@ -2,7 +2,6 @@ package git
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"precedent/log"
@@ -18,14 +17,14 @@ func refOf(writer model.InstallID) string { return refPrefix + string(writer) }
 // Each part of a key or a path starts with a letter or a digit, so none is "..", ".git" or needs quoting.
 const part = `[0-9a-z][0-9a-z_.-]*`
 
-var keyPattern = regexp.MustCompile(`^((?:` + part + `/)+)([^/]+)/(` + part + `)$`)
+var keyPattern = lazily(`^((?:` + part + `/)+)([^/]+)/(` + part + `)$`)
 
 // placeOf returns the writer whose ref holds an object, and the object's path in that ref's tree. The
 // first four characters of its name become a folder, so that each commit rewrites only small trees.
 //
 //	segments/k12ab/000123-2.ndjson  is  segments/0001/000123-2.ndjson  in the ref of k12ab
 func placeOf(key string) (writer model.InstallID, path string, err error) {
-	parts := keyPattern.FindStringSubmatch(key)
+	parts := keyPattern().FindStringSubmatch(key)
 	if parts == nil || !log.ValidInstall(model.InstallID(parts[2])) {
 		return "", "", fmt.Errorf("%q is not the key of a writer's object", key)
 	}

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -92,7 +91,7 @@ func (s *server) runWithRetries(ctx context.Context, client gitcli.Client, input
 }
 
 // transportKeys match the settings that say how to reach a server and sign in to it.
-var transportKeys = regexp.MustCompile(`^((http|credential|url|ssh|protocol)\.|core\.(sshcommand|gitproxy)$)`)
+var transportKeys = lazily(`^((http|credential|url|ssh|protocol)\.|core\.(sshcommand|gitproxy)$)`)
 
 // clientFor returns a git that works on the cache, and reaches the server as git does in the project.
 //
@@ -114,7 +113,7 @@ func (s *server) clientFor(ctx context.Context, c *cache) (gitcli.Client, error)
 			return gitcli.Client{}, c.blameCache(err)
 		}
 		s.settingsRead, s.settings = true, slices.DeleteFunc(inProject, func(setting gitcli.Setting) bool {
-			return !transportKeys.MatchString(setting.Key) || slices.Contains(inCache, setting)
+			return !transportKeys().MatchString(setting.Key) || slices.Contains(inCache, setting)
 		})
 	}
 	client.Dir, client.Patience = s.project, s.patience // a setting may name a file by a relative path

@@ -3,7 +3,6 @@ package git
 import (
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -25,13 +24,13 @@ const (
 
 // The addresses that are passed to git. Nothing that they match is an option or a transport::address.
 var (
-	urlAddress = regexp.MustCompile(`^(ssh://` + userPart + hostPart + portPart + `|(https?|git)://` + hostPart + portPart + `)/[^?#@]+$|^file:///[^?#]+$`)
-	scpAddress = regexp.MustCompile(`^` + userPart + hostPart + `:/?[^-:/?#@][^?#@]*$`)
+	urlAddress = lazily(`^(ssh://` + userPart + hostPart + portPart + `|(https?|git)://` + hostPart + portPart + `)/[^?#@]+$|^file:///[^?#]+$`)
+	scpAddress = lazily(`^` + userPart + hostPart + `:/?[^-:/?#@][^?#@]*$`)
 )
 
 // accountName matches the account that some hosts put in a clone address, as in
 // https://ada@bitbucket.org/. An access token in that place has 20 characters or more.
-var accountName = regexp.MustCompile(`^(https?://)[\w.-]{1,19}@`)
+var accountName = lazily(`^(https?://)[\w.-]{1,19}@`)
 
 // IsURL reports whether a remote's URL is meant for this back end.
 func IsURL(text string) bool { return strings.HasPrefix(strings.ToLower(text), urlPrefix) }
@@ -53,7 +52,7 @@ func URLOf(address string) (string, error) {
 		}
 		text = urlPrefix + (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 	case strings.HasPrefix(address, beforeColon+"://"):
-		text = urlPrefix + accountName.ReplaceAllString(address, "$1")
+		text = urlPrefix + accountName().ReplaceAllString(address, "$1")
 	default:
 		text = scpPrefix + address
 	}
@@ -74,12 +73,12 @@ var (
 func parseURL(text string) (address string, err error) {
 	scheme, rest, _ := strings.Cut(text, ":")
 	scheme, isGit := strings.CutPrefix(strings.ToLower(scheme), urlPrefix)
-	address, pattern := scheme+":"+rest, urlAddress
+	address, form := scheme+":"+rest, urlAddress
 	if scheme == "ssh" && !strings.HasPrefix(rest, "//") {
-		address, pattern = rest, scpAddress
+		address, form = rest, scpAddress
 	}
 	switch {
-	case isGit && pattern.MatchString(address) && !strings.ContainsFunc(address, unicode.IsControl):
+	case isGit && form().MatchString(address) && !strings.ContainsFunc(address, unicode.IsControl):
 		return address, nil
 	case strings.Contains(rest, "?"), strings.Contains(rest, "@") && (scheme != "ssh" || strings.Contains(rest[:strings.LastIndex(rest, "@")], ":")):
 		return "", errCredentials

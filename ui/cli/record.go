@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,6 +102,8 @@ func (c *cli) entryCommand(entry *app.Entry, cmd *cobra.Command) *cobra.Command 
 	return cmd
 }
 
+const largeBatch = 20_000
+
 func (c *cli) ingest() *cobra.Command {
 	var file string
 	var o app.WriteOptions
@@ -129,6 +132,9 @@ Only title is required. A value may be any JSON scalar, and null unsets.
 			drafts, err := c.readDrafts(file)
 			if err != nil {
 				return err
+			}
+			if len(drafts) > largeBatch { // all of it stays in memory, and the collector would let as much garbage pile up again
+				defer debug.SetGCPercent(debug.SetGCPercent(50))
 			}
 			return writeTo(c, "recording", o, func(ctx context.Context, a *app.App, o app.WriteOptions) (answers.Receipt, error) {
 				return a.Ingest(ctx, drafts, o)
