@@ -112,6 +112,9 @@ func EditPaths(patterns, add, remove []string) ([]string, error) {
 	}
 	for _, list := range add {
 		for pattern := range SplitPaths(list) {
+			if within(NewPlace(pattern).Path, "..") {
+				return nil, Refuse(codes.BadInput, "%.80q leads out of the project", pattern).Advise("write a pattern from the top of the project, whichever folder you are in")
+			}
 			if !slices.ContainsFunc(edited, sameAs(pattern)) {
 				edited = append(edited, pattern)
 			}

@@ -12,6 +12,10 @@ import (
 // FileRef is the system of the reference that names the file which a decision was imported from.
 const FileRef = "file"
 
+// EditedRef is the system of the reference to the last commit that changed that file, as HASH@TIME.
+// The next import needs it, and a summary leaves it out.
+const EditedRef = "edited"
+
 // maxSummary bounds the text of a Summary, in characters.
 const maxSummary = 400
 

@@ -22,8 +22,7 @@ const (
 	fileRef       = answers.FileRef
 	partRef       = "part"
 	repositoryRef = "repo"
-	// editedRef is the last commit that changed the file, as HASH@TIME.
-	editedRef = "edited"
+	editedRef     = answers.EditedRef
 )
 
 // source is where a version of a record came from. Any field but path may be empty.

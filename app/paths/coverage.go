@@ -21,7 +21,7 @@ type Coverage struct {
 	// Folders are those that some element governs, by path. Ungoverned are the others, the busiest first.
 	Folders    []Folder `json:"governed"`
 	Ungoverned []Folder `json:"ungoverned"`
-	// DeadPatterns counts the patterns that match no file.
+	// DeadPatterns counts the patterns that Check lists.
 	DeadPatterns int `json:"dead_patterns"`
 }
 
@@ -60,15 +60,16 @@ func Cover(ctx context.Context, a *app.App) (Coverage, error) {
 	}
 	for i, e := range elements {
 		for _, pattern := range e.Paths {
-			if tree.IsDead(pattern) {
-				s.DeadPatterns++
-			}
 			for file := range tree.Matching(pattern) {
 				s.governors[file] = slices.Compact(append(s.governors[file], i))
 			}
 		}
 	}
-	s.Files, s.Governed = len(tree.Files), len(s.governors)
+	dead, err := FindDead(ctx, a, tree, elements, func(string) bool { return true })
+	if err != nil {
+		return Coverage{}, err
+	}
+	s.Files, s.Governed, s.DeadPatterns = len(tree.Files), len(s.governors), len(dead)
 	s.divide("", tree.Files)
 	slices.SortFunc(s.Folders, func(a, b Folder) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortFunc(s.Ungoverned, func(a, b Folder) int {

@@ -124,7 +124,7 @@ func sources(d *answers.Decision) string {
 		parts = append(parts, Code(clipTo(file, maxItemText)))
 	}
 	for _, ref := range d.Refs {
-		if ref.System != answers.FileRef && len(parts) < maxItemRefs && len(ref.URL) <= 2*maxItemText {
+		if ref.System != answers.FileRef && ref.System != answers.EditedRef && len(parts) < maxItemRefs && len(ref.URL) <= 2*maxItemText {
 			parts = append(parts, addressLink(ref.URL))
 		}
 	}

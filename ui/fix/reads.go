@@ -43,7 +43,7 @@ func init() {
 		codes.CannotListFiles: plain("work in a git checkout, with git on the PATH"),
 		codes.DeadPatterns:    command("`precedent paths --fix` follows the files that moved, and `precedent paths ELEMENT --remove PATTERN` drops a pattern"),
 		codes.CannotListChanges: fixed(Words{
-			CLI: "run this in a git checkout that has the revision and its history, or name the files with --paths",
+			CLI: "run this in a git checkout that has the revision and its history; context can also be given the files, with --paths",
 			MCP: "name the files with `paths`",
 			UI:  "run this in a git checkout that has the revision and its history",
 		}),

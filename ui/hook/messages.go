@@ -48,9 +48,12 @@ func indexMessage(notice string, o app.Overview) string {
 	if o.BranchCount+o.InForceCount == 0 {
 		return notice
 	}
-	introduction := notice + fmt.Sprintf("Precedent holds this team's decisions: %s in force, and %s where they disagree. This is only an index. "+
-		"Its `context`, `search` and `show` tools, or the `precedent` commands of those names, give the rest.",
-		text.Count(o.InForceCount, "decision"), text.Count(o.BranchCount, "open branch"))
+	counts := text.Count(o.InForceCount, "decision") + " in force"
+	if o.BranchCount > 0 {
+		counts += ", and " + text.Count(o.BranchCount, "open branch") + " where they disagree"
+	}
+	introduction := notice + fmt.Sprintf("Precedent holds this team's decisions: %s. This is only an index. "+
+		"Its `context`, `search` and `show` tools, or the `precedent` commands of those names, give the rest.", counts)
 	p := page{room: indexBytes - printedSize(framed(introduction, ""))}
 	for _, branch := range o.Branches {
 		line := fmt.Sprintf("- not settled: %s has %d sides", quote(branch.Element.String(), nameBytes), branch.Sides)

@@ -47,6 +47,7 @@ func (p *Page) briefDecision(d answers.Decision) {
 	const margin = 2
 	summary := d.Summarize()
 	d.Rationale = summary.Text
+	d.Refs = slices.DeleteFunc(slices.Clone(d.Refs), func(ref model.Ref) bool { return ref.System == answers.EditedRef })
 	p.decision(margin, &d)
 	if summary.Partial {
 		p.hang(indent(margin+standingWidth), dim.of("the rest: "), command("precedent show "+text.ShortID(d.ID)))
