@@ -78,7 +78,8 @@ func joinPaths(paths string, others []string) string {
 func writePaths(out storage.Writer, id model.ElementID, had, has string) {
 	if has == had {
 		return
-	} else if has == "" {
+	}
+	if has == "" {
 		out.Delete(storage.Key(tablePaths).Element(id))
 	} else {
 		out.Set(storage.Key(tablePaths).Element(id), []byte(has))

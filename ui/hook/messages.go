@@ -22,9 +22,10 @@ const (
 
 	fileBytes    = 6000
 	fileElements = 6
+	// With less room than this left, no further reason is tried.
+	shortestReason = 80
 
 	nameBytes, titleBytes, valueBytes, reasonBytes, warningBytes = 60, 140, 80, 320, 240
-	shortestReason                                               = 80
 	listedChanges, listedValues                                  = 3, 6
 )
 
