@@ -71,7 +71,7 @@ linters:
           deny:
             - { pkg: precedent/, desc: internal rests on model alone }
         only-internal-runs-git:
-          files: ["${base-path}/model/**", "${base-path}/graph/**", "${base-path}/app/**", "${base-path}/remote/**", "!${base-path}/app/autosync/**", "!${base-path}/remote/s3/**", "!${base-path}/remote/remotetest/**", "!$test"]
+          files: ["${base-path}/model/**", "${base-path}/graph/**", "${base-path}/app/**", "${base-path}/remote/**", "!${base-path}/remote/s3/**", "!${base-path}/remote/remotetest/**", "!$test"]
           deny:
             - { pkg: os/exec, desc: git is run through internal/git }
         front-ends-run-no-git:

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"precedent/app/answers"
+	"precedent/app/meaning"
 	"precedent/app/settings"
 	"precedent/graph"
 	"precedent/log"
@@ -27,6 +28,8 @@ type Options struct {
 	Project string
 	// WorkDir is the folder in which the user works. "" is the working folder of the process.
 	WorkDir string
+	// ModelDir is where the user's model for search by meaning is kept. If it is empty, search goes by words alone.
+	ModelDir meaning.ModelDir
 	// Now is the clock.
 	Now func() time.Time
 	// Progress hears about long work, possibly from several goroutines. It must not block.
@@ -90,6 +93,11 @@ func (a *App) WorkDir() string { return a.options.WorkDir }
 // Settings are those of the store, its project and its user.
 func (a *App) Settings() settings.Files {
 	return settings.Files{Dir: a.Dir(), Project: a.options.Project}
+}
+
+// Meaning is the store's vectors for search by meaning.
+func (a *App) Meaning() meaning.Index {
+	return meaning.Index{Model: a.options.ModelDir, Store: a.store, Graph: a.graph, Fingerprint: a.Fingerprint}
 }
 
 // Actor is the name on the decisions that this App records.

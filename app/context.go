@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"precedent/app/answers"
+	"precedent/app/meaning"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -17,6 +18,7 @@ import (
 const (
 	defaultItems  = 15
 	maxReasons    = 40 // for each element
+	maxRelevant   = 10 // of those, the best matches for a topic
 	maxSuccessors = 5  // beyond the limit on elements
 	maxDeadEnds   = 15
 	maxNeighbors  = 25   // in each direction
@@ -40,12 +42,13 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 		governing := r.scoreWithMoves(ctx, q.Dir, repo, places, moves)
 		scores := governing.scores
 		var confidence answers.Confidence
+		var relevant map[model.ElementID][]model.Serial
 		if everything || strings.TrimSpace(q.About) != "" {
 			about, err := a.query(ctx, r, q.About)
 			if err != nil {
 				return answers.Context{}, err
 			}
-			confidence = r.scoreTopic(about, scores)
+			relevant, confidence = r.scoreTopic(about, a.Meaning(), scores)
 		}
 		if everything {
 			confidence = answers.Confidence{}
@@ -63,7 +66,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			if shown[id] || len(found.Items) >= limit+maxSuccessors || len(found.Items) >= limit && successorOf == nil {
 				return
 			}
-			item := r.contextItem(r.Family(id))
+			item := r.contextItem(r.Family(id), relevant[id])
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
 			item.PathsIn, item.MovedTo, item.MovedOut = r.pathsElsewhere(repo, id), governing.movedTo[id], governing.movedOut[id]
 			found.Items = append(found.Items, item)
@@ -86,16 +89,17 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 }
 
 // scoreTopic gives each element the score of its name or of its best decision. With no words,
-// the most recently decided come first.
-func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) answers.Confidence {
+// the most recently decided come first. It also returns for each element the decisions that match the words, best first.
+func (r *reading) scoreTopic(q model.Query, index meaning.Index, scores map[model.ElementID]float64) (map[model.ElementID][]model.Serial, answers.Confidence) {
 	const considered = 200
-	found, confidence := r.find(q, considered)
+	found, confidence := r.find(q, index, considered)
 	if !q.HasWords() {
 		for i := range found.Decisions {
 			found.Decisions[i].Score = 1 - float32(i)/(2*considered)
 		}
 	}
 	topic, best := map[model.ElementID]float32{}, float32(0)
+	relevant := map[model.ElementID][]model.Serial{}
 	give := func(id model.ElementID, score float32) {
 		topic[id] = max(topic[id], score)
 		best = max(best, score)
@@ -109,10 +113,13 @@ func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) 
 			continue
 		}
 		for _, role := range d.Roles(nil) {
-			if d.ProvenanceOnly || role.Authority {
-				give(r.Root(role.Element), m.Score)
+			if root := r.Root(role.Element); d.ProvenanceOnly || role.Authority {
+				give(root, m.Score)
+				if q.HasWords() && len(relevant[root]) < maxRelevant && !slices.Contains(relevant[root], m.Serial) {
+					relevant[root] = append(relevant[root], m.Serial)
+				}
 			} else {
-				give(r.Root(role.Element), m.Score/2)
+				give(root, m.Score/2)
 			}
 		}
 	}
@@ -125,7 +132,7 @@ func (r *reading) scoreTopic(q model.Query, scores map[model.ElementID]float64) 
 			scores[id] += float64(topic[id])
 		}
 	}
-	return confidence
+	return relevant, confidence
 }
 
 // bestFirst lists elements by their scores, in the same order on every replica.
@@ -135,7 +142,8 @@ func bestFirst[T float32 | float64](scores map[model.ElementID]T) []model.Elemen
 	})
 }
 
-func (r *reading) contextItem(family []model.ElementID) answers.ContextItem {
+// contextItem describes an element. The bounds on its decisions never leave out one that is relevant.
+func (r *reading) contextItem(family []model.ElementID, relevant []model.Serial) answers.ContextItem {
 	neighbors := maxNeighbors
 	if r.brief {
 		neighbors = 1
@@ -153,7 +161,7 @@ func (r *reading) contextItem(family []model.ElementID) answers.ContextItem {
 	live, members := r.WithStanding(e.ID, model.Standing.IsLive), r.rootAndBranched(family)
 	reasons, upkeep := live, 0
 	if len(live) > maxReasons {
-		reasons = r.chiefReasons(family, &e)
+		reasons = r.chiefReasons(family, &e, relevant)
 	}
 	for _, serial := range reasons {
 		d := r.decisionOf(serial, r.Brief(serial), r.StandingOn(e.ID, serial, true))
@@ -171,8 +179,13 @@ func (r *reading) contextItem(family []model.ElementID) answers.ContextItem {
 		return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(b.Lamport, a.Lamport), cmp.Compare(a.ID, b.ID))
 	})
 	deadEnds := r.deadEnds(family)
-	for _, d := range pageOf(deadEnds, Page{Limit: maxDeadEnds}) {
-		item.Why = append(item.Why, r.decisionOf(d.Serial, r.Brief(d.Serial), r.StandingOn(e.ID, d.Serial, false)))
+	for i, d := range deadEnds {
+		if i < maxDeadEnds || slices.Contains(relevant, d.Serial) {
+			item.Why = append(item.Why, r.decisionOf(d.Serial, r.Brief(d.Serial), r.StandingOn(e.ID, d.Serial, false)))
+		}
+	}
+	for _, serial := range relevant {
+		item.Relevant = append(item.Relevant, r.Brief(serial).Decision.ID)
 	}
 	for i, d := range item.Why {
 		if len(d.Rationale) > maxRationale {
@@ -200,13 +213,16 @@ func (r *reading) deadEnds(family []model.ElementID) (all []derive.Node) {
 	return slices.CompactFunc(all, func(a, b derive.Node) bool { return a.Serial == b.Serial })
 }
 
-// chiefReasons picks among too many decisions in force: the heads, those behind its properties, its rules,
-// those behind the links shown, and then the newest.
-func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element) (serials []model.Serial) {
+// chiefReasons picks among too many decisions in force: the relevant ones, the heads, those behind its properties,
+// its rules, those behind the links shown, and then the newest.
+func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element, relevant []model.Serial) (serials []model.Serial) {
 	add := func(serial model.Serial) {
 		if len(serials) < maxReasons && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true).IsLive() && !r.IsStatement(serial) {
 			serials = append(serials, serial)
 		}
+	}
+	for _, serial := range relevant {
+		add(serial)
 	}
 	for _, member := range r.rootAndBranched(family) {
 		for _, head := range r.Heads(member) {

@@ -17,6 +17,7 @@ func Glance[T any](ctx context.Context, a *App, reads func(context.Context, *App
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	o := a.options
+	o.ModelDir = ""                                         // loading the model would also be a wait
 	o.Progress = func(answers.Progress) { giveUp(ErrBusy) } // only long work reports its progress
 	if answer, err = reads(ctx, newApp(a.store.Impatient(), o)); errors.Is(err, context.Canceled) {
 		err = context.Cause(ctx)

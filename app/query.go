@@ -58,9 +58,9 @@ func (r queryReader) propertyKeys(key string) []string {
 // withProperty lists the elements whose property now has the value that a condition asks for.
 func (r queryReader) withProperty(c *model.Condition) (found []model.ElementID) {
 	for _, key := range r.propertyKeys(c.Key) {
-		for l := range r.List("") {
-			if !l.Former && c.MatchesValue(r.Last(l.Element(), model.ValueKey{Key: key}).Value) {
-				found = append(found, l.Element())
+		for _, id := range r.MayHaveProperty(key, c.Value) {
+			if c.MatchesValue(r.Last(id, model.ValueKey{Key: key}).Value) {
+				found = append(found, id)
 			}
 		}
 	}

@@ -95,3 +95,29 @@ func TestTheSummaryReachesTheDecisionOfALongRecord(t *testing.T) {
 		t.Errorf("the matching part is %q", part)
 	}
 }
+
+func TestAQuestionFindsWhatWasReplacedJustAfterWhatReplacedIt(t *testing.T) {
+	d := newDesk(t, "ann")
+	for _, e := range []app.Entry{
+		{Title: "Cache baskets in Redis", Why: "It is quick.", On: "service:Cart", Set: []string{"store=one"}},
+		{Title: "Cache baskets in memory", Why: "One hop less.", On: "service:Cart", Set: []string{"store=two"}},
+		{Title: "Cache prices", Why: "Baskets show them, and Redis has room.", On: "service:Pricing", Set: []string{"ttl=1h"}},
+	} {
+		sure(d.Record(t.Context(), e, plainly))
+	}
+	expect(t, "a question", d.found("why do we cache baskets in redis, is it quick?"), []string{"Cache baskets in memory", "Cache baskets in Redis", "Cache prices"})
+	expect(t, "one word", d.found("redis"), []string{"Cache prices", "Cache baskets in Redis"})
+}
+
+func TestAPropertyFilterAmongManyElementsSeesOnlyPresentValues(t *testing.T) {
+	d, input := newDesk(t, "ann"), ""
+	for i := range 40 {
+		input += fmt.Sprintf(`{"title":"t%d","mutations":[{"op":"upsert_element","kind":"topic","name":"n%[1]d","props":{"owner":"team %[1]d"}}]}`, i)
+	}
+	d.ingest(input)
+	d.decide("handed over", "n7", "owner=Mia, Team 8")
+	sure(d.Rename(t.Context(), "n8", "topic:eight", "Clearer.", plainly))
+	for query, want := range map[string][]string{`owner:"team 7"`: nil, `owner:"team 8"`: {"eight", "n7"}, "owner:mia": {"n7"}, "owner:team": nil, "owner:!": nil} {
+		expect(t, query, slices.Sorted(slices.Values(d.governing(app.ContextQuery{About: query}))), want)
+	}
+}

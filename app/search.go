@@ -3,12 +3,16 @@ package app
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
 	"precedent/app/answers"
+	"precedent/app/meaning"
 	"precedent/graph"
+	"precedent/graph/search"
+	"precedent/graph/vectors"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -29,7 +33,7 @@ func (a *App) Search(ctx context.Context, query string, limit int) (answers.Resu
 			limit = defaultHits
 		}
 		limit = min(limit, r.Counts().Decisions+r.Counts().Elements+1)
-		found, confidence := r.find(q, limit)
+		found, confidence := r.find(q, a.Meaning(), limit)
 		if confidence.Match == answers.MatchNone { // the other decisions that share a word are not worth listing or counting
 			found.Decisions, found.Elements = pageOf(found.Decisions, Page{Limit: maxNearMisses}), nil
 			found.Total = len(found.Decisions)
@@ -87,19 +91,17 @@ func (a *App) Activity(ctx context.Context) ([]answers.DayCount, error) {
 	})
 }
 
-// The least fit for each Match. See graph.Found.Fit, and docs/performance.md for how they were chosen.
-const (
-	strongFit = 0.6
-	weakFit   = 0.48
-)
-
 // maxNearMisses bounds an answer with MatchNone.
 const maxNearMisses = 3
 
 // find answers a query with the best decisions, or with the newest if it has only filters.
-func (r *reading) find(q model.Query, limit int) (found graph.Found, c answers.Confidence) {
+func (r *reading) find(q model.Query, index meaning.Index, limit int) (found graph.Found, c answers.Confidence) {
+	var question *vectors.Question
+	if q.Text != "" && len(q.Phrases) == 0 { // a phrase asks for exact words
+		question, c.Meaning = index.Ask(r.Reader, q.Text)
+	}
 	if q.HasWords() {
-		found = r.Search(q, limit)
+		found = r.Search(q, question, limit)
 	} else {
 		found = r.Timeline(q, 0, limit)
 	}
@@ -110,13 +112,14 @@ func (r *reading) find(q model.Query, limit int) (found graph.Found, c answers.C
 			c.Changed = append(c.Changed, answers.ChangedWord(guess))
 		}
 	}
+	slog.Debug("search", "found", found.Total, "evidence", found.Evidence)
 	switch {
 	case len(found.Decisions)+len(found.Elements) == 0:
 		c.Match = answers.MatchNone
 	// Phrases and conditions are met in full or not at all. Only loose words can be met in part.
-	case q.Text == "" || len(q.Phrases) > 0 || found.Fit >= strongFit:
+	case q.Text == "" || len(q.Phrases) > 0 || found.Evidence >= search.StrongEvidence:
 		c.Match = answers.MatchStrong
-	case found.Fit >= weakFit:
+	case found.Evidence >= search.WeakEvidence:
 		c.Match = answers.MatchWeak
 	default:
 		c.Match = answers.MatchNone

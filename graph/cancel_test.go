@@ -67,7 +67,7 @@ func TestACancelledReadGivesAnErrorOrTheWholeAnswer(t *testing.T) {
 		var got string
 		read := func(ctx context.Context) error {
 			return p.Read(ctx, func(r *Reader) error {
-				got = fmt.Sprint(derived(r), onElements(r.AsOf(firstDay.AddDate(0, 0, 5))), r.Search(phrase("use redis"), 3).Total)
+				got = fmt.Sprint(derived(r), onElements(r.AsOf(firstDay.AddDate(0, 0, 5))), r.Search(phrase("use redis"), nil, 3).Total)
 				return nil
 			})
 		}

@@ -196,7 +196,7 @@ func onElements(r *Reader) string {
 func derived(r *Reader) string {
 	text := onElements(r) + fmt.Sprintf("%x\n", r.fingerprint())
 	timeline := r.Timeline(model.Query{}, 0, 0).Decisions
-	found := r.Search(model.Query{Text: "redis cahce cart corected wording"}, 10)
+	found := r.Search(model.Query{Text: "redis cahce cart corected wording"}, nil, 10)
 	for _, m := range append(timeline, found.Decisions...) {
 		text += fmt.Sprintln(r.Event(m.Serial).Hash, m.Score, m.Standing)
 	}

@@ -46,11 +46,11 @@ func phrase(text string) model.Query { return model.Query{Phrases: []string{text
 func TestAPhraseIsFoundAmongManyThatOnlyHaveItsWords(t *testing.T) {
 	p, holders := phrased(t, search.PhraseChecks+300, func(i int) bool { return i < 3 })
 	must(t, p.Read(t.Context(), func(r *Reader) error {
-		same(t, "the search", countedIn(r, r.Search(phrase("redis cache"), 10)), counted{holders, 3, false})
+		same(t, "the search", countedIn(r, r.Search(phrase("redis cache"), nil, 10)), counted{holders, 3, false})
 		same(t, "the timeline after its first", countedIn(r, r.Timeline(phrase("redis cache"), 1, 10)), counted{holders[1:], 3, false})
-		same(t, "a phrase that nobody wrote", countedIn(r, r.Search(phrase("cache redis"), 10)), counted{})
-		same(t, "a phrase of no words", countedIn(r, r.Search(phrase("!"), 10)), counted{})
-		same(t, "the total of one word", r.Search(phrase("redis"), 10).Total, search.PhraseChecks+300)
+		same(t, "a phrase that nobody wrote", countedIn(r, r.Search(phrase("cache redis"), nil, 10)), counted{})
+		same(t, "a phrase of no words", countedIn(r, r.Search(phrase("!"), nil, 10)), counted{})
+		same(t, "the total of one word", r.Search(phrase("redis"), nil, 10).Total, search.PhraseChecks+300)
 		return nil
 	}))
 }

@@ -138,7 +138,7 @@ func TestARebuildDoesNotWaitForAReader(t *testing.T) {
 	p := loaded(t, chain("word", 60))
 	must(t, p.readOnce(t.Context(), func(r *Reader) error {
 		must(t, p.Rebuild(t.Context()))
-		same(t, "matches in the old generation", r.Search(model.Query{Text: "word7"}, 1).Total, 1)
+		same(t, "matches in the old generation", r.Search(model.Query{Text: "word7"}, nil, 1).Total, 1)
 		return nil
 	}))
 }

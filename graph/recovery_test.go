@@ -185,7 +185,7 @@ func TestALargeLoadOnTopOfAnother(t *testing.T) {
 	matches(t, p, events)
 	must(t, p.Check(t.Context()))
 	must(t, p.Read(t.Context(), func(r *Reader) error {
-		found := r.Search(model.Query{Text: "word"}, 1)
+		found := r.Search(model.Query{Text: "word"}, nil, 1)
 		same(t, "matches", found.Total, len(events))
 		same(t, "the best", r.Event(found.Decisions[0].Serial).Hash, events[len(events)-1].Hash)
 		return nil

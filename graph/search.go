@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"precedent/graph/search"
+	"precedent/graph/vectors"
 	"precedent/model"
 )
 
@@ -21,12 +22,13 @@ type Found struct {
 	// Words are the indexed words that matched, and Guesses the words of the query that are not indexed.
 	Words   []string
 	Guesses []search.Guess
-	// Fit is how fully the best decision or name answers the words. See search.Scorer.RankByPassages.
-	Fit float32
+	// Evidence says how surely the best decision or name answers the words. See search.StrongEvidence.
+	Evidence float32
 }
 
 // Search ranks decisions, and elements by their names. The query must have words, and its conditions their elements.
-func (r *Reader) Search(q model.Query, limit int) (found Found) {
+// If question is not nil, it is the meaning of the query's text, and the query must have no phrases.
+func (r *Reader) Search(q model.Query, question *vectors.Question, limit int) (found Found) {
 	scorer := search.Scorer{NewerFirst: func(a, b model.Serial) int { return r.dateKey(b).compare(r.dateKey(a)) }}
 	var lookUp sync.WaitGroup
 	other := r.forGoroutine()
@@ -45,17 +47,22 @@ func (r *Reader) Search(q model.Query, limit int) (found Found) {
 			return first
 		}).First(q.Phrases, candidates)
 	}
-	found.Fit = scorer.RankByPassages(found.Decisions, r.eventsReusingMemory)
-	found.Decisions = found.Decisions[:min(limit, len(found.Decisions))]
+	var meaning *search.Meaning
+	if question != nil && !scorer.IsEmpty() {
+		meaning = &search.Meaning{Question: question, Keys: r.eventKeys, Key: r.EventKey}
+	}
+	ranking := scorer.Rank(found.Decisions, meaning, r.eventsReusingMemory)
+	found.Decisions, found.Evidence = ranking.Matches[:min(limit, len(ranking.Matches))], ranking.Evidence
+	found.Total += ranking.ByMeaningAlone
 	if !q.HasOwnWords() {
 		r.addUnscored(&found, scorer.Selection, limit)
 	}
 	// A name can be matched against words and kinds, but not against the other conditions.
 	if len(q.Phrases) == 0 && !slices.ContainsFunc(q.Conditions, func(c model.Condition) bool { return !c.IsOnly(model.KindOp) }) {
-		found.Elements = r.bestRoots(scorer.RankNames(), q.Wanted(model.KindOp), limit)
+		found.Elements = r.bestRoots(scorer.RankNames(&ranking), q.Wanted(model.KindOp), limit)
 	}
 	if len(found.Elements) > 0 {
-		found.Fit = max(found.Fit, scorer.FitOf(found.Elements[0]))
+		found.Evidence = max(found.Evidence, scorer.EvidenceOf(found.Elements[0]))
 	}
 	found.Words, found.Guesses = scorer.Words(), scorer.Guesses()
 	return found
@@ -70,6 +77,22 @@ func (r *Reader) addUnscored(found *Found, s *search.Selection, limit int) {
 	left := found.Total - len(found.Decisions)
 	found.Decisions = append(found.Decisions, r.timelinePage(s, 0, min(limit-len(found.Decisions), left), left)...)
 }
+
+// EventKey returns the key under which the vectors of an event are kept.
+func (r *Reader) EventKey(serial model.Serial) vectors.EventKey {
+	return vectors.EventKey(r.columnRecord(dateKeyColumn, serial))
+}
+
+func (r *Reader) eventKeys(yield func(model.Serial, vectors.EventKey) bool) {
+	for serial, record := range r.columnRecords(dateKeyColumn) {
+		if !yield(serial, vectors.EventKey(record)) {
+			return
+		}
+	}
+}
+
+// MayBeAmended reports whether an event's text can differ from that which was first written. It reads nothing.
+func (r *Reader) MayBeAmended(serial model.Serial) bool { return r.isReworded(serial) }
 
 func (r *Reader) index() *search.Index {
 	return search.NewIndex(r.rows, search.Totals{Events: r.meta.Events, Applied: r.meta.applied, Words: r.meta.words})

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 
 	"precedent/graph/search"
 	"precedent/graph/storage"
@@ -11,11 +12,7 @@ import (
 // selectBy returns the decisions that meet the conditions of a query and have the words of its phrases, each
 // with its standing. If the query is limited to some elements, that is the standing on those.
 func (r *Reader) selectBy(q *model.Query) *search.Selection {
-	column := make([]byte, 0, sizes.width*r.meta.Events)
-	for _, page := range r.rows.Scan(storage.Key(tableSizes)) {
-		column = append(column, page...)
-	}
-	s := r.index().NewSelection(column)
+	s := r.emptySelection()
 	conditions := q.Conditions
 	if at := slices.IndexFunc(conditions, func(c model.Condition) bool { return c.IsOnly(model.ElementOp) }); at >= 0 {
 		r.markOn(s, &conditions[at])
@@ -31,6 +28,14 @@ func (r *Reader) selectBy(q *model.Query) *search.Selection {
 	}
 	r.narrow(s, &model.Condition{Op: model.AllOp, Parts: conditions})
 	return s
+}
+
+func (r *Reader) emptySelection() *search.Selection {
+	column := make([]byte, 0, sizes.width*r.meta.Events)
+	for _, page := range r.rows.Scan(storage.Key(tableSizes)) {
+		column = append(column, page...)
+	}
+	return r.index().NewSelection(column)
 }
 
 // narrow leaves out of a selection the decisions that do not meet a condition.
@@ -118,4 +123,32 @@ func (r *Reader) markOn(s *search.Selection, c *model.Condition) {
 			}
 		}
 	}
+}
+
+// MayHaveProperty lists roots among which are all those whose property key holds a value, alone or in a list.
+// The search index finds the decisions that have the words of both, and each element that those gave the property is
+// listed. Where that would cost more than to look at every element, it lists them all.
+func (r *Reader) MayHaveProperty(key, value string) (roots []model.ElementID) {
+	const costOfReading = 2 // for a decision, where looking at an element costs 1
+	s := r.emptySelection()
+	s.MarkApplied()
+	s.KeepWithWordsOf(key + " " + value)
+	isIndexed := value != "" && !(model.ValueKey{Key: key}).IsState()
+	if !isIndexed || costOfReading*s.Count() > r.meta.Elements {
+		for l := range r.List("") {
+			if !l.Former {
+				roots = append(roots, l.Element())
+			}
+		}
+		return roots
+	}
+	for _, event := range r.eventsReusingMemory(s.Serials()) {
+		for write := range event.Decision.Writes() {
+			if write.Key == (model.ValueKey{Key: key}) {
+				roots = append(roots, r.Root(model.ElementID(strings.Clone(string(write.Element)))))
+			}
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
 }

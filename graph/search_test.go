@@ -24,7 +24,7 @@ func TestSearchRanksAcrossChunksOfSerials(t *testing.T) {
 	must(t, os.WriteFile(shardPath(p, testInstall), lines, 0o600))
 	must(t, p.Read(t.Context(), func(r *Reader) error {
 		ranked := func(text string, limit, total int, want ...model.Serial) {
-			found := r.Search(model.Query{Text: text}, limit)
+			found := r.Search(model.Query{Text: text}, nil, limit)
 			var got []model.Serial
 			for _, m := range found.Decisions {
 				got = append(got, m.Serial)

@@ -1,5 +1,7 @@
 package answers
 
+import "precedent/model"
+
 // ContextItem is one element and the reasons that it is as it is.
 type ContextItem struct {
 	ElementRef
@@ -13,12 +15,14 @@ type ContextItem struct {
 	PathsIn string `json:"paths_in,omitempty"`
 	// Why holds the decisions that are disputed or in force, then those partly replaced, then those
 	// proposed, and last the dead ends: notes and what was rejected. Each group is newest first.
-	Why          []Decision   `json:"why"`
-	Branches     []ElementRef `json:"branches,omitempty"` // that are open, on it or on what it formerly was
-	Warning      string       `json:"warning,omitempty"`
-	Score        float64      `json:"score"`
-	OmittedWhy   int          `json:"omitted_why,omitempty"`
-	OmittedLinks int          `json:"omitted_links,omitempty"`
+	Why []Decision `json:"why"`
+	// Relevant lists the decisions on it that match the topic, best first. Replaced ones are not in Why.
+	Relevant     []model.DecisionID `json:"-"`
+	Branches     []ElementRef       `json:"branches,omitempty"` // that are open, on it or on what it formerly was
+	Warning      string             `json:"warning,omitempty"`
+	Score        float64            `json:"score"`
+	OmittedWhy   int                `json:"omitted_why,omitempty"`
+	OmittedLinks int                `json:"omitted_links,omitempty"`
 	// SupersededBy lists its successors, which follow it in the answer with SuccessorOf set.
 	SupersededBy []ElementRef `json:"superseded_by,omitempty"`
 	SuccessorOf  *ElementRef  `json:"successor_of,omitempty"`

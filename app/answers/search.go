@@ -86,6 +86,8 @@ type Confidence struct {
 	Unknown []string `json:"unknown_words,omitempty"`
 	// Changed lists the words that no decision has, and that were taken as a typo or as the start of another.
 	Changed []ChangedWord `json:"changed_words,omitempty"`
+	// Meaning is set if meaning is on, and the query has words for it.
+	Meaning *MeaningCoverage `json:"meaning,omitempty"`
 }
 
 // ChangedWord is a word of a query, and the one that was looked for in its place.

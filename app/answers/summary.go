@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"precedent/app/adr"
+	"precedent/app/adr/markup"
 	"precedent/model"
 )
 
@@ -58,16 +59,24 @@ func cutAtWord(text string) string {
 }
 
 // MatchingPart shows why a decision was found, where its title and summary hold none of the words:
-// it returns a little of the rationale around the first match. Otherwise it returns "".
+// it returns a little of the rationale around the first match, without markup. Otherwise it returns "".
 func (r *Results) MatchingPart(h *Hit, s Summary) string {
 	const before, length = 50, 160
 	if len(r.Highlights(h.Name+" "+s.Text)) > 0 {
 		return ""
 	}
-	rationale := strings.Join(strings.Fields(h.Extra), " ")
-	found := r.Highlights(rationale)
-	if len(found) == 0 {
+	inRationale := r.Highlights(h.Extra)
+	if len(inRationale) == 0 {
 		return ""
+	}
+	paragraph := paragraphAt(h.Extra, inRationale[0][0])
+	rationale := markup.Inline(paragraph).Text
+	found := r.Highlights(rationale)
+	if len(found) == 0 { // the word is in the markup, such as the address of a link
+		rationale = strings.Join(strings.Fields(paragraph), " ")
+		if found = r.Highlights(rationale); len(found) == 0 {
+			return ""
+		}
 	}
 	lead, rest := rationale[:found[0][0]], rationale[found[0][0]:]
 	if runes := []rune(lead); len(runes) > before {
@@ -78,4 +87,17 @@ func (r *Results) MatchingPart(h *Hit, s Summary) string {
 		rest = cutAtWord(string(runes[:length-before])) + "…"
 	}
 	return lead + rest
+}
+
+// paragraphAt returns the paragraph of a text that holds the byte at an offset, or only a part if that is very long.
+// It leaves out the marks that make the paragraph a heading, a quotation or a list.
+func paragraphAt(text string, offset int) string {
+	const reach = 1000
+	before, after := text[max(offset-reach, 0):offset], text[offset:min(offset+reach, len(text))]
+	after, _, _ = strings.Cut(after, "\n\n")
+	paragraph := strings.TrimSpace(strings.ToValidUTF8(before[strings.LastIndex(before, "\n\n")+1:]+after, ""))
+	if mark, rest, _ := strings.Cut(paragraph, " "); strings.Trim(mark, "#>*-") == "" {
+		return rest
+	}
+	return paragraph
 }

@@ -5,12 +5,11 @@ package autosync
 import (
 	"context"
 	"log/slog"
-	"os"
-	"os/exec"
 	"time"
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/internal/background"
 	"precedent/log"
 	"precedent/model"
 )
@@ -142,19 +141,7 @@ func Start(a *app.App) error {
 		return err
 	}
 	done()
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	for _, way := range waysToDetach() {
-		child := exec.Command(program, "sync", "--auto", "--store", a.Dir())
-		child.Dir, child.SysProcAttr = a.WorkDir(), way
-		if err = child.Start(); err == nil {
-			go func() { _ = child.Wait() }() // it leaves its outcome in the store
-			break
-		}
-	}
-	return err
+	return background.Start(a.WorkDir(), "sync", "--auto", "--store", a.Dir())
 }
 
 // Run is the body of `sync --auto`. It syncs if that is due, after waiting its turn, and

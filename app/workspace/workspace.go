@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"precedent/app"
+	"precedent/app/meaning"
 	"precedent/app/project"
 	"precedent/app/settings"
 	"precedent/internal/files"
@@ -61,4 +62,6 @@ func followMove(named string) string {
 func (w Workspace) Settings() settings.Files { return settings.Files{Dir: w.Dir, Project: w.Top} }
 
 // Options are those with which the store is opened in this workspace.
-func (w Workspace) Options() app.Options { return app.Options{Project: w.Top, WorkDir: w.Folder} }
+func (w Workspace) Options() app.Options {
+	return app.Options{Project: w.Top, WorkDir: w.Folder, ModelDir: meaning.UserModelDir()}
+}

@@ -1,6 +1,6 @@
 // Command ask scores how well a Precedent binary answers questions about decision records.
 //
-//	go run ./bench/ask -binary ./precedent SET
+//	go run ./bench/ask -binary ./precedent [-model FOLDER | -fts5] SET
 //
 // The folder SET holds, for each collection, a folder NAME of records and a file NAME.tsv of questions. A line of
 // that has three cells: the kind (own, newcomer or none), the starts of the paths of the records that answer it,
@@ -37,30 +37,41 @@ type question struct {
 type outcome struct {
 	question
 	// rank is the place of the first right record among the records found, counted from 1, or 0.
-	rank  int
-	match string
+	rank    int
+	file    string
+	match   string
+	excerpt excerptCheck
 	// contextBytes is the size of the MCP context tool's answer.
 	contextBytes int
 }
 
+// options say what is scored.
+type options struct {
+	binary, model string
+	fts5          bool
+}
+
 func main() {
-	binary := flag.String("binary", "precedent", "the program to score")
+	var o options
+	flag.StringVar(&o.binary, "binary", "precedent", "the program to score")
+	flag.StringVar(&o.model, "model", "", "turn meaning on, with the model in this folder")
+	flag.BoolVar(&o.fts5, "fts5", false, "score SQLite's FTS5 instead, which needs the sqlite3 program")
 	each := flag.Bool("each", false, "also print the outcome of each question")
 	flag.Parse()
-	outcomes, err := askSet(context.Background(), *binary, flag.Arg(0))
+	outcomes, err := askSet(context.Background(), o, flag.Arg(0))
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "ask:", err)
 		os.Exit(1)
 	}
 	for _, o := range outcomes {
 		if *each {
-			fmt.Printf("%-8s rank %2d %-6s %5d bytes  %s\n", o.kind, o.rank, o.match, o.contextBytes, o.text)
+			fmt.Printf("%-8s rank %2d %-6s %5d bytes  %-14s %s\n", o.kind, o.rank, o.match, o.contextBytes, map[excerptCheck]string{missed: "excerpt missed"}[o.excerpt], o.text)
 		}
 	}
 	fmt.Print(report(outcomes))
 }
 
-func askSet(ctx context.Context, binary, set string) (all []outcome, err error) {
+func askSet(ctx context.Context, o options, set string) (all []outcome, err error) {
 	files, err := filepath.Glob(filepath.Join(set, "*.tsv"))
 	if err != nil || len(files) == 0 {
 		return nil, errors.New("give the path of a folder that holds NAME.tsv and the records in NAME")
@@ -70,7 +81,7 @@ func askSet(ctx context.Context, binary, set string) (all []outcome, err error) 
 		if err != nil {
 			return nil, err
 		}
-		outcomes, err := askCollection(ctx, binary, strings.TrimSuffix(file, ".tsv"), questions)
+		outcomes, err := askCollection(ctx, o, strings.TrimSuffix(file, ".tsv"), questions)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
@@ -95,9 +106,11 @@ func readQuestions(file string) (questions []question, err error) {
 func report(outcomes []outcome) string {
 	asked, reciprocalRanks := map[kind]int{}, map[kind]float64{}
 	var sizes []int
+	excerpts := map[excerptCheck]int{}
 	var saidNone, saidWeak, right, doubted int
 	for _, o := range outcomes {
 		asked[o.kind]++
+		excerpts[o.excerpt]++
 		sizes = append(sizes, o.contextBytes)
 		if o.rank > 0 {
 			reciprocalRanks[o.kind] += 1 / float64(o.rank)
@@ -121,5 +134,6 @@ func report(outcomes []outcome) string {
 	fmt.Fprintf(&out, "| Nothing answers, and match is none | %d of %d, and weak for %d more |\n", saidNone, asked[unanswered], saidWeak)
 	fmt.Fprintf(&out, "| First hit is right, and match is not strong | %d of %d |\n", doubted, right)
 	fmt.Fprintf(&out, "| Median size of an MCP context answer | %d bytes |\n", sizes[len(sizes)/2])
+	fmt.Fprintf(&out, "| First hit is right, and the excerpt reaches its Decision section | %d of %d |\n", excerpts[reached], excerpts[reached]+excerpts[missed])
 	return out.String()
 }

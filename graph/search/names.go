@@ -15,6 +15,8 @@ import (
 type ElementMatch struct {
 	ID    model.ElementID
 	Score float32
+	// These are as in a candidate.
+	wordScore, coverage float32
 }
 
 // NameRows visits the rows by which an element is found from the words of its name.
@@ -25,12 +27,16 @@ func NameRows(id model.ElementID, name string, visit func(key, value storage.Row
 	})
 }
 
-// FitOf returns how fully a name answers the query: 1 if it is exactly the query.
-func (all Terms) FitOf(m ElementMatch) float32 { return m.Score / (saturation + 1) / all.totalRarity }
+// EvidenceOf says how surely the name of an element answers the query, as Ranking.Evidence does for decisions.
+func (s *Scorer) EvidenceOf(m ElementMatch) float32 {
+	return s.evidence(&candidate{wordScore: m.wordScore / 2, coverage: m.coverage}, nil)
+}
 
 // RankNames returns the elements whose names match the terms, best first. A name that is exactly the query
-// scores above any decision, and each further word in the name lowers its score.
-func (s *Scorer) RankNames() []ElementMatch {
+// scores above any of the decisions in a ranking, and each further word in the name lowers its score.
+func (s *Scorer) RankNames(decisions *Ranking) []ElementMatch {
+	// Names have no vectors. They gain in proportion to what meaning has added to the decisions.
+	gain := 1 + meaningWeight*decisions.bestSimilarity/(saturation+1)
 	type named struct {
 		score, covered float32
 		terms, words   int
@@ -64,7 +70,8 @@ func (s *Scorer) RankNames() []ElementMatch {
 	for id, n := range found {
 		share := float32(math.Sqrt(float64(min(n.terms, n.words)) / float64(n.words)))
 		encoded := storage.Fields(id[:])
-		all = append(all, ElementMatch{encoded.Element(), float32(n.score*share) * n.covered / s.totalRarity})
+		score := float32(n.score*share) * n.covered / s.totalRarity
+		all = append(all, ElementMatch{encoded.Element(), score * gain, score, n.covered / s.totalRarity})
 	}
 	slices.SortFunc(all, func(a, b ElementMatch) int {
 		if a.Score != b.Score {

@@ -59,7 +59,7 @@ func (s *PhraseSearch) First(phrases []string, n int) (first []Match, total int,
 				return kept[:n], len(kept), true
 			}
 		}
-		s.checkAll()
+		s.checkSerials(s.Serials())
 	}
 	return s.Rank(min(n, s.Count())), s.Count(), false
 }
@@ -67,7 +67,7 @@ func (s *PhraseSearch) First(phrases []string, n int) (first []Match, total int,
 // KeepAll reads every candidate, and keeps those that contain all the phrases. It does not use Rank.
 func (s *PhraseSearch) KeepAll(phrases []string) {
 	if s.want(phrases) {
-		s.checkAll()
+		s.checkSerials(s.Serials())
 	}
 }
 
@@ -90,16 +90,6 @@ func (s *PhraseSearch) checkBest(best []Match) (kept []Match) {
 	slices.Sort(serials)
 	s.checkSerials(serials)
 	return slices.DeleteFunc(best, func(m Match) bool { return s.Marks[m.Serial] == LeftOut })
-}
-
-func (s *PhraseSearch) checkAll() {
-	serials := make([]model.Serial, 0, s.Count())
-	for serial, m := range s.Marks {
-		if m != LeftOut {
-			serials = append(serials, model.Serial(serial))
-		}
-	}
-	s.checkSerials(serials)
 }
 
 // checkSerials reads the candidates that have not been read yet, and leaves those that fail out of the

@@ -11,17 +11,11 @@ import (
 	"precedent/model"
 )
 
-// The constants of BM25.
+// The constants of BM25. A long record holds many words by chance, so length counts almost in full.
 const (
-	saturation = 1.2
-	lengthBias = 0.6
+	saturation = 2.0
+	lengthBias = 0.9
 )
-
-// standingWeight ranks decisions in force above replaced ones, however often those repeat a word.
-var standingWeight = map[model.Standing]float32{
-	model.Disputed: 1, model.InForce: 1, model.Proposed: 0.9, model.Note: 0.9, model.Rejected: 0.9, model.PartlyReplaced: 0.7,
-	model.Replaced: 0.45, model.Retracted: 0.45,
-}
 
 // Match is a decision that answers a query.
 type Match struct {
@@ -46,6 +40,9 @@ func (x *Index) LookUp(q *model.Query) (all Terms) {
 	return all
 }
 
+// IsEmpty reports whether the query has no word at all.
+func (all Terms) IsEmpty() bool { return len(all.terms) == 0 }
+
 // Words lists the indexed words that match the terms, for highlighting.
 func (all Terms) Words() (matched []string) {
 	for _, t := range all.terms {
@@ -68,7 +65,7 @@ func (all Terms) Guesses() (guesses []Guess) {
 }
 
 // Scorer ranks the decisions of a selection. A score is the BM25 sum over the terms, times the weight
-// of the decision's standing. RankByPassages then refines the best scores.
+// of the decision's standing. Rank then refines the best scores.
 //
 // It works on one chunk of serials at a time, so that its sums stay in the processor's cache.
 type Scorer struct {
@@ -180,16 +177,18 @@ func (s *Scorer) Best(n, workers int) (first []Match, total int) {
 		total += share.total
 	}
 	candidates.trim()
-	best := TopN[Match]{N: n, Compare: func(a, b Match) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
-		}
-		return s.NewerFirst(a.Serial, b.Serial)
-	}}
+	best := TopN[Match]{N: n, Compare: s.bestFirst}
 	for _, m := range candidates.matches {
 		best.Offer(m)
 	}
 	return best.Sorted(), total
+}
+
+func (s *Scorer) bestFirst(a, b Match) int {
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return s.NewerFirst(a.Serial, b.Serial)
 }
 
 // topScores keeps the n highest scores, and all that tie with the lowest of them. Breaking a tie needs a read,
@@ -218,7 +217,7 @@ func (c *topScores) trim() {
 func (s *Scorer) scoreShare(n, from, step int) topScores {
 	var weights [len(markedStandings)]float32
 	for m, standing := range markedStandings {
-		weights[m] = standingWeight[standing]
+		weights[m] = s.weightOf(standing)
 	}
 	c, tallies, room := topScores{n: n}, make([]tally, min(s.index.totals.Events, ChunkSize)), 2*n+64
 	var scored chunkSet

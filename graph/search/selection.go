@@ -118,6 +118,17 @@ func (s *Selection) Keep(wanted func(serial int) bool) {
 // Count returns how many decisions are selected.
 func (s *Selection) Count() int { return len(s.Marks) - bytes.Count(s.Marks, []byte{LeftOut}) }
 
+// Serials lists the selected decisions in ascending order.
+func (s *Selection) Serials() []model.Serial {
+	serials := make([]model.Serial, 0, s.Count())
+	for serial, m := range s.Marks {
+		if m != LeftOut {
+			serials = append(serials, model.Serial(serial))
+		}
+	}
+	return serials
+}
+
 // keepWithAnyTerm keeps the decisions that have a match for at least one of the terms.
 func (s *Selection) keepWithAnyTerm(terms ...term) {
 	holds := make([]bool, len(s.Marks))

@@ -19,7 +19,7 @@ const (
 	exactMatch   = 10
 	formMatch    = 8
 	guessedMatch = 6
-	prefixMatch  = 3
+	prefixMatch  = 1
 )
 
 // term is one word of a query, with the indexed words that match it and the quality of each match. Words are

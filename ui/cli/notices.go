@@ -22,7 +22,7 @@ func (c *cli) checkTeam() error {
 	return team.Check(c.running.Context(), w.Settings())
 }
 
-// leaveStore ends a command's work on the store. It starts a background sync if one is due, and
+// leaveStore ends a command's work on the store. It starts what is due in the background, and
 // returns what the answer must add. It comes before the answer, since a closed pipe ends
 // the process there, and what was recorded must still be pushed.
 func (c *cli) leaveStore() (n jsonout.Notices) {
@@ -35,6 +35,9 @@ func (c *cli) leaveStore() (n jsonout.Notices) {
 		n.Team = new(withFix(app.ProblemOf(err)))
 	}
 	n.StoreNote = strings.Join(c.located.Notes, " ")
+	if c.opened != nil {
+		c.opened.Meaning().Start()
+	}
 	if c.opened != nil && !c.ownsSync {
 		n.SyncWarning = c.startSync(c.opened)
 	}

@@ -32,6 +32,7 @@ func (c *cli) search() *cobra.Command {
 		Long: `Searches titles, reasons, names, values, authors and refs. It finds other forms
 of a word and forgives typos, and ranks what is in force above the rest. It says
 which words it did not find, and when nothing recorded seems to answer.
+To also find what says the same in other words, run: precedent meaning on
 
 ` + queryHelp,
 		Example: `  precedent search redis

@@ -78,8 +78,9 @@ type contextItem struct {
 // How much a topic and a search give unless more is asked for. The answer is nearly always among the first few,
 // whereas every element that governs a file applies to it.
 const (
-	topicItems = 4
-	searchHits = 6
+	topicItems     = 4
+	topicDecisions = 4 // for each element
+	searchHits     = 6
 )
 
 func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds) *contextAnswer, error) {
@@ -89,12 +90,32 @@ func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds
 	}
 	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, standard)})
 	trouble := syncTrouble(a)
+	for i := range found.Items {
+		leadWithRelevant(&found.Items[i], standard == topicItems)
+	}
 	return func(b *bounds) *contextAnswer {
 		if b.note(trouble); found.Total == 0 && (found.Match == "" || len(in.Paths) > 0) {
 			b.note("No element matches. Elements govern files by their `paths` property, so try search for decisions on the topic.")
 		}
 		return b.context(found)
 	}, err
+}
+
+// leadWithRelevant puts first the decisions that match the topic, best first. If only a topic was asked about,
+// it also leaves out all but the first few, and those that are disputed.
+func leadWithRelevant(item *answers.ContextItem, onlyTopic bool) {
+	place := func(d answers.Decision) int {
+		if at := slices.Index(item.Relevant, d.ID); at >= 0 {
+			return at
+		}
+		return len(item.Relevant)
+	}
+	slices.SortStableFunc(item.Why, func(a, b answers.Decision) int { return place(a) - place(b) })
+	if all := len(item.Why); onlyTopic && all > topicDecisions {
+		disputed := slices.DeleteFunc(item.Why[topicDecisions:], func(d answers.Decision) bool { return d.Standing != model.Disputed })
+		item.Why = item.Why[:topicDecisions+len(disputed)]
+		item.OmittedWhy += all - len(item.Why)
+	}
 }
 
 func (b *bounds) context(c answers.Context) *contextAnswer {

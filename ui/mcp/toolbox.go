@@ -134,6 +134,7 @@ func (t tool[In, Out]) run(ctx context.Context, w workspace.Workspace, in In, no
 	switch {
 	case err == nil:
 		shape, err = t.call(ctx, a, in)
+		a.Meaning().Start()
 	case missing && t.effect == creates:
 		shape, err = app.Write[func(*bounds) Out]{DryRun: *t.dryRun(&in), Do: func(a *app.App, dryRun bool) (func(*bounds) Out, error) {
 			*t.dryRun(&in) = dryRun

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 
 	"precedent/app/answers"
@@ -10,6 +11,8 @@ import (
 // match of words that are all known. found says whether the answer lists anything.
 func Doubts(c answers.Confidence, found bool) (sentences []string) {
 	switch {
+	case c.Match == answers.MatchNone && found && c.Meaning != nil:
+		sentences = append(sentences, "Nothing recorded seems to answer this. What is listed is only a little like it.")
 	case c.Match == answers.MatchNone && found:
 		sentences = append(sentences, "Nothing recorded seems to answer this. What is listed only shares some of its words.")
 	case c.Match == answers.MatchNone:
@@ -22,6 +25,13 @@ func Doubts(c answers.Confidence, found bool) (sentences []string) {
 	}
 	for _, word := range c.Changed {
 		sentences = append(sentences, "Took “"+word.Typed+"” as “"+word.Used+"”.")
+	}
+	switch m := c.Meaning; {
+	case m == nil:
+	case m.Problem != "":
+		sentences = append(sentences, fmt.Sprintf("Search by meaning covers %d of %s: %s.", m.Done, Count(m.Total, "decision"), Line(m.Problem)))
+	case m.Done < m.Total:
+		sentences = append(sentences, fmt.Sprintf("Search by meaning covers %d of %s so far.", m.Done, Count(m.Total, "decision")))
 	}
 	return sentences
 }

@@ -2,6 +2,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -99,6 +100,7 @@ func (p *Page) Load() {
 		if want.text == "" {
 			return answers.Results{}, nil
 		}
+		defer p.env.App.Meaning().Start()
 		return p.env.App.Search(ctx, want.text, want.limit)
 	})
 	if p.query.Ready() { // while the search is behind the typing, do not spend reads on the preview
@@ -201,24 +203,13 @@ func (p *Page) drawHit(c draw.Canvas, hit *answers.Hit) {
 		draw.Space(2).Join(draw.Dotted(byline, mark(draw.Dim.Text(p.snippet(hit))))))
 }
 
-// snippet is a hit's rationale without its markup, from just before the first match. With no match there it is
-// the summary.
+// snippet is a hit's summary, or the part of its rationale that has the words if they are nowhere else.
 func (p *Page) snippet(hit *answers.Hit) string {
-	const searched = 16 << 10
 	snippet, known := p.snippets[hit.ID]
-	if known {
-		return snippet
+	if !known {
+		summary := hit.Summarize()
+		snippet = cmp.Or(p.results.MatchingPart(hit, summary), summary.Text)
+		p.snippets[hit.ID] = snippet
 	}
-	source := strings.ToValidUTF8(hit.Extra[:min(len(hit.Extra), searched)], "")
-	if found := p.results.Highlights(source); len(found) > 0 {
-		paragraph := strings.LastIndex(source[:found[0][0]], "\n\n") + 1
-		snippet = present.Unmarked(source[paragraph:]).String()
-	} else {
-		snippet = hit.Summarize().Text
-	}
-	if found := p.results.Highlights(snippet); len(found) > 0 && found[0][0] > 16 {
-		snippet = "…" + snippet[strings.LastIndexByte(snippet[:found[0][0]-8], ' ')+1:]
-	}
-	p.snippets[hit.ID] = snippet
 	return snippet
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package autosync
+package background
 
 import "syscall"
 

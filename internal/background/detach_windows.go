@@ -1,4 +1,4 @@
-package autosync
+package background
 
 import (
 	"syscall"
