@@ -112,7 +112,7 @@ func (r *reading) reasonFor(w model.Write) (reason *answers.DecisionRef) {
 // decision that set it: after ttl went from 7d to 14d to 30d, the first write is "now 30d" by the third decision.
 // A write that is the result of a side of an open branch is disputed, and not overwritten.
 func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) answers.Change {
-	change := r.change(plan.Change{Write: w, Before: derive.Before(r.Reader, d.Node, w).Value})
+	change := r.change(plan.Change{Write: w, Before: derive.Before(r.UpTo(d.Order), d.Node, w).Value})
 	if standing == model.Retracted || derive.Holds(r.Reader, d.ID, w) {
 		return change
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/goccy/go-json"
 
 	"precedent/graph/storage"
 	"precedent/model"
@@ -61,9 +61,13 @@ func (r *Reader) WriteCanonical(out io.Writer) (Digests, error) {
 // jsonText builds the text of the export.
 type jsonText []byte
 
-func (t jsonText) raw(s string) jsonText    { return append(t, s...) }
-func (t jsonText) byte(b byte) jsonText     { return append(t, b) }
-func (t jsonText) quoted(s string) jsonText { return json.AppendEscape(t, s, json.EscapeHTML) }
+func (t jsonText) raw(s string) jsonText { return append(t, s...) }
+func (t jsonText) byte(b byte) jsonText  { return append(t, b) }
+
+func (t jsonText) quoted(s string) jsonText {
+	encoded, _ := json.MarshalOf(s) // a string always encodes
+	return append(t, encoded...)
+}
 
 var (
 	flatKey   = strings.NewReplacer("\r", " ", "\n", " ", "=", "-")

@@ -38,6 +38,11 @@ type valueCursor struct {
 // histories yields each value that starts with prefix, in order, and its history across the
 // elements. A history can be read once, and only before the next value is asked for.
 func (r *Reader) histories(elements []model.ElementID, prefix storage.Row, void *roaring.Bitmap) iter.Seq2[model.ValueKey, derive.History] {
+	return r.historiesFrom(elements, prefix, nil, void)
+}
+
+// historiesFrom is histories, starting at the row whose key goes on with from after the prefix.
+func (r *Reader) historiesFrom(elements []model.ElementID, prefix, from storage.Row, void *roaring.Bitmap) iter.Seq2[model.ValueKey, derive.History] {
 	return func(yield func(model.ValueKey, derive.History) bool) {
 		c := &valueCursor{r: r, elements: elements, void: void}
 		for _, id := range elements {
@@ -47,7 +52,7 @@ func (r *Reader) histories(elements []model.ElementID, prefix storage.Row, void 
 				return
 			}
 			defer r.rows.GiveBack(it)
-			it.SeekGE(start)
+			it.SeekGE(append(start, from...))
 			c.its = append(c.its, it)
 		}
 		history := c.history
@@ -132,11 +137,29 @@ func (r *Reader) RawValues(elements []model.ElementID) iter.Seq2[model.ValueKey,
 
 // RawWrites implements derive.Log.
 func (r *Reader) RawWrites(elements []model.ElementID, k model.ValueKey) derive.History {
+	return r.writesFrom(elements, k, nil)
+}
+
+func (r *Reader) writesFrom(elements []model.ElementID, k model.ValueKey, from storage.Row) derive.History {
 	return func(yield func(derive.Written) bool) {
-		for _, history := range r.histories(elements, storage.Row{}.ValueKey(k), r.loadSet(voidEvents)) {
+		for _, history := range r.historiesFrom(elements, storage.Row{}.ValueKey(k), from, r.loadSet(voidEvents)) {
 			history(yield)
 		}
 	}
+}
+
+// UpTo returns the graph with each value's history starting at an order. It saves a caller who looks
+// for an old write from passing all the newer ones.
+func (r *Reader) UpTo(order model.Order) derive.Log { return upTo{r, order} }
+
+type upTo struct {
+	*Reader
+	order model.Order
+}
+
+// RawWrites implements derive.Log.
+func (u upTo) RawWrites(elements []model.ElementID, k model.ValueKey) derive.History {
+	return u.writesFrom(elements, k, storage.Row{}.NewestFirst(u.order))
 }
 
 // lastWritten yields the values of one element as every client has them: by the plain replay, with no rule of Precedent's own.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/goccy/go-json"
 )
 
 // DefaultKind is the kind of an element that was named without one.
@@ -104,7 +104,8 @@ func (d *Decision) ContentID() DecisionID {
 	text = append(append(text, d.Rationale...), 0)
 	text = append(appendNorm(text, d.Author), 0)
 	// These are encoding/json's bytes, as a test makes sure. Strings and string maps always encode.
-	*buffer, _ = json.Append(text, &d.Mutations, json.EscapeHTML|json.SortMapKeys)
+	mutations, _ := json.Marshal(&d.Mutations)
+	*buffer = append(text, mutations...)
 	sum := sha256.Sum256(*buffer)
 	return DecisionID(DecisionPrefix + hex.EncodeToString(sum[:DecisionBytes]))
 }

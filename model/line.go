@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	fastjson "github.com/segmentio/encoding/json"
+	fastjson "github.com/goccy/go-json"
 )
 
 // Size limits of one line of a shard.
@@ -102,16 +102,15 @@ func (h *Header) Decode(line []byte) error {
 		return err
 	}
 	*h = Header{Parents: emptied(h.Parents)}
-	rest, err := fastjson.Parse(line, h, fastjson.ZeroCopy)
-	return h.parsed(line, rest, err)
+	return h.parsed(line, fastjson.UnmarshalWithOption(line, h, noCopy))
 }
 
-func (h *Header) parsed(line, rest []byte, err error) error {
+var noCopy = fastjson.DecodeNoCopyString()
+
+func (h *Header) parsed(line []byte, err error) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("the line is not an event: %w", err)
-	case len(rest) > 0:
-		return errors.New("the line holds more than one event")
 	case string(h.Hash) != string(line[len(lineStart):hashEnd]):
 		return errors.New("the line carries two hashes")
 	case h.Lamport < 0:
@@ -130,16 +129,16 @@ func (e *Event) Decode(line []byte) error {
 	d := &e.Decision
 	*d = Decision{Supersedes: emptied(d.Supersedes), Shapes: emptied(d.Shapes), Targets: emptied(d.Targets), Mutations: emptiedMutations(d.Mutations)}
 	e.Header = Header{Parents: emptied(e.Parents)}
-	rest, err := fastjson.Parse(line, e, fastjson.ZeroCopy)
+	err := fastjson.UnmarshalWithOption(line, e, noCopy)
 	if err == nil && len(d.Mutations) == 0 { // the id tells an empty list from none, which reused memory hides
 		d.Mutations = nil
-		rest, err = fastjson.Parse(line, e, fastjson.ZeroCopy)
+		err = fastjson.UnmarshalWithOption(line, e, noCopy)
 	}
 	if err != nil {
 		*d = Decision{}
 		return e.Header.Decode(line)
 	}
-	return e.parsed(line, rest, nil)
+	return e.parsed(line, nil)
 }
 
 // DecodeBrief is Decode for a caller that needs no parents, shapes, targets or mutations. The event does not point into line.
@@ -157,13 +156,13 @@ func DecodeBrief(line []byte) (*Event, error) {
 			Mutations skipped `json:"mutations"`
 		} `json:"decision"`
 	}
-	rest, err := fastjson.Parse(line, &brief, 0)
+	err := fastjson.Unmarshal(line, &brief)
 	e := &Event{brief.Header, brief.Decision.Decision}
 	if err != nil {
 		e.Decision = Decision{}
 		return e, e.Header.Decode(bytes.Clone(line))
 	}
-	return e, e.parsed(line, rest, nil)
+	return e, e.parsed(line, nil)
 }
 
 type skipped struct{}

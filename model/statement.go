@@ -1,10 +1,9 @@
 package model
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
-
-	"github.com/segmentio/encoding/json"
 )
 
 // A Statement is an event that says something about a decision, and is not a decision of its own.

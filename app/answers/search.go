@@ -1,7 +1,6 @@
 package answers
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -23,12 +22,6 @@ type Hit struct {
 	Updates
 
 	Refs []model.Ref `json:"-"`
-}
-
-// MarshalJSON leaves an element's date out, also for the encoders that do not know omitzero.
-func (h Hit) MarshalJSON() ([]byte, error) {
-	type plain Hit
-	return json.Marshal(plain(h))
 }
 
 // Results is the answer to a search.

@@ -157,27 +157,18 @@ func Holds(log Log, id model.DecisionID, w model.Write) bool {
 	return false
 }
 
-// Overwriter is the write that took the place of a decision's, which no longer holds. That is
-// the first one with another value, or if the history since is very long, the one that holds now.
-// Where a merge dropped the decision's value, it is the write of the value that stayed, or else the merge.
+// Overwriter is the newest write of another value than a decision's, if one came after it. Where a merge dropped
+// the decision's value, it is the write of the value that stayed, or else the merge.
 func Overwriter(log Log, id model.DecisionID, w model.Write) Written {
-	const longest = 256
-	var by, newest Written
-	steps := 0
 	for later := range HistoryOf(log, w) {
 		if later.Decision == id {
-			return by
+			return Written{}
 		} else if later.Value != w.Value {
-			if by = later; newest.Decision == "" {
-				newest = later
-			}
-		}
-		if steps++; steps > longest && newest.Decision != "" {
-			break
+			return later
 		}
 	}
-	if e := log.Entity(w.Element); newest.Decision == "" && e.Into != nil {
+	if e := log.Entity(w.Element); e.Into != nil {
 		return e.mergedBy()
 	}
-	return newest
+	return Written{}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/goccy/go-json"
 
 	"precedent/app"
 	"precedent/app/answers"
@@ -15,13 +15,11 @@ import (
 
 // writeNDJSON writes each decision as `log` lists it, with its text exact.
 func writeNDJSON(g app.Whole, w io.Writer) (count int, err error) {
-	var line []byte
-	err = g.EachDecision(func(d *answers.Decision) (err error) {
-		if line, err = json.Append(line[:0], d, 0); err == nil {
-			_, err = w.Write(append(line, '\n'))
-		}
+	lines := json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	err = g.EachDecision(func(d *answers.Decision) error {
 		count++
-		return err
+		return lines.Encode(d)
 	})
 	return count, err
 }

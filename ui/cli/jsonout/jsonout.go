@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/goccy/go-json"
 
 	"precedent/app/answers"
 	"precedent/model/codes"
@@ -36,11 +36,11 @@ type Notices struct {
 // Write writes the keys of head and then those of body, which is a struct, as one object.
 // If body came from Spool, long holds its lists. Otherwise long is nil.
 func Write[T any](w io.Writer, head Envelope, body T, long *Lists) error {
-	envelope, err := json.Append(nil, &head, 0)
+	envelope, err := encode(&head)
 	if err != nil {
 		return err
 	}
-	object, err := json.Append(nil, &body, json.SortMapKeys)
+	object, err := encode(&body)
 	if err != nil {
 		return err
 	}
@@ -56,6 +56,10 @@ func Write[T any](w io.Writer, head Envelope, body T, long *Lists) error {
 	}
 	fmt.Fprint(out, "}\n")
 	return out.Flush()
+}
+
+func encode[T any](value T) ([]byte, error) {
+	return json.MarshalWithOption(value, json.DisableHTMLEscape())
 }
 
 // inside returns an encoded object or array without its braces or brackets.

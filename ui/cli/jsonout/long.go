@@ -3,10 +3,8 @@ package jsonout
 import (
 	"bytes"
 	"cmp"
-	stdjson "encoding/json"
+	"encoding/json"
 	"fmt"
-
-	"github.com/segmentio/encoding/json"
 
 	"precedent/app/answers"
 	"precedent/internal/spool"
@@ -38,8 +36,7 @@ func Diff(d *answers.Diff, to *Lists) error {
 // Lists holds the lists of a long answer as JSON, in temporary files once they are large. The zero value is empty.
 type Lists struct {
 	// items has, for each JSON key, the encoded items with commas between them.
-	items   map[string]*spool.Buffer
-	scratch []byte
+	items map[string]*spool.Buffer
 }
 
 // Spool reads all parts of an answer and moves their lists to lists. It returns the rest of the
@@ -53,12 +50,13 @@ func Spool[T answers.Long[T]](lists *Lists, parts answers.Parts[T], mover Mover[
 }
 
 // move appends items to the list that has this key, and leaves items empty.
-func move[Item any](to *Lists, key string, items *[]Item) (err error) {
+func move[Item any](to *Lists, key string, items *[]Item) error {
 	moved := *items
 	if *items = []Item{}; len(moved) == 0 {
 		return nil
 	}
-	if to.scratch, err = json.Append(to.scratch[:0], moved, json.SortMapKeys); err != nil {
+	encoded, err := encode(moved)
+	if err != nil {
 		return err
 	}
 	if to.items == nil {
@@ -69,20 +67,20 @@ func move[Item any](to *Lists, key string, items *[]Item) (err error) {
 	} else if _, err := to.items[key].Write([]byte(",")); err != nil {
 		return err
 	}
-	_, err = to.items[key].Write(inside(to.scratch))
+	_, err = to.items[key].Write(inside(encoded))
 	return err
 }
 
 // writeMembers copies each key and value of an encoded object to out, with a comma before each.
 // Where a list was moved out of the object, it writes that list as the value.
 func (l *Lists) writeMembers(out *InertWriter, object []byte) error {
-	in := stdjson.NewDecoder(bytes.NewReader(object))
+	in := json.NewDecoder(bytes.NewReader(object))
 	if _, err := in.Token(); err != nil { // the opening brace
 		return err
 	}
 	for in.More() {
 		token, err := in.Token()
-		var value stdjson.RawMessage
+		var value json.RawMessage
 		if err = cmp.Or(err, in.Decode(&value)); err != nil {
 			return err
 		}
