@@ -72,11 +72,18 @@ func (r *reading) branchIsAbout(id model.ElementID, about string) bool {
 
 // Branch gives an element's open branch, or ErrNoBranch.
 func (a *App) Branch(ctx context.Context, element string) (answers.Branch, error) {
+	return a.ShortBranch(ctx, element, longestChain)
+}
+
+// ShortBranch is Branch with at most maxChain decisions on each side.
+func (a *App) ShortBranch(ctx context.Context, element string, maxChain int) (answers.Branch, error) {
 	me, err := a.store.Identity()
 	if err != nil {
 		return answers.Branch{}, err
 	}
-	return read(ctx, a, current, func(r *reading) (answers.Branch, error) { return r.findBranch(element, me, 0) })
+	return read(ctx, a, current, func(r *reading) (answers.Branch, error) {
+		return r.findBranch(element, me, min(maxChain, longestChain))
+	})
 }
 
 // findBranch looks at the element that is named, and then at the others that it is or was.

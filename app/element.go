@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"precedent/app/answers"
@@ -151,4 +152,54 @@ func (r *reading) distinctLinks() func(model.ValueKey) bool {
 func (r *reading) link(dir answers.Direction, kind string, neighbour model.ElementID) answers.Link {
 	other := r.ref(neighbour)
 	return answers.Link{Dir: dir, Kind: kind, Neighbor: other.Name, NeighborKind: other.Kind, NeighborID: other.ID}
+}
+
+// RecordKind is the kind of the element that an imported record becomes.
+const RecordKind = "adr"
+
+// RecordTitles gives the title of each element that is an imported record. Such an element is named after its
+// file, which often says less than the title does.
+func (a *App) RecordTitles(ctx context.Context, elements []answers.ElementRow, at time.Time) (map[model.ElementID]string, error) {
+	records := slices.DeleteFunc(slices.Clone(elements), func(e answers.ElementRow) bool { return e.Kind != RecordKind })
+	if len(records) == 0 {
+		return nil, nil
+	}
+	return read(ctx, a, at, func(r *reading) (map[model.ElementID]string, error) {
+		titles := map[model.ElementID]string{}
+		for _, e := range records {
+			if title := r.recordTitle(e.ID); title != "" {
+				titles[e.ID] = title
+			}
+		}
+		return titles, nil
+	})
+}
+
+func (r *reading) recordTitle(id model.ElementID) string {
+	if last := r.Last(id, model.RevisionKey); last.Decision != "" {
+		return r.decisionRefAt(last.Serial).Title
+	}
+	return ""
+}
+
+// ElementLabels lists every element by kind and name, for a front end to narrow as the user types. A row's Sides
+// is given only for an element that has an open branch today.
+func (a *App) ElementLabels(ctx context.Context, at time.Time) ([]answers.ElementLabel, error) {
+	return read(ctx, a, at, func(r *reading) (labels []answers.ElementLabel, err error) {
+		sides := map[model.ElementID]int{}
+		for id := range r.Branched() {
+			sides[r.Root(id)] = len(r.Heads(id))
+		}
+		for l := range r.List("") {
+			if l.Former {
+				continue
+			}
+			label := answers.ElementLabel{ElementRow: answers.ElementRow{ElementRef: listedRef(l)}}
+			if label.Sides = sides[label.ID]; l.Group == RecordKind {
+				label.Title = r.recordTitle(label.ID)
+			}
+			labels = append(labels, label)
+		}
+		return labels, nil
+	})
 }

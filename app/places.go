@@ -34,7 +34,7 @@ func (a *App) movesFor(ctx context.Context, dir string, places []model.Place) pr
 	if len(places) == 0 {
 		return nil
 	}
-	return project.RecentMoves(ctx, dir, a.store.Path(movesFile))
+	return a.RecentMoves(ctx, dir)
 }
 
 // Paths lists the elements in force that have paths in this repository, by name.

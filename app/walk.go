@@ -3,10 +3,13 @@ package app
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"precedent/app/answers"
+	"precedent/graph"
 	"precedent/model"
 )
 
@@ -88,4 +91,75 @@ func (r *reading) neighbours(id model.ElementID, q WalkQuery) (links []answers.L
 		return cmp.Or(cmp.Compare(b.Dir, a.Dir), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Neighbor, b.Neighbor))
 	})
 	return links
+}
+
+// Links is the graph at one moment, for a walk along its links. It reads no more of an element than it is asked for.
+type Links struct{ r *reading }
+
+// ReadLinks runs walk on the graph as of a time. walk may be run a second time, and must then start from the beginning.
+func (a *App) ReadLinks(ctx context.Context, at time.Time, walk func(Links) error) error {
+	return a.graph.Read(ctx, func(r *graph.Reader) error { return walk(Links{newReading(r.AsOf(at))}) })
+}
+
+// Find returns the id that an element has now, after any renames and merges.
+func (l Links) Find(element string) (model.ElementID, error) {
+	family, err := l.r.family(element)
+	if err != nil {
+		return "", err
+	}
+	return family[0], nil
+}
+
+// Label names an element.
+func (l Links) Label(id model.ElementID) answers.ElementLabel {
+	label := answers.ElementLabel{ElementRow: answers.ElementRow{ElementRef: l.r.ref(id)}}
+	if label.Kind == RecordKind {
+		label.Title = l.r.recordTitle(id)
+	}
+	return label
+}
+
+// Standing sums an element up: disputed if it has an open branch, and otherwise what its status makes of its decisions.
+func (l Links) Standing(id model.ElementID) model.Standing {
+	status, successors := l.r.StatusAndSuccessors(id)
+	switch {
+	case len(l.r.branchedMembers(l.r.Family(id))) > 0:
+		return model.Disputed
+	case len(successors) > 0:
+		return model.Replaced
+	case status == "":
+		return model.InForce
+	}
+	return model.StatusStanding(status)
+}
+
+// Count is how many links an element has in a direction.
+func (l Links) Count(id model.ElementID, dir answers.Direction) (count int) {
+	if dir == answers.Out {
+		return l.r.LinksOut(id)
+	}
+	for range l.r.InLinks(l.r.Family(id)) {
+		count++
+	}
+	return count
+}
+
+// Of yields the kind of each link that an element has in a direction, and the element at its other end.
+func (l Links) Of(id model.ElementID, dir answers.Direction) iter.Seq2[string, model.ElementID] {
+	return func(yield func(string, model.ElementID) bool) {
+		if dir == answers.In {
+			for in := range l.r.InLinks(l.r.Family(id)) {
+				if !yield(in.Kind, in.From) {
+					return
+				}
+			}
+			return
+		}
+		isNew := l.r.distinctLinks()
+		for k, last := range l.r.Current(id) {
+			if k.IsLink() && last.Value != "" && isNew(k) && !yield(k.Key, l.r.Root(k.To)) {
+				return
+			}
+		}
+	}
 }

@@ -130,19 +130,24 @@ func Governs(paths string, places []Place) float64 {
 	best := 0.0
 	for item := range SplitPaths(paths) {
 		pattern := NewPlace(item)
-		fixed := pattern.fixed
 		for _, place := range places {
-			if !within(place.fixed, fixed) && !within(fixed, place.fixed) {
-				continue
-			}
-			if pattern.Covers(place.Path) {
-				best = max(best, 1+float64(depth(fixed))+0.5*float64(min(depth(pattern.Path)-depth(fixed), 1)))
-			} else if place.mayHold(pattern) {
-				best = max(best, 1/float64(2+depth(fixed)))
-			}
+			best = max(best, pattern.Governs(place))
 		}
 	}
 	return best
+}
+
+// Governs is the function Governs for one pattern and one place.
+func (p Place) Governs(place Place) float64 {
+	switch {
+	case !within(place.fixed, p.fixed) && !within(p.fixed, place.fixed):
+		return 0
+	case p.Covers(place.Path):
+		return 1 + float64(depth(p.fixed)) + 0.5*float64(min(depth(p.Path)-depth(p.fixed), 1))
+	case place.mayHold(p):
+		return 1 / float64(2+depth(p.fixed))
+	}
+	return 0
 }
 
 // fixedPart is the folders of a glob that come before its first wildcard.

@@ -45,11 +45,3 @@ type ElementPaths struct {
 	ElementRef
 	Paths []string `json:"paths"`
 }
-
-// Governor is an element in force that has paths, without its name.
-type Governor struct {
-	// Paths is the list of patterns, as it is stored.
-	Paths string
-	// Disputed is set if an open branch of the element disputes a value.
-	Disputed bool
-}

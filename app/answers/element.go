@@ -139,3 +139,9 @@ type ElementRow struct {
 	ElementRef
 	Sides int `json:"sides"`
 }
+
+// ElementLabel is an element's row, with its title if it is an imported record.
+type ElementLabel struct {
+	ElementRow
+	Title string
+}

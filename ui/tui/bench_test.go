@@ -24,8 +24,8 @@ const (
 	recordPace = 100 * time.Millisecond
 )
 
-// BenchmarkLatency times a key from its arrival until the screen is as it will stay, and until
-// every read that it started has ended, those that change nothing on the screen too.
+// BenchmarkLatency times a key from its arrival until the first frame ("answered"), until the screen is as it will
+// stay ("drawn"), and until every read that it started has ended ("done").
 // It works on a copy of the store that PRECEDENT_BENCH_STORE names, in a checkout of 100,000 files.
 func BenchmarkLatency(b *testing.B) {
 	a := benchStore(b)
@@ -160,11 +160,12 @@ func keepSyncing(b *testing.B, a *app.App, teammate member) (landed *atomic.Int6
 
 // percentiles times do and the work that it starts, and not what comes between.
 func percentiles(b *testing.B, do func(i int) *session, between func()) {
-	var drawn, done []time.Duration
+	var answered, drawn, done []time.Duration
 	for b.Loop() {
 		start := time.Now()
 		s := do(len(done))
 		screen, changed := s.View().Content, time.Since(start)
+		answered = append(answered, changed)
 		for len(s.pending) > 0 {
 			emitted := len(s.emitted)
 			if s.step(); len(s.emitted) == emitted {
@@ -177,9 +178,11 @@ func percentiles(b *testing.B, do func(i int) *session, between func()) {
 		drawn, done = append(drawn, changed), append(done, time.Since(start))
 		between()
 	}
+	slices.Sort(answered)
 	slices.Sort(drawn)
 	slices.Sort(done)
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(answered[len(answered)*99/100].Seconds()*1000, "answered-p99-ms")
 	b.ReportMetric(drawn[len(drawn)/2].Seconds()*1000, "drawn-p50-ms")
 	b.ReportMetric(drawn[len(drawn)*99/100].Seconds()*1000, "drawn-p99-ms")
 	b.ReportMetric(done[len(done)*99/100].Seconds()*1000, "done-p99-ms")

@@ -21,7 +21,7 @@ import (
 type Page struct {
 	env     *view.Env
 	element answers.ElementRef
-	query   view.Query[view.Once, answers.Branch]
+	query   view.Query[int, answers.Branch]
 	branch  answers.Branch
 	choice  answers.Choice
 	saved   view.Query[view.Once, *drafts.Choices]
@@ -31,11 +31,16 @@ type Page struct {
 	side, rows view.Cursor
 	// chain is the selected decision of the focused side, and chainTop the first one drawn.
 	chain, chainTop int
+	// maxChain is how many decisions of each side are read. It grows as the user goes down a side.
+	maxChain int
 }
+
+// firstChain is more decisions than a side can show at once.
+const firstChain = 32
 
 // NewPage returns the page of an element's branch.
 func NewPage(env *view.Env, element answers.ElementRef) *Page {
-	p := &Page{env: env, element: element}
+	p := &Page{env: env, element: element, maxChain: firstChain}
 	p.query.Arrived = p.arrived
 	return p
 }
@@ -133,7 +138,10 @@ func (p *Page) Selection() view.Selection {
 
 // Load implements view.View.
 func (p *Page) Load() {
-	p.query.Want(p.env.Tasks, view.Once{}, func(ctx context.Context) (answers.Branch, error) { return p.env.App.Branch(ctx, string(p.element.ID)) })
+	maxChain := p.maxChain
+	p.query.Want(p.env.Tasks, maxChain, func(ctx context.Context) (answers.Branch, error) {
+		return p.env.App.ShortBranch(ctx, string(p.element.ID), maxChain)
+	})
 	p.loadChoices()
 }
 
@@ -187,6 +195,9 @@ func (p *Page) focus(side int) {
 
 func (p *Page) moveChain(by int) {
 	p.chain = max(0, min(p.chain+by, len(p.branch.Sides[p.side.Index].Chain)-1))
+	if p.chain > p.maxChain-firstChain/2 {
+		p.maxChain *= 2
+	}
 }
 
 func (p *Page) pick(key model.ValueKey, value string) {

@@ -22,7 +22,11 @@ type Tab struct {
 }
 
 // New returns the tab.
-func New(env *view.Env) *Tab { return &Tab{env: env} }
+func New(env *view.Env) *Tab {
+	t := &Tab{env: env}
+	t.list.CostlyRows = true
+	return t
+}
 
 // Scopes implements view.View.
 func (*Tab) Scopes() []keys.Scope {

@@ -40,6 +40,7 @@ type treeKey struct {
 	at     time.Time
 	folds  int
 	filter string
+	all    *catalogue
 }
 
 // tree lists elements under their kinds.
@@ -53,6 +54,9 @@ type tree struct {
 	hasTitles bool
 	// filter, if set, leaves only the elements that match it, without headings.
 	filter string
+	// all is what the filter looks through. It is first read while the user starts to type.
+	all      view.Query[time.Time, *catalogue]
+	wantsAll bool
 	// day is the day that is shown. While the user changes only the day, the cursor returns to the element in home
 	// on each day on which that element exists.
 	day        time.Time
@@ -76,8 +80,17 @@ func (t *tree) load() {
 		t.day, t.travelling = t.env.AsOf, true
 		t.list.Seek(t.home)
 	}
-	rows := treeRows{t.env.App, t.env.AsOf, t.opened, t.filter}
-	t.list.Want(t.env.Tasks, treeKey{t.env.AsOf, t.folds, t.filter}, view.Source[treeRow]{
+	rows := treeRows{app: t.env.App, at: t.env.AsOf, opened: t.opened, filter: t.filter}
+	if t.wantsAll || t.filter != "" {
+		t.all.Want(t.env.Tasks, rows.at, func(ctx context.Context) (*catalogue, error) { return readCatalogue(ctx, rows.app, rows.at) })
+	}
+	if t.filter != "" {
+		if !t.all.Ready() {
+			return
+		}
+		rows.all, rows.allErr = t.all.Value, t.all.Err
+	}
+	t.list.Want(t.env.Tasks, treeKey{t.env.AsOf, t.folds, t.filter, rows.all}, view.Source[treeRow]{
 		Page: rows.page, Locate: rows.locate,
 		ID: func(r treeRow) string {
 			if r.heading() {
@@ -91,6 +104,7 @@ func (t *tree) load() {
 // do reports whether the action was the tree's.
 func (t *tree) do(action keys.Action) bool {
 	row, ok := t.list.Selected()
+	t.wantsAll = action == keys.Filter
 	switch {
 	case action == keys.Filter:
 		t.env.Filter("filter", "part of a kind:name, or of a record's title", t.filter, t.setFilter)
@@ -144,7 +158,7 @@ func (t *tree) width(screen int) int {
 }
 
 func (t *tree) draw(c draw.Canvas, focused bool) {
-	inside := c.Panel(asof.Border(t.env, focused), draw.Dotted(draw.Bold.Text("elements"), draw.Warn.Text(t.filter)), t.limitNote())
+	inside := c.Panel(asof.Border(t.env, focused), draw.Dotted(draw.Bold.Text("elements"), draw.Warn.Text(t.filter)), nil)
 	t.list.Draw(inside, view.Rows{Focused: focused}, func(c draw.Canvas, _ int, row treeRow) {
 		left, right := draw.Space(3).Add(draw.Plain, cmp.Or(row.title, text.ElementName(row.ElementRef))), draw.Line(nil)
 		if t.filter != "" {
@@ -163,22 +177,15 @@ func (t *tree) draw(c draw.Canvas, focused bool) {
 	})
 }
 
-// maxMatches bounds the elements that a filter lists.
-const maxMatches = 500
-
-func (t *tree) limitNote() draw.Line {
-	if t.filter == "" || t.list.Total() < maxMatches {
-		return nil
-	}
-	return draw.Dim.Textf("first %d", maxMatches)
-}
-
 // treeRows reads the tree as one list, in the background.
 type treeRows struct {
 	app    *app.App
 	at     time.Time
 	opened map[string]bool
 	filter string
+	// all and allErr are set with the filter.
+	all    *catalogue
+	allErr error
 }
 
 func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, err error) {
@@ -206,22 +213,15 @@ func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, 
 func (r treeRows) elementRows(ctx context.Context, elements []answers.ElementRow, start int) (rows []treeRow, err error) {
 	titles, err := r.app.RecordTitles(ctx, elements, r.at)
 	for _, e := range elements {
-		rows = append(rows, treeRow{ElementRow: e, start: start, open: r.filter == "", title: titles[e.ID]})
+		rows = append(rows, treeRow{ElementRow: e, start: start, open: true, title: titles[e.ID]})
 	}
 	return rows, err
 }
 
-func (r treeRows) matching(ctx context.Context, page app.Page) (rows []treeRow, total int, err error) {
-	all, err := r.app.ElementsMatching(ctx, r.filter, r.at, maxMatches)
-	if err == nil {
-		rows, err = r.elementRows(ctx, all[min(page.Offset, len(all)):min(page.Offset+page.Limit, len(all))], 0)
-	}
-	return rows, len(all), err
-}
-
 func (r treeRows) page(ctx context.Context, page app.Page) (rows []treeRow, total int, err error) {
 	if r.filter != "" {
-		return r.matching(ctx, page)
+		rows, total = r.all.matching(r.filter, page)
+		return rows, total, r.allErr
 	}
 	headings, total, err := r.headings(ctx)
 	end := page.Offset + page.Limit

@@ -41,9 +41,11 @@ func (t *Tab) Draw(c draw.Canvas) {
 
 // drawAdvice points to the key that mends dead patterns, or to the one that finds the first patterns of a project.
 func (t *Tab) drawAdvice(panel draw.Canvas) {
-	if m := &t.marks.Value; m.deadPatterns > 0 {
+	switch m := t.marks.Value; {
+	case m == nil:
+	case m.deadPatterns > 0:
 		panel.Caption(draw.Warn.Text(text.Count(m.deadPatterns, "dead pattern") + ": press " + keys.For(keys.Mend) + " to mend"))
-	} else if t.marks.OK() && len(m.governors) == 0 {
+	case len(m.stored) == 0:
 		panel.Caption(draw.Accent.Text("nothing has paths yet: press " + keys.For(keys.Suggest) + " for suggestions"))
 	}
 }
@@ -61,7 +63,7 @@ func (t *Tab) drawRow(c draw.Canvas, row int) {
 
 // label says whether a path is governed. It is empty for one that is newer than the marks.
 func (m *marks) label(path string) draw.Line {
-	if m.tree == nil {
+	if m == nil {
 		return nil
 	}
 	at, known := m.tree.index[path]

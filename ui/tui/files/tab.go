@@ -21,7 +21,7 @@ type Tab struct {
 	env      *view.Env
 	listing  view.Query[bool, listing]
 	listedAt time.Time
-	marks    view.Query[*tree, marks]
+	marks    view.Query[*tree, *marks]
 	// shown is the listing that rows was made from. rows has the indexes of the entries that can be scrolled to.
 	shown  listing
 	rows   []int
@@ -38,8 +38,8 @@ type Tab struct {
 
 // New returns the tab.
 func New(env *view.Env) *Tab {
-	t := &Tab{env: env, shown: listing{tree: &tree{}}, toggled: map[string]bool{}, governing: present.NewGoverning(env)}
-	t.listing.Detached, t.marks.Hold = "listing the files", view.HoldNone
+	t := &Tab{env: env, shown: listing{tree: noFiles}, toggled: map[string]bool{}, governing: present.NewGoverning(env, nil)}
+	t.listing.Detached = "listing the files"
 	t.listing.Arrived = func() {
 		t.listedAt = env.Now()
 		t.list()
@@ -91,7 +91,7 @@ func (t *Tab) isOpen(e *entry) bool {
 func (t *Tab) list() {
 	selected := t.selected().path
 	t.shown, t.rows = t.listing.Value, t.rows[:0]
-	t.shown.tree = cmp.Or(t.shown.tree, &tree{})
+	t.shown.tree = cmp.Or(t.shown.tree, noFiles)
 	words := view.NewFilter(t.filter)
 	for i := 0; i < len(t.shown.entries); i++ {
 		e := &t.shown.entries[i]
@@ -147,7 +147,9 @@ func (t *Tab) Back() {
 // Offers implements view.View.
 func (t *Tab) Offers(action keys.Action) bool {
 	switch action {
-	case keys.Open, keys.Attach:
+	case keys.Open:
+		return t.Pattern() != "" && t.marks.OK()
+	case keys.Attach:
 		return t.Pattern() != ""
 	case keys.Left:
 		return len(t.rows) > 0 && t.filter == ""
@@ -172,12 +174,15 @@ func (t *Tab) Load() {
 	if t.sought != "" && t.listing.Ready() {
 		t.seek()
 	}
-	if t.Pattern() != "" {
-		t.governing.Show(t.shown.top, t.Pattern())
+	if t.Pattern() != "" && t.marks.OK() {
+		t.governing.Show(governedPath{marked, t.Pattern()})
 		t.governing.Load()
 	}
-	if files != nil {
-		t.marks.Want(t.env.Tasks, files, func(ctx context.Context) (marks, error) { return readMarks(ctx, a, files, marked) })
+	if t.marks.Hold = view.HoldAll; t.marks.OK() {
+		t.marks.Hold = view.HoldNone // the marks that are here will do until the next have been made
+	}
+	if shown := t.shown.tree; t.listing.Ready() {
+		t.marks.Want(t.env.Tasks, shown, func(ctx context.Context) (*marks, error) { return readMarks(ctx, a, shown, marked) })
 	}
 }
 
@@ -210,16 +215,11 @@ func (t *Tab) Do(action keys.Action) {
 
 // attach asks for an element, and then whether to add a pattern to its paths.
 func (t *Tab) attach(pattern string) {
-	const mostListed = 50
 	env := t.env
-	env.PickFound("Which element governs "+pattern+"?", func(ctx context.Context, typed string) (options []view.Option, err error) {
-		elements, err := env.App.ElementsMatching(ctx, typed, time.Time{}, mostListed)
-		if err != nil {
-			return nil, err
-		}
-		titles, err := env.App.RecordTitles(ctx, elements, time.Time{})
+	env.PickFrom("Which element governs "+pattern+"?", func(ctx context.Context) (options []view.Option, err error) {
+		elements, err := env.App.ElementLabels(ctx, time.Time{})
 		for _, e := range elements {
-			options = append(options, view.Option{Label: e.Kind + ":" + cmp.Or(titles[e.ID], e.Name), Alias: e.Name, Choose: func() {
+			options = append(options, view.Option{Label: e.Kind + ":" + cmp.Or(e.Title, e.Name), Alias: e.Name, Choose: func() {
 				env.Push(form.EditPaths(env, "Add this path?", []app.PathsEdit{{Element: string(e.ID), Add: []string{pattern}}}, nil))
 			}})
 		}

@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,11 +35,12 @@ type tree struct {
 	index map[string]int
 }
 
+// noFiles is the tree before git has answered, and where it cannot.
+var noFiles = &tree{}
+
 // listing is what git said about the project at one time.
 type listing struct {
 	*tree
-	// top is the project's top folder.
-	top string
 	// changed counts the files of each entry that changed on this git branch. It is nil unless it was asked for.
 	changed []int
 	// took is how long git took to answer.
@@ -51,10 +51,6 @@ type listing struct {
 // nil, the listing has that same tree.
 func readListing(ctx context.Context, dir string, known *tree, withChanges bool) (l listing, err error) {
 	start := time.Now()
-	if dir, err = filepath.Abs(dir); err != nil {
-		return l, err
-	}
-	l.top = project.Top(dir)
 	checkout, err := project.ReadTree(ctx, dir, "")
 	if err != nil {
 		return l, err
@@ -64,7 +60,7 @@ func readListing(ctx context.Context, dir string, known *tree, withChanges bool)
 		known.addFolder("", checkout.Files, -1)
 	}
 	if withChanges {
-		changed, err := project.Changed(ctx, dir, project.ReadHead(ctx, l.top).DefaultBranch(ctx))
+		changed, err := project.Changed(ctx, dir, project.ReadHead(ctx, dir).DefaultBranch(ctx))
 		if err != nil {
 			return l, err
 		}

@@ -33,7 +33,7 @@ type Tab struct {
 
 // New returns the tab.
 func New(env *view.Env) *Tab {
-	t := &Tab{env: env, overview: present.NewGoverning(env)}
+	t := &Tab{env: env, overview: present.NewGoverning(env, present.WholeTeam{})}
 	t.branch.Hold = view.HoldNone
 	t.query.Arrived = func() {
 		t.all, t.more = forNewcomer(&t.query.Value)
@@ -112,7 +112,9 @@ func (t *Tab) Selection() view.Selection {
 func (t *Tab) Load() {
 	t.Unread()
 	if e := t.selected(); e.Kind == answers.InboxBranch {
-		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (answers.Branch, error) { return t.env.App.Branch(ctx, string(e.Element.ID)) })
+		t.branch.Want(t.env.Tasks, e.Element, func(ctx context.Context) (answers.Branch, error) {
+			return t.env.App.ShortBranch(ctx, string(e.Element.ID), 1)
+		})
 	} else if e.Kind == startHere {
 		t.overview.Load()
 	} else {

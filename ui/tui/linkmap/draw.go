@@ -42,7 +42,7 @@ func (n *node) label() draw.Line {
 	} else if n.layer == 0 {
 		style |= draw.Bold | draw.Underline
 	}
-	line := draw.Space(1).Join(mark).Join(draw.Space(1)).Join(style.Text(text.ElementName(n.ElementRef)).Clip(maxName))
+	line := draw.Space(1).Join(mark).Join(draw.Space(1)).Join(style.Text(n.name()).Clip(maxName))
 	if n.folded > 0 {
 		line = line.Add(draw.Dim, " +"+text.Number(n.folded))
 	}
@@ -91,9 +91,9 @@ func (p *Page) Draw(c draw.Canvas) {
 func (n *node) caption() draw.Line {
 	line := present.Element(n.ElementRef, draw.Bold)
 	if link := draw.Dim.Text(" " + n.link + " "); n.layer < 0 {
-		line = line.Join(link).Add(draw.Plain, text.ElementName(n.parent.ElementRef))
+		line = line.Join(link).Add(draw.Plain, n.parent.name())
 	} else if n.layer > 0 {
-		line = draw.Plain.Text(text.ElementName(n.parent.ElementRef)).Join(link).Join(line)
+		line = draw.Plain.Text(n.parent.name()).Join(link).Join(line)
 	}
 	line = draw.Dotted(line, present.Standing(n.standing))
 	if n.folded > 0 {

@@ -1,6 +1,7 @@
 package linkmap
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -17,7 +18,7 @@ import (
 const (
 	hubLinks = 12
 	maxNodes = 60
-	// readLinks is how many links of an element are looked at in each direction.
+	// readLinks is how many links of an element are looked through for those of one kind.
 	readLinks = 2000
 )
 
@@ -33,6 +34,8 @@ type request struct {
 // node is one element on the map.
 type node struct {
 	answers.ElementRef
+	// title is that of an imported record, which is drawn by it.
+	title    string
 	standing model.Standing
 	// layer is 0 for the centre, negative for what leads to it, and positive for where it leads.
 	layer, row int
@@ -55,63 +58,44 @@ type graph struct {
 	rows  int
 }
 
-// reader builds a graph from one read for each element.
+// reader builds a graph.
 type reader struct {
 	request
-	app      *app.App
-	elements map[model.ElementID]*answers.Element
-	kinds    map[string]bool
+	links app.Links
+	kinds map[string]bool
 }
 
-func read(ctx context.Context, a *app.App, q request) (graph, error) {
-	r := reader{q, a, map[model.ElementID]*answers.Element{}, map[string]bool{}}
-	centre, err := r.node(ctx, q.centre)
+func read(ctx context.Context, a *app.App, q request) (g graph, err error) {
+	err = a.ReadLinks(ctx, q.at, func(links app.Links) error {
+		id, err := links.Find(string(q.centre))
+		if err != nil {
+			return err
+		}
+		r := reader{q, links, map[string]bool{}}
+		centre := r.node(id)
+		g = graph{nodes: []*node{centre}}
+		for _, dir := range []answers.Direction{answers.In, answers.Out} {
+			if q.dir == "" || q.dir == dir {
+				g.nodes = append(g.nodes, r.side(centre, dir)...)
+			}
+		}
+		g.kinds = slices.Sorted(maps.Keys(r.kinds))
+		return nil
+	})
 	if err != nil {
 		return graph{}, err
 	}
-	g := graph{nodes: []*node{centre}}
-	for _, dir := range []answers.Direction{answers.In, answers.Out} {
-		if q.dir != "" && q.dir != dir {
-			continue
-		}
-		side, err := r.side(ctx, centre, dir)
-		if err != nil {
-			return graph{}, err
-		}
-		g.nodes = append(g.nodes, side...)
-	}
-	g.kinds = slices.Sorted(maps.Keys(r.kinds))
 	g.layOut()
 	return g, nil
 }
 
-func (r *reader) node(ctx context.Context, id model.ElementID) (*node, error) {
-	e := r.elements[id]
-	if e == nil {
-		read, err := r.app.Element(ctx, string(id), r.at, readLinks)
-		if err != nil {
-			return nil, err
-		}
-		e = &read
-		r.elements[id], r.elements[e.ID] = e, e
-	}
-	return &node{ElementRef: e.ElementRef, standing: standingOf(e)}, nil
-}
-
-func standingOf(e *answers.Element) model.Standing {
-	switch {
-	case len(e.Branches) > 0:
-		return model.Disputed
-	case e.NotInForce == "":
-		return model.InForce
-	case len(e.SupersededBy) > 0:
-		return model.Replaced
-	}
-	return model.StatusStanding(e.NotInForce)
+func (r *reader) node(id model.ElementID) *node {
+	label := r.links.Label(id)
+	return &node{ElementRef: label.ElementRef, title: label.Title, standing: r.links.Standing(id)}
 }
 
 // side follows links in one direction, breadth first, so that each element is unfolded where it is nearest the centre.
-func (r *reader) side(ctx context.Context, centre *node, dir answers.Direction) ([]*node, error) {
+func (r *reader) side(centre *node, dir answers.Direction) []*node {
 	step := map[answers.Direction]int{answers.In: -1, answers.Out: 1}[dir]
 	nodes, reached := []*node{centre}, map[model.ElementID]bool{centre.ID: true}
 	for i := 0; i < len(nodes); i++ {
@@ -119,40 +103,52 @@ func (r *reader) side(ctx context.Context, centre *node, dir answers.Direction) 
 		if parent.repeat {
 			continue
 		}
-		links, total := r.links(r.elements[parent.ID], dir)
-		if parent != centre && (parent.layer*step == r.depth || len(links) > hubLinks || len(nodes)+len(links) > maxNodes) {
+		room := min(hubLinks, maxNodes-len(nodes))
+		if parent.layer*step == r.depth {
+			room = 0
+		}
+		total := r.links.Count(parent.ID, dir)
+		var links []link
+		if parent == centre || r.kind != "" || total > 0 && total <= room {
+			links, total = r.followed(parent.ID, dir, total)
+		}
+		if parent != centre && len(links) > room {
 			links = nil
 		}
 		links = links[:min(len(links), maxNodes)]
 		parent.folded += total - len(links)
 		for _, link := range links {
-			child, err := r.node(ctx, text.Neighbour(link).ID)
-			if err != nil {
-				return nil, err
-			}
-			child.layer, child.link, child.parent, child.repeat = parent.layer+step, link.Kind, parent, reached[child.ID]
+			child := r.node(link.other)
+			child.layer, child.link, child.parent, child.repeat = parent.layer+step, link.kind, parent, reached[child.ID]
 			reached[child.ID] = true
 			parent.children, nodes = append(parent.children, child), append(nodes, child)
 		}
 	}
-	return nodes[1:], nil
+	return nodes[1:]
 }
 
-// links lists an element's links that the request follows. The total includes those that were not read, whose kind
-// is not known.
-func (r *reader) links(e *answers.Element, dir answers.Direction) (links []answers.Link, total int) {
-	unread := map[answers.Direction]int{answers.In: e.LinksIn, answers.Out: e.LinksOut}[dir]
-	for _, link := range e.Links {
-		if link.Dir != dir {
-			continue
+type link struct {
+	kind  string
+	other model.ElementID
+}
+
+// followed lists those of an element's links that the request follows, out of count that it has in a direction.
+// The total includes the links that were not read, whose kind is not known.
+func (r *reader) followed(id model.ElementID, dir answers.Direction, count int) (links []link, total int) {
+	read := 0
+	for kind, other := range r.links.Of(id, dir) {
+		if r.kinds[kind] = true; r.kind == "" || r.kind == kind {
+			links = append(links, link{kind, other})
 		}
-		unread--
-		if r.kinds[link.Kind] = true; r.kind == "" || r.kind == link.Kind {
-			links = append(links, link)
+		if read++; read == readLinks {
+			return links, len(links) + count - read
 		}
 	}
-	return links, len(links) + unread
+	return links, len(links)
 }
+
+// name is what the node is called on the map.
+func (n *node) name() string { return cmp.Or(n.title, text.ElementName(n.ElementRef)) }
 
 // layOut gives each leaf a row of its own and puts a parent in the middle of its children. It then shifts the
 // shorter side down, so that both meet the centre on one row.

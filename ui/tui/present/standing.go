@@ -46,17 +46,3 @@ func ByStanding(t *view.Text, decisions []answers.Decision, width int) {
 		}
 	}
 }
-
-// reasons lists the decisions of an answer once each, with the first element that it gives them for.
-func reasons(found *answers.Context) (all []answers.Decision) {
-	listed := map[model.DecisionID]bool{}
-	for _, item := range found.Items {
-		for _, d := range item.Why {
-			if !listed[d.ID] {
-				listed[d.ID], d.Elements = true, []answers.ElementRef{item.ElementRef}
-				all = append(all, d)
-			}
-		}
-	}
-	return all
-}

@@ -82,6 +82,9 @@ func (d *Doc) visible(i int) bool {
 // Scrolls reports whether there is more text than room.
 func (d *Doc) Scrolls() bool { return len(d.text.Lines) > d.height }
 
+// ShowsEnd reports whether the last line is in sight.
+func (d *Doc) ShowsEnd() bool { return d.top+d.height >= len(d.text.Lines) }
+
 // Selected is where the cursor leads, if it is in sight.
 func (d *Doc) Selected() (Selection, bool) {
 	if !d.visible(d.link) {

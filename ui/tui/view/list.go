@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -36,10 +37,12 @@ type windowKey[K comparable] struct {
 type List[K comparable, T any] struct {
 	Cursor
 	// Hold applies while the row under the cursor is missing.
-	Hold  Hold
-	query Query[windowKey[K], window[T]]
-	shown window[T]
-	of    K
+	Hold Hold
+	// CostlyRows has a new list read the rows that are in sight before those around them.
+	CostlyRows bool
+	query      Query[windowKey[K], window[T]]
+	shown      window[T]
+	of         K
 	// placeLost means that the loaded rows cannot tell where the cursor belongs, as after the list has changed its
 	// key.
 	placeLost bool
@@ -53,6 +56,9 @@ const block = 16
 // Want keeps the rows around the cursor loaded, with a screen to spare on either side.
 func (l *List[K, T]) Want(t *Tasks, of K, source Source[T]) {
 	at, total, reach := l.Index, l.shown.total, max(l.height, 2*block)+block
+	if l.CostlyRows && l.Index == 0 && (of != l.of || !l.query.loaded) {
+		reach = cmp.Or(l.height, block)
+	}
 	anchor, anchored := l.Selected()
 	l.placeLost = l.placeLost && of != l.of
 	if anchored = anchored && !l.placeLost; l.placeLost && l.sought != nil {

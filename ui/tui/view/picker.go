@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -21,33 +20,41 @@ type Option struct {
 
 // Picker is a dialog that lists options, and narrows them as the user types.
 type Picker struct {
-	env        *Env
-	title      string
-	input      *Input
-	all, shown []Option
-	cursor     Cursor
-	// find, if set, reads the options for what was typed. There are then too many to hold them all.
-	find  func(ctx context.Context, typed string) ([]Option, error)
-	found Query[string, []Option]
+	env    *Env
+	title  string
+	input  *Input
+	all    []Option
+	shown  []*Option
+	cursor Cursor
+	// lower has the label and the alias of each option in lower case, so that thousands can be narrowed at each key.
+	lower []lowerOption
+	// read, if set, gives the options in the background.
+	read  func(context.Context) ([]Option, error)
+	query Query[Once, []Option]
 }
+
+type lowerOption struct{ whole, alias string }
 
 // Pick opens a Picker.
 func (e *Env) Pick(title string, options []Option) {
-	e.Push(&Picker{env: e, title: title, input: NewInput("type to narrow the list"), all: options, shown: options})
+	p := &Picker{env: e, title: title, input: NewInput("type to narrow the list")}
+	p.setOptions(options)
+	e.Push(p)
 }
 
-// foundRows is the height of the list in PickFound, which must not change as the user types.
-const foundRows = 12
-
-// PickFound opens a Picker whose options are read in the background, again after each key.
-func (e *Env) PickFound(title string, find func(ctx context.Context, typed string) ([]Option, error)) {
-	p := &Picker{env: e, title: title, input: NewInput("type to narrow the list"), find: find}
-	p.found.Detached, p.found.Hold = "looking for it", HoldOthers // so that the list does not change under the cursor
-	p.found.Arrived = func() {
-		p.all = p.found.Value
-		p.narrow()
-	}
+// PickFrom opens a Picker whose options have to be read first.
+func (e *Env) PickFrom(title string, read func(context.Context) ([]Option, error)) {
+	p := &Picker{env: e, title: title, input: NewInput("type to narrow the list"), read: read}
+	p.query.Detached, p.query.Arrived = "reading the list", func() { p.setOptions(p.query.Value) }
 	e.Push(p)
+}
+
+func (p *Picker) setOptions(options []Option) {
+	p.all, p.lower = options, make([]lowerOption, len(options))
+	for i, o := range options {
+		p.lower[i] = lowerOption{strings.ToLower(o.Label + " " + o.Alias), strings.ToLower(o.Alias)}
+	}
+	p.narrow()
 }
 
 // Floats implements Dialog.
@@ -61,33 +68,30 @@ func (p *Picker) Offers(action keys.Action) bool { return action != keys.Open ||
 
 // Load implements View.
 func (p *Picker) Load() {
-	if typed := p.typed(); p.find != nil {
-		p.found.Want(p.env.Tasks, typed, func(ctx context.Context) ([]Option, error) { return p.find(ctx, typed) })
+	if p.read != nil {
+		p.query.Want(p.env.Tasks, Once{}, p.read)
 	}
 }
 
-func (p *Picker) typed() string { return strings.ToLower(strings.TrimSpace(p.input.Value())) }
-
 // Type implements Typist.
 func (p *Picker) Type(msg tea.Msg) {
-	if p.input.Type(msg); p.find == nil {
-		p.narrow()
-	}
+	p.input.Type(msg)
+	p.narrow()
 }
 
 // narrow lists the options that match, first those that start with what was typed.
 func (p *Picker) narrow() {
-	typed := p.typed()
+	typed := strings.ToLower(strings.TrimSpace(p.input.Value()))
 	words := NewFilter(typed)
-	var first, others []Option
-	for _, o := range p.all {
-		if typed != "" && (strings.HasPrefix(strings.ToLower(o.Alias), typed) || strings.HasPrefix(strings.ToLower(o.Label), typed)) {
-			first = append(first, o)
-		} else if p.find != nil || words.Matches(o.Label+" "+o.Alias) {
-			others = append(others, o)
+	var first, others []*Option
+	for i, lower := range p.lower {
+		if strings.HasPrefix(lower.whole, typed) || strings.HasPrefix(lower.alias, typed) {
+			first = append(first, &p.all[i])
+		} else if words.MatchesLower(lower.whole) {
+			others = append(others, &p.all[i])
 		}
 	}
-	p.shown, p.cursor = slices.Concat(first, others), Cursor{}
+	p.shown, p.cursor = append(first, others...), Cursor{}
 }
 
 // Do implements View.
@@ -102,16 +106,12 @@ func (p *Picker) Do(action keys.Action) {
 
 // Draw implements View.
 func (p *Picker) Draw(c draw.Canvas) {
-	rows := len(p.all)
-	if p.find != nil {
-		rows = foundRows
-	}
-	inside := Float(c, p.title, dialogWidth+12, min(rows+2, c.Height()-4))
+	inside := Float(c, p.title, dialogWidth+12, min(max(len(p.all), 1)+2, c.Height()-4))
 	drawPromptLine(inside.Inset(1, 0), p.input)
 	list := inside.Below(2)
-	if p.found.Err != nil {
-		ShowError(list, p.found.Err)
-	} else if len(p.shown) == 0 && (p.find == nil || p.found.OK()) {
+	if p.query.Err != nil {
+		ShowError(list, p.query.Err)
+	} else if len(p.shown) == 0 && (p.read == nil || p.query.OK()) {
 		list.Put(1, 0, draw.Dim.Text("Nothing here matches."))
 	}
 	p.cursor.Draw(list, Rows{Total: len(p.shown), Focused: true, Draw: func(row draw.Canvas, i int) {

@@ -1,0 +1,28 @@
+package answers
+
+import "precedent/model"
+
+// Governor is an element that has paths, without its name.
+type Governor struct {
+	ID model.ElementID
+	// Paths is the list of patterns, as it is stored.
+	Paths string
+	// Closed is set if the element is not in force. Disputed is set if one of its open branches disputes a value.
+	Closed, Disputed bool
+}
+
+// Standings is where things stand on some elements. Unlike a Context, it is bounded as a whole, to what a screen shows.
+type Standings struct {
+	Elements []ElementBrief
+	// Decisions are those that bind most, if there is no room for all. The first element of each is the one that it is listed for.
+	Decisions []Decision
+	// More is set if a higher limit may list more decisions.
+	More bool
+}
+
+// ElementBrief is an element with its patterns, and with what a reader should know before relying on it.
+type ElementBrief struct {
+	ElementRef
+	Paths, Warning string
+	Comments       []Remark
+}
