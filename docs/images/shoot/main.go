@@ -1,6 +1,6 @@
 // Shoot makes the pictures in docs/images, by running `precedent demo` in a terminal.
 //
-//	go run ./docs/images/shoot              the pictures that the docs use
+//	go run ./docs/images/shoot              the pictures and the animation that the docs use
 //	go run ./docs/images/shoot -all DIR     every view, on a dark and a light terminal
 //
 // It needs Debian's librsvg2-bin, pngquant, fonts-jetbrains-mono and fonts-dejavu-core.
@@ -40,14 +40,19 @@ var shots = []shot{
 	{"three-sides", "<esc><ctrl+x><enter><esc>4fPricing<enter><enter> j", "1 to decide", ""},
 	{"help", "?", "Take this side whole", ""},
 	{"graph", "?2Gkkkkkkl<tab>", "service:Boarding", "dark"},
-	{"map", "v", "both directions", "dark"},
 	{"element", "/seat holds<enter>jjj", "festival", ""},
 	{"decision", "<enter>", "Changes", ""},
+	{"palette", ":re", "Retract it", ""},
+	{"map", "<esc>2<esc>fservice:booking<enter>v", "both directions", "dark"},
 	{"search", "/scanner signal", "North Quay", ""},
 	{"new", "<esc>1nLet dogs travel free<enter>service:Pricing<enter>pets=free<enter><enter>CALLS:se", "tab completes", ""},
 	{"timeline", "<esc>3[[[m[[[", "marked", "light"},
 	{"diff", "d", "new element", ""},
 	{"files", "/services/boarding<enter>", "what governs services/boarding", "light"},
+	{"suggestions", "S", "its text names", ""},
+	{"dead-patterns", "<esc>M", "its files moved", ""},
+	{"attach", "<esc>aboa", "Which element governs", ""},
+	{"overview", "<esc>1w", "where things stand", ""},
 	{"sync", "5", "sha256", ""},
 }
 
@@ -70,15 +75,18 @@ func shootAll(ctx context.Context, all string, width, height int) error {
 	if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("build: %w\n%s", err, out)
 	}
+	demo := demo{binary, scratch}
 	for _, theme := range themes {
-		cmd := exec.CommandContext(ctx, binary, "demo")
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "PRECEDENT_HOME=" + scratch, "TMPDIR=" + scratch}
-		terminal, err := termtest.Start(cmd, width, height, theme.background)
+		drawings := make([]string, len(shots))
+		err := demo.run(ctx, width, height, theme, func(terminal *termtest.Terminal) (err error) {
+			for i, s := range shots {
+				if drawings[i], err = shoot(terminal, theme, s.keys, s.shows, ""); err != nil {
+					return fmt.Errorf("%s: %w", s.name, err)
+				}
+			}
+			return nil
+		})
 		if err != nil {
-			return err
-		}
-		drawings, err := walk(terminal, theme)
-		if err := errors.Join(err, terminal.Type("<ctrl+c>"), terminal.Wait()); err != nil {
 			return err
 		}
 		for i, s := range shots {
@@ -92,22 +100,36 @@ func shootAll(ctx context.Context, all string, width, height int) error {
 			}
 		}
 	}
-	return nil
+	if all != "" {
+		return nil
+	}
+	return animate(ctx, demo, filepath.Join("docs", "images", "settle.gif"))
 }
 
-// walk returns a drawing of each shot.
-func walk(terminal *termtest.Terminal, theme theme) ([]string, error) {
-	drawings := make([]string, len(shots))
-	for i, s := range shots {
-		if err := errors.Join(terminal.Type(s.keys), terminal.Await(s.shows)); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.name, err)
-		}
-		for before := ""; before != terminal.Screen(); time.Sleep(100 * time.Millisecond) {
-			before = terminal.Screen() // until the rest of the view has loaded too
-		}
-		terminal.Inspect(func(screen *vt.Emulator) { drawings[i] = svg(screen, theme) })
+// demo is the built program, and a folder for its settings and its sample team.
+type demo struct{ binary, scratch string }
+
+// run starts the demo in a terminal, lets use work with it, and ends it.
+func (d demo) run(ctx context.Context, width, height int, theme theme, use func(*termtest.Terminal) error) error {
+	cmd := exec.CommandContext(ctx, d.binary, "demo")
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "PRECEDENT_HOME=" + d.scratch, "TMPDIR=" + d.scratch}
+	terminal, err := termtest.Start(cmd, width, height, theme.background)
+	if err != nil {
+		return err
 	}
-	return drawings, nil
+	return errors.Join(use(terminal), terminal.Type("<ctrl+c>"), terminal.Wait())
+}
+
+// shoot types some keys, waits until the screen shows a text, and draws the screen with a caption, which may be empty.
+func shoot(terminal *termtest.Terminal, theme theme, keys, shows, caption string) (drawing string, err error) {
+	if err := errors.Join(terminal.Type(keys), terminal.Await(shows)); err != nil {
+		return "", err
+	}
+	for before := ""; before != terminal.Screen(); time.Sleep(200 * time.Millisecond) {
+		before = terminal.Screen() // until the rest of the view has loaded too
+	}
+	terminal.Inspect(func(screen *vt.Emulator) { drawing = svg(screen, theme, caption) })
+	return drawing, nil
 }
 
 func writePNG(ctx context.Context, drawing, path string) error {

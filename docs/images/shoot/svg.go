@@ -28,8 +28,8 @@ func hex(c color.Color) string {
 	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 }
 
-// svg draws a screen cell by cell, as a terminal does.
-func svg(screen *vt.Emulator, t theme) string {
+// svg draws a screen cell by cell, as a terminal does. A caption, if there is one, gets a band below it.
+func svg(screen *vt.Emulator, t theme, caption string) string {
 	var fills, glyphs strings.Builder
 	for y := range screen.Height() {
 		for x := range screen.Width() {
@@ -48,6 +48,12 @@ func svg(screen *vt.Emulator, t theme) string {
 		}
 	}
 	width, height := 2*margin+screen.Width()*cellWidth, 2*margin+screen.Height()*cellHeight
+	if caption != "" {
+		fmt.Fprintf(&fills, `<rect y="%d" width="100%%" height="%d" fill="%s"/>`, height, 2*cellHeight, hex(t.foreground))
+		fmt.Fprintf(&glyphs, `<text x="50%%" y="%d" text-anchor="middle" font-weight="bold" fill="%s">%s</text>`,
+			height+cellHeight+6, hex(t.background), html.EscapeString(caption))
+		height += 2 * cellHeight
+	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="JetBrains Mono, DejaVu Sans Mono" font-size="%g">`+
 		`<rect width="100%%" height="100%%" rx="12" fill="%s"/>%s%s</svg>`, width, height, fontSize, hex(t.background), &fills, &glyphs)
 }
