@@ -35,7 +35,7 @@ func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) answers.Parts[
 		}
 		var ids []model.ElementID
 		for id := range r.Branched() {
-			if q.About == "" || r.branchIsAbout(id, model.Norm(q.About)) {
+			if (q.Only == nil || slices.Contains(q.Only, id)) && (q.About == "" || r.branchIsAbout(id, model.Norm(q.About))) {
 				ids = append(ids, id)
 			}
 		}

@@ -138,14 +138,9 @@ func (r *reading) newestWithStanding(root model.ElementID, standing model.Standi
 
 func (r *reading) elementBrief(root model.ElementID) answers.ElementBrief {
 	family := r.Family(root)
-	e := answers.Element{ElementRef: r.ref(root), Branches: r.branchedMembers(family), NotInForce: r.notInForce(root)}
-	_, successors := r.StatusAndSuccessors(root)
-	for _, id := range successors {
-		e.SupersededBy = append(e.SupersededBy, r.ref(id))
-	}
 	comments := r.CommentsOn(family)
 	return answers.ElementBrief{
-		ElementRef: e.ElementRef, Paths: r.PathsOf(root), Warning: r.warning(&e),
+		ElementRef: r.ref(root), Paths: r.PathsOf(root), Branched: len(r.branchedMembers(family)) > 0, NotInForce: r.notInForce(root),
 		Comments: r.remarks(comments[max(len(comments)-listedComments, 0):]),
 	}
 }

@@ -12,6 +12,20 @@ func (d *desk) unread() (all []string) {
 	return all
 }
 
+func TestAFirstVisitEndsWithAWriteOrWithMarkingThePastRead(t *testing.T) {
+	ann, bob, cy := newDesk(t, "ann"), newDesk(t, "bob"), newDesk(t, "cy")
+	isFirst := func(d *desk) bool { return sure(d.Inbox(t.Context())).FirstVisit }
+	expect(t, "with an empty log", isFirst(bob), false)
+	ann.decide("redis", "Cart", "storage=redis")
+	meet(ann, bob)
+	meet(ann, cy)
+	expect(t, "once the past has arrived", []bool{isFirst(ann), isFirst(bob), isFirst(cy)}, []bool{false, true, true})
+	bob.decide("blue", "Logo", "colour=blue")
+	sure(0, cy.MarkAllRead(t.Context(), sure(cy.Inbox(t.Context()))))
+	meet(bob, cy)
+	expect(t, "afterwards", []bool{isFirst(bob), isFirst(cy)}, []bool{false, false})
+}
+
 func TestTheInboxHoldsWhatIsUnread(t *testing.T) {
 	ann, bob := parted(t)
 	expect(t, "at first", ann.unread(), []string{"branch month ", "replaced postgres redis", "writer postgres ", "arrived postgres "})

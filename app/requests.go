@@ -41,7 +41,9 @@ type WalkQuery struct {
 type BranchQuery struct {
 	// About keeps those whose element's kind:name or a head's title contains this text.
 	About string
-	Page  Page
+	// Only, if it is not nil, keeps the branches of these elements.
+	Only []model.ElementID
+	Page Page
 	// MaxChain bounds each side's chain. 0 means the default, 1,000.
 	MaxChain int
 }

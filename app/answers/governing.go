@@ -23,6 +23,9 @@ type Standings struct {
 // ElementBrief is an element with its patterns, and with what a reader should know before relying on it.
 type ElementBrief struct {
 	ElementRef
-	Paths, Warning string
-	Comments       []Remark
+	Paths    string
+	Branched bool
+	// NotInForce is the status that keeps its decisions from being in force, or "".
+	NotInForce string
+	Comments   []Remark
 }

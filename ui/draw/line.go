@@ -124,7 +124,9 @@ func clusters(s string, measure func(string) int) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for s != "" {
 			cluster, width := s[:1], 1
-			if s[0] >= utf8.RuneSelf || len(s) > 1 && s[1] >= utf8.RuneSelf {
+			if isLoneLine(s) {
+				cluster = s[:len("─")]
+			} else if s[0] >= utf8.RuneSelf || len(s) > 1 && s[1] >= utf8.RuneSelf {
 				cluster, _ = ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
 				width = measure(cluster)
 			}
@@ -134,6 +136,18 @@ func clusters(s string, measure func(string) int) iter.Seq2[string, int] {
 			s = s[len(cluster):]
 		}
 	}
+}
+
+// isLoneLine reports whether s starts with a box-drawing character that nothing combines with, because ASCII, another
+// such character or nothing follows it. Borders are made of these, and working out their clusters is slow.
+func isLoneLine(s string) bool {
+	isLine := func(r rune) bool { return r >= '─' && r <= '╿' }
+	first, size := utf8.DecodeRuneInString(s)
+	if !isLine(first) {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(s[size:])
+	return len(s) == size || next < utf8.RuneSelf || isLine(next)
 }
 
 // widest is the most cells that a terminal may give a character. They disagree on joined emoji.

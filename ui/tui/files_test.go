@@ -83,7 +83,7 @@ func TestDeadPatternsAreMendedOneByOne(t *testing.T) {
 	ada.set("Send no HTML", "service:Mail", "paths=src/mial").set("Use plain pages", "service:Web", "paths=cgi-bin,src/web")
 	repo.git("mv", "src/cart", "src/basket")
 	repo.git("commit", "-m", "Rename")
-	s := repo.open(ada, nil).press("6").shows("3 dead patterns: press M").press("M").shows("src/cart → src/basket", "src/mial → src/mail", "git knows of no move")
+	s := repo.open(ada, nil).press("6").shows("3 dead patterns: press M").press("j").shows("what governs src/basket/", "● Keep carts in Redis").press("M").shows("src/cart → src/basket", "src/mial → src/mail", "git knows of no move")
 	s.press("<enter><enter>").shows("cgi-bin", "not enter accept").press("d").shows("Remove this pattern?").press("<enter>").shows("No dead patterns")
 	ada.holds("Cart", "paths=src/basket")
 	ada.holds("Mail", "paths=src/mail")
@@ -94,14 +94,14 @@ func TestDeadPatternsAreMendedOneByOne(t *testing.T) {
 func TestSuggestedPatternsAreAcceptedEditedOrSkipped(t *testing.T) {
 	repo, _ := shop(t)
 	ada := newTeam(t, today).join("Ada")
-	for element, why := range map[string]string{"Cart": "See src/cart/cart.go.", "Mail": "See src/mail.", "Web": "See src/web/cart.html and src/web/shop.html."} {
+	for element, why := range map[string]string{"Basket": "See src/cart/cart.go.", "Post": "See src/mail.", "Site": "See src/web/cart.html and src/web/shop.html."} {
 		ada.record(app.Entry{Title: "Keep " + element, On: "service:" + element, Why: why})
 	}
 	s := repo.open(ada, nil).press("6").shows("press S for suggestions").press("S").shows("+ src/cart/cart.go", "1 file: its text names", "1 of 4")
 	s.press("e<ctrl+u>src/{<enter>").shows("is not a pattern").press("<backspace>cart<enter>").shows("+ src/cart ")
-	ada.holds("Cart", "")
+	ada.holds("Basket", "")
 	s.press("<enter>xA").shows("Accept them all?").press("<enter>").shows("No suggestions").press("<esc>").shows("3 of 4 governed")
-	ada.holds("Cart", "paths=src/cart")
-	ada.holds("Mail", "")
-	ada.holds("Web", "paths=src/web/cart.html,src/web/shop.html")
+	ada.holds("Basket", "paths=src/cart")
+	ada.holds("Post", "")
+	ada.holds("Site", "paths=src/web/cart.html,src/web/shop.html")
 }

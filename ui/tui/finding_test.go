@@ -1,10 +1,12 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"precedent/app"
+	"precedent/model"
 )
 
 func TestThePaletteRunsWhatAppliesNow(t *testing.T) {
@@ -56,4 +58,28 @@ func TestChoicesSurviveARestartAndANewHeadIsStillShown(t *testing.T) {
 	ada.sync()
 	reopen().shows("sqlite typed", "a new head arrived").press("u")
 	reopen().shows("not sqlite")
+}
+
+func TestLongListsAreReadAsTheCursorGoesDownThem(t *testing.T) {
+	members := newTeam(t, today).disagree([]string{"storage=disk"}, []string{"storage=postgres"})
+	var steps []model.Draft
+	for i := range 40 {
+		set := model.DraftMutation{Op: model.SetProp, Element: "service:Cart", Key: fmt.Sprint("key", i), Value: "v"}
+		steps = append(steps, model.Draft{Title: fmt.Sprintf("Step %02d", i), Rationale: "So.", Mutations: []model.DraftMutation{set}})
+	}
+	must(members[0].Ingest(t.Context(), steps, app.WriteOptions{}))(t)
+	s := openStore(t, members[0].sync().App, 120, 36)
+	s.press("4<enter>").shows("41 decisions", "Step 39").press(strings.Repeat("J", 40)).shows("Step 00", "Cart, by Ada")
+	s.press("1wG").shows("not Step 00").press("G").shows("Step 00", "Partly replaced")
+}
+
+func TestAFilterOfBranchesFollowsTheLog(t *testing.T) {
+	members := newTeam(t, today).disagree([]string{"storage=disk"}, []string{"storage=postgres"})
+	ada, bo := members[0], members[1]
+	ada.set("Blue", "topic:Logo", "colour=blue")
+	bo.set("Red", "topic:Logo", "colour=red").sync()
+	s := openStore(t, ada.sync().App, 120, 36).press("4fLOGO red").shows("1 of 1", "topic:Logo", "not service:Cart").press("<enter>")
+	bo.set("Green", "topic:Logo", "colour=green").sync()
+	ada.sync()
+	s.notice().shows("No branch matches").press("<esc>").shows("of 2", "service:Cart")
 }

@@ -2,6 +2,7 @@
 package branches
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -18,7 +19,15 @@ import (
 type Tab struct {
 	env    *view.Env
 	filter string
-	list   view.List[string, answers.Branch]
+	list   view.List[listKey, answers.Branch]
+	// all is what the filter looks through. It is first read while the user starts to type.
+	all      view.Query[view.Once, *catalogue]
+	wantsAll bool
+}
+
+type listKey struct {
+	filter string
+	all    *catalogue
 }
 
 // New returns the tab.
@@ -34,7 +43,7 @@ func (*Tab) Scopes() []keys.Scope {
 }
 
 // Back implements view.Nested.
-func (t *Tab) Back() { t.filter = "" }
+func (t *Tab) Back() { t.filter, t.wantsAll = "", false }
 
 // Offers implements view.View.
 func (t *Tab) Offers(action keys.Action) bool {
@@ -50,11 +59,23 @@ func (t *Tab) Selection() view.Selection {
 
 // Load implements view.View.
 func (t *Tab) Load() {
-	about := t.filter
-	t.list.Want(t.env.Tasks, about, view.Source[answers.Branch]{
+	a, key := t.env.App, listKey{filter: t.filter}
+	if t.wantsAll || t.filter != "" {
+		t.all.Want(t.env.Tasks, view.Once{}, func(ctx context.Context) (*catalogue, error) { return readCatalogue(ctx, a) })
+		if !t.all.Ready() {
+			return
+		}
+		key.all = t.all.Value
+	}
+	allErr := t.all.Err
+	t.list.Want(t.env.Tasks, key, view.Source[answers.Branch]{
 		ID: func(b answers.Branch) string { return string(b.ID) },
 		Page: func(ctx context.Context, page app.Page) ([]answers.Branch, int, error) {
-			found, err := t.env.App.Branches(ctx, app.BranchQuery{About: about, Page: page, MaxChain: 1})
+			if key.all != nil {
+				rows, total, err := key.all.matching(ctx, a, key.filter, page)
+				return rows, total, cmp.Or(allErr, err)
+			}
+			found, err := a.Branches(ctx, app.BranchQuery{Page: page, MaxChain: 1})
 			return found.Branches, found.Count, err
 		},
 	})
@@ -62,6 +83,7 @@ func (t *Tab) Load() {
 
 // Do implements view.View.
 func (t *Tab) Do(action keys.Action) {
+	t.wantsAll = action == keys.Filter
 	switch action {
 	case keys.Open:
 		t.env.OpenBranch(t.Selection().Element)

@@ -81,6 +81,7 @@ func (t *tree) load() {
 		t.list.Seek(t.home)
 	}
 	rows := treeRows{app: t.env.App, at: t.env.AsOf, opened: t.opened, filter: t.filter}
+	rows.kinds = new([]answers.KindCount)
 	if t.wantsAll || t.filter != "" {
 		t.all.Want(t.env.Tasks, rows.at, func(ctx context.Context) (*catalogue, error) { return readCatalogue(ctx, rows.app, rows.at) })
 	}
@@ -186,11 +187,15 @@ type treeRows struct {
 	// all and allErr are set with the filter.
 	all    *catalogue
 	allErr error
+	// kinds keeps the kinds once they have been counted, since one read may ask for them three times.
+	kinds *[]answers.KindCount
 }
 
 func (r treeRows) headings(ctx context.Context) (headings []treeRow, total int, err error) {
-	kinds, err := r.app.Kinds(ctx, r.at)
-	elements := 0
+	if *r.kinds == nil {
+		*r.kinds, err = r.app.Kinds(ctx, r.at)
+	}
+	kinds, elements := *r.kinds, 0
 	for _, kind := range kinds {
 		elements += kind.Count
 	}

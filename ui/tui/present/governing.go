@@ -127,10 +127,11 @@ func (g *Governing) DrawPanel(c draw.Canvas, focused bool) {
 func (g *Governing) build(t *view.Text, width int) {
 	found := &g.query.Value
 	for _, e := range found.Elements {
-		t.Link(view.Selection{Element: e.ElementRef}, draw.Dotted(Element(e.ElementRef, draw.Bold), draw.Dim.Text(e.Paths)))
-		if e.Warning != "" {
-			t.Add(Warning(e.Warning, width)...)
+		state := draw.Warn.Text(e.NotInForce)
+		if e.Branched {
+			state = draw.Dotted((draw.Warn | draw.Bold).Text("! branched"), state)
 		}
+		t.Link(view.Selection{Element: e.ElementRef}, draw.Dotted(Element(e.ElementRef, draw.Bold), state, draw.Dim.Text(e.Paths)))
 		t.Add(LatestComments(e.Comments, 2, width)...)
 	}
 	if more := found.elements - len(found.Elements); more > 0 {
