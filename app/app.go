@@ -30,6 +30,9 @@ type Options struct {
 	WorkDir string
 	// ModelDir is where the user's model for search by meaning is kept. If it is empty, search goes by words alone.
 	ModelDir meaning.ModelDir
+	// ShellAgent names the coding agent whose shell runs this process, as far as the environment tells. That is a guess,
+	// so it counts only where the team has asked for review.
+	ShellAgent string
 	// Now is the clock.
 	Now func() time.Time
 	// Progress hears about long work, possibly from several goroutines. It must not block.

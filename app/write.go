@@ -101,6 +101,9 @@ func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, 
 		origin.Branch, origin.Commit = head.Branch, head.Commit
 	}
 	level, err := a.Settings().Review(ctx)
+	if origin.Agent == "" && level.Includes(settings.ReviewAgents) {
+		origin.Agent = a.options.ShellAgent
+	}
 	switch {
 	case level.Includes(settings.ReviewAlways):
 		review = "this team reviews every decision"

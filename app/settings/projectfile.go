@@ -33,6 +33,8 @@ const GitRemotePrefix = "git:"
 type ProjectFile struct {
 	// Remote is as it is written: a URL, a folder, or "git:" and the name of a git remote.
 	Remote string `toml:"remote"`
+	// Origin is the owner and name of the repository that "git:origin" means, as in "acme/shop". A fork has another.
+	Origin string `toml:"origin"`
 	Repo   string `toml:"repo"`
 	Prompt string `toml:"prompt"`
 	Review Review `toml:"review"`
@@ -133,7 +135,7 @@ func explainTOML(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return model.Refuse(codes.BadProjectFile, "line %d has the unknown key %.30q", line, strings.Join(unknown.Errors[0].Key(), ".")).
-			Advise("the keys are remote, repo, prompt, review and the table [status], and credentials never belong here; a key of a later version needs an upgrade")
+			Advise("the keys are remote, origin, repo, prompt, review and the table [status], and credentials never belong here; a key of a later version needs an upgrade")
 	}
 	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := mistake.Position()

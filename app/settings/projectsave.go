@@ -18,8 +18,8 @@ import (
 var newProjectFile string
 
 // SaveProjectRemote writes the remote to the project's file, and repo too if the file has none and it is
-// a valid name. Comments and all other lines stay as they are.
-func (s Files) SaveProjectRemote(remote, repo string) error {
+// a valid name. origin is written unless it is empty and the file has none. Comments and all other lines stay as they are.
+func (s Files) SaveProjectRemote(remote, origin, repo string) error {
 	file, err := s.ProjectFile()
 	if err != nil {
 		return err
@@ -31,6 +31,9 @@ func (s Files) SaveProjectRemote(remote, repo string) error {
 	}
 	if file.Repo == "" && checkRepo(repo) == nil {
 		content = withValue(content, repoKey.name, repo)
+	}
+	if origin != "" || file.Origin != "" {
+		content = withValue(content, "origin", origin)
 	}
 	content = withValue(content, remoteKey.name, remote)
 	if _, err := parseProjectFile(content); err != nil {

@@ -65,7 +65,22 @@ func repoName(ctx context.Context, top string) string {
 	if err != nil {
 		address = top
 	}
+	return path.Base(plainPath(address))
+}
+
+// hostedName is the owner and the name in a git remote's address, which are the same by SSH and by HTTPS: "acme/shop".
+// It is empty for a repository in a folder, whose path differs between machines.
+func hostedName(ctx context.Context, top, remote string) string {
+	address, err := addressOf(ctx, top, remote)
+	if err != nil || filepath.IsAbs(address) || isRelativeFolder(address) || strings.HasPrefix(address, "file:") {
+		return ""
+	}
+	parts := strings.Split(strings.Replace(plainPath(address), "/_git/", "/", 1), "/") // Azure DevOps has that only in HTTPS addresses
+	return strings.Join(parts[max(len(parts)-2, 1):], "/")
+}
+
+// plainPath is a git address with slashes between all its parts, and without ".git".
+func plainPath(address string) string {
 	address, _, _ = strings.Cut(address, "?")
-	address = strings.NewReplacer(`\`, "/", ":", "/").Replace(address)
-	return path.Base(strings.TrimSuffix(path.Clean(address), ".git"))
+	return strings.TrimSuffix(path.Clean(strings.NewReplacer(`\`, "/", ":", "/").Replace(address)), ".git")
 }

@@ -95,6 +95,12 @@ func FromProject(ctx context.Context, s settings.Files) (Target, error) {
 	if file.Remote == "" {
 		return Target{}, model.Refuse(codes.NoTeamRemote, "there is no remote to join: this project has no %s that names one", settings.ProjectFileName)
 	}
+	if name, ok := file.GitRemote(); ok && file.Origin != "" {
+		// A fork has the project's file but not its log, so joining it would show an empty log as the team's.
+		if here := hostedName(ctx, s.Project, name); !strings.EqualFold(here, strings.TrimSpace(file.Origin)) {
+			return Target{}, model.Refuse(codes.ForkedOrigin, "the team's log is in the repository %.100q, and this clone's git remote %.40q is another one", file.Origin, name)
+		}
+	}
 	return targetOf(ctx, s, file)
 }
 
@@ -141,7 +147,11 @@ func isRelativeFolder(text string) bool {
 // Save writes the remote to the project's file, after the store has joined it. A file that does not name the
 // repository yet is given a name for it, so that its paths stay its own if another repository joins the log.
 func Save(ctx context.Context, s settings.Files, t Target) error {
-	if err := s.SaveProjectRemote(t.forFile, repoName(ctx, s.Project)); err != nil {
+	origin := ""
+	if t.forFile == settings.GitRemotePrefix+Origin {
+		origin = hostedName(ctx, s.Project, Origin)
+	}
+	if err := s.SaveProjectRemote(t.forFile, origin, repoName(ctx, s.Project)); err != nil {
 		return err
 	}
 	return s.SaveRemote(ctx, t.URL)

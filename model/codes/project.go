@@ -12,6 +12,8 @@ const (
 	NoTeamRemote Code = "no_team_remote"
 	// NoGitRemote means that the repository has no git remote of that name.
 	NoGitRemote Code = "no_git_remote"
+	// ForkedOrigin means that the clone's origin is not the repository which holds the team's log.
+	ForkedOrigin Code = "forked_origin"
 	// NoProject means that the MCP server cannot tell which project a call is about.
 	NoProject Code = "no_project"
 )

@@ -9,6 +9,7 @@ import (
 	"precedent/app/workspace"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/agent"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/jsonout"
 	"precedent/ui/cli/terminal"
@@ -40,6 +41,9 @@ func (c *cli) workspace() (workspace.Workspace, error) {
 func (c *cli) options(w workspace.Workspace) app.Options {
 	o := w.Options()
 	o.Progress = c.progress.Report
+	if !terminal.Is(c.In) { // an editor may pass an agent's variables on to a person's terminal
+		o.ShellAgent = agent.RunningThisShell()
+	}
 	return o
 }
 

@@ -13,6 +13,8 @@ func init() {
 		codes.RemoteChanged: command("`precedent join` moves to the new remote, and `precedent join URL` with the present one stays there"),
 		codes.NoTeamRemote:  command("`precedent join --git --save` shares decisions through this git repository, and `precedent join URL --save` through a bucket or a folder"),
 		codes.NoGitRemote:   command("`git remote -v` lists the names; `precedent join --git URL` takes an address instead"),
+		codes.ForkedOrigin: command("in a fork, run `precedent join --git upstream`, or give the shared repository's address in place of upstream; " +
+			"if the repository was renamed, run `precedent join --git --save`"),
 		codes.NoProject: fixed(Words{
 			CLI: "run it in the project's folder",
 			MCP: "call context with the absolute path of a file in the project, and then repeat this call. " +
