@@ -10,6 +10,7 @@ import (
 	"precedent/model"
 	"precedent/model/derive"
 	"precedent/model/plan"
+	"precedent/remote/notice"
 )
 
 // Decision gives a decision's page. It takes an id or a unique prefix of one.
@@ -19,7 +20,18 @@ func (a *App) Decision(ctx context.Context, idOrPrefix string) (answers.Decision
 		if err != nil {
 			return answers.DecisionPage{}, err
 		}
-		return r.decisionPage(&d), nil
+		return r.decisionPage(&d, notice.Of(a.store)), nil
+	})
+}
+
+// DecisionID returns the whole id that text is the start of. It may be that of a statement, such as an amendment.
+func (a *App) DecisionID(ctx context.Context, text string) (model.DecisionID, error) {
+	return read(ctx, a, current, func(r *reading) (model.DecisionID, error) {
+		if d, ok := r.Find(model.DecisionID(text)); ok { // the event of a proposal has an id that no list shows
+			return d.ID, nil
+		}
+		d, err := r.decision(text)
+		return d.ID, err
 	})
 }
 
@@ -32,7 +44,7 @@ func (a *App) Show(ctx context.Context, decisionOrElement string) (answers.Shown
 		} else if id != "" {
 			return answers.Shown{Element: new(r.element(r.Family(id), 0))}, nil
 		}
-		return answers.Shown{Decision: new(r.decisionPage(&d))}, nil
+		return answers.Shown{Decision: new(r.decisionPage(&d, notice.Of(a.store)))}, nil
 	})
 }
 
@@ -43,18 +55,18 @@ func (a *App) Original(ctx context.Context, idOrPrefix string) (answers.Decision
 		if err != nil {
 			return answers.DecisionPage{}, err
 		}
-		page, first := r.decisionPage(&d), &r.Original(d.Serial).Decision
+		page, first := r.decisionPage(&d, notice.Of(a.store)), &r.Original(d.Serial).Decision
 		page.Title, page.Rationale, page.Refs, page.Original = first.Title, first.Rationale, model.ParseRefs(first.OwnRefs()), true
 		return page, nil
 	})
 }
 
-func (r *reading) decisionPage(d *graph.Decision) answers.DecisionPage {
+func (r *reading) decisionPage(d *graph.Decision, purge *notice.Purge) answers.DecisionPage {
 	event := r.Event(d.Serial)
 	page := answers.DecisionPage{
 		Decision: r.decisionWithElements(graph.Match{Serial: d.Serial, Standing: r.Standing(d)}), Actor: event.Actor, EventHash: event.Hash,
 		Standings: []answers.ElementStanding{}, Changes: []answers.Change{}, Follows: r.followed(d.Supersedes), FollowedBy: []answers.DecisionRef{},
-		Verified: verified(event.Install), Rule: isRule(&event.Decision),
+		Verified: verified(event.Install, purge), Rule: isRule(&event.Decision),
 	}
 	page.Supersedes, page.Updates = d.Supersedes, r.updates(d.Serial, page.Standing, 0)
 	for _, element := range page.Elements {

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"precedent/app/answers"
@@ -112,7 +113,7 @@ func (r *reading) decisionRefs(ids []model.DecisionID) []answers.DecisionRef {
 func (r *reading) decisionOf(serial model.Serial, e *model.Event, standing model.Standing) answers.Decision {
 	d := &e.Decision
 	shown := answers.Decision{
-		DecisionRef: decisionRef(e), Rationale: d.Rationale, Lamport: e.Lamport, Summary: d.Summary, Standing: standing,
+		DecisionRef: decisionRef(e), Rationale: d.Rationale, Lamport: e.Lamport, Summary: strings.TrimRight(d.Summary, " \t"), Standing: standing,
 		Refs: model.ParseRefs(d.OwnRefs()), Supersedes: d.Supersedes, Install: e.Install, Updates: r.updates(serial, standing, listedComments),
 	}
 	if origin := d.Origin(); origin != (model.Origin{}) {

@@ -67,7 +67,7 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 
 // changeRemote waits for a sync that is under way. It forgets first, since that costs only time.
 func (a *App) changeRemote(ctx context.Context, url string) error {
-	done, err := a.store.LockJob(ctx, remoteJob)
+	done, err := a.store.LockJob(ctx, RemoteJob)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"precedent/log"
 	"precedent/model"
 	"precedent/remote"
+	"precedent/remote/notice"
 )
 
 // Status is the store at a glance. It does not use the network.
@@ -47,6 +48,7 @@ func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
+	purge := notice.Of(a.store)
 	writers, err := read(ctx, a, current, func(r *reading) (map[model.InstallID]answers.Writer, error) {
 		writers := map[model.InstallID]answers.Writer{}
 		for _, shard := range r.Cursors() {
@@ -54,7 +56,7 @@ func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 				event := r.Brief(shard.Newest)
 				last := decisionRef(event)
 				last.Author = r.whoRecorded(shard.Newest)
-				writers[shard.Install] = answers.Writer{Actor: event.Actor, Events: shard.Events, Verified: verified(shard.Install), Last: &last}
+				writers[shard.Install] = answers.Writer{Actor: event.Actor, Events: shard.Events, Verified: verified(shard.Install, purge), Last: &last}
 			}
 		}
 		return writers, nil
@@ -78,7 +80,9 @@ func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 		}
 	}
 	for install := range writers {
-		update(install, func(w *answers.Writer) { w.Install, w.Self = install, install == me.Install })
+		update(install, func(w *answers.Writer) {
+			w.Install, w.Self, w.Rewritten = install, install == me.Install, purge.From(install) != nil
+		})
 	}
 	return orEmpty(slices.SortedFunc(maps.Values(writers), func(x, y answers.Writer) int {
 		if x.Self {
@@ -91,5 +95,8 @@ func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 }
 
 // verified reports whether an install's events in the log are vouched for by its key. Its id says so,
-// since no event lands in the shard of a signed id without a true seal.
-func verified(install model.InstallID) bool { return log.Signed(install) }
+// since no event lands in the shard of a signed id without a true seal. The key of a shard that a purge
+// wrote was the purger's, and says nothing of the writer.
+func verified(install model.InstallID, purge *notice.Purge) bool {
+	return log.Signed(install) && purge.From(install) == nil
+}

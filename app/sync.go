@@ -15,9 +15,9 @@ import (
 	"precedent/remote/backends"
 )
 
-// remoteJob keeps syncs and changes of the remote apart. Otherwise a sync that had read the old URL
+// RemoteJob keeps syncs and changes of the remote apart. Otherwise a sync that had read the old URL
 // would push later decisions there, and note them as pushed to the new one.
-const remoteJob = "remote"
+const RemoteJob = "remote"
 
 // Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
 // Problems, and the run is valid either way. With no remote it does nothing.
@@ -28,7 +28,16 @@ func (a *App) Sync(ctx context.Context) (answers.SyncRun, error) {
 // Poll is Sync for the background. On S3 it makes one cheap request if nobody has announced news, and
 // lists the whole bucket only now and then.
 func (a *App) Poll(ctx context.Context) (answers.SyncRun, error) {
+	// Only a whole sync shows whether a problem is gone, or whether a remote that was set by hand admits this store.
+	if last, _ := a.LastSync(); last == nil && remote.HasSynced(a.store) || last != nil && len(last.Problems) > 0 {
+		return a.Sync(ctx)
+	}
 	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) })
+}
+
+// Pull is Sync without the push.
+func (a *App) Pull(ctx context.Context) (answers.SyncRun, error) {
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Pull(ctx) })
 }
 
 // PackingDue reports whether Pack has work to do. It needs neither the network nor the projection.
@@ -54,7 +63,7 @@ func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report)
 	started := time.Now()
 	run := answers.SyncRun{At: a.options.Now(), Arrived: []answers.Arrival{}}
 	var report remote.Report
-	done, err := a.store.LockJob(ctx, remoteJob)
+	done, err := a.store.LockJob(ctx, RemoteJob)
 	if err == nil {
 		defer done()
 		run.Remote, err = a.Remote()

@@ -26,7 +26,7 @@ const (
 	Unpushed Reason = "unpushed" // their install will never push them
 )
 
-// Aside is a file of lines that left a shard. Nothing ever deletes one.
+// Aside is a file of lines that left a shard. Only Replace ever deletes one.
 type Aside struct {
 	Install model.InstallID
 	Reason  Reason

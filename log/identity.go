@@ -60,6 +60,9 @@ func (s *Store) readIdentity() (identityRecord, error) {
 
 // Writer returns the install that this store may write as. Under another machine or user it fails with ErrCopied.
 func (s *Store) Writer() (model.InstallID, error) {
+	if s.exists(incomingDir) {
+		return "", errBeingReplaced
+	}
 	record, err := s.readIdentity()
 	if err != nil {
 		return "", err
@@ -115,11 +118,25 @@ func (s *Store) newIdentity() (Identity, error) {
 	if err := s.writeKey(id.Install, private); err != nil {
 		return Identity{}, err
 	}
+	return id, s.writeIdentity(id)
+}
+
+func (s *Store) writeIdentity(id Identity) error {
 	content, err := json.MarshalIndent(identityRecord{id, ownerHash(id.Install)}, "", "  ")
 	if err != nil {
-		return Identity{}, err
+		return err
 	}
-	return id, s.WriteFile(identityFile, append(content, '\n'))
+	return s.WriteFile(identityFile, append(content, '\n'))
+}
+
+// SetFormer names the installs whose events count as this store's own, although it has none of their keys.
+// It is for a store that nobody uses yet.
+func (s *Store) SetFormer(installs []model.InstallID) error {
+	id, err := s.Identity()
+	if err != nil {
+		return err
+	}
+	return s.writeIdentity(Identity{id.Install, installs})
 }
 
 func (s *Store) writeKey(install model.InstallID, key ed25519.PrivateKey) error {

@@ -47,9 +47,14 @@ type formatRecord struct {
 	Format int `json:"format"`
 }
 
-// Open opens the store in dir. It refuses one of a newer format.
+// Open opens the store in dir. It refuses one of a newer format. It finishes a Replace that was cut short.
 func Open(dir string) (*Store, error) {
 	s := &Store{dir: dir, disk: OSDisk{}}
+	if s.exists(incomingDir) {
+		if err := s.Locked(s.finishReplacing); err != nil {
+			return nil, err
+		}
+	}
 	content, err := s.ReadFile(formatFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, model.Refuse(codes.NoStore, "%w in %s", ErrNoStore, dir)

@@ -28,6 +28,8 @@ type Details struct {
 	Decision DecisionID `json:"decision_id,omitempty"`
 	Install  InstallID  `json:"install_id,omitempty"`
 	Path     string     `json:"path,omitempty"`
+	// Remote is a URL that somebody else has named.
+	Remote string `json:"remote,omitempty"`
 	// Property is the key of a property. Link is a link's kind and target, as in "USES datastore:Redis".
 	Property string `json:"property,omitempty"`
 	Link     string `json:"link,omitempty"`

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -27,4 +28,12 @@ func TablesFit(markdown string) bool {
 		}
 	}
 	return true
+}
+
+// ResolutionTitle starts the title that is suggested for a resolution.
+const ResolutionTitle = "Settle "
+
+// ValueInTitle is the part of a value that such a title quotes. A purge looks for it there.
+func ValueInTitle(value string) string {
+	return fmt.Sprintf("%.40s", strings.Join(strings.Fields(value), " "))
 }

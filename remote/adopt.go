@@ -12,6 +12,7 @@ import (
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/remote/notice"
 )
 
 // Adopt copies the shards of another client's store into this one, and verifies them as it does downloads.
@@ -21,6 +22,9 @@ func (r Replica) Adopt(ctx context.Context, shards []log.Shard) Report {
 	err := r.withSyncLock(ctx, func() error {
 		p, err := Replica{Store: r.Store}.startPass(ctx, purpose{})
 		if err != nil {
+			return err
+		}
+		if err := notice.CheckImport(r.Store, shards); err != nil {
 			return err
 		}
 		p.findTips()

@@ -24,6 +24,8 @@ type purpose struct {
 	rotatedFrom model.InstallID
 	// only names the shards to sync, unless it is nil. The bucket is then not asked for others.
 	only map[model.InstallID]bool
+	// pullOnly keeps the pass from writing to the bucket.
+	pullOnly bool
 }
 
 type mode int
@@ -48,6 +50,8 @@ type pass struct {
 	listings int
 	// badFolders are the problems of folders in the bucket whose names are not install ids.
 	badFolders []Problem
+	// notes are about no one shard.
+	notes []string
 }
 
 // startPass finds the shards in the store and in the bucket, and prepares a shardSync for each.
@@ -57,6 +61,9 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 	me, err := readSelf(r.Store, why.rotatedFrom)
 	if err != nil {
 		return nil, err
+	}
+	if why.pullOnly {
+		me.cannotWrite = errPullOnly
 	}
 	if p.strandedFiles, err = r.Store.Stranded(); err != nil {
 		return nil, err
@@ -68,6 +75,9 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 	}
 	if client != nil && why.only == nil {
 		if listed, err = survey(ctx, client, known); err != nil {
+			return nil, err
+		}
+		if err := p.obeyNotices(ctx, why.mode, listed); err != nil {
 			return nil, err
 		}
 	}
@@ -196,6 +206,7 @@ func (p *pass) raiseClock() bool {
 // A failure that many shards share, such as a dead server, is reported once.
 func (p *pass) addTo(report *Report) {
 	report.Problems, report.Listings = p.badFolders, p.listings
+	report.Notes = append(report.Notes, p.notes...)
 	reported := map[string]bool{}
 	for _, s := range p.shards {
 		result := s.result

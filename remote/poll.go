@@ -12,6 +12,7 @@ import (
 
 	"precedent/log"
 	"precedent/model"
+	"precedent/remote/notice"
 )
 
 // A BilledBucket has one small object, the bulletin, that says how each shard ends. Whoever pushes updates it,
@@ -88,7 +89,7 @@ func (r Replica) poll(ctx context.Context, now time.Time, report *Report) error 
 	if err != nil {
 		return err
 	}
-	if !complete || state.listingDue(now) {
+	if !complete || wanted[notice.Folder] || state.listingDue(now) {
 		err = r.syncAndCorrectBulletin(ctx, now, report)
 		state.ListedAt, state.Listings = now, report.Listings
 	} else if len(wanted) > 0 {
@@ -155,6 +156,11 @@ func (p *pass) announcePushes(ctx context.Context) {
 	if len(pushed) > 0 {
 		p.client.updateBulletin(ctx, func(board *bulletin) { maps.Copy(board.Newest, pushed) })
 	}
+}
+
+// AnnounceNotice makes the next poll of each member list the whole bucket, and so find a notice that was just written.
+func AnnounceNotice(ctx context.Context, bucket Bucket) {
+	newClient(bucket).updateBulletin(ctx, func(board *bulletin) { board.Newest[notice.Folder] = "notice" })
 }
 
 // readBulletin fails with ErrNotChanged if the bulletin still has the tag. One that is missing or damaged is empty.

@@ -12,10 +12,10 @@ import (
 	"precedent/remote/seal"
 )
 
-// segmentSize is the size at which a push starts a further segment.
-const segmentSize = 4 << 20
+// SegmentSize is the size at which a push starts a further segment.
+const SegmentSize = 4 << 20
 
-// pushNew pushes the local events that follow a position, as segments of about segmentSize.
+// pushNew pushes the local events that follow a position, as segments of about SegmentSize.
 func (s *shardSync) pushNew(ctx context.Context, after position) error {
 	seq, from := after.seq, after.end
 	if from.Events == s.tip.Events {
@@ -28,7 +28,7 @@ func (s *shardSync) pushNew(ctx context.Context, after position) error {
 		if err != nil {
 			return err
 		}
-		if end.Offset-from.Offset < segmentSize && end.Events < s.tip.Events {
+		if end.Offset-from.Offset < SegmentSize && end.Events < s.tip.Events {
 			continue
 		}
 		seq++

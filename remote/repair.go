@@ -182,7 +182,7 @@ func (a *audit) repairAll(ctx context.Context, done func(finding)) error {
 	return nil
 }
 
-// createMissing creates the missing objects at the start of findings, up to about segmentSize, in one
+// createMissing creates the missing objects at the start of findings, up to about SegmentSize, in one
 // request. It returns how many. That is 0 if the bucket cannot do so, or if somebody else has created one
 // of them meanwhile. Filling an empty git remote would otherwise take a push for every segment and seal.
 func (a *audit) createMissing(ctx context.Context, findings []finding) (created int, err error) {
@@ -191,7 +191,7 @@ func (a *audit) createMissing(ctx context.Context, findings []finding) (created 
 	}
 	err = withSection(a.local.shard.Path, 0, a.local.shard.Size, func(shard *io.SectionReader) error {
 		var uploads []Upload
-		for i, size := 0, int64(0); i < len(findings) && findings[i].missing != nil && size < segmentSize; i++ {
+		for i, size := 0, int64(0); i < len(findings) && findings[i].missing != nil && size < SegmentSize; i++ {
 			uploads = append(uploads, findings[i].missing(shard))
 			size += uploads[i].Content.Size()
 		}

@@ -3,6 +3,8 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"precedent/log"
 	"precedent/remote/pack"
@@ -34,11 +36,22 @@ func (r Replica) withSyncLock(ctx context.Context, work func() error) error {
 }
 
 // Sync pushes this store's events and pulls everybody else's. What it leaves undone is in the report's Problems.
-func (r Replica) Sync(ctx context.Context) Report {
+func (r Replica) Sync(ctx context.Context) Report { return r.syncFor(ctx, purpose{}) }
+
+func (r Replica) syncFor(ctx context.Context, why purpose) Report {
 	var report Report
-	if err := r.withSyncLock(ctx, func() error { return r.sync(ctx, purpose{}, &report) }); err != nil {
+	if err := r.withSyncLock(ctx, func() error { return r.sync(ctx, why, &report) }); err != nil {
 		report.Problems = append(report.Problems, ProblemOf("", err))
 	}
+	return report
+}
+
+var errPullOnly = errors.New("nothing is pushed")
+
+// Pull is a Sync that writes nothing to the bucket.
+func (r Replica) Pull(ctx context.Context) Report {
+	report := r.syncFor(ctx, purpose{pullOnly: true})
+	report.Problems = slices.DeleteFunc(report.Problems, func(p Problem) bool { return errors.Is(p.Err, errPullOnly) })
 	return report
 }
 

@@ -46,7 +46,7 @@ func (unsignedShard) placeRemainingEvents(a *audit, spans []seal.Span) []seal.Sp
 		if there := a.segments[seq]; len(there) == 1 && there[0].fault != nil && total+there[0].Count <= events {
 			count = there[0].Count
 		} else if seq > a.remote.listing.Segments.LastSeq() && !a.orphan {
-			for total+count < events && marks[total+count].Offset-marks[total].Offset < segmentSize {
+			for total+count < events && marks[total+count].Offset-marks[total].Offset < SegmentSize {
 				count++
 			}
 		} else {

@@ -2,7 +2,6 @@ package answers
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -115,7 +114,7 @@ func (b *Branch) Outcomes(c Choice) []Outcome {
 // SuggestedTitle is the title of a resolution that is given none.
 func (b *Branch) SuggestedTitle(c Choice) string {
 	if taken := slices.Index(b.Heads, c.Take); taken >= 0 && len(c.Picks) == 0 {
-		return "Settle " + b.Name + ": " + b.Titles[taken]
+		return model.ResolutionTitle + b.Name + ": " + b.Titles[taken]
 	}
 	var results []string
 	for i, outcome := range b.Outcomes(c) {
@@ -123,14 +122,14 @@ func (b *Branch) SuggestedTitle(c Choice) string {
 		if _, picked := c.Picks[value.ValueKey]; !picked && !value.Disputed || outcome.Open || len(results) == 3 {
 			continue
 		}
-		switch words := strings.Join(strings.Fields(outcome.Value), " "); {
+		switch words := model.ValueInTitle(outcome.Value); {
 		case words == "":
 			results = append(results, "no "+value.Label())
 		case value.IsLink():
 			results = append(results, value.Label())
 		default:
-			results = append(results, fmt.Sprintf("%s is %.40s", value.Label(), words))
+			results = append(results, value.Label()+" is "+words)
 		}
 	}
-	return "Settle " + b.Name + ": " + cmp.Or(strings.Join(results, ", "), "keep every side's changes")
+	return model.ResolutionTitle + b.Name + ": " + cmp.Or(strings.Join(results, ", "), "keep every side's changes")
 }

@@ -91,11 +91,13 @@ type Writer struct {
 	Actor   string          `json:"actor"`
 	Events  int             `json:"events"`
 	// There is how many events the bucket held at the last sync.
-	There    int          `json:"events_in_bucket"`
-	Verified bool         `json:"verified"`
-	Self     bool         `json:"self"`
-	Last     *DecisionRef `json:"last_decision,omitempty"`
-	HeldBack *Problem     `json:"held_back,omitempty"`
+	There    int  `json:"events_in_bucket"`
+	Verified bool `json:"verified"`
+	Self     bool `json:"self"`
+	// Rewritten is set if a purge wrote the shard, so that the signature on it is not that of the writer.
+	Rewritten bool         `json:"rewritten,omitempty"`
+	Last      *DecisionRef `json:"last_decision,omitempty"`
+	HeldBack  *Problem     `json:"held_back,omitempty"`
 }
 
 // Check is one thing that the doctor looked at.

@@ -32,6 +32,9 @@ const (
 	runningJob = "autosync"
 )
 
+// Jobs names the locks that a background sync holds even while it only waits.
+func Jobs() []string { return []string{waitingJob, runningJob} }
+
 // isDue says whether a background sync is called for, and how long it must first wait.
 func isDue(a *app.App) (due bool, wait time.Duration, err error) {
 	state, err := a.SyncState()
@@ -83,14 +86,6 @@ func failingFor(recent []answers.SyncRun) (span time.Duration) {
 	return span
 }
 
-// exchange polls. After a problem it syncs every shard instead, since only that shows whether the problem is gone.
-func exchange(ctx context.Context, a *app.App) (answers.SyncRun, error) {
-	if last, _ := a.LastSync(); last != nil && len(last.Problems) > 0 {
-		return a.Sync(ctx)
-	}
-	return a.Poll(ctx)
-}
-
 // packingIsDue is false while syncs are failing.
 func packingIsDue(a *app.App) bool {
 	last, _ := a.LastSync()
@@ -116,7 +111,7 @@ func Poll(ctx context.Context, a *app.App) (answers.SyncRun, error) {
 			return idleRun(a), nil
 		}
 	}
-	run, err := exchange(ctx, a)
+	run, err := a.Poll(ctx)
 	if run.Pushed+run.Pulled == 0 {
 		packIfDue(ctx, a)
 	}
@@ -167,7 +162,7 @@ func Run(ctx context.Context, a *app.App) (answers.SyncRun, error) {
 	if due, _, err := isDue(a); !due {
 		return nothing, err
 	}
-	return exchange(ctx, a)
+	return a.Poll(ctx)
 }
 
 // awaitTurn waits for the background sync that is running, and then for the gap that must follow it.

@@ -60,7 +60,7 @@ func (r Report) Refusal() error {
 	switch {
 	case len(r.Finds) > 0:
 		return model.Refuse(codes.Secret, "the store holds what looks like a credential").
-			Advise("replace each real credential with a new one, and revoke the old one; retracting a decision does not remove its text")
+			Advise("replace each real credential with a new one, and revoke the old one; only a purge removes its text from the log")
 	case len(r.Unread) > 0:
 		return model.Refuse(codes.DamagedShard, "a line of %s was not searched: %w", r.Unread[0], log.ErrLongLine)
 	}

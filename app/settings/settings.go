@@ -21,6 +21,9 @@ import (
 	"precedent/model/codes"
 )
 
+// FileName is the name of the file of settings, in a store and in the user's own folder.
+const FileName = "config.json"
+
 // Scope is where a setting comes from.
 type Scope string
 
@@ -252,13 +255,12 @@ func (s Files) change(ctx context.Context, scope Scope, edit func(*values)) erro
 }
 
 func (s Files) path(scope Scope) (string, error) {
-	const name = "config.json"
 	if scope == StoreScope {
-		return filepath.Join(s.Dir, name), nil
+		return filepath.Join(s.Dir, FileName), nil
 	}
 	if home := os.Getenv("PRECEDENT_HOME"); home != "" {
-		return filepath.Join(home, name), nil
+		return filepath.Join(home, FileName), nil
 	}
 	dir, err := os.UserConfigDir()
-	return filepath.Join(dir, "precedent", name), err
+	return filepath.Join(dir, "precedent", FileName), err
 }

@@ -83,7 +83,7 @@ func bringIn(ctx context.Context, old, target string) (note string, err error) {
 	if err := checkSameTeam(old, target); err != nil {
 		return "", err
 	}
-	kept := target + "-merged-" + strings.ToLower(rand.Text()[:8])
+	kept := target + keptInfix + strings.ToLower(rand.Text()[:8])
 	err = whileUnused(ctx, from, func() error {
 		if err := merge(ctx, from, target); err != nil {
 			return err
@@ -92,6 +92,21 @@ func bringIn(ctx context.Context, old, target string) (note string, err error) {
 	})
 	return fmt.Sprintf("This repository had a second store in %s. Its decisions are now in %s, and its files are kept in %s.", old, target, kept),
 		errors.Join(err, finishRemoval(old))
+}
+
+// keptInfix is in the name of a folder, beside a store, that has the files of another which was merged into it.
+const keptInfix = "-merged-"
+
+// KeptCopies lists the folders of the stores that were merged into the one in dir.
+func KeptCopies(dir string) (copies []string) {
+	entries, _ := os.ReadDir(filepath.Dir(dir)) // where that cannot be read, nothing was moved there
+	for _, entry := range entries {
+		path := filepath.Join(filepath.Dir(dir), entry.Name())
+		if filepath.Base(dir) == "precedent" && strings.HasPrefix(path, dir+keptInfix) && entry.IsDir() {
+			copies = append(copies, path)
+		}
+	}
+	return copies
 }
 
 // moveLink moves a symbolic link to a store, and leaves the store itself where the user put it.

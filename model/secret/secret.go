@@ -6,7 +6,7 @@
 //
 // values.go tells a real value from a placeholder, a reference or an ordinary word.
 // The package does no work until it is first called, and its time grows in step with the text.
-// It only ever returns the kind of a credential, so its answers are safe to show.
+// Find and Kinds return only the kind of a credential, so their answers are safe to show.
 package secret
 
 import (
@@ -50,6 +50,25 @@ func Kinds(text string) []string {
 	}
 	return kinds
 }
+
+// Credentials returns the text of each credential, for a caller that removes them. It must never be shown.
+func Credentials(text string) []string {
+	var all []string
+	unescaped := unescape(text)
+	for f := range finds(text) {
+		credential := unescaped[f.start:f.end]
+		if login, isLogin := strings.CutSuffix(credential, "@"); isLogin {
+			credential = login[strings.IndexByte(login, ':')+1:]
+		}
+		if credential != "" {
+			all = append(all, credential)
+		}
+	}
+	return all
+}
+
+// LooksGenerated reports whether a word looks like something that a program made, and not a person.
+func LooksGenerated(word string) bool { return isRandom(word) }
 
 // unescaper undoes what JSON, Markdown and word processors do to pasted text. It never makes text longer.
 var unescaper = strings.NewReplacer(

@@ -50,6 +50,9 @@ func ParsePath(path string) (Address, error) {
 // URL is the URL as it was given, or the absolute path.
 func (at Address) URL() string { return at.url }
 
+// Folder is the folder's path.
+func (at Address) Folder() string { return at.folder }
+
 // Open returns the folder as a bucket.
 func (at Address) Open(context.Context, string) (bucket remote.Bucket, done func(), err error) {
 	return Bucket{Root: at.folder}, func() {}, nil

@@ -135,7 +135,7 @@ id, or a bare name if that is unique. DECISION is an id, or the start of one.`,
 	group("Ask", c.context(), c.check(), c.search(), c.log(), c.show(), c.history(), c.graph(), c.asOf(), c.diff())
 	group("Share and settle", c.remote(), c.sync(), c.status(), c.writers(), c.conflicts(), c.resolve())
 	group("Import, export and agents", c.imports(), c.export(), c.agent(), c.mcp(), c.hook())
-	group("Maintain", c.paths(), c.meaning(), c.config(), c.doctor(), c.rebuild(), c.rotate(), c.completion(), c.showVersion())
+	group("Maintain", c.paths(), c.meaning(), c.config(), c.doctor(), c.rebuild(), c.rotate(), c.purge(), c.completion(), c.showVersion())
 	root.SetHelpCommand(c.help())
 	root.SetHelpCommandGroupID("Maintain")
 	c.prepare(root)

@@ -41,6 +41,9 @@ file: commit it, and a bare join is all that each teammate needs.
 or the git remote or address that you name. Whoever can read the repository can
 read the log.
 
+After a purge, a join of the new remote shows what will change. With --yes it
+takes your unpushed decisions along, and removes your copy of the old log.
+
 ` + urlHelp,
 		Example: `  precedent join
   precedent join --git --save
@@ -58,7 +61,7 @@ read the log.
 	cmd.Flags().BoolVar(&r.git, "git", false, "use a git repository: origin, or the one named")
 	cmd.Flags().BoolVar(&r.save, "save", false, "name the remote in .precedent.toml, for the team")
 	actorFlag(cmd, &r.actor)
-	yesFlag(cmd, &r.yes)
+	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "send this store's history, or move it, without asking")
 	return cmd
 }
 
@@ -85,6 +88,9 @@ func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
 		err = c.announce(w, target, r)
 	}
 	if err != nil {
+		return err
+	}
+	if moved, err := c.moveIfPurged(cmd, w, target, r); moved {
 		return err
 	}
 	var a *app.App

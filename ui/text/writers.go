@@ -13,6 +13,8 @@ func WriterTrust(w *answers.Writer) (string, Colour) {
 	switch {
 	case w.HeldBack != nil:
 		return "✗ held back", Red
+	case w.Rewritten:
+		return "? rewritten", Yellow
 	case w.Verified:
 		return "✓ verified", Green
 	}

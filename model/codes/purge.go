@@ -1,0 +1,15 @@
+package codes
+
+// Codes for a purge, and for the stores that must follow it.
+const (
+	// LogMoved means that somebody has purged decisions, and the team's log is now in another remote.
+	LogMoved Code = "log_moved"
+	// StaleStore means that the remote holds a purged log, and the store still holds the one from before.
+	StaleStore Code = "stale_store"
+	// PurgeUnfinished means that the remote holds only a part of a purged log.
+	PurgeUnfinished Code = "purge_unfinished"
+	// RemoteNotEmpty means that a purge was to write to a remote which is in use.
+	RemoteNotEmpty Code = "remote_not_empty"
+	// NotConfirmed means that a purge or a move was only shown.
+	NotConfirmed Code = "not_confirmed"
+)

@@ -1,0 +1,80 @@
+package notice
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"precedent/log"
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/remote/listing"
+)
+
+// storeFile holds the Purge that wrote the log which a store has.
+const storeFile = "purge.json"
+
+// Of returns the purge that wrote the store's log, or nil if none did.
+func Of(store *log.Store) *Purge {
+	var p *Purge
+	if content, err := store.ReadFile(storeFile); err != nil || json.Unmarshal(content, &p) != nil {
+		return nil // the next sync writes it again, or has the store move
+	}
+	return p
+}
+
+// IsStale reports whether a store holds some of the log from before the purge, or once wrote to it.
+func (p *Purge) IsStale(store *log.Store) (bool, error) {
+	me, err := store.Identity()
+	if err != nil {
+		return false, err
+	}
+	shards, err := store.Shards()
+	joined := Of(store)
+	return slices.ContainsFunc(p.Replaced, me.Owns) && !p.isOf(joined) || slices.ContainsFunc(shards, func(shard log.Shard) bool {
+		// An unsigned shard has one id in both logs, so only the store's own record says which it holds.
+		return shard.Size > 0 && slices.Contains(p.Replaced, shard.Install) && (log.Signed(shard.Install) || !p.isOf(joined))
+	}), err
+}
+
+func (p *Purge) isOf(other *Purge) bool { return other != nil && other.ID == p.ID }
+
+// CheckFinished refuses a remote to which a purge is still writing.
+func (n Notices) CheckFinished() error {
+	if n.Purge != nil && !n.Finished {
+		return model.Refuse(codes.PurgeUnfinished, "%.40q has started to write a purged log to this remote, and it is not complete", n.Purge.By)
+	}
+	return nil
+}
+
+// Admit decides whether a store may sync with a remote that a purge wrote. If it may, the store remembers that purge.
+func (n Notices) Admit(store *log.Store) error {
+	if err := n.CheckFinished(); err != nil {
+		return err
+	}
+	if stale, err := n.Purge.IsStale(store); err != nil {
+		return err
+	} else if stale {
+		return model.Refuse(codes.StaleStore, "this remote has the log that %.40q purged on %s, and this store still has the one from before",
+			n.Purge.By, n.Purge.At.UTC().Format(time.DateOnly))
+	}
+	if n.Purge.isOf(Of(store)) {
+		return nil
+	}
+	return store.WriteFile(storeFile, Encode(*n.Purge))
+}
+
+// CheckImport refuses to bring shards from before a purge into a store that has the purged log.
+func CheckImport(store *log.Store, shards []log.Shard) error {
+	if p := Of(store); p != nil && slices.ContainsFunc(shards, func(shard log.Shard) bool { return slices.Contains(p.Replaced, shard.Install) }) {
+		return model.Refuse(codes.StaleStore, "the log to import has shards from before a purge, and could bring back what was purged").
+			Advise("import it into a new store, and let that store join the team's remote: only what the team lacks is then sent, without the purged text")
+	}
+	return nil
+}
+
+// OldShardIsBack describes segments of a replaced install in the new remote. A repair by an older version uploads them in spite of the Fence.
+func OldShardIsBack(install model.InstallID) error {
+	return model.Refuse(codes.ForeignFolder, "%s%s/ in the remote is from before the purge, and may hold the purged text: an older version has uploaded it",
+		listing.SegmentsDir, install).Advise("have that store upgraded and moved, and then delete that folder with all its versions")
+}

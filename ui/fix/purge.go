@@ -1,0 +1,34 @@
+package fix
+
+import (
+	"regexp"
+
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+func init() {
+	add(table{
+		codes.LogMoved: func(f model.Details) Words {
+			return command("ask them whether that is right, and then run `precedent join " + urlArgument(f.Remote) +
+				" --yes`: it takes your unpushed decisions along, and removes the old copy")(f)
+		},
+		codes.StaleStore: command(
+			"run `precedent join URL --yes` with the new remote's URL: it takes your unpushed decisions along, and removes the old copy"),
+		codes.PurgeUnfinished: plain("whoever started the purge must run it again, which finishes it"),
+		codes.RemoteNotEmpty:  plain("name a new bucket, prefix, repository or folder, outside the old remote and the store"),
+		codes.NotConfirmed:    command("to go ahead, run it again with --yes"),
+	})
+}
+
+// urlArgument writes a URL that somebody else chose into a command that is offered for copying. If some
+// shell would act on it, even between double quotes, the command only has a place for it.
+func urlArgument(url string) string {
+	switch {
+	case regexp.MustCompile(`^[\w/][\w/:.+-]*$`).MatchString(url):
+		return url
+	case regexp.MustCompile(`^[\pL\pN/][\pL\pN/\\:._+@?=&~ -]*[\pL\pN/]$`).MatchString(url):
+		return `"` + url + `"`
+	}
+	return "NEW_REMOTE"
+}
