@@ -35,7 +35,7 @@ var settling = []scene{
 	{"and the harbour server ", "harbour server", sayWhy, 0.4},
 	{"counts heads.", "heads.", sayWhy, 2},
 	{"<ctrl+s>", "Supersedes", "ctrl+s: see what it will change", 3},
-	{"<enter>2fservice:boarding<enter>", "Settle Boarding", "enter: the sides join, and both stay in the history", 4},
+	{"<enter>2fservice:boarding<enter><esc>l<tab>", "counts heads", "enter: the sides join, and both stay in the history", 4},
 }
 
 // animate writes a GIF in which a branch of the demo is settled.
@@ -66,7 +66,7 @@ func animate(ctx context.Context, d demo, path string) error {
 }
 
 func render(ctx context.Context, drawing string) (*image.Paletted, error) {
-	cmd := exec.CommandContext(ctx, "sh", "-c", `rsvg-convert --background-color "$0" | pngquant --nofs 48 -`, hex(themes[0].background))
+	cmd := exec.CommandContext(ctx, "sh", "-c", `rsvg-convert --background-color "$0" | pngquant --nofs 32 -`, hex(themes[0].background))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(drawing), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {

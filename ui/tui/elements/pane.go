@@ -14,6 +14,7 @@ import (
 	"precedent/ui/tui/form"
 	"precedent/ui/tui/keys"
 	"precedent/ui/tui/linkmap"
+	"precedent/ui/tui/present"
 	"precedent/ui/tui/view"
 )
 
@@ -47,8 +48,7 @@ func readElement(ctx context.Context, a *app.App, key elementKey) (e titledEleme
 	if e.Element, err = a.Element(ctx, string(key.id), key.at, key.maxLinks); err != nil {
 		return e, err
 	}
-	// The digest by which an import recognises a record's text means nothing to a reader.
-	e.Values = slices.DeleteFunc(e.Values, func(v answers.Value) bool { return v.ValueKey == model.RevisionKey && !v.Disputed })
+	e.Values = present.WorthShowing(e.Values)
 	shown := []answers.ElementRow{{ElementRef: e.ElementRef}}
 	for _, link := range e.Links {
 		shown = append(shown, answers.ElementRow{ElementRef: text.Neighbour(link)})

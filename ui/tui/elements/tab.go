@@ -47,7 +47,7 @@ func (t *Tab) Offers(action keys.Action) bool {
 		return t.tree.filter != ""
 	}
 	if !t.inPane && (action == keys.Open || action == keys.Fold) {
-		return t.tree.list.Total() > 0
+		return t.tree.list.Total() > 0 && (action == keys.Open || t.tree.filter == "")
 	}
 	return (t.inPane || action != keys.Next && action != keys.Previous) && t.element.offers(action)
 }

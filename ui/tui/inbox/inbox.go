@@ -234,7 +234,9 @@ func (t *Tab) drawEntry(c draw.Canvas, e *answers.InboxEntry) {
 		mark, title, when = draw.Accent.Text("▸ "), draw.Bold.Text("Start here: what is in force, and what is disputed"), nil
 		detail = draw.Dim.Text(keys.For(keys.MarkRead) + " marks the past read, so that news shows here")
 	case answers.InboxProposal:
-		detail = draw.Dotted(draw.Accent.Text("proposed by ").Join(detail), present.Origin(d.Origin))
+		if detail = draw.Accent.Text("proposed by ").Join(detail); d.Origin != nil {
+			detail = draw.Dotted(detail, present.Origin(&model.Origin{Branch: d.Origin.Branch, Agent: d.Origin.Agent}))
+		}
 	case answers.InboxRemark:
 		subject := draw.Plain.Text("“" + d.Title + "”")
 		if d.ID == "" {

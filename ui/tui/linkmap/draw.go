@@ -49,8 +49,9 @@ func (n *node) label() draw.Line {
 	return line.Join(draw.Space(1))
 }
 
-// columns measures the layers from left to right, and returns the number of the first.
-func (g *graph) columns(withKinds bool) (columns []column, first, width int) {
+// columns measures the layers from left to right, and returns the number of the first. The kinds of links get room
+// up to kindDepth layers from the centre.
+func (g *graph) columns(kindDepth int) (columns []column, first, width int) {
 	last := 0
 	for _, n := range g.nodes {
 		first, last = min(first, n.layer), max(last, n.layer)
@@ -58,7 +59,7 @@ func (g *graph) columns(withKinds bool) (columns []column, first, width int) {
 	columns = make([]column, last-first+1)
 	for _, n := range g.nodes {
 		c := &columns[n.layer-first]
-		if c.name = max(c.name, n.label().Width()); withKinds {
+		if c.name = max(c.name, n.label().Width()); max(n.layer, -n.layer) <= kindDepth {
 			c.kind = max(c.kind, min(maxKind, draw.Plain.Text(n.link).Width()))
 		}
 		if n.layer != 0 {
@@ -106,9 +107,9 @@ func (n *node) caption() draw.Line {
 
 func (p *Page) drawGraph(c draw.Canvas) {
 	g := &p.query.Value
-	columns, first, width := g.columns(true)
-	if width > c.Width() {
-		columns, first, width = g.columns(false)
+	columns, first, width := g.columns(p.want.depth)
+	for kindDepth := p.want.depth - 1; kindDepth >= 0 && width > c.Width(); kindDepth-- {
+		columns, first, width = g.columns(kindDepth)
 	}
 	p.height = c.Height()
 	p.top = draw.Follow(p.top, p.cursor.row, c.Height(), g.rows)

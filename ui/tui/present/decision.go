@@ -1,6 +1,8 @@
 package present
 
 import (
+	"slices"
+
 	"precedent/app/answers"
 	"precedent/model"
 	"precedent/ui/draw"
@@ -192,7 +194,7 @@ func change(c answers.Change) (sign, what draw.Line) {
 // Values writes what an element holds, and the links that come in to it.
 func Values(t *view.Text, e *answers.Element, width int) {
 	var rows [][]draw.Line
-	for _, v := range e.Values {
+	for _, v := range WorthShowing(e.Values) {
 		rows = append(rows, ValueCells(v))
 	}
 	for _, link := range e.Links {
@@ -213,4 +215,9 @@ func ValueCells(v answers.Value) []draw.Line {
 		held = (draw.Warn | draw.Bold).Text("! ").Join(held)
 	}
 	return []draw.Line{draw.Plain.Text(v.Key), held}
+}
+
+// WorthShowing leaves out the digest by which an import recognises a record's text, which means nothing to a reader.
+func WorthShowing(values []answers.Value) []answers.Value {
+	return slices.DeleteFunc(slices.Clone(values), func(v answers.Value) bool { return v.ValueKey == model.RevisionKey && !v.Disputed })
 }

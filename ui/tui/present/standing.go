@@ -23,13 +23,13 @@ var groups = []struct {
 	{"Replaced", []model.Standing{model.Replaced}},
 }
 
-// ByStanding writes decisions under a heading for each standing. It leaves out mentions, and what was retracted.
+// ByStanding writes decisions under a heading for each standing. It leaves out mentions, upkeep, and what was retracted.
 func ByStanding(t *view.Text, decisions []answers.Decision, width int) {
 	for _, group := range groups {
 		started := false
 		for i := range decisions {
 			d := &decisions[i]
-			if d.Mention || !slices.Contains(group.standings, d.Standing) {
+			if d.Mention || d.Upkeep || !slices.Contains(group.standings, d.Standing) {
 				continue
 			}
 			if !started {
