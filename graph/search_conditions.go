@@ -46,6 +46,10 @@ func (r *Reader) narrow(s *search.Selection, c *model.Condition) {
 			r.narrow(s, &c.Parts[i])
 		}
 	case model.AnyOp, model.NotOp:
+		if c.Op == model.AnyOp && !slices.ContainsFunc(c.Parts, func(part model.Condition) bool { return part.Op != model.IsOp }) {
+			s.KeepWithAnyStanding(c.Parts...)
+			return
+		}
 		meetNone := s.Clone()
 		for i := range c.Parts {
 			meeting := meetNone.Clone()

@@ -47,11 +47,12 @@ func (s *Selection) size(serial int) Size { return Size(binary.BigEndian.Uint16(
 // MarkApplied selects every applied event: a note as a note, and any other as replaced.
 func (s *Selection) MarkApplied() {
 	note, replaced := MarkOf(model.Note), MarkOf(model.Replaced)
-	for serial := range len(s.sizes) / 2 {
-		if size := s.size(serial); size&noteBit != 0 {
-			s.Marks[serial] = note
+	sizes, marks := s.sizes, s.Marks[:len(s.sizes)/2] // local slices spare the loop a load of each at every step
+	for serial := range marks {
+		if size := Size(sizes[2*serial])<<8 | Size(sizes[2*serial+1]); size&noteBit != 0 {
+			marks[serial] = note
 		} else if size != 0 {
-			s.Marks[serial] = replaced
+			marks[serial] = replaced
 		}
 	}
 }
@@ -73,8 +74,7 @@ func (s *Selection) Filter(c *model.Condition) {
 			s.keepWithAnyTerm(term{matches: s.index.forms(word)})
 		}
 	case model.IsOp:
-		wanted := MarkOf(model.Standing(c.Value))
-		s.Keep(func(serial int) bool { return s.Marks[serial] == wanted })
+		s.KeepWithAnyStanding(*c)
 	case model.KindOp:
 		s.keepIndexedUnder(kindTerm + model.Norm(c.Value))
 	case model.RepoOp:
@@ -87,6 +87,19 @@ func (s *Selection) Filter(c *model.Condition) {
 		if len(name) == 0 {
 			clear(s.Marks)
 		}
+	}
+}
+
+// KeepWithAnyStanding keeps the decisions that meet one of some conditions on their standing, in a single pass.
+func (s *Selection) KeepWithAnyStanding(conditions ...model.Condition) {
+	var becomes [256]Mark
+	for _, c := range conditions {
+		mark := MarkOf(model.Standing(c.Value))
+		becomes[mark] = mark
+	}
+	marks := s.Marks
+	for serial, mark := range marks {
+		marks[serial] = becomes[mark]
 	}
 }
 
