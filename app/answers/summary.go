@@ -65,19 +65,19 @@ func (r *Results) MatchingPart(h *Hit, s Summary) string {
 	if len(r.Highlights(h.Name+" "+s.Text)) > 0 {
 		return ""
 	}
-	inRationale := r.Highlights(h.Extra)
-	if len(inRationale) == 0 {
+	if len(r.Highlights(h.Extra)) == 0 {
 		return ""
 	}
-	paragraph := paragraphAt(h.Extra, inRationale[0][0])
-	rationale := markup.Inline(paragraph).Text
-	found := r.Highlights(rationale)
-	if len(found) == 0 { // the word is in the markup, such as the address of a link
-		rationale = strings.Join(strings.Fields(paragraph), " ")
-		if found = r.Highlights(rationale); len(found) == 0 {
-			return ""
+	// The last resort is the text as it was written, since the words may be in code or in the address of a link.
+	rationale := h.Extra
+	for _, block := range markup.Parse(strings.ReplaceAll(h.Extra, "\r\n", "\n")).Blocks {
+		if len(r.Highlights(block.Text)) > 0 {
+			rationale = block.Text
+			break
 		}
 	}
+	rationale = strings.Join(strings.Fields(rationale), " ")
+	found := r.Highlights(rationale)
 	lead, rest := rationale[:found[0][0]], rationale[found[0][0]:]
 	if runes := []rune(lead); len(runes) > before {
 		kept := string(runes[len(runes)-before:])
@@ -87,17 +87,4 @@ func (r *Results) MatchingPart(h *Hit, s Summary) string {
 		rest = cutAtWord(string(runes[:length-before])) + "…"
 	}
 	return lead + rest
-}
-
-// paragraphAt returns the paragraph of a text that holds the byte at an offset, or only a part if that is very long.
-// It leaves out the marks that make the paragraph a heading, a quotation or a list.
-func paragraphAt(text string, offset int) string {
-	const reach = 1000
-	before, after := text[max(offset-reach, 0):offset], text[offset:min(offset+reach, len(text))]
-	after, _, _ = strings.Cut(after, "\n\n")
-	paragraph := strings.TrimSpace(strings.ToValidUTF8(before[strings.LastIndex(before, "\n\n")+1:]+after, ""))
-	if mark, rest, _ := strings.Cut(paragraph, " "); strings.Trim(mark, "#>*-") == "" {
-		return rest
-	}
-	return paragraph
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/rogpeppe/go-internal/robustio"
+	"golang.org/x/sync/errgroup"
 
 	"precedent/app/answers"
 	"precedent/graph"
@@ -21,6 +22,9 @@ import (
 // MaxDecisions bounds the decisions that get vectors, and with that the time to make them and to compare them
 // with a question. Any others are found by their words alone.
 const MaxDecisions = 50_000
+
+// leastKnownShare is how many of a question's words the model must know to count as understanding it.
+const leastKnownShare = 0.5
 
 // The names in a store: the folder of vectors, the file in it that says how current they are, and the job that changes them.
 const (
@@ -41,8 +45,9 @@ type Index struct {
 // state says what the last update worked on. Comparing it with the present tells whether another is due.
 type state struct {
 	Model ModelDir `json:"model"`
-	File  string   `json:"file"`
-	// Log is the fingerprint of the log, and Size the size of File, when the update ended. They are 0 until then.
+	// Installed is as in the model's manifest.
+	Installed int64 `json:"installed"`
+	// Log is the fingerprint of the log, and Size the size of the file of vectors, when the update ended. They are 0 until then.
 	Log  uint64 `json:"log"`
 	Size int64  `json:"size"`
 	// Problem says why the update failed, if it did.
@@ -63,8 +68,8 @@ func (x Index) savedState() (saved state) {
 
 // presentState is the state that an update would leave if it had nothing to do.
 func (x Index) presentState(m manifest) (present state, err error) {
-	present = state{Model: x.Model, File: m.vectorsFile()}
-	if info, err := os.Stat(x.path(present.File)); err == nil {
+	present = state{Model: x.Model, Installed: m.Installed}
+	if info, err := os.Stat(x.path(m.vectorsFile())); err == nil {
 		present.Size = info.Size()
 	}
 	present.Log, err = x.Fingerprint()
@@ -127,23 +132,34 @@ func (x Index) Ask(r *graph.Reader, text string) (*vectors.Question, *answers.Me
 	if !on {
 		return nil, nil
 	}
+	question := &vectors.Question{Baseline: m.Baseline}
+	var embedding errgroup.Group // it takes about as long as reading the vectors
+	embedding.Go(func() error {
+		opened, err := x.Model.open()
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		question.Vector, question.Understood = vectors.Quantize(opened.Embed(text)), opened.KnownShare(text) >= leastKnownShare
+		return nil
+	})
 	set, coverage := x.load(r, m)
-	if coverage.Done == 0 {
+	if err := embedding.Wait(); err != nil {
+		coverage.Done, coverage.Problem = 0, err.Error()
+	}
+	if question.Decisions = set; coverage.Done == 0 {
 		return nil, &coverage
 	}
-	opened, err := x.Model.open()
-	if err != nil {
-		return nil, &answers.MeaningCoverage{Total: coverage.Total, Problem: err.Error()}
-	}
-	defer opened.Close()
-	vector, understood := vectors.Quantize(opened.Embed(text)), opened.KnownShare(text) >= 0.5
-	return &vectors.Question{Vector: vector, Decisions: set, Baseline: m.Baseline, Understood: understood}, &coverage
+	return question, &coverage
 }
 
 // load reads the vectors that a model has made.
 func (x Index) load(r *graph.Reader, m manifest) (*vectors.Set, answers.MeaningCoverage) {
 	saved := x.savedState()
-	coverage := answers.MeaningCoverage{Total: min(r.Counts().Decisions, MaxDecisions), Problem: saved.Problem}
+	coverage := answers.MeaningCoverage{Total: min(r.Counts().Decisions, MaxDecisions)}
+	if saved.Installed == m.Installed {
+		coverage.Problem = saved.Problem
+	}
 	set, err := vectors.Load(x.path(m.vectorsFile()))
 	if err != nil {
 		coverage.Problem = err.Error()

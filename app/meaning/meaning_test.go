@@ -161,6 +161,10 @@ func TestDamageCostsOnlyMeaning(t *testing.T) {
 	if !strings.Contains(confidence.Meaning.Problem, "is damaged") {
 		t.Errorf("the problem is %q", confidence.Meaning.Problem)
 	}
+	s.record("Sign every invoice", "feature:Five")
+	expect(t, "an update", model.CodeOf(s.Meaning().Update(t.Context(), func(answers.Progress) {})), codes.DamagedModel)
+	sure(0, s.Meaning().Model.CopyFrom(t.Context(), berttest.WriteSynonyms(t, synonyms...)))
+	expect(t, "with the model installed again", sure(s.Meaning().Status(t.Context())).MeaningCoverage, answers.MeaningCoverage{Done: 4, Total: 5})
 }
 
 func TestOffRemovesTheModelAndThenTheVectors(t *testing.T) {

@@ -48,6 +48,8 @@ type manifest struct {
 	Hash string `json:"hash"`
 	// Baseline is as in vectors.Question.
 	Baseline float32 `json:"baseline"`
+	// Installed is when, in nanoseconds since 1970. A model that is installed again gets a new try after a failure.
+	Installed int64 `json:"installed"`
 }
 
 var modelFiles = []string{bert.ConfigFile, bert.VocabularyFile, bert.WeightsFile}
@@ -134,7 +136,7 @@ func (d ModelDir) install(ctx context.Context, modelName string, write func(file
 			return err
 		}
 	}
-	m := manifest{Name: modelName}
+	m := manifest{Name: modelName, Installed: time.Now().UnixNano()}
 	if m.Baseline, err = measureBaseline(string(scratch)); err != nil {
 		return err
 	}

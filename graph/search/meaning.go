@@ -16,6 +16,7 @@ const (
 	// A similarity above neutralSimilarity is evidence for a match, and one below it is evidence against.
 	neutralSimilarity = 0.28
 	meaningEvidence   = 7
+	veryNear          = 0.42
 	// A decision with none of the words is listed if it has leastSimilarity, and leastShare of the nearest one's.
 	leastSimilarity = 0.2
 	leastShare      = 0.7
@@ -31,7 +32,7 @@ type Meaning struct {
 }
 
 // nearest returns the Reread decisions of the selection that are nearest in meaning, with the similarity as the score.
-// It compares the question with every vector, which takes about a millisecond for 10,000.
+// It compares the question with every vector, which takes about 3 ms for 10,000.
 func (m *Meaning) nearest(s *Scorer) []Match {
 	if m == nil {
 		return nil

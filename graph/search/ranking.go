@@ -150,18 +150,22 @@ const (
 // It starts from the fit, which is 1 for a decision of usual length that has each word once. The fit is higher if
 // the decision repeats the words or has them in its title, and lower by the rarity of each word that it lacks. The
 // same fit is less likely to be chance in a longer query, so it is multiplied by the root of the number of words.
-// Nearness in meaning then adds to that, and distance takes from it. A passage that has all of the words is strong
-// evidence in any case, and one with most of them is at least weak.
+// Nearness in meaning then adds to that, and distance takes from it.
+//
+// A short decision repeats nothing, so there are also floors. A passage that has all of the words is strong evidence.
+// It is at least weak evidence if it is very near in meaning, or has most of the words and is not far in meaning.
 func (s *Scorer) evidence(c *candidate, meaning *Meaning) float32 {
 	const longestCounted, allWords, mostWords = 9, 0.99, 0.55
-	evidence := c.wordScore / s.totalRarity * float32(math.Sqrt(float64(min(len(s.terms), longestCounted))))
+	evidence := float32(c.wordScore / s.totalRarity * float32(math.Sqrt(float64(min(len(s.terms), longestCounted)))))
+	similarity := float32(neutralSimilarity)
 	if c.hasVectors && meaning.Question.Understood {
-		evidence += meaningEvidence * (c.similarity - neutralSimilarity)
+		similarity = c.similarity
 	}
+	evidence += float32(meaningEvidence * (similarity - neutralSimilarity))
 	switch {
 	case c.coverage >= allWords:
 		return max(evidence, StrongEvidence)
-	case c.coverage >= mostWords:
+	case similarity >= veryNear || c.coverage >= mostWords && similarity >= neutralSimilarity:
 		return max(evidence, WeakEvidence)
 	}
 	return evidence

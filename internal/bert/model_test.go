@@ -33,7 +33,8 @@ func (m textbook) normalizeSum(name string, a, b []float64) (out []float64) {
 		mean += (a[i] + b[i]) / berttest.Width
 	}
 	for i := range a {
-		variance += math.Pow(a[i]+b[i]-mean, 2) / berttest.Width
+		distance := a[i] + b[i] - mean
+		variance += distance * distance / berttest.Width
 	}
 	for i := range a {
 		out = append(out, (a[i]+b[i]-mean)/math.Sqrt(variance)*float64(m[name+".weight"][i])+float64(m[name+".bias"][i]))
