@@ -20,18 +20,18 @@ func Doubts(c answers.Confidence, found bool) (sentences []string) {
 	case c.Match == answers.MatchWeak:
 		sentences = append(sentences, "Only a weak match: perhaps nothing recorded answers this.")
 	}
-	if len(c.Unknown) > 0 {
-		sentences = append(sentences, "No decision has “"+strings.Join(c.Unknown, "” or “")+"”.")
-	}
-	for _, word := range c.Changed {
-		sentences = append(sentences, "Took “"+word.Typed+"” as “"+word.Used+"”.")
-	}
 	switch m := c.Meaning; {
 	case m == nil:
 	case m.Problem != "":
 		sentences = append(sentences, fmt.Sprintf("Search by meaning covers %d of %s: %s.", m.Done, Count(m.Total, "decision"), Line(m.Problem)))
 	case m.Done < m.Total:
 		sentences = append(sentences, fmt.Sprintf("Search by meaning covers %d of %s so far.", m.Done, Count(m.Total, "decision")))
+	}
+	if len(c.Unknown) > 0 {
+		sentences = append(sentences, "No decision has “"+strings.Join(c.Unknown, "” or “")+"”.")
+	}
+	for _, word := range c.Changed {
+		sentences = append(sentences, "Took “"+word.Typed+"” as “"+word.Used+"”.")
 	}
 	return sentences
 }
