@@ -76,11 +76,11 @@ func TestDocExamples(t *testing.T) {
 }
 
 // TestHelpExamples runs each line of each command's examples, in a project of its own that has
-// the shop's history and an open branch. Those that need a screen or a server are only checked.
+// the shop's history and an open branch. Those that need a screen, a server or a model are only checked.
 func TestHelpExamples(t *testing.T) {
 	needs(t, "bash", "git")
 	shop, ids := exampleProject(t)
-	elsewhere := regexp.MustCompile(`s3://|^precedent (demo|ui)|^claude `)
+	elsewhere := regexp.MustCompile(`s3://|^precedent (demo|ui|meaning on|meaning update)|^claude `)
 	var visit func(cmd *cobra.Command)
 	visit = func(cmd *cobra.Command) {
 		if cmd.Example == "" {

@@ -128,7 +128,7 @@ func (r *Reader) allElements() iter.Seq[*Element] { return r.elementsFrom(nil) }
 func (r *Reader) elementsFrom(idStart []byte) iter.Seq[*Element] {
 	return func(yield func(*Element) bool) {
 		for rest, stored := range r.rows.Scan(append(storage.Key(tableElement), idStart...)) {
-			id := storage.Fields(slices.Concat(idStart, rest))
+			id := slices.Concat(idStart, rest)
 			e := r.elementAsOf(decodeElement(id.Element(), slices.Clone(stored)))
 			r.Forget()
 			if e == nil {
