@@ -141,7 +141,10 @@ var separator = compileLater(`(?i)^(?:` +
 	`|["'*` + "`" + `]*[ \t]+)`)
 
 // valueEnd matches what ends a value without quotes: a space, a closing quote or tag, or the next setting of a list.
-var valueEnd = compileLater(`[\s"` + "`" + `]|</|<br|[;&,][A-Za-z_][\w .-]*=|'(?:\W|$)`)
+var valueEnd = compileLater(`^(?:[\s"` + "`" + `]|</|<br|[;&,][A-Za-z_][\w .-]*=|'(?:\W|$))`)
+
+// valueEndStarts holds the bytes with which a match of valueEnd can start. Looking for those first is much quicker.
+const valueEndStarts = " \t\r\n\f\"`<;&,'"
 
 // saysChanged matches the verbs after which "to" leads to a new value.
 var saysChanged = compileLater(`(?i)\b(?:set|reset|chang|updat|rotat)`)
@@ -192,10 +195,11 @@ func (v *value) read(text string) (quote string) {
 			return quote
 		}
 	}
-	if end := valueEnd().FindStringIndex(rest); end != nil {
-		rest = rest[:end[0]]
+	end := 0
+	for end < len(rest) && (strings.IndexByte(valueEndStarts, rest[end]) < 0 || !valueEnd().MatchString(rest[end:])) {
+		end++
 	}
-	v.text = trimPunctuation(rest)
+	v.text = trimPunctuation(rest[:end])
 	return ""
 }
 

@@ -21,13 +21,21 @@ type pattern struct {
 // argument matches one argument of a command, without its opening quote.
 const argument = `["']?([^\s"'` + "`" + `]+)`
 
-// sameCommand skips other arguments, up to the space before a flag. A backslash continues the line.
-const sameCommand = `\b(?:[^\n|;` + "`" + `]|\\\r?\n)*?\s`
+// A gap in an expression skips any amount of text. It ends in "*?", so that it skips as little as it can.
+const (
+	// commandGap skips other arguments. A backslash continues the line.
+	commandGap = `\b(?:\\\r?\n|[^\n|;` + "`" + `])*?`
+	lineGap    = `.*?`
+	tokenGap   = `[\w-]*?`
+)
+
+// sameCommand skips to the space before a flag.
+const sameCommand = commandGap + `\s`
 
 var patterns = []pattern{
 	{"an AWS access key", "AKIA ASIA", `(?:AKIA|ASIA)([A-Z0-9]{16})(?:[^A-Za-z0-9]|$)`, isFilledIn},
 	// The first line of a key is enough, unless a sentence or a placeholder follows it.
-	{"a private key", "BEGIN", `BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s*$|[ \r]*\n\s*[^\s.…<$\[{(*"'X-]|\W{0,24}[A-Za-z0-9+/]{20})`, isFilledIn},
+	{"a private key", "BEGIN", `BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:\s*$|[ \r]*\n\s*[^\s.…<$\[{(*"'X-]|\W{0,24}[A-Za-z0-9+/]{20})`, isFilledIn},
 	{"a private key", "AGE-SECRET PuTTY-User", `AGE-SECRET-KEY-1[A-Z0-9]{58}|PuTTY-User-Key-File-\d: `, isFilledIn},
 	{"a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{22,}`, isFilledIn},
 	{"a GitLab token", "glpat- glrt- gldt- glptt-", `gl(?:pat|rt|dt|ptt)-[\w-]{20,}`, isFilledIn},
@@ -50,12 +58,12 @@ var patterns = []pattern{
 	{"a Databricks token", "dapi", `dapi[0-9a-f]{32}`, isFilledIn},
 	{"an Azure storage key", "AccountKey=", `AccountKey=[A-Za-z0-9/+]{86}==`, isFilledIn},
 	{"a presigned URL", "X-Amz-Sig X-Goog-Sig sig=", `(?i)X-(?:Amz|Goog)-Signature=[0-9a-f]{64}|sig=[a-z0-9%+/]{43,}(?:%3D|=)`, isFilledIn},
-	{"a signed web token", "eyJ", `eyJ[\w-]{10,}\.eyJ(?:[\w-]{10,}\.[\w-]{16,}|[\w-]{200})`, isFilledIn},
+	{"a signed web token", "eyJ", `eyJ[\w-]{10}` + tokenGap + `\.eyJ(?:[\w-]{10,}\.[\w-]{16,}|[\w-]{200})`, isFilledIn},
 
 	{"an authorization header", "Basic", `(?i)Basic +([a-z0-9+/]{8,}=*)`, isEncodedLogin},
 	{"an authorization header", "Authorization", `(?i)Authorization["'\]*]*[ \t]*(?:=>|[:=,])[ \t*]*["']?(?:[a-z-]+ +)?([\w.~+/=|-]{12,})`, isHeaderToken},
-	{"a bearer token", "Bearer", `(?i)Bearer:?\s+["'` + "`" + `]?([\w.~+/=|-]{16,})`, isRandom},
-	{"a session cookie", "Cookie:", `(?i)Cookie:.*?(?:sess|sid|auth)[\w.-]*=([\w.%+/:-]{16,})`, isRandom},
+	{"a bearer token", "Bearer", `(?i)Bearer:?\s+["'` + "`" + `]?([\w.~+/=|-]{16,})`, isWholeAndRandom},
+	{"a session cookie", "Cookie:", `(?i)Cookie:` + lineGap + `(?:sess|sid|auth)[\w.-]*=([\w.%+/:-]{16,})`, isRandom},
 	{"a registry login", `auth`, `auth"?\s*[:=]\s*"?([A-Za-z0-9+/]{12,}=*)`, isEncodedLogin},
 
 	{"a password in a command", "curl", `curl` + sameCommand + `(?:-[a-zA-Z]*u|--user|--proxy-user)[ =]?["']?[^\s:]*:` + argument, isLoginPassword},
@@ -74,12 +82,19 @@ func compileLater(expression string) func() *regexp.Regexp {
 type compiledPattern struct {
 	*pattern
 	regexp func() *regexp.Regexp
+	// reach matches the start of the expression, and all that its gap can skip. It is nil if there is no gap.
+	reach func() *regexp.Regexp
 }
 
-var patternStarts = sync.OnceValue(func() *keywords[compiledPattern] {
-	starts := new(keywords[compiledPattern])
+var patternStarts = sync.OnceValue(func() *keywords[*compiledPattern] {
+	starts := new(keywords[*compiledPattern])
 	for i := range patterns {
-		p := compiledPattern{&patterns[i], compileLater(`^(?:` + patterns[i].expression + `)`)}
+		p := &compiledPattern{pattern: &patterns[i], regexp: compileLater(`^(?:` + patterns[i].expression + `)`)}
+		for _, gap := range []string{commandGap, lineGap, tokenGap} {
+			if before, _, found := strings.Cut(p.expression, gap); found {
+				p.reach = compileLater(`^(?:` + before + strings.TrimSuffix(gap, "?") + `)`)
+			}
+		}
 		for start := range strings.FieldsSeq(p.starts) {
 			starts.add(start, p)
 		}
@@ -87,20 +102,46 @@ var patternStarts = sync.OnceValue(func() *keywords[compiledPattern] {
 	return starts
 })
 
+// An attempt is the last try of a pattern that has a gap. In "curl curl curl …" the try at the first word
+// has seen all that one at the second would, so that one is left out.
+type attempt struct {
+	// It started at start, and has dealt with no start from end on.
+	start, end int
+	// measured is set once end takes account of where the gap stops.
+	measured bool
+}
+
+func (a *attempt) covers(text string, at int, p *compiledPattern) bool {
+	if at < a.end && !a.measured {
+		a.end, a.measured = a.start+len(p.reach().FindString(text[a.start:a.end])), true
+	}
+	return at < a.end
+}
+
 // findPatterns yields the credentials that match one of the patterns.
 func findPatterns(text string) iter.Seq[find] {
 	return func(yield func(find) bool) {
+		attempts := map[*compiledPattern]attempt{}
 		for at, p := range patternStarts().in(text) {
 			if !startsWord(text, at) {
 				continue
 			}
-			match := p.regexp().FindStringSubmatchIndex(ahead(text, at, window))
-			if match == nil {
-				continue
+			length := window
+			if last := attempts[p]; p.reach != nil {
+				covered := last.covers(text, at, p)
+				if attempts[p], length = last, 2*window; covered { // so a start that is left out has a whole window too
+					continue
+				}
 			}
-			start, end := at+match[len(match)-2], at+match[len(match)-1]
-			if p.isReal(text[start:end]) && !yield(find{p.kind, start, end}) {
-				return
+			match, dealtWith := p.regexp().FindStringSubmatchIndex(ahead(text, at, length)), min(at+window, len(text))
+			if match != nil {
+				start, end := at+match[len(match)-2], at+match[len(match)-1]
+				if dealtWith = min(dealtWith, start); p.isReal(text[start:end]) && !yield(find{p.kind, start, end}) {
+					return
+				}
+			}
+			if p.reach != nil {
+				attempts[p] = attempt{start: at, end: dealtWith}
 			}
 		}
 	}

@@ -268,3 +268,47 @@ func BenchmarkFind(b *testing.B) {
 		secret.Find(text)
 	}
 }
+
+func TestPublicKeysTypesAndMadeUpKeysPass(t *testing.T) {
+	g := newGenerator()
+	for _, text := range []string{
+		"enode://" + g.text(hex, 128) + "@nodes.example.org:30303",
+		"signed with the private key `0x" + strings.Repeat("46", 32) + "`",
+		"Authorization: Bearer " + g.text(base62, 18) + "...",
+		"    credentials: Option<S3Credentials>,",
+		"the user token: `" + g.text(hex, 56) + ".(100)TestToken`",
+		"repositorycredentials, gitopsdeploymentsyncruns",
+	} {
+		if kind := secret.Find(text); kind != "" {
+			t.Errorf("%q is taken for %s", text, kind)
+		}
+	}
+}
+
+func TestACredentialIsFoundAfterAnyRunOfItsOwnKeyword(t *testing.T) {
+	value := newGenerator().text(base62, 20)
+	for ending, runs := range map[string][]string{
+		"curl -u ada:" + value:        {"curl ", "curly ", "CURL ", "curl; ", "curl \\\n", "curl -u ada:xxxxx "},
+		"Cookie: session=" + value:    {"Cookie: ", "Cookie:\n"},
+		"ada:" + value + "@tcp(db)/a": {"@tcp( "},
+	} {
+		for _, run := range runs {
+			for n := range 230 {
+				if secret.Find(strings.Repeat(run, n)+ending) == "" {
+					t.Fatalf("missed after %d times %q", n, run)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkFindAmongKeywords(b *testing.B) {
+	for _, word := range []string{"curl ", "Cookie: ", "BEGIN ", "@tcp(", "key=", "password="} {
+		text := strings.Repeat(word, 1<<20/len(word))
+		b.Run(word, func(b *testing.B) {
+			for b.Loop() {
+				secret.Find(text)
+			}
+		})
+	}
+}

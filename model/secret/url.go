@@ -31,25 +31,27 @@ func findInURLs(text string) iter.Seq[find] {
 		if !strings.Contains(text, "@") {
 			return
 		}
+		lastMark := 0
 		for at, loginFollows := range loginMarks().in(text) {
-			start := at + len("://")
+			start, length := at+len("://"), window
 			if !loginFollows {
-				from := max(0, at-window)
+				from := max(lastMark, at-window)
 				start = from + strings.LastIndexAny(text[from:at], urlEnds+"'=") + 1
+				length, lastMark = at+len("@tcp")-start, at
 			}
-			address := ahead(text, start, window)
+			address := ahead(text, start, length)
 			if end := strings.IndexAny(address, urlEnds); end >= 0 {
 				address = address[:end]
 			}
-			if login := secretLogin(address); login != "" && !yield(find{"a password in a URL", start, start + len(login)}) {
+			if login := secretLogin(text[nameStart(text, at):at], address); login != "" && !yield(find{"a password in a URL", start, start + len(login)}) {
 				return
 			}
 		}
 	}
 }
 
-// secretLogin takes a URL without its scheme. It returns the part before the host if that holds a credential, or else "".
-func secretLogin(address string) string {
+// secretLogin takes a URL's scheme and the rest of it. It returns the part before the host if that holds a credential, or else "".
+func secretLogin(scheme, address string) string {
 	if !strings.Contains(address, "@") {
 		return ""
 	}
@@ -66,7 +68,7 @@ func secretLogin(address string) string {
 		return ""
 	case isHostAndPort(user, password):
 		return ""
-	case password != user && isLoginPassword(password), len(user) > longestPublicID && isRandom(user):
+	case password != user && isLoginPassword(password), len(user) > longestPublicID && isRandom(user) && !keyAsUser.has(scheme):
 		return login
 	}
 	return ""

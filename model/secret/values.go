@@ -21,8 +21,8 @@ var (
 		`^(?:~|\.\.?)/|^[A-Za-z]:\\|^/[a-z]{3,}/`,                             // a file
 		`^[\w.-]+@[\w-]+\.[a-z.]+$|\]\(`,                                      // a mail address or a Markdown link
 	}, "|"))
-	// code matches a call such as os.Getenv(NAME), or a name in brackets. Generated passwords can look the same.
-	code = compileLater(`^[&*@]?[A-Za-z_][\w.:>-]+[(\[{][\w.,:&*$()\[\]'"]*$|^[#%]?[\[{(][\w .:/$<\[{(|-]*(?:[>\]})]|$)`)
+	// code matches a call such as os.Getenv(NAME), a type such as Option<Login>, or a name in brackets. Generated passwords can look the same.
+	code = compileLater(`^[A-Z]\w+<[\w:<>]+>$|^[&*@]?[A-Za-z_][\w.:>-]+[(\[{][\w.,:&*$()\[\]'"]*$|^[#%]?[\[{(][\w .:/$<\[{(|-]*(?:[>\]})]|$)`)
 	// assignment matches a value that is itself a setting, as in "the password: DB_PASSWORD=…". It is judged under its own name.
 	assignment = compileLater(`^[A-Za-z_-]{3,}=[^=]`)
 	// shortID matches the short hash of a commit, or a ticket such as OPS-12.
@@ -37,8 +37,17 @@ func standsIn(text string) bool {
 
 // isFilledIn reports whether text in the form of a credential is more than a placeholder such as ghp_xxxxxx.
 func isFilledIn(text string) bool {
-	return !masked().MatchString(text) && (isRandom(text) || !slices.ContainsFunc(lowerWords(text), isPlaceholderWord))
+	return !masked().MatchString(text) && !repeatsOneByte(text) && (isRandom(text) || !slices.ContainsFunc(lowerWords(text), isPlaceholderWord))
 }
+
+// repeatsOneByte reports whether text is a number with one byte over and over, as the made-up key 0x46464646… is.
+func repeatsOneByte(text string) bool {
+	digits, isHex := strings.CutPrefix(text, "0x")
+	return isHex && len(digits) > 2 && digits[2:] == digits[:len(digits)-2]
+}
+
+// isWholeAndRandom leaves out a token that was cut short or masked.
+func isWholeAndRandom(text string) bool { return isRandom(text) && isFilledIn(text) }
 
 // couldBeCredential makes the checks that hold for the value of any name.
 func (v value) couldBeCredential(shortest int) bool {
@@ -77,8 +86,11 @@ func (v value) isSecret() bool {
 	if !v.couldBeCredential(8) || strings.Contains(v.text, " ") {
 		return false
 	}
-	if v.tie == beside {
-		return len(v.text) >= shortestInProse && isRandom(v.text)
+	if v.tie != assigned && strings.Contains(v.text, "(") { // no service makes such a token
+		return false
+	}
+	if v.tie == beside { // a long name in a list, such as gitopsdeploymentsyncruns, has only small letters
+		return len(v.text) >= shortestInProse && isRandom(v.text) && !isOneWord(v.text[:shortestInProse])
 	}
 	return isRandom(v.text) || isMixed(v.text) && !isPath(v.text) && !hyphenatedName().MatchString(v.text) &&
 		(v.tie == assigned || len(v.text) >= shortestInProse)

@@ -38,6 +38,9 @@ var (
 	// actions stand before "password" in the name of a feature, such as reset_password.
 	actions = listOf(`allow change confirm forgot hash hide remember require reset rotate show store use validate verify`)
 
+	// keyAsUser lists the schemes whose URLs have a public key before the host.
+	keyAsUser = listOf(`enode enrtree`)
+
 	placeholderWords = listOf(`changeit changeme dummy example here insert omitted placeholder redacted removed replace
 		replaceme sample tbd todo`)
 
