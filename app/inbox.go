@@ -13,6 +13,7 @@ import (
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/derive"
+	"precedent/remote/notice"
 )
 
 // The bounds of the inbox.
@@ -243,6 +244,19 @@ func (a *App) changeInbox(ctx context.Context, change func(*inboxState)) error {
 	state := a.inboxState()
 	change(&state)
 	return files.WriteJSON(a.store.Path(inboxFile), state)
+}
+
+// CopyReadMarks tells the store of a purged log how much of each shard the user has read in this one.
+func (a *App) CopyReadMarks(ctx context.Context, to *App, purge *notice.Purge) error {
+	read := a.inboxState().Upto
+	return to.changeInbox(ctx, func(state *inboxState) {
+		state.Upto = map[model.InstallID]int{}
+		for _, shard := range purge.Shards {
+			for _, former := range shard.From {
+				state.Upto[shard.Install] = max(state.Upto[shard.Install], min(read[former], shard.Events))
+			}
+		}
+	})
 }
 
 // whoRecorded returns the name to show where the question is who did something, as in the Inbox.

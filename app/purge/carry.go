@@ -15,14 +15,20 @@ import (
 	"precedent/app/settings"
 	"precedent/app/workspace"
 	"precedent/model"
-	"precedent/model/redact"
 	"precedent/remote/notice"
 )
 
 // carryOver gives the second store all that is carried over from the first, apart from events: which
-// shards are the user's own, the settings and the drafts. Nothing else survives a move.
-func (m *mover) carryOver(ctx context.Context, rewriter *redact.Rewriter, own ownership) error {
+// shards are the user's own, how far they have read the others, the settings and the drafts. Nothing else survives a move.
+func (m *mover) carryOver(ctx context.Context) error {
+	own, err := m.ownership()
+	if err != nil {
+		return err
+	}
 	if err := m.nextStore.SetFormer(own.newShards(m.outbox)); err != nil {
+		return err
+	}
+	if err := m.app.CopyReadMarks(ctx, m.next, own.purge); err != nil {
 		return err
 	}
 	if config, err := m.store.ReadFile(settings.FileName); err == nil {
@@ -35,7 +41,7 @@ func (m *mover) carryOver(ctx context.Context, rewriter *redact.Rewriter, own ow
 	if err := m.next.Settings().SaveRemote(ctx, m.to); err != nil {
 		return err
 	}
-	rewritten, _, err := m.rewriteDrafts(rewriter)
+	rewritten, _, err := m.rewriteDrafts()
 	if err != nil {
 		return err
 	}
@@ -56,16 +62,16 @@ func (m *mover) carryOver(ctx context.Context, rewriter *redact.Rewriter, own ow
 
 // rewriteDrafts returns the new content of each draft, by its name in the store, and how many have changed.
 // It leaves out an editor's own files, whose format it does not know.
-func (m *mover) rewriteDrafts(rewriter *redact.Rewriter) (rewritten map[string]string, changed int, err error) {
+func (m *mover) rewriteDrafts() (rewritten map[string]string, changed int, err error) {
 	paths, err := drafts.Of(m.app).Files()
 	if err != nil {
 		return nil, 0, err
 	}
 	rewritten = map[string]string{}
 	for _, path := range paths {
-		rewrite := rewriter.Text
+		rewrite := m.rewriter.Text
 		if filepath.Ext(path) == ".json" {
-			rewrite = func(text string) string { return rewriteStrings(text, rewriter.Text) }
+			rewrite = func(text string) string { return rewriteStrings(text, m.rewriter.Text) }
 		} else if filepath.Ext(path) != ".md" {
 			continue
 		}
@@ -78,7 +84,7 @@ func (m *mover) rewriteDrafts(rewriter *redact.Rewriter) (rewritten map[string]s
 			changed++
 		}
 	}
-	return rewritten, changed, rewriter.Err()
+	return rewritten, changed, m.rewriter.Err()
 }
 
 func readText(path string) (string, error) {
@@ -113,7 +119,7 @@ type ownership struct {
 	installs, imported []model.InstallID
 }
 
-func (m *mover) ownership(p *notice.Purge) (ownership, error) {
+func (m *mover) ownership() (ownership, error) {
 	me, err := m.store.Identity()
 	if err != nil {
 		return ownership{}, err
@@ -123,7 +129,7 @@ func (m *mover) ownership(p *notice.Purge) (ownership, error) {
 	for _, file := range rerecorded {
 		imported = append(imported, file.Install)
 	}
-	return ownership{p, append(me.Former, me.Install), imported}, errors.Join(orphansErr, err)
+	return ownership{notice.Of(m.nextStore), append(me.Former, me.Install), imported}, errors.Join(orphansErr, err)
 }
 
 func (o ownership) owns(install model.InstallID) bool { return slices.Contains(o.installs, install) }

@@ -88,6 +88,9 @@ type mover struct {
 	next      *app.App
 	nextStore *log.Store
 	outbox    *outbox
+	// old and purged are the logs of the two stores as they were last read, and rewriter works on those.
+	old, purged *openLog
+	rewriter    *redact.Rewriter
 	// keepFiles is set once the new remote may hold a part of the outbox.
 	keepFiles bool
 	progress  func(stage string, done, total int64)
@@ -155,6 +158,8 @@ func folderOf(url string) string {
 
 // close removes the files of a run that has sent nothing, so that a preview leaves the store as it was.
 func (m *mover) close() {
+	m.old.close()
+	m.purged.close()
 	if !m.keepFiles {
 		_ = os.RemoveAll(m.outbox.dir) // the move that succeeds removes what is left
 		_ = os.Remove(m.store.Path(workDir))
@@ -192,28 +197,24 @@ func (m *mover) move(ctx context.Context, confirm Confirm) (result Result, err e
 	return result, err
 }
 
-func (m *mover) tryMove(ctx context.Context, confirm Confirm) (Result, error) {
-	old, err := m.readOld(ctx)
-	if err != nil {
-		return Result{}, err
+func (m *mover) tryMove(ctx context.Context, confirm Confirm) (result Result, err error) {
+	if err := m.readOld(ctx); err != nil {
+		return result, err
 	}
-	defer old.close()
-	purged, err := readLog(ctx, m.nextStore)
-	if err != nil {
-		return Result{}, err
+	m.purged.close()
+	if m.purged, err = readLog(ctx, m.nextStore); err != nil {
+		return result, err
 	}
-	defer purged.close()
-	p := notice.Of(m.nextStore)
-	own, err := m.ownership(p)
+	own, err := m.ownership()
 	if err != nil {
-		return Result{}, err
+		return result, err
 	}
-	rewriter := redact.Follow(&old.Log, &purged.Log, redact.Follower{By: p.By, At: p.At, MayBecome: own.mayBecome})
-	result, err := m.rewrite(ctx, rewriter, p.Stamp, false)
-	if err != nil {
-		return Result{}, err
+	stamp := own.purge.Stamp
+	m.rewriter = redact.Follow(&m.old.Log, &m.purged.Log, redact.Follower{By: stamp.By, At: stamp.At, MayBecome: own.mayBecome})
+	if result, err = m.rewrite(ctx, stamp, false); err != nil {
+		return result, err
 	}
-	if result.Carried = rewriter.Lacking(); !confirm(result) {
+	if result.Carried = m.rewriter.Lacking(); !confirm(result) {
 		return result, errNotConfirmed
 	}
 	if result.Carried > 0 {
@@ -223,33 +224,38 @@ func (m *mover) tryMove(ctx context.Context, confirm Confirm) (Result, error) {
 			return result, err
 		}
 	}
-	return result, m.store.Replace(ctx, m.nextStore, append(autosync.Jobs(), job), func() error {
-		defer old.close() // Windows neither removes nor moves an open file
-		defer purged.close()
-		if now, err := m.store.Shards(); err != nil || !slices.EqualFunc(now, old.shards, sameSize) {
+	return result, m.replaceStore(ctx)
+}
+
+// replaceStore lets the second store take the place of the first, unless that has more events than were rewritten.
+func (m *mover) replaceStore(ctx context.Context) error {
+	return m.store.Replace(ctx, m.nextStore, append(autosync.Jobs(), job), func() error {
+		defer m.old.close() // Windows neither removes nor moves an open file
+		defer m.purged.close()
+		if now, err := m.store.Shards(); err != nil || !slices.EqualFunc(now, m.old.shards, sameSize) {
 			return cmp.Or(err, errWrittenTo)
 		}
-		return m.carryOver(ctx, rewriter, own)
+		return m.carryOver(ctx)
 	})
 }
 
 func sameSize(a, b log.Shard) bool { return a.Install == b.Install && a.Size == b.Size }
 
 // rewrite adds to the outbox the events that the new log lacks. whole is set if that is all of them.
-func (m *mover) rewrite(ctx context.Context, rewriter *redact.Rewriter, stamp notice.Stamp, whole bool) (result Result, err error) {
+func (m *mover) rewrite(ctx context.Context, stamp notice.Stamp, whole bool) (result Result, err error) {
 	var written int64
 	f := &filler{ctx: ctx, outbox: m.outbox, keepUnsigned: whole, byOld: map[model.InstallID]*openShard{}, byNew: map[model.InstallID]*openShard{},
 		progress: func() {
 			if written++; written%1024 == 0 {
-				m.progress("rewriting", written, int64(rewriter.Lacking()))
+				m.progress("rewriting", written, int64(m.rewriter.Lacking()))
 			}
 		}}
 	result = Result{From: m.from, To: m.to, By: stamp.By, At: stamp.At}
-	result.Report, err = rewriter.WriteTo(f)
+	result.Report, err = m.rewriter.WriteTo(f)
 	if err = f.finish(err); err != nil {
 		return result, err
 	}
-	if _, result.Drafts, err = m.rewriteDrafts(rewriter); err != nil {
+	if _, result.Drafts, err = m.rewriteDrafts(); err != nil {
 		return result, err
 	}
 	names, err := m.store.Content()

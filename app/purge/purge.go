@@ -78,8 +78,16 @@ func Purge(ctx context.Context, a *app.App, o app.Options, to team.Target, reque
 			return Result{}, err
 		}
 	}
-	moved, err := m.move(ctx, func(Result) bool { return true })
-	result.Done, result.Carried = err == nil, moved.Carried
+	// The new log lacks nothing, unless an earlier run wrote it or the store has been written to since.
+	if err = errWrittenTo; m.rewriter != nil {
+		err = m.replaceStore(ctx)
+	}
+	if errors.Is(err, errWrittenTo) {
+		var moved Result
+		moved, err = m.move(ctx, func(Result) bool { return true })
+		result.Carried = moved.Carried
+	}
+	result.Done = err == nil
 	return result, err
 }
 
@@ -124,15 +132,13 @@ func (m *mover) prepare(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
-	old, err := m.readOld(ctx)
-	if err != nil {
+	if err := m.readOld(ctx); err != nil {
 		return err
 	}
-	defer old.close()
 	stamp := notice.Stamp{ID: strings.ToLower(rand.Text()), By: by, At: m.app.Now().UTC()}
-	rewriter := redact.Purge(&old.Log, redact.Request{Decisions: ids, Also: request.Also, Keep: request.Keep, By: by, At: stamp.At})
+	m.rewriter = redact.Purge(&m.old.Log, redact.Request{Decisions: ids, Also: request.Also, Keep: request.Keep, By: by, At: stamp.At})
 	m.outbox = &outbox{dir: m.outbox.dir, Request: request, Purge: &notice.Purge{Stamp: stamp}}
-	if m.outbox.Preview, err = m.rewrite(ctx, rewriter, stamp, true); err != nil {
+	if m.outbox.Preview, err = m.rewrite(ctx, stamp, true); err != nil {
 		return err
 	}
 	m.outbox.Preview.ProjectFile, m.outbox.Preview.Writers = project.Remote != "", writersOf(m.outbox.Shards)

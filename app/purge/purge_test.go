@@ -324,6 +324,16 @@ func TestAfterAMoveAWriterStillExtendsTheirOwnSide(t *testing.T) {
 	}
 }
 
+func TestAfterAMoveTheInboxHasNoOldNews(t *testing.T) {
+	l := newLeak(t, folder(t), folder(t))
+	must(t, l.bob.MarkAllRead(t.Context(), sure(l.bob.Inbox(t.Context()))))
+	l.ann.purge(l.fresh, l.id)
+	l.bob.move(l.fresh)
+	if entries := sure(l.bob.Inbox(t.Context())).Entries; len(entries) > 0 {
+		t.Errorf("the inbox has %+v", entries)
+	}
+}
+
 func TestAPurgeKeepsSettingsAndWritesTheProjectsFile(t *testing.T) {
 	l := newLeak(t, folder(t), folder(t))
 	l.ann.options.Project = t.TempDir()

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"precedent/log"
 	"precedent/model"
@@ -18,7 +21,11 @@ type openLog struct {
 	files  []*os.File
 }
 
+// close may be called again, and on nil.
 func (l *openLog) close() {
+	if l == nil {
+		return
+	}
 	for _, file := range l.files {
 		file.Close()
 	}
@@ -31,21 +38,26 @@ func readLog(ctx context.Context, store *log.Store) (l *openLog, err error) {
 	if l.shards, err = store.Snapshot(); err != nil {
 		return nil, err
 	}
-	for _, shard := range l.shards {
-		if err := l.add(ctx, shard); err != nil {
-			l.close()
-			return nil, err
+	indexes := make([]redact.Log, len(l.shards))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, shard := range l.shards {
+		var file *os.File
+		if file, err = os.Open(shard.Path); err != nil {
+			break
 		}
+		l.files = append(l.files, file)
+		workers.Go(func() error { return index(ctx, &indexes[i], shard, file) })
 	}
+	if err = cmp.Or(err, workers.Wait()); err != nil {
+		l.close()
+		return nil, err
+	}
+	l.Join(indexes)
 	return l, nil
 }
 
-func (l *openLog) add(ctx context.Context, shard log.Shard) error {
-	file, err := os.Open(shard.Path)
-	if err != nil {
-		return err
-	}
-	l.files = append(l.files, file)
+func index(ctx context.Context, l *redact.Log, shard log.Shard, file *os.File) error {
 	for line, err := range shard.Lines(0) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
@@ -56,22 +68,24 @@ func (l *openLog) add(ctx context.Context, shard log.Shard) error {
 	return nil
 }
 
-// readOld is readLog for the store that is to move. It refuses one that has decisions outside its shards,
+// readOld sets m.old to the log of the store that is to move. It refuses one that has decisions outside its shards,
 // because the files that are set aside do not survive a move.
-func (m *mover) readOld(ctx context.Context) (*openLog, error) {
+func (m *mover) readOld(ctx context.Context) error {
 	if _, err := m.app.Status(ctx); err != nil { // this also mends a last line that a crash cut short
-		return nil, err
+		return err
 	}
 	stranded, err := m.store.Stranded()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, file := range stranded {
 		if missing, err := m.store.CountMissing(file); err != nil {
-			return nil, err
+			return err
 		} else if missing > 0 {
-			return nil, model.Refuse(codes.StrandedEvents, "%s has %d decisions that the log lacks, and a move would remove that file", file.Path, missing)
+			return model.Refuse(codes.StrandedEvents, "%s has %d decisions that the log lacks, and a move would remove that file", file.Path, missing)
 		}
 	}
-	return readLog(ctx, m.store)
+	m.old.close()
+	m.old, err = readLog(ctx, m.store)
+	return err
 }

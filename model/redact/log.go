@@ -69,6 +69,14 @@ func (l *Log) Add(install model.InstallID, line []byte, file io.ReaderAt, offset
 	return nil
 }
 
+// Join adds the events of other logs, so that each shard can be indexed on a core of its own.
+func (l *Log) Join(others []Log) {
+	for i := range others {
+		l.entries = append(l.entries, others[i].entries...)
+	}
+	l.first = nil
+}
+
 func cloned[T ~string](text T) T { return T(strings.Clone(string(text))) }
 
 // sort puts the events in the order of replay.
