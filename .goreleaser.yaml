@@ -30,6 +30,7 @@ archives:
       - CHANGELOG.md
       - docs/*.md
       - docs/images/*.png
+      - docs/images/*.gif
       - { src: dist/generated/completions/*, dst: completions }
       - { src: dist/generated/man/*, dst: man }
       - { src: "dist/generated/_libraries/**/{LICENSE,License,COPYING,NOTICE}*", dst: licenses }
