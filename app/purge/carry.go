@@ -136,9 +136,9 @@ func (o ownership) owns(install model.InstallID) bool { return slices.Contains(o
 
 // mayBecome implements redact.Follower. It is strict about the events that only this store may have, since
 // one that is wrongly taken for a purged decision is lost. For any other, the worse mistake is to send it again.
-func (o ownership) mayBecome(old, new model.InstallID) bool {
+func (o ownership) mayBecome(old, now model.InstallID) bool {
 	inCare := func(install model.InstallID) bool { return o.owns(install) || slices.Contains(o.imported, install) }
-	from := o.purge.From(new)
+	from := o.purge.From(now)
 	return from == nil || !inCare(old) || slices.ContainsFunc(from, inCare) // a rotation moves events between these installs
 }
 

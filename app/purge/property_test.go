@@ -218,28 +218,33 @@ func TestAPurgeKeepsOrderStandingAndBranchesAndLeavesNoTrace(t *testing.T) {
 			ann.purge(fresh, ids...)
 			bob.move(fresh)
 			checkHealthy(ann, bob)
-			before, after, markers := witness.eventsInOrder(), ann.eventsInOrder(), map[int]bool{}
-			if len(before) != len(after) {
-				t.Fatalf("%d events became %d", len(before), len(after))
-			}
-			for i, e := range after {
-				markers[i] = strings.HasPrefix(e.Decision.Title, "Purged by ann")
-				was, is := fmt.Sprint(before[i].Decision), fmt.Sprint(e.Decision)
-				for _, word := range anyWord.FindAllString(was, -1) {
-					if !markers[i] && !strings.Contains(is, word) && !slices.Contains(gone, word) {
-						t.Errorf("%s has lost %s, which was not purged: %s", was, word, is)
-					}
-				}
-			}
-			want, got := witness.shape(markers), ann.shape(markers)
-			for i := range max(len(want), len(got)) {
-				if i >= min(len(want), len(got)) || want[i] != got[i] {
-					t.Fatalf("before: %v\nafter:  %v", want[min(i, len(want)):], got[min(i, len(got)):])
-				}
-			}
-			checkGone(t, append(gone, tracesOf(before, after)...), fresh, ann, bob)
+			checkGone(t, append(gone, compare(t, witness, ann, gone)...), fresh, ann, bob)
 		})
 	}
+}
+
+// compare demands that moved has the log of witness but for the words that are gone. It returns the traces to look for.
+func compare(t *testing.T, witness, moved *member, gone []string) []string {
+	before, after, markers := witness.eventsInOrder(), moved.eventsInOrder(), map[int]bool{}
+	if len(before) != len(after) {
+		t.Fatalf("%d events became %d", len(before), len(after))
+	}
+	for i, e := range after {
+		markers[i] = strings.HasPrefix(e.Decision.Title, "Purged by ann")
+		was, is := fmt.Sprint(before[i].Decision), fmt.Sprint(e.Decision)
+		for _, word := range anyWord.FindAllString(was, -1) {
+			if !markers[i] && !strings.Contains(is, word) && !slices.Contains(gone, word) {
+				t.Errorf("%s has lost %s, which was not purged: %s", was, word, is)
+			}
+		}
+	}
+	want, got := witness.shape(markers), moved.shape(markers)
+	for i := range max(len(want), len(got)) {
+		if i >= min(len(want), len(got)) || want[i] != got[i] {
+			t.Fatalf("before: %v\nafter:  %v", want[min(i, len(want)):], got[min(i, len(got)):])
+		}
+	}
+	return tracesOf(before, after)
 }
 
 func copyShards(t *testing.T, from, to *member) {

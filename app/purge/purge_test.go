@@ -83,60 +83,64 @@ func TestEachBackEndAndEachStoreLosesTheText(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			ctx := t.Context()
 			old, fresh := remotes(t)
-			l := newLeak(t, old, fresh)
-			for _, m := range []*member{l.ann, l.bob} {
-				must(t, drafts.Of(m.App).Save("new", &app.Entry{Title: "Half a thought", Why: "What if\n" + password + " leaks?"}))
-				for _, name := range []string{"aside/k.torn.0.ndjson", "hooks/talk", "moves.json", "drafts/.a.md.swp", "vectors/0", ".tmp-1", "../precedent-merged-abc/log/k.ndjson"} {
-					path := filepath.Join(m.Dir(), name)
-					must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-					must(t, os.WriteFile(path, []byte(password), 0o666))
-				}
-				sure(m.Poll(ctx))
-				sure(m.Poll(ctx))
-			}
-			l.bob.decide("Unpushed", "service:Mail", "It is only here.")
-			found := strings.Join(contentsOfFolder(t, l.bob.Dir()).holding("shared login"), " ")
-			if !strings.Contains(found, "its rows") || name == "git" && !strings.Contains(found, "its objects") {
-				t.Fatalf("the search does not see inside compressed files: %s", found)
-			}
-			oldObjects := contentsOfRemote(t, old)
-
-			result := l.ann.purge(fresh, l.id[:8])
-			if shown := string(sure(json.Marshal(result))); strings.Contains(shown, password) || len(result.Changed) != 2 || result.Drafts != 1 {
-				t.Errorf("the answer is %s", shown)
-			}
-			for _, sync := range []func(context.Context) (answers.SyncRun, error){l.bob.Poll, l.bob.Poll, l.bob.Sync} {
-				run, err := sync(ctx)
-				if wantCode(t, err, codes.LogMoved); run.Pushed > 0 || model.RefusalOf(err).Remote != fresh {
-					t.Errorf("the sync is %+v", run)
-				}
-			}
-			if moved := l.bob.move(fresh); moved.Carried != 1 || len(moved.Purged) != 1 {
-				t.Errorf("the move is %+v", moved)
-			}
-			// New members read packs, so those are searched too.
-			bucket, done, err := sure(backends.Parse(fresh)).Open(ctx, l.ann.Dir())
-			must(t, err)
-			for i := range 6 {
-				l.ann.decide(fmt.Sprint("Later ", i), "service:Later", "So.")
-				sure(l.ann.Sync(ctx))
-			}
-			must(t, remote.Replica{Store: sure(log.Open(l.ann.Dir())), Bucket: bucket, PackLimits: pack.Default}.Pack(ctx, 9))
-			done()
-			l.check(t)
-			checkHealthy(l.ann, join(t, "Cat", fresh))
-			if draft := sure(drafts.Of(l.bob.App).Load("new")); draft.Title != "Half a thought" || !strings.HasPrefix(draft.Why, "What if\n[purged_") {
-				t.Errorf("the draft is %+v", draft)
-			}
-			now := contentsOfRemote(t, old)
-			for place, content := range oldObjects {
-				if strings.Contains(place, "segments") && !reflect.DeepEqual(now[place], content) || name == "git" && len(now.holding(password)) == 0 {
-					t.Errorf("%s of the old remote has changed", place)
-				}
-			}
+			purgeAndSearch(t, old, fresh)
 		})
+	}
+}
+
+func purgeAndSearch(t *testing.T, old, fresh string) {
+	ctx, isGit := t.Context(), strings.HasPrefix(old, "git+")
+	l := newLeak(t, old, fresh)
+	for _, m := range []*member{l.ann, l.bob} {
+		must(t, drafts.Of(m.App).Save("new", &app.Entry{Title: "Half a thought", Why: "What if\n" + password + " leaks?"}))
+		for _, name := range []string{"aside/k.torn.0.ndjson", "hooks/talk", "moves.json", "drafts/.a.md.swp", "vectors/0", ".tmp-1", "../precedent-merged-abc/log/k.ndjson"} {
+			path := filepath.Join(m.Dir(), name)
+			must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+			must(t, os.WriteFile(path, []byte(password), 0o666))
+		}
+		sure(m.Poll(ctx))
+		sure(m.Poll(ctx))
+	}
+	l.bob.decide("Unpushed", "service:Mail", "It is only here.")
+	found := strings.Join(contentsOfFolder(t, l.bob.Dir()).holding("shared login"), " ")
+	if !strings.Contains(found, "its rows") || isGit && !strings.Contains(found, "its objects") {
+		t.Fatalf("the search does not see inside compressed files: %s", found)
+	}
+	oldObjects := contentsOfRemote(t, old)
+
+	result := l.ann.purge(fresh, l.id[:8])
+	if shown := string(sure(json.Marshal(result))); strings.Contains(shown, password) || len(result.Changed) != 2 || result.Drafts != 1 {
+		t.Errorf("the answer is %s", shown)
+	}
+	for _, sync := range []func(context.Context) (answers.SyncRun, error){l.bob.Poll, l.bob.Poll, l.bob.Sync} {
+		run, err := sync(ctx)
+		if wantCode(t, err, codes.LogMoved); run.Pushed > 0 || model.RefusalOf(err).Remote != fresh {
+			t.Errorf("the sync is %+v", run)
+		}
+	}
+	if moved := l.bob.move(fresh); moved.Carried != 1 || len(moved.Purged) != 1 {
+		t.Errorf("the move is %+v", moved)
+	}
+	// New members read packs, so those are searched too.
+	bucket, done, err := sure(backends.Parse(fresh)).Open(ctx, l.ann.Dir())
+	must(t, err)
+	for i := range 6 {
+		l.ann.decide(fmt.Sprint("Later ", i), "service:Later", "So.")
+		sure(l.ann.Sync(ctx))
+	}
+	must(t, remote.Replica{Store: sure(log.Open(l.ann.Dir())), Bucket: bucket, PackLimits: pack.Default}.Pack(ctx, 9))
+	done()
+	l.check(t)
+	checkHealthy(l.ann, join(t, "Cat", fresh))
+	if draft := sure(drafts.Of(l.bob.App).Load("new")); draft.Title != "Half a thought" || !strings.HasPrefix(draft.Why, "What if\n[purged_") {
+		t.Errorf("the draft is %+v", draft)
+	}
+	now := contentsOfRemote(t, old)
+	for place, content := range oldObjects {
+		if strings.Contains(place, "segments") && !reflect.DeepEqual(now[place], content) || isGit && len(now.holding(password)) == 0 {
+			t.Errorf("%s of the old remote has changed", place)
+		}
 	}
 }
 

@@ -92,12 +92,12 @@ func mutationHasLabel(m model.Mutation) bool {
 }
 
 // noteDigest notes the digest that a decision's new words give. It is in the state of each decision that this one replaced.
-func (r *Rewriter) noteDigest(old, new *model.Decision) {
-	if old.Title == new.Title && old.Rationale == new.Rationale {
+func (r *Rewriter) noteDigest(old, now *model.Decision) {
+	if old.Title == now.Title && old.Rationale == now.Rationale {
 		return
 	}
 	if digest := model.StateReplacedBy(old.Title, old.Rationale); r.digests[digest] == "" {
-		r.digests[digest] = model.StateReplacedBy(new.Title, new.Rationale)
+		r.digests[digest] = model.StateReplacedBy(now.Title, now.Rationale)
 	}
 }
 

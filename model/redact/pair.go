@@ -15,7 +15,7 @@ type Follower struct {
 	At time.Time
 	// MayBecome reports whether the events of an install of the old log may be in a shard of the new one.
 	// It tells apart two events that have the same clock and date.
-	MayBecome func(old, new model.InstallID) bool
+	MayBecome func(old, now model.InstallID) bool
 }
 
 // moment is what an event keeps through any number of purges and rotations.
@@ -55,13 +55,13 @@ func Follow(old, purged *Log, f Follower) *Rewriter {
 			}
 		}
 	}
-	pairByText := func(same func(old, new *model.Event) bool) {
+	pairByText := func(same func(old, now *model.Event) bool) {
 		pairWhere(func(i, j int) bool {
 			return f.MayBecome(old.entries[i].install, purged.entries[j].install) && same(old.event(i), purged.event(j))
 		})
 	}
 	pairWhere(func(i, j int) bool { return old.entries[i].id == purged.entries[j].id })
-	pairByText(func(old, new *model.Event) bool { return isRedacted(&old.Decision, &new.Decision) })
+	pairByText(func(old, now *model.Event) bool { return isRedacted(&old.Decision, &now.Decision) })
 	pairByText(isMarkerOf)
 	for i := range old.entries {
 		if j, paired := r.pairs[i]; paired {
@@ -72,9 +72,9 @@ func Follow(old, purged *Log, f Follower) *Rewriter {
 	return r
 }
 
-// isRedacted reports whether new is old with labels in place of some text.
-func isRedacted(old, new *model.Decision) bool {
-	_, ok := removedFrom(old, new)
+// isRedacted reports whether now is old with labels in place of some text.
+func isRedacted(old, now *model.Decision) bool {
+	_, ok := removedFrom(old, now)
 	return ok
 }
 
@@ -89,10 +89,10 @@ func isMarkerOf(old, marker *model.Event) bool {
 // A removal is a text, and the label that took its place.
 type removal struct{ text, label string }
 
-// removedFrom returns the texts of old for which new has labels. ok is false if they differ in any other way.
-func removedFrom(old, new *model.Decision) (removed []removal, ok bool) {
-	before, after := fieldsOf(old), fieldsOf(new)
-	if len(before) != len(after) || len(old.Mutations) != len(new.Mutations) {
+// removedFrom returns the texts of old for which now has labels. ok is false if they differ in any other way.
+func removedFrom(old, now *model.Decision) (removed []removal, ok bool) {
+	before, after := fieldsOf(old), fieldsOf(now)
+	if len(before) != len(after) || len(old.Mutations) != len(now.Mutations) {
 		return nil, false
 	}
 	for i, f := range before {
@@ -133,17 +133,17 @@ func upsertedSubjects(d *model.Decision) []model.ElementID {
 	return slices.DeleteFunc(subjectsOf(d), func(id model.ElementID) bool { return !model.RoleOn(roles, id).Named })
 }
 
-// align returns the parts of old for which new has labels. ok is false if the rest differs by more than ids.
+// align returns the parts of old for which now has labels. ok is false if the rest differs by more than ids.
 //
 //	align("the key is abc, says Bo", "the key is [purged_1a2b3c], says Bo")  gives  abc → [purged_1a2b3c]
-func align(old, new string) (removed []removal, ok bool) {
-	if old == new {
+func align(old, now string) (removed []removal, ok bool) {
+	if old == now {
 		return nil, true
 	}
-	rest, new := withoutIDs(old), withoutIDs(new)
-	labels, between := anyLabel().FindAllString(new, -1), anyLabel().Split(new, -1)
+	rest, now := withoutIDs(old), withoutIDs(now)
+	labels, between := anyLabel().FindAllString(now, -1), anyLabel().Split(now, -1)
 	if len(labels) == 0 {
-		return nil, rest == new
+		return nil, rest == now
 	}
 	rest, hasStart := strings.CutPrefix(rest, between[0])
 	rest, hasEnd := strings.CutSuffix(rest, between[len(labels)])
@@ -175,22 +175,22 @@ func (r *Rewriter) learn(i, j int) {
 		return
 	}
 	oldEvent, newEvent := r.old.event(i), r.new.event(j)
-	old, new := &oldEvent.Decision, &newEvent.Decision
-	c := content{changed: new, least: unlessCommon}
-	removed, redacted := removedFrom(old, new)
+	old, now := &oldEvent.Decision, &newEvent.Decision
+	c := content{changed: now, least: unlessCommon}
+	removed, redacted := removedFrom(old, now)
 	if !redacted && e.id != moved.id {
 		r.purged[old.ID], c.least = true, inCopies
-		removed, _ = removedNames(shown(old), shown(new))
-		r.request.Also = append(r.request.Also, namedTexts(old, new)...)
+		removed, _ = removedNames(shown(old), shown(now))
+		r.request.Also = append(r.request.Also, namedTexts(old, now)...)
 		for n, id := range upsertedSubjects(shown(old)) {
-			if mutations := shown(new).Mutations; n < len(mutations) {
+			if mutations := shown(now).Mutations; n < len(mutations) {
 				name, _ := shown(old).NameOf(id)
 				r.learnElement(id, name, &mutations[n], i)
 			}
 		}
 	} else if len(removed) > 0 {
 		// A decision that copies nothing loses only the phrases that go everywhere.
-		if copiesValues(old) || slices.ContainsFunc(shown(new).Mutations, mutationHasLabel) {
+		if copiesValues(old) || slices.ContainsFunc(shown(now).Mutations, mutationHasLabel) {
 			c.least = inCopies
 		}
 		for _, gone := range removed {
@@ -204,16 +204,16 @@ func (r *Rewriter) learn(i, j int) {
 	}
 	for n := 0; redacted && n < len(old.Mutations); n++ {
 		if m := &old.Mutations[n]; m.Op == model.UpsertElement {
-			r.learnElement(m.Element, model.Name{Kind: m.Kind, Name: m.Name}, &new.Mutations[n], i)
+			r.learnElement(m.Element, model.Name{Kind: m.Kind, Name: m.Name}, &now.Mutations[n], i)
 		}
 	}
 	for _, gone := range removed {
 		r.labels.learn(gone.text, gone.label)
 	}
-	r.noteDigest(old, new)
+	r.noteDigest(old, now)
 	r.contents[old.ID] = c
 	if proposed := shown(old); proposed != old {
-		c.changed = shown(new)
+		c.changed = shown(now)
 		r.contents[proposed.ID] = c
 	}
 }

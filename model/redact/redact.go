@@ -49,11 +49,11 @@ type Rewriter struct {
 	labels   labels
 }
 
-func newRewriter(old, new *Log, request Request) *Rewriter {
+func newRewriter(old, purged *Log, request Request) *Rewriter {
 	old.sort()
-	new.sort()
+	purged.sort()
 	return &Rewriter{
-		request: request, old: old, new: new, pairs: map[int]int{}, purged: map[model.DecisionID]bool{},
+		request: request, old: old, new: purged, pairs: map[int]int{}, purged: map[model.DecisionID]bool{},
 		amendedByPurged: map[model.DecisionID]bool{}, phrases: newPhrases(), values: newValues(), names: map[model.ElementID]model.Name{},
 		contents: map[model.DecisionID]content{}, elements: map[model.ElementID]element{}, digests: map[string]string{},
 		labels: labels{of: map[string]string{}, used: map[string]bool{}},

@@ -69,12 +69,12 @@ func (r *Rewriter) hideSecrets(text string) string {
 	return secrets.remove(r.phrases.remove(text, unlessKnown, hide), unlessKnown, hide)
 }
 
-func (w *writer) addToReport(old *model.Event, new *model.Decision) {
+func (w *writer) addToReport(old *model.Event, now *model.Decision) {
 	d := &old.Decision
-	if new.ID == d.ID && new.Refs == d.Refs {
+	if now.ID == d.ID && now.Refs == d.Refs {
 		return
 	}
-	id, newID := cloned(shown(d).ID), shown(new).ID
+	id, newID := cloned(shown(d).ID), shown(now).ID
 	if w.reported[id] {
 		return
 	}
@@ -83,8 +83,8 @@ func (w *writer) addToReport(old *model.Event, new *model.Decision) {
 		w.report.Purged = append(w.report.Purged, w.describePurged(old, newID))
 		return
 	}
-	changed := Changed{ID: id, NewID: newID, Title: new.Title}
-	before, after := fieldsOf(d), fieldsOf(new)
+	changed := Changed{ID: id, NewID: newID, Title: now.Title}
+	before, after := fieldsOf(d), fieldsOf(now)
 	for i, f := range after {
 		if hasLabel(f.Text) && (len(before) != len(after) || withoutIDs(f.Text) != withoutIDs(before[i].Text)) {
 			changed.Fields = append(changed.Fields, Field{f.Name, aroundLabels(f.Text)})
