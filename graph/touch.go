@@ -107,14 +107,14 @@ func (r *Reader) EventOf(t *Touch) *model.Event {
 	return r.briefAt(t.at)
 }
 
-// Lineage returns a function that finds a decision among those with authority on some elements. After 16 lookups
-// it assumes that the caller is walking down an element's history, and reads 128 decisions ahead at a time,
-// which costs a tenth as much for each.
+// Lineage returns a function that finds a decision among those with authority on some elements. After a few lookups
+// it assumes that the caller is walking down an element's history, and reads ahead, further each time. That costs a
+// tenth as much for each decision.
 func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
-	const singleLookups, run = 16, 128
+	const singleLookups, longestRun = 2, 128
 	const listed = 2048 // how many places to remember: about as many of a branch's decisions as are ever shown
 	var ahead map[model.DecisionID]derive.Node
-	misses := 0
+	misses, run := 0, 4
 	return func(id model.DecisionID) (derive.Node, bool) {
 		if node, ok := ahead[id]; ok {
 			return node, true
@@ -126,6 +126,7 @@ func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
 		}
 		misses++
 		if misses > singleLookups {
+			run = min(2*run, longestRun)
 			ahead = make(map[model.DecisionID]derive.Node, run)
 			for t := range r.touches(tableTouch, elements[on], storage.Row{}.NewestFirst(d.Order)) {
 				if t.Authority {

@@ -32,7 +32,7 @@ type Word struct {
 }
 
 // Cutter cuts text into words. It keeps a buffer, so each goroutine needs its own.
-type Cutter struct{ buffer []byte }
+type Cutter struct{ buffer, decomposed []byte }
 
 type class uint8
 
@@ -57,6 +57,8 @@ func classOf(text string, i int) (class, int) {
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
 	switch {
+	case '\u2010' <= r && r <= '\u205e': // dashes and curly quotes, which are common enough to skip the tables below
+		return gap, size
 	case r >= 0x1100 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == 'ー' || r == 'ｰ'):
 		for { // a voicing mark may be a character of its own
 			mark, more := utf8.DecodeRuneInString(text[i+size:])
@@ -92,15 +94,17 @@ func (c *Cutter) Cut(text string, visit func(Word)) {
 				continue
 			}
 		}
-		if end > i && (end == len(text) || text[end] < utf8.RuneSelf && text[end]-'A' >= 26) {
-			visit(Word{c.lower(text[i:], end-i), i, end, Whole})
-			i = end + 1
-			continue
+		next, size := gap, 1
+		if end < len(text) && text[end] != ' ' {
+			next, size = classOf(text, end)
 		}
-		switch kind, size := classOf(text, i); kind {
-		case gap:
-			i += size
-		case ideograph:
+		switch {
+		case next == gap:
+			if end > i {
+				visit(Word{c.lower(text[i:], end-i), i, end, Whole})
+			}
+			i = end + size
+		case next == ideograph && end == i:
 			i = c.cutIdeographs(text, i, visit)
 		default:
 			i = c.cutWord(text, i, visit)
@@ -220,10 +224,14 @@ var plainly = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł
 
 func (c *Cutter) fold(word string) []byte {
 	c.buffer = c.buffer[:0]
-	if strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		word = norm.NFKD.String(word)
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		for _, letter := range []byte(word[:min(len(word), maxWord)]) {
+			c.buffer = append(c.buffer, letter|0x20) // which lowers a capital, and leaves a digit as it is
+		}
+		return c.buffer
 	}
-	for _, r := range word {
+	c.decomposed = norm.NFKD.AppendString(c.decomposed[:0], word)
+	for _, r := range string(c.decomposed) {
 		switch r = unicode.ToLower(r); {
 		case len(c.buffer) >= maxWord:
 			return c.buffer
