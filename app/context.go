@@ -38,7 +38,6 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 	moves := a.movesFor(ctx, q.Dir, places)
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (answers.Context, error) {
-		r.brief = q.Brief
 		governing := r.scoreWithMoves(ctx, q.Dir, repo, places, moves)
 		scores := governing.scores
 		var confidence answers.Confidence
@@ -66,7 +65,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			if shown[id] || len(found.Items) >= limit+maxSuccessors || len(found.Items) >= limit && successorOf == nil {
 				return
 			}
-			item := r.contextItem(r.Family(id), relevant[id])
+			item := r.contextItem(r.Family(id), relevant[id], q.Brief)
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
 			item.PathsIn, item.MovedTo, item.MovedOut = r.pathsElsewhere(repo, id), governing.movedTo[id], governing.movedOut[id]
 			found.Items = append(found.Items, item)
@@ -143,9 +142,9 @@ func bestFirst[T float32 | float64](scores map[model.ElementID]T) []model.Elemen
 }
 
 // contextItem describes an element. The bounds on its decisions never leave out one that is relevant.
-func (r *reading) contextItem(family []model.ElementID, relevant []model.Serial) answers.ContextItem {
+func (r *reading) contextItem(family []model.ElementID, relevant []model.Serial, brief bool) answers.ContextItem {
 	neighbors := maxNeighbors
-	if r.brief {
+	if brief {
 		neighbors = 1
 	}
 	e := r.element(family, neighbors)

@@ -120,26 +120,39 @@ func (r *reading) reasonFor(w model.Write) (reason *answers.DecisionRef) {
 	return reason
 }
 
-// changeAndFate is one of a decision's writes. If it has been overwritten, the change has the present value and the
-// decision that set it: after ttl went from 7d to 14d to 30d, the first write is "now 30d" by the third decision.
-// A write that is the result of a side of an open branch is disputed, and not overwritten.
+// changeAndFate is one of a decision's writes, with its fate. A write that is the result of a side of an open branch
+// is disputed, and not overwritten.
 func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) answers.Change {
 	change := r.change(plan.Change{Write: w, Before: derive.Before(r.UpTo(d.Order), d.Node, w).Value})
-	if standing == model.Retracted || derive.Holds(r.Reader, d.ID, w) {
-		return change
-	}
 	if standing == model.Disputed {
 		if branch := r.Branch(w.Element); branch != nil && branch.IsResultOfASide(d.ID, w.Key) {
 			return change
 		}
 	}
-	if by := derive.Overwriter(r.Reader, d.ID, w); by.Decision != "" {
-		change.Now = r.Last(w.Element, w.Key).Value
-		if change.OverwrittenBy = r.reasonFor(w); change.OverwrittenBy == nil { // no decision holds it, as when a merge dropped it
-			change.OverwrittenBy = new(r.decisionRefAt(by.Serial))
-		}
+	if standing != model.Retracted {
+		change.OverwrittenBy, change.Now = r.fate(d.ID, w)
 	}
 	return change
+}
+
+// fate returns nil if a decision's write still holds. Otherwise it returns the present value, and the decision that
+// set it: after ttl went from 7d to 14d to 30d, the first write is "now 30d" by the third decision.
+func (r *reading) fate(id model.DecisionID, w model.Write) (by *answers.DecisionRef, now string) {
+	var reason derive.Written
+	for reason = range derive.Holders(r.Reader, w) {
+		if reason.Decision == id {
+			return nil, ""
+		}
+	}
+	if reason.Decision == "" || reason.Value == w.Value { // a merge may have dropped it, or it was changed and changed back
+		overwriter := derive.Overwriter(r.Reader, id, w)
+		if overwriter.Decision == "" {
+			return nil, ""
+		} else if reason.Decision == "" {
+			return new(r.decisionRefAt(overwriter.Serial)), ""
+		}
+	}
+	return new(r.decisionRefAt(reason.Serial)), reason.Value
 }
 
 func (r *reading) change(c plan.Change) answers.Change {

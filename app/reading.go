@@ -15,8 +15,6 @@ import (
 type reading struct {
 	*graph.Reader
 	titles map[model.Serial]answers.DecisionRef
-	// brief is set for an answer that has to be quick: see ContextQuery.Brief.
-	brief bool
 }
 
 // read runs fn on the graph as of at, where the zero time means now.
@@ -189,12 +187,7 @@ func inParts[T answers.Long[T]](ctx context.Context, a *App, at time.Time, fn fu
 
 // eachRun hands on what shape makes of the items, in order, a run at a time.
 func eachRun[I, O any](r *reading, items []I, effort graph.Effort, shape func(*reading, *I) O, each func([]O) error) error {
-	shapeWith := func(own *graph.Reader, item *I) O {
-		part := newReading(own)
-		part.brief = r.brief
-		return shape(part, item)
-	}
-	for run := range graph.Runs(r.Reader, items, effort, shapeWith) {
+	for run := range graph.Runs(r.Reader, items, effort, func(r *graph.Reader, item *I) O { return shape(newReading(r), item) }) {
 		if err := each(run); err != nil {
 			return err
 		}

@@ -25,7 +25,6 @@ type ContextQuery struct {
 	// Max bounds the elements. 0 means the default.
 	Max int
 	// Brief leaves out what is slow to find on an element with a long history. It lists one link in each direction.
-	// Of a value that a decision has lost, it gives only what the value is now, and not what it was before or who changed it.
 	Brief bool
 }
 

@@ -69,21 +69,21 @@ func (r *reading) remark(serial model.Serial) answers.Remark {
 }
 
 // overwritten says why a decision is partly replaced: the values that it lost, or else the elements that were closed.
-func (r *reading) overwritten(serial model.Serial) (changes []answers.Change) {
+func (r *reading) overwritten(serial model.Serial) (changes []answers.LostValue) {
 	decision := &r.Event(serial).Decision
-	d, _ := r.Decision(decision.ID)
 	for _, e := range decision.Effects(decision.Roles(nil), nil) {
-		if !e.Counts || len(changes) == listedOverwritten || derive.Holds(r.Reader, d.ID, e.Write) {
+		if !e.Counts || len(changes) == listedOverwritten {
 			continue
 		}
-		if r.brief {
-			change := r.change(plan.Change{Write: e.Write})
-			change.Now = r.Last(e.Element, e.Key).Value
-			changes = append(changes, change)
-		} else if change := r.changeAndFate(&d, model.PartlyReplaced, e.Write); change.OverwrittenBy != nil {
-			changes = append(changes, change)
+		if by, now := r.fate(decision.ID, e.Write); by != nil {
+			c := r.change(plan.Change{Write: e.Write})
+			changes = append(changes, answers.LostValue{Element: c.Element, Slot: c.Slot, After: c.After, OverwrittenBy: by, Now: now})
 		}
 	}
+	if len(changes) > 0 {
+		return changes
+	}
+	d, _ := r.Decision(decision.ID)
 	for _, shape := range d.Shapes {
 		if len(changes) > 0 || shape.Counted == 0 {
 			continue
@@ -91,7 +91,7 @@ func (r *reading) overwritten(serial model.Serial) (changes []answers.Change) {
 		root := r.Root(shape.Element)
 		if closed := r.notInForce(root); closed != "" {
 			status := model.Write{Element: root, Key: model.StatusKey}
-			change := answers.Change{Element: r.ref(root), Slot: r.slot(status.Key), Now: closed}
+			change := answers.LostValue{Element: r.ref(root), Slot: r.slot(status.Key), Now: closed}
 			if last := derive.Newest(derive.HistoryOf(r.Reader, status)); last.Decision != "" {
 				change.OverwrittenBy = new(r.decisionRefAt(last.Serial))
 			}

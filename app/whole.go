@@ -57,13 +57,6 @@ func (a *App) Spool(ctx context.Context, w io.Writer, produce func(Whole, io.Wri
 	return err
 }
 
-// Brief is the same graph for an export that says only what a lost value is now. See ContextQuery.Brief.
-func (g Whole) Brief() Whole {
-	r := *g.r
-	r.brief = true
-	return Whole{&r}
-}
-
 // WriteCanonical writes the canonical export: one JSON object, with its "ok" and its digests.
 func (g Whole) WriteCanonical(w io.Writer) (Counts, error) {
 	_, err := g.r.WriteCanonical(w)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"precedent/model"
 )
@@ -53,6 +54,7 @@ func (g *generator) typical() *element { return g.elements[max(len(g.elements)/2
 func (g *generator) ownOperations() (all []operation) {
 	busy := g.elements[0]
 	for _, args := range [][]string{
+		{"version"},
 		{"search", g.words[0]},
 		{"search", `"` + g.words[0] + " " + g.words[1] + `"`},
 		{"search", g.words[30] + " is:in_force since:2024"},
@@ -75,7 +77,14 @@ func (g *generator) ownOperations() (all []operation) {
 	} {
 		all = append(all, operation{name: "`" + strings.Join(args, " ") + "`", args: args})
 	}
-	return all
+	hook := func(name, fields string) operation {
+		return operation{name: "`hook`, " + name, args: []string{"hook", "claude"}, input: func() string {
+			return fmt.Sprintf(`{"session_id": "%d", %s}`, time.Now().UnixNano(), fields) // only a new conversation is told everything
+		}}
+	}
+	const reading = `"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "%s/store.go"}`
+	return append(all, hook("the opening index", `"hook_event_name": "SessionStart"`), hook("a file", fmt.Sprintf(reading, g.typical().folder)),
+		hook("a file of the busiest element", fmt.Sprintf(reading, busy.folder)))
 }
 
 // batch is input for ingest: decisions on one element, or if that is nil on any.

@@ -44,8 +44,8 @@ type Decision struct {
 
 // Updates is what has happened to a decision since it was recorded. Most have none.
 type Updates struct {
-	// Overwritten is given for a decision that is partly replaced: each value that it lost, with OverwrittenBy and Now.
-	Overwritten []Change `json:"overwritten,omitempty"`
+	// Overwritten is given for a decision that is partly replaced: each value that it lost.
+	Overwritten []LostValue `json:"overwritten,omitempty"`
 	// Proposal is set for a proposal that nobody has accepted. It is waiting if its standing is proposed.
 	Proposal bool `json:"proposal,omitempty"`
 	// AcceptedBy names who accepted it, if it was a proposal.
@@ -58,6 +58,16 @@ type Updates struct {
 	// Comments has the latest, oldest first. A decision's page has them all.
 	Comments        []Remark `json:"comments,omitempty"`
 	OmittedComments int      `json:"omitted_comments,omitempty"`
+}
+
+// LostValue is a value that a decision set to After, and that is Now something else.
+type LostValue struct {
+	Element ElementRef `json:"element"`
+	Slot
+	After string `json:"after"`
+	// OverwrittenBy is the decision that set the present value.
+	OverwrittenBy *DecisionRef `json:"overwritten_by,omitempty"`
+	Now           string       `json:"now,omitempty"`
 }
 
 // Remark is what someone said about a decision or an element.

@@ -82,7 +82,7 @@ func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 func findCandidates(ctx context.Context, a *app.App) (candidates []candidate, records map[string]bool, err error) {
 	err = a.ReadWhole(ctx, func(g app.Whole) error {
 		candidates, records = nil, map[string]bool{}
-		return g.Brief().EachElement(func(e *answers.Element, history iter.Seq[*answers.Decision]) error {
+		return g.EachElement(func(e *answers.Element, history iter.Seq[*answers.Decision]) error {
 			c := candidate{ElementRef: e.ElementRef}
 			for d := range history {
 				if file := d.Summarize().File; file != "" {

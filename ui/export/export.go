@@ -66,7 +66,7 @@ func Write(ctx context.Context, a *app.App, r Request, stdout io.Writer) (result
 			exported, err = g.WriteCanonical(w)
 			result.Elements, result.Decisions = exported.Elements, exported.Decisions
 		case "csv":
-			result.Decisions, err = writeCSV(g.Brief(), w)
+			result.Decisions, err = writeCSV(g, w)
 		default:
 			result.Decisions, err = writeNDJSON(g, w)
 		}
@@ -76,7 +76,7 @@ func Write(ctx context.Context, a *app.App, r Request, stdout io.Writer) (result
 	case r.Format == "md":
 		err = a.ReadWhole(ctx, func(g app.Whole) error {
 			result = Result{Format: r.Format, Out: r.Out}
-			return writePages(ctx, g.Brief(), r.Out, &result)
+			return writePages(ctx, g, r.Out, &result)
 		})
 	case r.Out == "":
 		err = a.Spool(ctx, stdout, produce)

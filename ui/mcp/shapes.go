@@ -32,7 +32,7 @@ type decision struct {
 
 // updates is what has happened to a decision since it was recorded.
 type updates struct {
-	Overwritten     []change    `json:"overwritten,omitempty" jsonschema:"the values of a partly replaced decision that no longer hold"`
+	Overwritten     []lostValue `json:"overwritten,omitempty" jsonschema:"the values of a partly replaced decision that no longer hold"`
 	AcceptedBy      string      `json:"accepted_by,omitempty"`
 	AmendedBy       string      `json:"amended_by,omitempty"`
 	Rejected        *statement  `json:"rejected,omitempty"`
@@ -74,7 +74,7 @@ func (b *bounds) briefDecision(d answers.Decision) decision {
 }
 
 func (b *bounds) updates(u answers.Updates) updates {
-	shaped := updates{Overwritten: some(b, "changes", u.Overwritten, b.change), AcceptedBy: b.text(u.AcceptedBy), Comments: b.comments(u.Comments)}
+	shaped := updates{Overwritten: some(b, "changes", u.Overwritten, b.lostValue), AcceptedBy: b.text(u.AcceptedBy), Comments: b.comments(u.Comments)}
 	shaped.OmittedComments = u.OmittedComments + len(u.Comments) - len(shaped.Comments)
 	if u.Amended != nil {
 		shaped.AmendedBy = b.text(u.Amended.Author)
@@ -124,6 +124,19 @@ func (b *bounds) link(l answers.Link) string {
 		return "<- " + b.text(l.Kind) + " " + neighbor
 	}
 	return b.text(l.Kind) + " -> " + neighbor
+}
+
+type lostValue struct {
+	Element       string           `json:"element"`
+	Key           string           `json:"key"`
+	After         string           `json:"after" jsonschema:"what this decision set it to"`
+	OverwrittenBy model.DecisionID `json:"overwritten_by,omitempty"`
+	Now           string           `json:"now,omitempty"`
+}
+
+func (b *bounds) lostValue(lost answers.LostValue) lostValue {
+	c := b.change(answers.Change{Element: lost.Element, Slot: lost.Slot, After: lost.After, OverwrittenBy: lost.OverwrittenBy, Now: lost.Now})
+	return lostValue{c.Element, c.Key, c.After, c.OverwrittenBy, c.Now}
 }
 
 type change struct {

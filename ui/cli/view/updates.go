@@ -49,7 +49,7 @@ func speaker(r *answers.Remark) string {
 }
 
 // overwritten prints the values that a partly replaced decision lost, with one paragraph for each decision that changed some.
-func (p *Page) overwritten(margin int, lost []answers.Change) {
+func (p *Page) overwritten(margin int, lost []answers.LostValue) {
 	var causes []answers.DecisionRef
 	changes := map[model.DecisionID][]string{}
 	for _, c := range lost {
@@ -60,7 +60,7 @@ func (p *Page) overwritten(margin int, lost []answers.Change) {
 		if changes[by.ID] == nil {
 			causes = append(causes, by)
 		}
-		changes[by.ID] = append(changes[by.ID], transition(c, c.After, c.Now))
+		changes[by.ID] = append(changes[by.ID], transition(c.Element, c.Slot, c.After, c.Now))
 	}
 	for _, by := range causes {
 		sentence := line{yellow.of("changed since: "), plain(strings.Join(changes[by.ID], "; "))}
@@ -75,9 +75,9 @@ func (p *Page) overwritten(margin int, lost []answers.Change) {
 const briefValueLength = 80
 
 // transition words one change within a sentence, as in "ttl of Cart 1d → 7d".
-func transition(c answers.Change, from, to string) string {
-	return fmt.Sprintf("%s of %s %s → %s", c.Label(), text.ElementName(c.Element),
-		shorten(text.Value(c.Slot, from), briefValueLength), shorten(text.Value(c.Slot, to), briefValueLength))
+func transition(e answers.ElementRef, slot answers.Slot, from, to string) string {
+	return fmt.Sprintf("%s of %s %s → %s", slot.Label(), text.ElementName(e),
+		shorten(text.Value(slot, from), briefValueLength), shorten(text.Value(slot, to), briefValueLength))
 }
 
 // comments prints each comment whole, under its writer and the id that amend and retract take.

@@ -32,7 +32,7 @@ func Overwritten(u *answers.Updates) draw.Line {
 }
 
 // lostValue gives a value as it is now, and the decision that set it.
-func lostValue(c answers.Change) draw.Line {
+func lostValue(c answers.LostValue) draw.Line {
 	line := draw.Warn.Text(c.Label())
 	if c.OverwrittenBy != nil {
 		line = line.Add(draw.Dim, " changed by “"+c.OverwrittenBy.Title+"”,")
