@@ -70,6 +70,15 @@ func (p *Projection) Generation() int {
 	return int(current)
 }
 
+// giveUpKilledBuild renames what a killed build has left, so that it is removed like an old generation. The caller
+// holds the store's lock, without which no build can start on the folder.
+func (p *Projection) giveUpKilledBuild() {
+	next := filepath.Join(p.dir, nextFolder)
+	if _, err := os.Lstat(next); err == nil && !p.store.JobIsRunning(buildJob) {
+		_ = os.Rename(next, next+".killed") // or else the next build removes it
+	}
+}
+
 // removeAll ignores failures: the next writer tries again.
 func removeAll(paths []string) {
 	for _, path := range paths {

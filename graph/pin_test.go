@@ -142,3 +142,13 @@ func TestARebuildDoesNotWaitForAReader(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestAWriteRemovesWhatAKilledBuildLeft(t *testing.T) {
+	p := loaded(t, chain("word", 2))
+	must(t, os.MkdirAll(filepath.Join(p.dir, nextFolder, "sorting"), 0o700))
+	_, err := appendSome(t.Context(), p, 1)
+	must(t, err)
+	if entries, _ := os.ReadDir(p.dir); len(entries) != 1 {
+		t.Errorf("the folder has %v", entries)
+	}
+}

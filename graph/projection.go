@@ -216,6 +216,7 @@ func (p *Projection) withCaughtUp(ctx context.Context, fn func(*opened) error) (
 	}
 	var unused []string
 	err = p.store.Locked(func() error {
+		p.giveUpKilledBuild()
 		mode := storage.Writing
 		if current, unused = p.generations(); p.store.Pinned() {
 			mode, unused = storage.WritingBesideReaders, nil
