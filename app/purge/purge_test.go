@@ -78,7 +78,7 @@ func TestEachBackEndAndEachStoreLosesTheText(t *testing.T) {
 			return "s3://team/old?endpoint=" + endpoint, "s3://team/new?endpoint=" + endpoint
 		},
 		"real s3": func(t *testing.T) (string, string) {
-			at := fmt.Sprintf("s3://%s/purge-%d/%%s?endpoint=%s", os.Getenv("PRECEDENT_TEST_BUCKET"), time.Now().UnixNano(), remotetest.RealS3(t))
+			at := fmt.Sprintf("s3://%s/purge-%d/%%s?endpoint=%s", remotetest.RealBucket(), time.Now().UnixNano(), remotetest.RealS3(t))
 			return fmt.Sprintf(at, "old"), fmt.Sprintf(at, "new")
 		},
 	} {

@@ -1,6 +1,7 @@
 package remotetest
 
 import (
+	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -49,6 +50,9 @@ func FakeS3(t *testing.T, front func(w http.ResponseWriter, r *http.Request, s3 
 	t.Cleanup(server.Close)
 	return server.URL
 }
+
+// RealBucket is the name of the bucket that tests use on the server of RealS3.
+func RealBucket() string { return cmp.Or(os.Getenv("PRECEDENT_TEST_BUCKET"), "precedent-test") }
 
 // RealS3 returns the endpoint that PRECEDENT_TEST_S3 names, and skips the test if there is none.
 // The credentials are those in the usual variables.

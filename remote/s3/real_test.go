@@ -1,9 +1,7 @@
 package s3
 
 import (
-	"cmp"
 	"crypto/rand"
-	"os"
 	"strings"
 	"testing"
 
@@ -16,7 +14,7 @@ import (
 // RealURL returns a function that gives the URL of a prefix which no other run has used, on the
 // server that PRECEDENT_TEST_S3 names. It is exported for the tests that go through the service.
 func RealURL(t *testing.T) func(prefix string) string {
-	endpoint, name := remotetest.RealS3(t), cmp.Or(os.Getenv("PRECEDENT_TEST_BUCKET"), "precedent-test")
+	endpoint, name := remotetest.RealS3(t), remotetest.RealBucket()
 	run := strings.ToLower(rand.Text())
 	url := func(prefix string) string { return "s3://" + name + "/" + run + "/" + prefix + "?endpoint=" + endpoint }
 	if bucket := open(t, url(""), Patience); remote.Reach(t.Context(), bucket) != nil {
