@@ -60,14 +60,10 @@ func (u *update) listRepeatedIDs() error {
 	})
 }
 
-func (u *update) changedInOrder() []elementKey {
-	return slices.SortedFunc(maps.Keys(u.changes), func(a, b elementKey) int { return bytes.Compare(a[:], b[:]) })
-}
-
 // deriveElements works out the name and the raw heads of each element that was touched.
 func (u *update) deriveElements() error {
 	var totals sync.Mutex
-	return onEachWriter(u, u.changedInOrder(), func(r *Reader, out storage.Writer, k elementKey) {
+	return onEachWriter(u, u.changes.inWorkOrder(maps.Keys(u.changes)), func(r *Reader, out storage.Writer, k elementKey) {
 		id, t := k.id(), u.changes[k]
 		was := r.storedElement(id)
 		// Start from nothing and add the whole history, unless the new touches can be added to what was.

@@ -20,14 +20,14 @@ func (u *update) deriveFamilies() error {
 		return err
 	}
 	var totals sync.Mutex
-	return onEachWriter(u, slices.Sorted(maps.Keys(reassess)), func(r *Reader, out storage.Writer, id model.ElementID) {
-		root := r.Entity(id)
+	return onEachWriter(u, u.changes.inWorkOrder(maps.Keys(reassess)), func(r *Reader, out storage.Writer, key elementKey) {
+		root := r.Entity(key.id())
 		var paths string
 		var links []lastWrite
 		is, assessed := r.assess(root, func(k model.ValueKey, last derive.Written) {
 			if k == model.PathsKey {
 				paths = last.Value
-			} else if k.IsLink() && (reassess[id] || len(root.Related()) > 1 || last.Serial >= u.firstNew) {
+			} else if k.IsLink() && (reassess[key] || len(root.Related()) > 1 || last.Serial >= u.firstNew) {
 				links = append(links, lastWrite{k, last})
 			}
 		})
@@ -46,7 +46,7 @@ func (u *update) deriveFamilies() error {
 			}
 			writePaths(out, member, had, paths)
 			totals.Lock()
-			u.noteChange(out, member, was, is, reassess[id] && len(root.Related()) > 1)
+			u.noteChange(out, member, was, is, reassess[key] && len(root.Related()) > 1)
 			totals.Unlock()
 			is, paths = &standings{}, "" // only the root, which comes first, keeps these
 		}
@@ -79,13 +79,13 @@ func (u *update) noteChange(out storage.Writer, id model.ElementID, was, is *sta
 //
 // Those are the families with new decisions, all that a rename or a merge ever connected with them,
 // and the targets of their SUPERSEDES links.
-func (u *update) decidedRoots() (roots map[model.ElementID]bool, err error) {
+func (u *update) decidedRoots() (roots map[elementKey]bool, err error) {
 	r := u.reader()
-	roots = map[model.ElementID]bool{}
+	roots = map[elementKey]bool{}
 	for k, t := range u.changes {
 		if t.decides {
 			for _, id := range r.Entity(k.id()).Related() {
-				root := r.Root(id)
+				root := keyOf(r.Root(id))
 				roots[root] = roots[root] || t.readAll || t.related
 			}
 		}
@@ -93,8 +93,8 @@ func (u *update) decidedRoots() (roots map[model.ElementID]bool, err error) {
 	}
 	if u.firstNew > 0 {
 		for _, root := range slices.Collect(maps.Keys(roots)) {
-			for k := range r.histories(r.Family(root), storage.Row{storage.LinkValue}.Sorted(model.Supersedes), nil) {
-				target := r.Root(k.To)
+			for k := range r.histories(r.Family(root.id()), storage.Row{storage.LinkValue}.Sorted(model.Supersedes), nil) {
+				target := keyOf(r.Root(k.To))
 				if _, listed := roots[target]; !listed {
 					roots[target] = false
 				}

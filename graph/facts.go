@@ -74,7 +74,7 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 		w.value = appendSupersedes(at.appendCompact(w.value), w.supersedes)
 		w.out.Set(w.key, w.value)
 		t := w.changeOfLastKey()
-		t.add(order)
+		t.add(1, order)
 		t.decides = t.decides || role.Authority
 		if note {
 			w.key[0] = tableNote

@@ -1,7 +1,10 @@
 package graph
 
 import (
+	"bytes"
 	"context"
+	"iter"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -80,7 +83,8 @@ func (k elementKey) id() model.ElementID {
 
 // elementChange is what a catch-up has added to one element.
 type elementChange struct {
-	orders  []model.Order // of its new events
+	touches int
+	orders  []model.Order // of those touches
 	readAll bool          // orders is not kept, and the element's whole history must be read
 	// related is set if a new event names the element in a rename or a merge, or takes one back.
 	related bool
@@ -101,8 +105,9 @@ func (all elementChanges) of(k elementKey) *elementChange {
 
 const mostListedTouches = 256
 
-func (t *elementChange) add(orders ...model.Order) {
-	t.readAll = t.readAll || len(t.orders)+len(orders) > mostListedTouches
+func (t *elementChange) add(touches int, orders ...model.Order) {
+	t.touches += touches
+	t.readAll = t.readAll || t.touches > mostListedTouches
 	if t.readAll {
 		t.orders = nil
 	} else {
@@ -117,8 +122,24 @@ func (all elementChanges) include(other elementChanges) {
 		sum.readAll = sum.readAll || t.readAll
 		sum.related = sum.related || t.related
 		sum.decides = sum.decides || t.decides
-		sum.add(t.orders...)
+		sum.add(t.touches, t.orders...)
 	}
+}
+
+// inWorkOrder sorts elements by id, so that neighbouring rows are read together. But those with thousands of new
+// touches come first: started last, one of them would keep a core busy long after the others had finished.
+func (all elementChanges) inWorkOrder(keys iter.Seq[elementKey]) []elementKey {
+	var busy, others []elementKey
+	for k := range keys {
+		if t := all[k]; t != nil && t.touches > 1000 {
+			busy = append(busy, k)
+		} else {
+			others = append(others, k)
+		}
+	}
+	slices.SortFunc(busy, func(a, b elementKey) int { return all[b].touches - all[a].touches })
+	slices.SortFunc(others, func(a, b elementKey) int { return bytes.Compare(a[:], b[:]) })
+	return append(busy, others...)
 }
 
 // rederive makes the later stages work out everything about a decision's elements again.

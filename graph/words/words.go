@@ -32,7 +32,7 @@ type Word struct {
 }
 
 // Cutter cuts text into words. It keeps a buffer, so each goroutine needs its own.
-type Cutter struct{ buffer, decomposed []byte }
+type Cutter struct{ buffer []byte }
 
 type class uint8
 
@@ -222,28 +222,38 @@ func (c *Cutter) cutIdeographs(text string, start int, visit func(Word)) (end in
 // plainly spells the letters whose stroke or ligature Unicode does not count as an accent.
 var plainly = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ı': "i", 'ς': "σ"}
 
+// fold returns a word in lower case and without accents.
 func (c *Cutter) fold(word string) []byte {
 	c.buffer = c.buffer[:0]
-	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		for _, letter := range []byte(word[:min(len(word), maxWord)]) {
-			c.buffer = append(c.buffer, letter|0x20) // which lowers a capital, and leaves a digit as it is
+	for i, r := range word {
+		if len(c.buffer) >= maxWord {
+			break
 		}
-		return c.buffer
-	}
-	c.decomposed = norm.NFKD.AppendString(c.decomposed[:0], word)
-	for _, r := range string(c.decomposed) {
-		switch r = unicode.ToLower(r); {
-		case len(c.buffer) >= maxWord:
-			return c.buffer
-		case r < utf8.RuneSelf:
-			c.buffer = append(c.buffer, byte(r))
-		case plainly[r] != "":
-			c.buffer = append(c.buffer, plainly[r]...)
-		case !unicode.Is(unicode.Mn, r):
-			c.buffer = utf8.AppendRune(c.buffer, r)
+		if r < utf8.RuneSelf {
+			c.buffer = append(c.buffer, byte(r)|0x20) // which lowers a capital, and leaves a digit as it is
+		} else if parts := norm.NFKD.PropertiesString(word[i:]).Decomposition(); parts == nil {
+			c.appendFolded(r)
+		} else {
+			for _, part := range string(parts) {
+				c.appendFolded(part)
+			}
 		}
 	}
 	return c.buffer
+}
+
+// appendFolded takes a character that does not decompose further. It drops an accent.
+func (c *Cutter) appendFolded(r rune) {
+	switch r = unicode.ToLower(r); {
+	case len(c.buffer) >= maxWord:
+	case r < utf8.RuneSelf:
+		c.buffer = append(c.buffer, byte(r))
+	case unicode.Is(unicode.Mn, r):
+	case plainly[r] != "":
+		c.buffer = append(c.buffer, plainly[r]...)
+	default:
+		c.buffer = utf8.AppendRune(c.buffer, r)
+	}
 }
 
 // Wholes lists the whole words of text.

@@ -89,7 +89,7 @@ type Reader struct {
 // Open reads the header of a pack that is size bytes long. The caller must Close the Reader.
 func Open(download io.Reader, size int64) (*Reader, error) {
 	source := &source{Reader: download}
-	decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window))
+	decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window), zstd.WithDecoderLowmem(false))
 	if err != nil {
 		return nil, err
 	}
