@@ -50,6 +50,9 @@ type App struct {
 	actorMu sync.Mutex
 }
 
+// Keeper keeps the graph open between the reads that use its context.
+type Keeper = graph.Keeper
+
 // Open opens the store in dir.
 func Open(dir string, o Options) (*App, error) {
 	store, err := log.Open(dir)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"precedent/graph/storage"
@@ -21,6 +22,10 @@ type opened struct {
 	meta       *meta
 	shards     map[model.InstallID]log.Shard
 	unpin      func()
+	// sharers counts those who have it open besides the one who opened it. Each calls close.
+	sharers atomic.Int32
+	// common is set only while it is pinned, since its rows cannot change then.
+	common *common
 }
 
 // open opens a finished generation.
@@ -51,6 +56,9 @@ func (p *Projection) openFolder(ctx context.Context, folder string, mode storage
 
 // close ignores errors: every commit has been flushed, and a failed compaction loses nothing.
 func (o *opened) close() {
+	if o.sharers.Add(-1) >= 0 {
+		return
+	}
 	_ = o.db.Close()
 	if o.unpin != nil {
 		o.unpin()
@@ -70,6 +78,7 @@ func (o *opened) loadMeta(ctx context.Context) error {
 func (o *opened) read(ctx context.Context, fn func(*Reader) error) error {
 	r := newReader(o.db.NewReader(ctx), o.meta, o.shards)
 	r.latestDate = o.Now().Add(model.DateSlack).Unix()
+	r.common = cmp.Or(o.common, r.common)
 	err := fn(r)
 	return cmp.Or(r.close(), err)
 }

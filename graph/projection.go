@@ -21,7 +21,7 @@ import (
 	"precedent/model/codes"
 )
 
-// Projection is the graph of one store. It holds nothing open between calls.
+// Projection is the graph of one store. It holds nothing open between calls, unless a Keeper does.
 type Projection struct {
 	// Now is the clock, by which a read tells which dates are in the future.
 	Now func() time.Time
@@ -87,7 +87,7 @@ func againIfRebuilt(work func() error) error {
 
 // readOnce is Read for a function that cannot run twice.
 func (p *Projection) readOnce(ctx context.Context, fn func(*Reader) error) error {
-	return p.pinned(ctx, (*opened).isBeingReplaced, func(o *opened) error { return o.read(ctx, fn) })
+	return p.pinnedBy(ctx, keeperOf(ctx), (*opened).isBeingReplaced, func(o *opened) error { return o.read(ctx, fn) })
 }
 
 // A lagRule says whether a reader may use a projection that lacks the newest events.
@@ -104,25 +104,37 @@ func (o *opened) isBeingReplaced() bool {
 // pinned runs fn on the projection, after catching up unless mayLag allows otherwise. It holds no lock meanwhile,
 // only a pin, which keeps writers from removing the files that it reads.
 func (p *Projection) pinned(ctx context.Context, mayLag lagRule, fn func(*opened) error) error {
-	o, err := p.pin(ctx, mayLag)
-	for tries := 0; errors.Is(err, errBehind) || errors.As(err, new(storage.Error)) && tries < 3; tries++ {
-		if err := p.exclusively(ctx, doNothing); err != nil {
-			return err
-		}
-		o, err = p.pin(ctx, func(*opened) bool { return true }) // what arrived just now can wait for the next read
-	}
+	return p.pinnedBy(ctx, new(Keeper), mayLag, fn)
+}
+
+// pinnedBy is pinned, on the projection that a Keeper holds if it has one.
+func (p *Projection) pinnedBy(ctx context.Context, keeper *Keeper, mayLag lagRule, fn func(*opened) error) error {
+	o, err := keeper.share(p, func() (*opened, error) { return p.pinCaughtUp(ctx, mayLag) })
 	if err != nil {
-		return p.asRefusal(err)
+		return err
 	}
 	err = fn(o)
 	o.close()
 	if !storage.RebuildMayHelp(err) {
 		return err
 	}
+	keeper.Drop()
 	if err = p.build(ctx, o.generation, inPlaceOfDamaged); err != nil && !errors.Is(err, errOvertaken) {
 		return p.asRefusal(err)
 	}
 	return errRebuilt
+}
+
+// pinCaughtUp is pin, after catching up or rebuilding if that is needed.
+func (p *Projection) pinCaughtUp(ctx context.Context, mayLag lagRule) (*opened, error) {
+	o, err := p.pin(ctx, mayLag)
+	for tries := 0; errors.Is(err, errBehind) || errors.As(err, new(storage.Error)) && tries < 3; tries++ {
+		if err := p.exclusively(ctx, doNothing); err != nil {
+			return nil, err
+		}
+		o, err = p.pin(ctx, func(*opened) bool { return true }) // what arrived just now can wait for the next read
+	}
+	return o, p.asRefusal(err)
 }
 
 // pin opens the projection for reading. If it is behind the log, pin returns errBehind, unless the log has only
@@ -143,6 +155,7 @@ func (p *Projection) pin(ctx context.Context, mayLag lagRule) (*opened, error) {
 	}
 	if err = o.checkCurrent(); err == nil || errors.Is(err, errBehind) && mayLag(o) && o.logHasOnlyGrown() {
 		o.unpin, err = p.store.Pin()
+		o.common = new(common)
 	}
 	if err != nil {
 		o.close()

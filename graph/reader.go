@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -35,6 +36,7 @@ type Reader struct {
 
 // session is what the readers of one goroutine share.
 type session struct {
+	common     *common
 	rows       *storage.Reader
 	meta       *meta
 	shards     map[model.InstallID]log.Shard
@@ -52,12 +54,30 @@ type session struct {
 	misdated   map[model.Serial]int64
 }
 
+// common is what all the readers of one unchanging graph share, on any goroutine. Nobody changes these values.
+type common struct {
+	sets [setCount]atomic.Pointer[roaring.Bitmap]
+	// sizes is that whole column, and marks has the standing of every decision as a search.Selection holds it.
+	sizes, marks atomic.Pointer[[]byte]
+}
+
+// inCommon returns a value of common. If no reader has it yet, it calls read, and stores the result unless r has failed.
+func inCommon[T any](r *Reader, value *atomic.Pointer[T], read func() *T) *T {
+	known := value.Load()
+	if known == nil {
+		if known = read(); r.Err() == nil {
+			value.Store(known)
+		}
+	}
+	return known
+}
+
 const forever = math.MaxInt64
 
 var errMissingRow = errors.New("a row is missing")
 
 func newReader(rows *storage.Reader, m *meta, shards map[model.InstallID]log.Shard) *Reader {
-	s := &session{rows: rows, meta: m, shards: shards, files: map[int]*os.File{}, pages: map[pageID][]byte{}, knownPlaces: map[model.Serial]place{}}
+	s := &session{common: new(common), rows: rows, meta: m, shards: shards, files: map[int]*os.File{}, pages: map[pageID][]byte{}, knownPlaces: map[model.Serial]place{}}
 	s.latestDate = forever
 	return s.reader(forever)
 }

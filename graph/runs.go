@@ -29,7 +29,7 @@ func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 // forGoroutine returns a reader of the same graph for another goroutine, which must close it.
 func (r *Reader) forGoroutine() *Reader {
 	other := newReader(r.rows.ForGoroutine(), r.meta, r.shards).reader(r.until)
-	other.latestDate, other.misdated = r.latestDate, r.misdated
+	other.common, other.latestDate, other.misdated = r.common, r.latestDate, r.misdated
 	return other
 }
 

@@ -42,6 +42,7 @@ func (r *Reader) Search(q model.Query, question *vectors.Question, limit int) (f
 	candidates := max(limit, search.Reread) // so that the first ones do not depend on the limit
 	if len(q.Phrases) == 0 {
 		found.Decisions, found.Total = scorer.Best(candidates, workers())
+		found.AtLeast = scorer.IsCut()
 	} else {
 		scorer.KeepScored() // a decision may contain a phrase such as "of the", and still match no term
 		found.Decisions, found.Total, found.AtLeast = r.phraseSearch(scorer.Selection, func(n int) []Match {
@@ -157,11 +158,13 @@ func (r *Reader) selectBy(q *model.Query) *search.Selection {
 }
 
 func (r *Reader) emptySelection() *search.Selection {
-	column := make([]byte, 0, sizes.width*r.meta.Events)
-	for _, page := range r.rows.Scan(storage.Key(tableSizes)) {
-		column = append(column, page...)
-	}
-	return r.index().NewSelection(column)
+	return r.index().NewSelection(*inCommon(r, &r.common.sizes, func() *[]byte {
+		column := make([]byte, 0, sizes.width*r.meta.Events)
+		for _, page := range r.rows.Scan(storage.Key(tableSizes)) {
+			column = append(column, page...)
+		}
+		return &column
+	}))
 }
 
 // narrow leaves out of a selection the decisions that do not meet a condition.
@@ -220,14 +223,17 @@ func (r *Reader) keepOn(s *search.Selection, c *model.Condition) {
 
 // markAll selects every decision, with its standing away from any one element. Later marks overwrite earlier ones.
 func (r *Reader) markAll(s *search.Selection) {
-	s.MarkApplied()
-	r.markSet(s, duplicatedWithAuthority, search.MarkOf(model.Replaced))
-	for i, standing := range tracked {
-		r.markSet(s, set(i), search.MarkOf(standing))
-	}
-	r.markSet(s, voidEvents, search.MarkOf(model.Retracted))
-	r.markSet(s, laterDuplicates, search.LeftOut)
-	r.markSet(s, unlistedEvents, search.LeftOut)
+	copy(s.Marks, *inCommon(r, &r.common.marks, func() *[]byte {
+		s.MarkApplied()
+		r.markSet(s, duplicatedWithAuthority, search.MarkOf(model.Replaced))
+		for i, standing := range tracked {
+			r.markSet(s, set(i), search.MarkOf(standing))
+		}
+		r.markSet(s, voidEvents, search.MarkOf(model.Retracted))
+		r.markSet(s, laterDuplicates, search.LeftOut)
+		r.markSet(s, unlistedEvents, search.LeftOut)
+		return new(slices.Clone(s.Marks))
+	}))
 }
 
 func (r *Reader) markSet(s *search.Selection, which set, m search.Mark) {

@@ -31,10 +31,13 @@ func (r *Reader) isIn(s set, serial model.Serial) bool { return r.loadSet(s).Con
 // loadSet returns a set. Reading it takes well under a millisecond at a million decisions, and is done once.
 func (r *Reader) loadSet(s set) *roaring.Bitmap {
 	if r.sets[s] == nil {
-		r.sets[s] = roaring.New()
-		for _, chunk := range r.rows.Scan(storage.Key(tableBitmap).Byte(byte(s))) {
-			r.sets[s].Or(r.decodeBitmap(chunk))
-		}
+		r.sets[s] = inCommon(r, &r.common.sets[s], func() *roaring.Bitmap {
+			whole := roaring.New()
+			for _, chunk := range r.rows.Scan(storage.Key(tableBitmap).Byte(byte(s))) {
+				whole.Or(r.decodeBitmap(chunk))
+			}
+			return whole
+		})
 	}
 	return r.sets[s]
 }

@@ -29,7 +29,7 @@ type Results struct {
 	Hits []Hit `json:"hits"`
 	// Total counts the decisions that match.
 	Total int `json:"total"`
-	// AtLeast is set where the count of a phrase stopped early, past the hits that were asked for.
+	// AtLeast is set where more may match than Total counts: for a common phrase, or a start that many words share.
 	AtLeast bool `json:"at_least,omitempty"`
 	// Words are the indexed words that matched, other forms and corrected typos included.
 	Words []string `json:"-"`

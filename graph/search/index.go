@@ -38,20 +38,16 @@ func NewIndex(rows *storage.Reader, totals Totals) *Index { return &Index{rows, 
 
 // postings yields the rows of postings for a term, each with the first serial of its chunk.
 func (x *Index) postings(term string) iter.Seq2[model.Serial, []byte] {
-	return func(yield func(model.Serial, []byte) bool) {
-		for chunk, list := range x.rows.Scan(storage.Key(TablePostings).Sorted(term)) {
-			if !yield(model.Serial(binary.BigEndian.Uint32(chunk)<<16), list) {
-				return
-			}
-		}
-	}
+	return x.postingsUnder(storage.Key(TablePostings).Sorted(term))
 }
 
-// posted visits every event that has a term.
-func (x *Index) posted(term string, visit func(model.Serial)) {
-	for base, list := range x.postings(term) {
-		for ; len(list) >= postingSize; list = list[postingSize:] {
-			visit(base | model.Serial(binary.BigEndian.Uint16(list)))
+// postingsUnder is postings for all the rows whose keys start with prefix.
+func (x *Index) postingsUnder(prefix storage.Row) iter.Seq2[model.Serial, []byte] {
+	return func(yield func(model.Serial, []byte) bool) {
+		for rest, list := range x.rows.Scan(prefix) {
+			if chunk := binary.BigEndian.Uint32(rest[len(rest)-4:]); !yield(model.Serial(chunk*ChunkSize), list) {
+				return
+			}
 		}
 	}
 }

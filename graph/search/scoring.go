@@ -1,10 +1,11 @@
 package search
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"math"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -42,6 +43,11 @@ func (x *Index) LookUp(q *model.Query) (all Terms) {
 
 // IsEmpty reports whether the query has no word at all.
 func (all Terms) IsEmpty() bool { return len(all.terms) == 0 }
+
+// IsCut reports whether some term starts more words than were looked up, so that more decisions match than are scored.
+func (all Terms) IsCut() bool {
+	return slices.ContainsFunc(all.terms, func(t weighedTerm) bool { return t.tooMany })
+}
 
 // Words lists the indexed words that match the terms, for highlighting.
 func (all Terms) Words() (matched []string) {
@@ -99,22 +105,6 @@ type postingList struct {
 // ChunkSize is how many serials share one row of postings.
 const ChunkSize = 1 << 16
 
-// chunkSet is a set of the serials in one chunk.
-type chunkSet [ChunkSize / 64]uint64
-
-func (set *chunkSet) add(serial uint16) { set[serial/64] |= 1 << (serial % 64) }
-
-// drain yields the members and empties the set.
-func (set *chunkSet) drain(yield func(uint16) bool) {
-	for i, word := range set {
-		for set[i] = 0; word != 0; word &= word - 1 {
-			if !yield(uint16(i*64 + bits.TrailingZeros64(word))) {
-				return
-			}
-		}
-	}
-}
-
 // smallestLog is the least size of log that rarity assumes. Among five decisions, a word that three have is not yet common.
 const smallestLog = 40
 
@@ -122,9 +112,9 @@ const smallestLog = 40
 // not count towards that, unless there are no others.
 func (x *Index) weigh(t term) weighedTerm {
 	w := weighedTerm{term: t, chunks: make([][]postingList, x.totals.Events/ChunkSize+1)}
-	for word, quality := range t.matches {
+	for _, word := range slices.Sorted(maps.Keys(t.matches)) { // the order of their rows
 		for base, list := range x.postings(word) {
-			w.chunks[base/ChunkSize] = append(w.chunks[base/ChunkSize], postingList{slices.Clone(list), quality})
+			w.chunks[base/ChunkSize] = append(w.chunks[base/ChunkSize], postingList{slices.Clone(list), t.matches[word]})
 		}
 	}
 	common := w.countEvents(prefixMatch + 1)
@@ -137,16 +127,15 @@ func (x *Index) weigh(t term) weighedTerm {
 
 // countEvents counts the events that have a match for the term of at least this quality.
 func (t *weighedTerm) countEvents(quality int) (n int) {
+	var held [ChunkSize]byte
 	for _, lists := range t.chunks {
-		var held chunkSet
 		for _, list := range lists {
 			for p := list.postings; list.quality >= quality && len(p) >= postingSize; p = p[postingSize:] {
-				held.add(binary.BigEndian.Uint16(p))
+				held[binary.BigEndian.Uint16(p)] = 1
 			}
 		}
-		for _, word := range &held {
-			n += bits.OnesCount64(word)
-		}
+		n += bytes.Count(held[:], []byte{1})
+		clear(held[:])
 	}
 	return n
 }
@@ -220,15 +209,15 @@ func (s *Scorer) scoreShare(n, from, step int) topScores {
 		weights[m] = s.weightOf(standing)
 	}
 	c, tallies, room := topScores{n: n}, make([]tally, min(s.index.totals.Events, ChunkSize)), 2*n+64
-	var scored chunkSet
+	scored := make([]uint16, 0, len(tallies)+1)
 	for base := from; base < s.index.totals.Events; base += step {
 		for i := range s.terms {
 			if s.index.rows.Cancelled() {
 				return c
 			}
-			s.score(&s.terms[i], base, tallies, &scored)
+			scored = s.score(&s.terms[i], base, tallies, scored)
 		}
-		for low := range scored.drain {
+		for _, low := range scored {
 			t, m := tallies[low], s.Marks[base+int(low)]
 			tallies[low] = tally{}
 			if m == LeftOut {
@@ -243,30 +232,37 @@ func (s *Scorer) scoreShare(n, from, step int) topScores {
 				room = 2*len(c.matches) + 64
 			}
 		}
+		scored = scored[:0]
 	}
 	return c
 }
 
-// score adds one term to the tallies of a chunk. Every product is rounded on its own, so that a
-// processor which would fuse them ranks the same as one that does not.
-func (s *Scorer) score(t *weighedTerm, base int, tallies []tally, scored *chunkSet) {
-	var held chunkSet
-	for _, list := range t.chunks[base/ChunkSize] {
+// score adds one term to the tallies of a chunk, and appends to scored the events that had no score yet. scored must
+// have room for one more than all of them. Every product is rounded on its own, so that a processor which would fuse
+// them ranks the same as one that does not.
+func (s *Scorer) score(t *weighedTerm, base int, tallies []tally, scored []uint16) []uint16 {
+	lists := t.chunks[base/ChunkSize]
+	for _, list := range lists {
 		for p := list.postings; len(p) >= postingSize; p = p[postingSize:] {
-			low := binary.BigEndian.Uint16(p)
-			held.add(low)
-			tallies[low].tenths = uint16(min(int(tallies[low].tenths)+int(p[2])*list.quality, math.MaxUint16))
+			event := &tallies[binary.BigEndian.Uint16(p)]
+			event.tenths = uint16(min(int(event.tenths)+int(p[2])*list.quality, math.MaxUint16))
 		}
 	}
-	for i, word := range &held {
-		scored[i] |= word
-	}
 	perWord := float32(saturation * lengthBias * float64(s.index.totals.Applied) / float64(max(s.index.totals.Words, 1)))
-	for low := range held.drain {
-		event := &tallies[low]
-		count := float32(float32(event.tenths) * (1.0 / exactMatch))
-		damping := float32(perWord*float32(s.size(base+int(low)).Words())) + saturation*(1-lengthBias)
-		event.sum += float32(float32(t.rarity*(saturation+1))*count) / (count + damping)
-		event.tenths = 0
+	most, sizes := float32(t.rarity*(saturation+1)), s.sizes[2*base:]
+	n, scored := len(scored), scored[:cap(scored)]
+	for _, list := range lists {
+		for p := list.postings; len(p) >= postingSize; p = p[postingSize:] {
+			low := binary.BigEndian.Uint16(p)
+			event := &tallies[low]
+			if scored[n] = low; math.Float32bits(event.sum) == 0 { // in this form it needs no jump, which would be guessed wrongly
+				n++
+			}
+			// An event that is in several lists has a count of 0 in all but the first.
+			count := float32(float32(event.tenths) * (1.0 / exactMatch))
+			damping := float32(perWord*float32(sizeAt(sizes, int(low)).Words())) + saturation*(1-lengthBias)
+			*event = tally{sum: event.sum + float32(most*count)/(count+damping)}
+		}
 	}
+	return scored[:n]
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 
+	"precedent/graph/storage"
 	"precedent/graph/words"
 	"precedent/model"
 )
@@ -42,7 +44,7 @@ func (s *Selection) Standing(serial model.Serial) model.Standing {
 	return markedStandings[s.Marks[serial]]
 }
 
-func (s *Selection) size(serial int) Size { return Size(binary.BigEndian.Uint16(s.sizes[2*serial:])) }
+func sizeAt(sizes []byte, index int) Size { return Size(binary.BigEndian.Uint16(sizes[2*index:])) }
 
 // MarkApplied selects every applied event: a note as a note, and any other as replaced.
 func (s *Selection) MarkApplied() {
@@ -144,13 +146,28 @@ func (s *Selection) Serials() []model.Serial {
 
 // keepWithAnyTerm keeps the decisions that have a match for at least one of the terms.
 func (s *Selection) keepWithAnyTerm(terms ...term) {
-	holds := make([]bool, len(s.Marks))
-	for _, t := range terms {
-		for word := range t.matches {
-			s.index.posted(word, func(serial model.Serial) { holds[serial] = true })
+	holds := make([]Mark, len(s.Marks)) // all bits are set for an event that has a match
+	mark := func(prefix storage.Row) {
+		for base, list := range s.index.postingsUnder(prefix) {
+			for chunk := holds[base:]; len(list) >= postingSize; list = list[postingSize:] {
+				chunk[binary.BigEndian.Uint16(list)] = 0xff
+			}
 		}
 	}
-	s.Keep(func(serial int) bool { return holds[serial] })
+	for _, t := range terms {
+		if t.completes {
+			mark(storage.Key(TablePostings).Raw(t.word))
+		}
+		for word := range t.matches {
+			if !t.completes || !strings.HasPrefix(word, t.word) {
+				mark(storage.Key(TablePostings).Sorted(word))
+			}
+		}
+	}
+	for serial, mark := range s.Marks[:len(holds)] {
+		holds[serial] &= mark
+	}
+	s.Marks = holds
 }
 
 func (s *Selection) keepIndexedUnder(indexed string) {

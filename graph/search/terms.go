@@ -32,6 +32,8 @@ type term struct {
 	// isUnknown is set if no form of the word is indexed. guess is then the word that was taken for it, if any.
 	isUnknown bool
 	guess     string
+	// completes is set if longer words start with the word, and match it. tooMany says that matches lacks some of those.
+	completes, tooMany bool
 }
 
 // maxTerms bounds the words of a query that are looked up.
@@ -120,12 +122,13 @@ func (x *Index) matchLoosely(t *term) {
 		quality = guessedMatch
 	}
 	if utf8.RuneCountInString(t.word) > 1 {
-		for rest := range x.rows.Scan(storage.Key(tableWord).Raw(t.word)) {
-			longer := t.word + string(rest)
+		var shortest []string
+		shortest, t.tooMany = x.completions(t.word)
+		for _, longer := range shortest {
 			t.matches[longer] = max(t.matches[longer], quality)
-			if t.isUnknown && (t.guess == "" || len(longer) < len(t.guess)) {
-				t.guess = longer
-			}
+		}
+		if t.completes = len(shortest) > 0; t.completes && t.isUnknown {
+			t.guess = shortest[0]
 		}
 	}
 	if len(t.matches) == 0 {
@@ -136,6 +139,22 @@ func (x *Index) matchLoosely(t *term) {
 	}
 }
 
+// maxCompletions bounds the longer words that are scored for one word of a query. Thousands may start with "ge".
+const maxCompletions = 256
+
+// completions lists the shortest of the indexed words that start with some letters, and reports whether there are more.
+func (x *Index) completions(start string) (shortest []string, more bool) {
+	first := TopN[string]{N: maxCompletions, Compare: func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }}
+	count := 0
+	for rest := range x.rows.Scan(storage.Key(tableWord).Raw(start)) {
+		count++
+		if longest, known := first.Cutoff(); !known || len(start)+len(rest) < len(longest) {
+			first.Offer(start + string(rest))
+		}
+	}
+	return first.Sorted(), count > maxCompletions
+}
+
 // addForms adds the indexed words that have the same English stem.
 func (x *Index) addForms(matches map[string]int, word string, quality int) {
 	if spellingLength(word) == 0 {
@@ -143,17 +162,28 @@ func (x *Index) addForms(matches map[string]int, word string, quality int) {
 	}
 	stem := english.Stem(word, true)
 	start := stem
-	if len(stem) > 3 { // policy and policies are both polici
+	if len(stem) > 3 && strings.Contains("eil", stem[len(stem)-1:]) { // hoping is hope, policy polici, possibility possibl
 		start = stem[:len(stem)-1]
 	}
 	if !strings.HasPrefix(word, start) {
 		matches[word] = quality
 	}
 	for rest := range x.rows.Scan(storage.Key(tableWord).Raw(start)) {
-		if form := start + string(rest); len(rest) < 12 && english.Stem(form, true) == stem {
+		if form := start + string(rest); mayHaveStem(form, stem) && english.Stem(form, true) == stem {
 			matches[form] = max(matches[form], quality)
 		}
 	}
+}
+
+// mayHaveStem rules out most of the words that only start like a stem, as getUser does for get. It is far
+// quicker than the stemmer. An English ending starts with a vowel or is one of a few, and a letter may be doubled before it.
+func mayHaveStem(word, stem string) bool {
+	ending, ok := strings.CutPrefix(word, stem)
+	if ending = strings.TrimPrefix(ending, stem[len(stem)-1:]); !ok || len(ending) < 2 {
+		return true
+	}
+	startsWith := func(start string) bool { return strings.HasPrefix(ending, start) }
+	return len(ending) < 12 && slices.ContainsFunc([]string{"a", "e", "i", "o", "ly", "li", "ment", "ness", "ful"}, startsWith)
 }
 
 // shortestRespelled is the fewest letters of a word that is taken for a typo.

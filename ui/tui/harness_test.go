@@ -77,6 +77,7 @@ type session struct {
 func startSession(t testing.TB, c config, width, height int) *session {
 	c.pace.Next, c.wait = autosync.NextPoll, func(context.Context, time.Duration) bool { return false }
 	s := &session{TB: t, frame: must(newFrame(t.Context(), c))(t)}
+	t.Cleanup(s.env.Graph.Stop)
 	s.pending = append(s.pending, s.Init())
 	s.send(tea.WindowSizeMsg{Width: width, Height: height})
 	return s

@@ -28,7 +28,11 @@ type input struct {
 // abortPatience is how long ctrl+c waits for the keys before it, which may be stuck behind the store or the network.
 const abortPatience = time.Second
 
+// keepOpen is how long the graph stays open after a key. It is short because no process can remove a file of it meanwhile.
+const keepOpen = 2 * time.Second
+
 func (f *frame) enqueue(msg tea.Msg) {
+	f.env.Graph.KeepFor(keepOpen)
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		msg = usualKey(key)
 	}

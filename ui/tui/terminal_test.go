@@ -121,8 +121,11 @@ func suspended(t *testing.T, _ team) {
 	}
 	u := launchWith(t, []string{"sh", "-mc", `"$0"; echo In the shell; read line; fg`, must(binary())(t)}, ada.Dir()).do("", "No elements yet")
 	asked()
-	u.do("nHalf<ctrl+z>", "In the shell")
+	u.do("3", "No decisions yet").do("nHalf<ctrl+z>", "In the shell")
 	store := must(log.Open(ada.Dir()))(t)
+	if store.Pinned() {
+		t.Error("the stopped process keeps the graph open")
+	}
 	if done := must(store.TryLockJob("sync"))(t); done == nil {
 		t.Error("the stopped process keeps others from syncing")
 	} else {
@@ -142,13 +145,18 @@ func busyStore(t *testing.T, team team) {
 	store := must(log.Open(ada.Dir()))(t)
 	u := launch(t, ada.Dir(), "PRECEDENT_AUTOSYNC=off").do("", "P9980").do("3jj", "3 of 20")
 
-	unlock := must(store.Lock())(t)
+	lock := func() (unlock func()) {
+		unlock = must(store.Lock())(t)
+		u.check(store.AwaitReaders()) // while the UI keeps the graph open, it needs no lock
+		return unlock
+	}
+	unlock := lock()
 	u.do("4", "waiting for the store").do("<enter>", "1 key waits").do("3", "3 of 20", "not key waits").do("jjk", "4 of 20")
 	u.do("?", "Half a screen down").do("<esc>", "not Half a screen down").do("nStill typing<enter>topic:X<enter>k=v", "Still typing", "k=v", "waiting for the store")
 	unlock()
 	u.do("", "topic:X is a new element", "not waiting for the store").do("<esc>", "4 of 20")
 
-	defer must(store.Lock())(t)()
+	defer lock()()
 	u.do("5", "waiting for the store").do("jj<enter>q")
 	u.check(u.Wait())
 }

@@ -84,7 +84,7 @@ func (q *Query[K, T]) Want(t *Tasks, key K, fetch func(context.Context) (T, erro
 	if q.running != nil || q.Ready() && q.generation == generation || len(t.unanswered) >= maxReads {
 		return
 	}
-	ctx, cancel := context.WithCancel(t.Ctx)
+	ctx, cancel := context.WithCancel(t.Graph.Use(t.Ctx))
 	q.running = &runningRead{cancel: cancel, wanted: true}
 	t.reads = append(t.reads, q.running)
 	work, done := func() (T, error) { return fetch(ctx) }, func(value T, err error) {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"precedent/app"
 )
 
 // Reply is the message that background work sends when it ends. The frame calls it inside Update.
@@ -28,6 +30,8 @@ type Ticket struct {
 type Tasks struct {
 	// Ctx ends when the program does.
 	Ctx context.Context
+	// Graph serves the queries from one open graph while the user is pressing keys.
+	Graph app.Keeper
 
 	lentUntil atomic.Int64 // Unix milliseconds
 	cmds      []tea.Cmd
@@ -53,7 +57,10 @@ func (t *Tasks) Commands() tea.Cmd {
 }
 
 // Changed makes every query read again. Views show what they have meanwhile.
-func (t *Tasks) Changed() { t.generation++ }
+func (t *Tasks) Changed() {
+	t.generation++
+	t.Graph.Drop()
+}
 
 // RequireFresh makes keys wait for queries that have not yet caught up with the changes so far.
 func (t *Tasks) RequireFresh() { t.required = t.generation }
@@ -76,8 +83,11 @@ func (t *Tasks) Oldest() Ticket {
 	return t.unanswered[0]
 }
 
-// Pause waits for the work that is running, and lets no more start until Resume. It is not for Update.
-func (t *Tasks) Pause() { t.running.Lock() }
+// Pause waits for the work that is running, closes the graph, and lets no work start until Resume. It is not for Update.
+func (t *Tasks) Pause() {
+	t.running.Lock()
+	t.Graph.Stop()
+}
 
 // Resume ends a Pause.
 func (t *Tasks) Resume() { t.running.Unlock() }
@@ -116,6 +126,7 @@ func Write[T any](t *Tasks, work func(context.Context) (T, error), done func(T, 
 	t.writes++
 	ask(t, "", func() (T, error) { return work(context.WithoutCancel(t.Ctx)) }, func(value T, err error) {
 		t.writes--
+		t.Graph.Drop()
 		done(value, err)
 	})
 }
