@@ -10,6 +10,7 @@ import (
 
 	"precedent/app/answers"
 	"precedent/app/project"
+	"precedent/graph"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/model/derive"
@@ -19,8 +20,8 @@ import (
 // places lists the places in the project that a query asks about.
 func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
 	named, err := project.Places(q.Dir, q.Paths)
-	if err != nil || !q.Diff {
-		return named, err
+	if err != nil || !q.Diff || q.Changed != nil {
+		return append(named, q.Changed...), err
 	}
 	changed, err := project.Changed(ctx, q.Dir, q.Rev)
 	return append(named, changed...), err
@@ -51,6 +52,62 @@ func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 		})
 		slices.SortFunc(all, func(a, b answers.ElementPaths) int { return cmp.Compare(a.String(), b.String()) })
 		return all, nil
+	})
+}
+
+// WithoutPaths lists the elements that govern no files, by kind and name, each with the newest of its decisions that are
+// in force or proposed, oldest first. It leaves out an element that has no such decision.
+func (a *App) WithoutPaths(ctx context.Context, newest int) ([]answers.History, error) {
+	return read(ctx, a, current, func(r *reading) (all []answers.History, _ error) {
+		var ids []model.ElementID
+		for l := range r.List("") {
+			if !l.Former && r.PathsOf(l.Element()) == "" {
+				ids = append(ids, l.Element())
+			}
+		}
+		live := func(r *reading, id *model.ElementID) answers.History {
+			return answers.History{ElementRef: r.ref(*id), Decisions: r.newestLive(*id, newest)}
+		}
+		err := eachRun(r, ids, graph.Light, live, func(run []answers.History) error {
+			all = append(all, slices.DeleteFunc(run, func(h answers.History) bool { return len(h.Decisions) == 0 })...)
+			return nil
+		})
+		return all, err
+	})
+}
+
+// newestLive lists up to limit of the decisions on a root's family whose standing is live, oldest first. Upkeep is left out.
+func (r *reading) newestLive(root model.ElementID, limit int) (live []answers.Decision) {
+	var touches []graph.Touch
+	for _, member := range r.Family(root) {
+		start := len(touches)
+		for t := range r.Touches(member) {
+			if r.StandingOn(root, t.Serial, t.Authority).IsLive() && !r.isUpkeep(t.Serial, r.EventOf(&t)) {
+				if touches = append(touches, t); len(touches)-start == limit {
+					break
+				}
+			}
+		}
+	}
+	slices.SortFunc(touches, func(a, b graph.Touch) int { return a.Order.Compare(b.Order) })
+	touches = slices.CompactFunc(touches, func(a, b graph.Touch) bool { return a.ID == b.ID })
+	for _, t := range touches[max(len(touches)-limit, 0):] {
+		live = append(live, r.decisionOf(t.Serial, r.EventOf(&t), r.StandingOn(root, t.Serial, t.Authority)))
+	}
+	return live
+}
+
+// RecordFiles returns the set of files that the imported records came from.
+func (a *App) RecordFiles(ctx context.Context) (map[string]bool, error) {
+	return read(ctx, a, current, func(r *reading) (map[string]bool, error) {
+		files := map[string]bool{}
+		for e := range r.Roots() {
+			for w := range derive.HistoryOf(r, model.Write{Element: e.ID, Key: model.RevisionKey}) {
+				files[answers.RecordFile(model.ParseRefs(r.Brief(w.Serial).Decision.OwnRefs()))] = true
+			}
+		}
+		delete(files, "")
+		return files, nil
 	})
 }
 

@@ -19,9 +19,11 @@ type ContextQuery struct {
 	// Dir is the working folder. Empty means the process's.
 	Dir string
 	// Diff adds the files that git reports changed since Rev (HEAD if empty), and new ones.
-	Diff  bool
-	Rev   string
-	About string
+	Diff bool
+	Rev  string
+	// Changed, if not nil, is those files, from a caller that has already asked git.
+	Changed []model.Place
+	About   string
 	// Max bounds the elements. 0 means the default.
 	Max int
 	// Brief leaves out what is slow to find on an element with a long history. It lists one link in each direction.

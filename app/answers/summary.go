@@ -41,12 +41,18 @@ func summarize(rationale string, refs []model.Ref) (s Summary) {
 	if runes := []rune(s.Text); len(runes) > maxSummary {
 		s.Text, s.Partial = cutAtWord(string(runes[:maxSummary]))+"…", true
 	}
+	s.File = RecordFile(refs)
+	return s
+}
+
+// RecordFile returns the file that a decision with these references was imported from, or "".
+func RecordFile(refs []model.Ref) (file string) {
 	for _, ref := range refs {
-		if file, err := url.PathUnescape(ref.URL); ref.System == FileRef && err == nil {
-			s.File = file
+		if name, err := url.PathUnescape(ref.URL); ref.System == FileRef && err == nil {
+			file = name
 		}
 	}
-	return s
+	return file
 }
 
 // cutAtWord drops the last word, which may be incomplete. Text with few spaces, such as Chinese, stays as it is.

@@ -84,21 +84,22 @@ func Run(ctx context.Context, a *app.App, q Request) (Report, error) {
 	}
 	slices.Sort(r.Files)
 	r.Files = slices.Compact(r.Files)
-	for _, step := range []func(context.Context, *app.App) error{r.findItems, r.findDisputes, r.findProposals, r.findStranded} {
-		if err := step(ctx, a); err != nil {
-			return r, err
-		}
+	elements, err := a.Paths(ctx)
+	if err == nil {
+		err = r.findItems(ctx, a, changed, elements)
 	}
-	return r, nil
+	if err == nil {
+		err = cmp.Or(r.findDisputes(ctx, a), r.findProposals(ctx, a), r.findStranded(ctx, a, elements))
+	}
+	return r, err
 }
 
 // findItems sets no limit, since a dispute on the last element counts as much as one on the first.
-func (r *Report) findItems(ctx context.Context, a *app.App) error {
-	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Diff: true, Rev: r.Rev, Max: math.MaxInt32})
+func (r *Report) findItems(ctx context.Context, a *app.App, changed []model.Place, elements []answers.ElementPaths) error {
+	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Diff: true, Changed: changed, Max: math.MaxInt32})
 	if err != nil {
 		return err
 	}
-	elements, err := a.Paths(ctx)
 	patterns := map[model.ElementID][]string{} // with those of every side of a branch, unlike an item's properties
 	for _, e := range elements {
 		patterns[e.ID] = e.Paths
@@ -114,7 +115,7 @@ func (r *Report) findItems(ctx context.Context, a *app.App) error {
 		slices.Sort(files)
 		r.Items = append(r.Items, Item{item, slices.Compact(files)})
 	}
-	return err
+	return nil
 }
 
 func (r *Report) matching(pattern string) []string {
@@ -150,16 +151,12 @@ func (r *Report) findProposals(ctx context.Context, a *app.App) error {
 	return err
 }
 
-func (r *Report) findStranded(ctx context.Context, a *app.App) error {
+func (r *Report) findStranded(ctx context.Context, a *app.App, elements []answers.ElementPaths) error {
 	end := ""
 	if _, after, isRange := strings.Cut(r.Rev, ".."); isRange {
 		end = cmp.Or(strings.TrimPrefix(after, "."), "HEAD")
 	}
 	tree, err := project.ReadTree(ctx, a.WorkDir(), end)
-	if err != nil {
-		return err
-	}
-	elements, err := a.Paths(ctx)
 	if err != nil {
 		return err
 	}

@@ -108,7 +108,7 @@ func (e *evidence) isCode(name string) bool {
 
 // keptIn suggests the package in whose documentation a record is kept, such as packages/web for packages/web/docs/adr/0001.md.
 func (e *evidence) keptIn(d *answers.Decision) []Suggestion {
-	folders := strings.Split(path.Dir(d.Summarize().File), "/")
+	folders := strings.Split(path.Dir(answers.RecordFile(d.Refs)), "/")
 	at := slices.IndexFunc(folders, isDocsFolder)
 	if at <= 0 || e.existing(path.Join(folders[:at]...)) == "" {
 		return nil
@@ -122,7 +122,7 @@ func (e *evidence) namedIn(d *answers.Decision) (found []Suggestion) {
 	for _, ref := range d.Refs {
 		text += " " + ref.URL
 	}
-	folder := path.Dir(d.Summarize().File)
+	folder := path.Dir(answers.RecordFile(d.Refs))
 	for _, word := range e.pathLike.FindAllString(text, -1) {
 		if name := e.resolve(strings.TrimRight(word, "."), folder); name != "" && e.isCode(name) {
 			found = append(found, Suggestion{Pattern: model.PatternFor(name), Evidence: "its text names " + word})
@@ -164,7 +164,7 @@ func (e *evidence) existing(name string) string {
 
 // changedWith suggests the code that was changed by the commit or the merge which added a record, and by those which cite the decision.
 func (e *evidence) changedWith(d *answers.Decision) (found []Suggestion) {
-	record := d.Summarize().File
+	record := answers.RecordFile(d.Refs)
 	found = e.changedBy(e.added[record], "added the record")
 	found = append(found, e.changedBy(e.merged[record], "merged the record")...)
 	name := strings.TrimLeft(strings.TrimPrefix(strings.ToLower(path.Base(record)), "adr"), "-_0")

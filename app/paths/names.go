@@ -95,7 +95,7 @@ func (x *nameIndex) alike(title, evidence string) (found []Suggestion) {
 
 // namedLike suggests by an element's name. For an imported record, whose name is only that of its file, it goes by the title.
 func (x *nameIndex) namedLike(e answers.ElementRef, d *answers.Decision) []Suggestion {
-	if d.Summarize().File != "" {
+	if answers.RecordFile(d.Refs) != "" {
 		return x.alike(d.Title, "its name is in the title")
 	}
 	return x.alike(e.Name, "it is named like the element")

@@ -2,7 +2,6 @@ package paths
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"precedent/app"
@@ -35,12 +34,6 @@ type Suggestions struct {
 	Suggestions  []Suggestion `json:"suggestions"`
 }
 
-// candidate is an element with no paths, and its decisions that are in force or proposed.
-type candidate struct {
-	answers.ElementRef
-	decisions []answers.Decision
-}
-
 // Suggest proposes patterns for the elements that have none. It records nothing.
 func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 	found := Suggestions{Suggestions: []Suggestion{}}
@@ -48,8 +41,12 @@ func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 	if err != nil {
 		return found, err
 	}
-	candidates, records, err := findCandidates(ctx, a)
+	candidates, err := a.WithoutPaths(ctx, maxDecisionsRead)
 	if found.WithoutPaths = len(candidates); err != nil || len(candidates) == 0 {
+		return found, err
+	}
+	records, err := a.RecordFiles(ctx)
+	if err != nil {
 		return found, err
 	}
 	sources, err := readEvidence(ctx, tree, records)
@@ -59,8 +56,8 @@ func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 	names := indexNames(tree, sources.isCode)
 	for _, c := range candidates {
 		var own []Suggestion
-		for i := range c.decisions {
-			d := &c.decisions[i]
+		for i := range c.Decisions {
+			d := &c.Decisions[i]
 			home, alike := sources.keptIn(d), names.namedLike(c.ElementRef, d)
 			if len(home) > 0 {
 				alike = nil // a like name in another package is a coincidence
@@ -76,28 +73,4 @@ func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 		found.Suggestions = append(found.Suggestions, own...)
 	}
 	return found, ctx.Err()
-}
-
-// findCandidates also returns the files of all imported records.
-func findCandidates(ctx context.Context, a *app.App) (candidates []candidate, records map[string]bool, err error) {
-	err = a.ReadWhole(ctx, func(g app.Whole) error {
-		candidates, records = nil, map[string]bool{}
-		return g.EachElement(func(e *answers.Element, history iter.Seq[*answers.Decision]) error {
-			c := candidate{ElementRef: e.ElementRef}
-			for d := range history {
-				if file := d.Summarize().File; file != "" {
-					records[file] = true
-				}
-				if d.Standing.IsLive() && !d.Upkeep {
-					c.decisions = append(c.decisions[max(len(c.decisions)+1-maxDecisionsRead, 0):], *d)
-				}
-			}
-			hasPaths := slices.ContainsFunc(e.Values, func(v answers.Value) bool { return v.ValueKey == model.PathsKey })
-			if !hasPaths && len(c.decisions) > 0 {
-				candidates = append(candidates, c)
-			}
-			return ctx.Err()
-		})
-	})
-	return candidates, records, err
 }
