@@ -65,9 +65,13 @@ func keywords(text string) (found []string) {
 
 // alike suggests the files and folders whose names a title repeats. The title must have every word of the name,
 // but for those that many folders have. So "Networking outline" gives infra-networking, where many folders start with "infra".
-func (x *nameIndex) alike(title, evidence string) (found []Suggestion) {
+// A name that has nothing of the title but a common word is left out.
+func (x *nameIndex) alike(title, common, evidence string) (found []Suggestion) {
 	asked, matched := keywords(title), map[string]int{}
 	for _, word := range asked {
+		if word == common && len(asked) > 1 {
+			continue
+		}
 		names := x.withWord[word]
 		for _, name := range names {
 			if len(names) <= maxNamesWithWord || !x.tree.Has(name) && x.foldersWithWord[word] <= maxNamesWithWord {
@@ -96,9 +100,9 @@ func (x *nameIndex) alike(title, evidence string) (found []Suggestion) {
 // namedLike suggests by an element's name. For an imported record, whose name is only that of its file, it goes by the title.
 func (x *nameIndex) namedLike(e answers.ElementRef, d *answers.Decision) []Suggestion {
 	if answers.RecordFile(d.Refs) != "" {
-		return x.alike(d.Title, "its name is in the title")
+		return x.alike(d.Title, "", "its name is in the title")
 	}
-	return x.alike(e.Name, "it is named like the element")
+	return x.alike(e.Name, model.Norm(e.Kind), "it is named like the element") // app:Mobile app is not all of apps/
 }
 
 func isDocsFolder(name string) bool { return name == "doc" || name == "docs" }
