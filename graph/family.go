@@ -27,6 +27,14 @@ func (r *Reader) Entity(id model.ElementID) *derive.Entity {
 	return e.entity
 }
 
+// rootEntity is the root of an element's Entity. It spares reading an element that no rename or merge has named.
+func (r *Reader) rootEntity(id model.ElementID) *derive.Entity {
+	if r.elements[id] == nil && r.rows.Get(storage.Key(tableRelated).Element(id)) == nil {
+		return derive.Alone(id)
+	}
+	return r.Entity(id).Root()
+}
+
 // naming reads the renames and merges among all the elements that they have ever connected with id.
 func (r *Reader) naming(id model.ElementID) *derive.Naming {
 	if n := r.namings[id]; n != nil {

@@ -23,6 +23,9 @@ const (
 
 const longestRun = 128
 
+// runsAhead is how many runs may wait to be yielded. It lets the other cores go on while one works on a very large item.
+const runsAhead = 32
+
 // workers is how many cores one read uses. Each takes memory of its own.
 func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
@@ -59,7 +62,7 @@ func Runs[I, O any](r *Reader, items []I, effort Effort, work func(*Reader, *I) 
 			return
 		}
 		// A worker that takes a run also queues a channel for its result, so the results are read in order.
-		replies, stop := make(chan chan result, max(4*workers, 32/length)), make(chan struct{})
+		replies, stop := make(chan chan result, runsAhead), make(chan struct{})
 		var taking sync.Mutex
 		next := 0
 		take := func() (start int, reply chan result) {

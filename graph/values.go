@@ -187,7 +187,7 @@ func (r *Reader) Last(id model.ElementID, k model.ValueKey) derive.Written {
 // It leaves out state values, renames and merges.
 func (r *Reader) Current(id model.ElementID) iter.Seq2[model.ValueKey, derive.Written] {
 	return func(yield func(model.ValueKey, derive.Written) bool) {
-		for k, history := range r.Entity(id).Root().Values(r) {
+		for k, history := range r.rootEntity(id).Values(r) {
 			if last := derive.Newest(history); last.Decision != "" && !k.IsState() && !yield(k, last) {
 				return
 			}

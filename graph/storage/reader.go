@@ -109,7 +109,7 @@ func (r *Reader) ScanFrom(prefix, from []byte) iter.Seq2[Fields, Fields] {
 	}
 }
 
-// Get returns a copy of the value of a key, or nil. No key of its table may be a prefix of another.
+// Get returns a copy of the value of the first row whose key starts with key, or nil if there is none.
 func (r *Reader) Get(key []byte) Fields {
 	for _, value := range r.Scan(key) {
 		return append(Fields{}, value...)
