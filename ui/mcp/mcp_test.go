@@ -191,6 +191,7 @@ func TestSeveralServersShareAStore(t *testing.T) {
 }
 
 func TestAnswersAreBoundedAndSaySo(t *testing.T) {
+	t.Parallel()
 	store := must(app.Init(newProject(t), app.Options{Actor: "Ann"}))
 	long := strings.Repeat("これは長い。 ", 2500) + "The needle is here."
 	var drafts []model.Draft
@@ -225,6 +226,7 @@ func TestAnswersAreBoundedAndSaySo(t *testing.T) {
 }
 
 func TestItSyncsInTheBackground(t *testing.T) {
+	t.Parallel()
 	remote := scratch()
 	bo := teammate(t, "Bo", remote)
 	must(bo.Record(t.Context(), app.Entry{Title: "From Bo", On: "service:Search", Set: []string{"k=v"}}, app.WriteOptions{}))

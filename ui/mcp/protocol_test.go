@@ -35,6 +35,7 @@ func script(version string, records int) io.Reader {
 }
 
 func TestCallsAreAnsweredAndPushedThoughTheInputHasEnded(t *testing.T) {
+	t.Parallel()
 	remote := scratch()
 	cmd := serve(t, teammate(t, "Ann", remote).Dir(), "PRECEDENT_AUTOSYNC=on")
 	cmd.Stdin = script("2025-06-18", 3)
@@ -57,6 +58,7 @@ func TestCallsAreAnsweredAndPushedThoughTheInputHasEnded(t *testing.T) {
 }
 
 func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		`{"jsonrpc":"2.0","id":7,`: "-32700", "hello": "-32700", `{} {}`: "-32700", "\"caf\xe9\"": "-32700",
 		`{"id":7,"method":"ping"}`: "-32600", `[]`: "-32600", `7`: "-32600", " \r": "",
@@ -71,6 +73,7 @@ func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {
 }
 
 func TestAnEndlessLineEndsTheServerWithTheReason(t *testing.T) {
+	t.Parallel()
 	cmd := serve(t, newProject(t))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Repeat("x", sdk.DefaultMaxLineLength+1)), nil
 	if got, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(got), "longer than 16 MiB") {

@@ -62,6 +62,7 @@ func TestAServerThatCannotTellTheProjectMakesNoStore(t *testing.T) {
 }
 
 func TestTheFirstCallWaitsForAPull(t *testing.T) {
+	t.Parallel()
 	remote := scratch()
 	connect(t, teammate(t, "Bo", remote).Dir(), "PRECEDENT_AUTOSYNC=on").call("record", cartDecision)
 	eventually(t, "the push", func() bool { return must(teammate(t, "Cy", remote).Sync(t.Context())).Pulled == 1 })
