@@ -190,3 +190,23 @@ func TestANameMeansTheSameToAWriteAsToARead(t *testing.T) {
 	unknown := model.NewElementID("service", "Nowhere")
 	expect(t, "an id of nothing", sure(d.Lookup(t.Context(), string(unknown))).ID, unknown)
 }
+
+// Allocations stand for the work, since they do not depend on the machine.
+func TestTheWorkOfAWideDecisionGrowsWithItsElementsAndNoFaster(t *testing.T) {
+	allocations := func(elements int) float64 {
+		d, wide := newDesk(t, "Ada"), model.Draft{Title: "Hand it all over"}
+		var earlier []model.Draft
+		for i := range elements {
+			owner := func(name model.Scalar) model.DraftMutation {
+				return model.DraftMutation{Op: model.UpsertElement, Kind: "service", Name: fmt.Sprint("S", i), Props: map[string]model.Scalar{"owner": name}}
+			}
+			earlier = append(earlier, model.Draft{Title: fmt.Sprint("Start S", i), Mutations: []model.DraftMutation{owner("ada")}})
+			wide.Mutations = append(wide.Mutations, owner("bo"))
+		}
+		sure(d.Ingest(t.Context(), earlier, plainly))
+		return testing.AllocsPerRun(1, func() { sure(d.Ingest(t.Context(), []model.Draft{wide}, app.WriteOptions{DryRun: true})) })
+	}
+	if few, many := allocations(100), allocations(400); many > 6*few {
+		t.Errorf("four times the elements take %.0f allocations, against %.0f", many, few)
+	}
+}

@@ -118,7 +118,7 @@ func (u *update) newTouchesIfEnough(r *Reader, id model.ElementID, t *elementCha
 		if above := r.Superseders(touch.ID); len(above) > 0 && above[0] < u.firstNew {
 			return nil, false
 		}
-		for _, below := range r.restrictTo([]model.ElementID{id}, touch.Node).Supersedes {
+		for _, below := range r.RestrictTo([]model.ElementID{id}, touch.Node).Supersedes {
 			if node, ok := r.Lineage([]model.ElementID{id})(below); ok && node.Order.Compare(order) > 0 {
 				s.outOfOrder = true
 			}

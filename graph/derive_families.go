@@ -83,7 +83,9 @@ func (u *update) decidedRoots() (roots map[elementKey]bool, err error) {
 	r := u.reader()
 	roots = map[elementKey]bool{}
 	for k, t := range u.changes {
-		if t.decides {
+		if t.decides && u.firstNew == 0 && !t.related { // no rename or merge has ever named it
+			roots[k] = true
+		} else if t.decides {
 			for _, id := range r.Entity(k.id()).Related() {
 				root := keyOf(r.Root(id))
 				roots[root] = roots[root] || t.readAll || t.related

@@ -104,7 +104,7 @@ func (r *Reader) RawHeads(id model.ElementID) ([]derive.Node, bool) {
 	if len(heads) > 1 {
 		heads = slices.Clone(heads)
 		for i := range heads {
-			heads[i] = r.restrictTo([]model.ElementID{id}, heads[i])
+			heads[i] = r.RestrictTo([]model.ElementID{id}, heads[i])
 		}
 	}
 	return heads, s.outOfOrder

@@ -130,7 +130,7 @@ func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
 			ahead = make(map[model.DecisionID]derive.Node, run)
 			for t := range r.touches(tableTouch, elements[on], storage.Row{}.NewestFirst(d.Order)) {
 				if t.Authority {
-					ahead[t.ID] = r.restrictTo(elements, t.Node)
+					ahead[t.ID] = r.RestrictTo(elements, t.Node)
 				}
 				if len(r.knownPlaces) < listed {
 					r.knownPlaces[t.serial] = t.at
@@ -140,6 +140,6 @@ func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
 				}
 			}
 		}
-		return r.restrictTo(elements, d.Node), true
+		return r.RestrictTo(elements, d.Node), true
 	}
 }

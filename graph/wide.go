@@ -76,9 +76,9 @@ func (r *Reader) spelling(id model.ElementID, order model.Order, serial model.Se
 	return model.Name{Kind: strings.Clone(name.Kind), Name: strings.Clone(name.Name)} // or they would keep the whole line
 }
 
-// restrictTo returns node with only those superseded decisions that have authority on some elements. It does so
+// RestrictTo returns node with only those superseded decisions that have authority on some elements. It does so
 // only for a wide decision, since a short list is cheap to walk whole.
-func (r *Reader) restrictTo(elements []model.ElementID, node derive.Node) derive.Node {
+func (r *Reader) RestrictTo(elements []model.ElementID, node derive.Node) derive.Node {
 	if len(node.Supersedes) <= wide {
 		return node
 	}

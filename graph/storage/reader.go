@@ -13,13 +13,17 @@ import (
 type Reader struct {
 	ctx    context.Context
 	source pebble.Reader
-	idle   []*Iterator
-	steps  uint
-	err    error
+	// idle has the iterators that were given back, by the table that each last read.
+	idle  map[byte][]*Iterator
+	steps uint
+	err   error
 }
 
 // Iterator moves over rows in the order of their keys. See Reader.Borrow.
-type Iterator = pebble.Iterator
+type Iterator struct {
+	*pebble.Iterator
+	table byte
+}
 
 // NewReader returns a reader of the rows that have been committed.
 func (db *DB) NewReader(ctx context.Context) *Reader { return &Reader{ctx: ctx, source: db.pebble} }
@@ -59,34 +63,44 @@ func (r *Reader) Step() bool {
 
 // Close releases the iterators and returns the first failure.
 func (r *Reader) Close() error {
-	for _, it := range r.idle {
-		r.Fail(Failed(it.Close()))
+	for _, iterators := range r.idle {
+		for _, it := range iterators {
+			r.Fail(Failed(it.Close()))
+		}
 	}
 	r.idle = nil
 	return r.err
 }
 
 // Borrow returns an iterator over the keys that start with prefix, or nil if the reader has stopped. The
-// caller passes it to GiveBack afterwards. Iterators are reused because making one costs more than a seek.
+// caller passes it to GiveBack afterwards. Iterators are reused because making one costs more than a seek. Each
+// stays with one table, where it often has the right file open already.
 func (r *Reader) Borrow(prefix []byte) *Iterator {
 	if r.Stopped() {
 		return nil
 	}
-	if n := len(r.idle); n > 0 {
-		it := r.idle[n-1]
-		r.idle = r.idle[:n-1]
+	table := prefix[0]
+	if idle := r.idle[table]; len(idle) > 0 {
+		it := idle[len(idle)-1]
+		r.idle[table] = idle[:len(idle)-1]
 		it.SetBounds(prefix, After(prefix))
 		return it
 	}
 	it, err := r.source.NewIter(&pebble.IterOptions{LowerBound: prefix, UpperBound: After(prefix)})
-	r.Fail(Failed(err))
-	return it
+	if err != nil {
+		r.Fail(Failed(err))
+		return nil
+	}
+	return &Iterator{it, table}
 }
 
 // GiveBack takes back an iterator from Borrow, and records its error, if any.
 func (r *Reader) GiveBack(it *Iterator) {
 	r.Fail(Failed(it.Error()))
-	r.idle = append(r.idle, it)
+	if r.idle == nil {
+		r.idle = map[byte][]*Iterator{}
+	}
+	r.idle[it.table] = append(r.idle[it.table], it)
 }
 
 // Scan yields the rows whose keys start with prefix: the rest of the key, and the value. Both are valid only

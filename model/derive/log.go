@@ -30,6 +30,9 @@ type Log interface {
 	RawHeads(model.ElementID) (heads []Node, outOfOrder bool)
 	// Lineage finds the decisions that have authority on any of some elements.
 	Lineage([]model.ElementID) Lineage
+	// RestrictTo returns a node as a Lineage of these elements would. It may leave out superseded decisions that have no
+	// authority on them, so that a decision on thousands of elements does not cost thousands of steps for each.
+	RestrictTo([]model.ElementID, Node) Node
 	// Superseding lists the elements that ever had a SUPERSEDES link to an element.
 	Superseding(model.ElementID) []model.ElementID
 	// Record finds a decision by its id.

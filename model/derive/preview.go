@@ -15,7 +15,7 @@ const NextSerial model.Serial = math.MaxUint32
 // write overtakes before anything is written. The event must be the latest of all, and must not rename or merge.
 func Preview(log Log, e *model.Event) Log {
 	d := &e.Decision
-	p := &preview{Log: log, event: e, writes: map[model.ElementID][]previewed{}}
+	p := &preview{Log: log, event: e, writes: map[model.ElementID][]previewed{}, superseding: map[model.ElementID][]model.ElementID{}}
 	p.record.Node = Node{ID: d.ID, Order: e.Order(), Serial: NextSerial, Supersedes: d.Supersedes}
 	roles := d.Roles(nil)
 	effects := d.Effects(roles, nil)
@@ -25,6 +25,9 @@ func Preview(log Log, e *model.Event) Log {
 	for _, effect := range effects {
 		w.Element, w.Value, w.Implied, w.Counts = effect.Element, effect.Value, effect.Implied, effect.Counts
 		p.writes[effect.Element] = append(p.writes[effect.Element], previewed{effect.Key, w})
+		if effect.Key.IsLink() && effect.Key.Key == model.Supersedes {
+			p.superseding[effect.Key.To] = append(p.superseding[effect.Key.To], effect.Element)
+		}
 	}
 	return p
 }
@@ -63,6 +66,8 @@ type preview struct {
 	event  *model.Event
 	record Record
 	writes map[model.ElementID][]previewed
+	// superseding has, for each element, those to which the event gives a SUPERSEDES link to it.
+	superseding map[model.ElementID][]model.ElementID
 }
 
 type previewed struct {
@@ -123,8 +128,9 @@ func (p *preview) RawValues(elements []model.ElementID) iter.Seq2[model.ValueKey
 func (p *preview) RawHeads(id model.ElementID) ([]Node, bool) {
 	heads, outOfOrder := p.Log.RawHeads(id)
 	if p.record.HasAuthority(id) {
-		left := slices.DeleteFunc(slices.Clone(heads), func(n Node) bool { return slices.Contains(p.record.Supersedes, n.ID) })
-		heads = append([]Node{p.record.Node}, left...)
+		own := p.RestrictTo([]model.ElementID{id}, p.record.Node)
+		left := slices.DeleteFunc(slices.Clone(heads), func(n Node) bool { return slices.Contains(own.Supersedes, n.ID) })
+		heads = append([]Node{own}, left...)
 	}
 	return heads, outOfOrder
 }
@@ -133,20 +139,14 @@ func (p *preview) Lineage(elements []model.ElementID) Lineage {
 	lineage := p.Log.Lineage(elements)
 	return func(id model.DecisionID) (Node, bool) {
 		if id == p.record.ID {
-			return p.record.Node, slices.ContainsFunc(elements, p.record.HasAuthority)
+			return p.RestrictTo(elements, p.record.Node), slices.ContainsFunc(elements, p.record.HasAuthority)
 		}
 		return lineage(id)
 	}
 }
 
 func (p *preview) Superseding(id model.ElementID) []model.ElementID {
-	all := p.Log.Superseding(id)
-	for from, writes := range p.writes {
-		if slices.ContainsFunc(writes, func(w previewed) bool { return w.key == model.ValueKey{Key: model.Supersedes, To: id} }) {
-			all = append(all, from)
-		}
-	}
-	return all
+	return append(p.Log.Superseding(id), p.superseding[id]...)
 }
 
 func (p *preview) Record(id model.DecisionID) (Record, bool) {
