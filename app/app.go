@@ -1,6 +1,6 @@
 // Package app is the one service that every front end calls: it records, resolves, syncs
 // and reads. It owns the order of those steps and the locking, and shapes the answers.
-// An App holds nothing open between calls and is safe for concurrent use.
+// An App is safe for concurrent use. It holds nothing open between calls, unless their context carries a Keeper.
 package app
 
 import (
