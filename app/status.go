@@ -53,10 +53,8 @@ func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 		writers := map[model.InstallID]answers.Writer{}
 		for _, shard := range r.Cursors() {
 			if shard.Events > 0 {
-				event := r.Brief(shard.Newest)
-				last := decisionRef(event)
-				last.Author = r.whoRecorded(shard.Newest)
-				writers[shard.Install] = answers.Writer{Actor: event.Actor, Events: shard.Events, Verified: verified(shard.Install, purge), Last: &last}
+				last := r.lastEvent(shard.Newest)
+				writers[shard.Install] = answers.Writer{Actor: r.Brief(shard.Newest).Actor, Events: shard.Events, Verified: verified(shard.Install, purge), Last: &last}
 			}
 		}
 		return writers, nil
@@ -92,6 +90,19 @@ func (a *App) Writers(ctx context.Context) ([]answers.Writer, error) {
 		}
 		return cmp.Or(strings.Compare(x.Actor, y.Actor), strings.Compare(string(x.Install), string(y.Install)))
 	})), nil
+}
+
+// lastEvent describes a writer's newest event. The title of a comment or another statement names its subject by
+// id, so the subject's title is put in its place, unless the subject was retracted.
+func (r *reading) lastEvent(serial model.Serial) answers.DecisionRef {
+	last := r.decisionRefAt(serial)
+	last.Author = r.whoRecorded(serial)
+	if statement, ok := r.Original(serial).Decision.Statement(); ok {
+		for _, subject := range r.decisionRefs([]model.DecisionID{model.DecisionID(statement.Subject)}) {
+			last.Title = strings.Replace(last.Title, statement.Subject, "“"+subject.Title+"”", 1)
+		}
+	}
+	return last
 }
 
 // verified reports whether an install's events in the log are vouched for by its key. Its id says so,

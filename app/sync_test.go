@@ -295,3 +295,13 @@ func TestChangeOfRemoteWaitsForASyncWithTheOldOne(t *testing.T) {
 	finish()
 	expect(t, "unpushed to the new remote", sure(d.SyncState()).Unpushed, 1)
 }
+
+func TestAWritersLastStatementNamesItsSubjectUnlessThatIsRetracted(t *testing.T) {
+	ada := deskOn(t, "ada", t.TempDir())
+	id := string(ada.decide("Keep carts in Redis", "Cart", "storage=redis").ID)
+	last := func() string { return sure(ada.Writers(t.Context()))[0].Last.Title }
+	sure(ada.Comment(t.Context(), id, "Why not Postgres?", plainly))
+	expect(t, "after a comment", last(), "Comment on “Keep carts in Redis”")
+	sure(ada.Retract(t.Context(), id, "Wrong log.", plainly))
+	expect(t, "after a retraction", last(), "Retract "+id)
+}
