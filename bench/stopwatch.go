@@ -37,6 +37,7 @@ func stopwatch(ctx context.Context, argv []string) error {
 	var output tail
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, &output, os.Stderr
+	flushDisks()
 	started := time.Now()
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)

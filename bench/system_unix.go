@@ -15,3 +15,6 @@ func peakMB(state *os.ProcessState) int64 {
 	}
 	return int64(peak) //nolint:unconvert // it is narrower on 32-bit systems
 }
+
+// flushDisks waits until all that has been written is on disk, so that no run pays for the writes of the one before it.
+func flushDisks() { syscall.Sync() }
