@@ -40,7 +40,10 @@ func (f *Fields) Count() int { return int(f.Uint()) }
 func (f *Fields) Serial() model.Serial { return model.Serial(f.Uint()) }
 
 // Bytes reads what Row.Text wrote, without copying it.
-func (f *Fields) Bytes() []byte { return f.Take(f.Count()) }
+func (f *Fields) Bytes() []byte {
+	length, size := binary.Uvarint(*f)
+	return f.Take(size + int(length))[size:]
+}
 
 // Text reads what Row.Text wrote.
 func (f *Fields) Text() string { return string(f.Bytes()) }

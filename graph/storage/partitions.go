@@ -1,37 +1,34 @@
 package storage
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"os"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 )
 
-// partitioner is the Writer of a tableSink. It splits rows into partitions by the start of their keys, and
-// appends each full buffer to its file.
+// partitioner is the Writer of a tableSink. It splits rows into partitions by the start of their keys.
 type partitioner struct {
-	file       *os.File
+	// prefix starts the path of each partition's file.
+	prefix     string
 	textTable  byte
-	spilled    int64 // the size of file
 	partitions []*partition
-	err        error
+	// err is the first failure to spill, after which some rows are missing.
+	err error
 }
 
 // partitionCount allows for every start of a key: an ASCII byte and any byte. No key is shorter than that.
 const partitionCount = 1 << 15
 
-// partition holds rows in no order, each as a key, an operation and a value. Some are in the file and the rest
-// in buffer.
+// partition holds rows in no order, each as a key, an operation and a value. The first are in the file at path,
+// and the rest in buffer.
 type partition struct {
-	file    *os.File
-	extents []extent
+	path    string
+	spilled int // the size of the file, which does not exist while this is 0
 	buffer  Row
-	size    int
-}
-
-// extent is a range of bytes in a file.
-type extent struct {
-	offset int64
-	size   int
 }
 
 func (w *partitioner) Set(key, value []byte)   { w.add(pebble.InternalKeyKindSet, key, value) }
@@ -45,19 +42,41 @@ func (w *partitioner) add(op pebble.InternalKeyKind, key, value []byte) {
 	}
 	p := w.partitions[index]
 	if p == nil {
-		p = &partition{file: w.file}
+		p = &partition{path: fmt.Sprint(w.prefix, index)}
 		w.partitions[index] = p
 	}
-	before := len(p.buffer)
 	p.buffer = append(p.buffer.Uint(uint64(len(key))), key...)
 	p.buffer = append(p.buffer.Byte(byte(op)).Uint(uint64(len(value))), value...)
-	p.size += len(p.buffer) - before
 	if len(p.buffer) >= spillSize {
-		if _, err := w.file.WriteAt(p.buffer, w.spilled); err != nil {
-			w.err = err
-		}
-		p.extents = append(p.extents, extent{w.spilled, len(p.buffer)})
-		w.spilled += int64(len(p.buffer))
-		p.buffer = p.buffer[:0]
+		w.err = cmp.Or(w.err, p.spill())
 	}
+}
+
+func (p *partition) size() int { return p.spilled + len(p.buffer) }
+
+// spill moves the buffer's rows to the file. The file is not kept open, since there may be hundreds.
+func (p *partition) spill() error {
+	rows, offset := p.buffer, int64(p.spilled)
+	p.buffer, p.spilled = p.buffer[:0], p.size()
+	file, err := os.OpenFile(p.path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteAt(rows, offset)
+	return cmp.Or(err, file.Close())
+}
+
+// takeRows appends all the partition's rows to rows, and removes its file. The tables can then use the file's
+// room, on disk and in the system's cache.
+func (p *partition) takeRows(rows []byte) ([]byte, error) {
+	if p.spilled == 0 {
+		return append(rows, p.buffer...), nil
+	}
+	file, err := os.Open(p.path)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.Grow(rows, p.size())[:len(rows)+p.spilled]
+	_, err = io.ReadFull(file, rows[len(rows)-p.spilled:])
+	return append(rows, p.buffer...), cmp.Or(err, file.Close(), os.Remove(p.path))
 }

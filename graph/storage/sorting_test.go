@@ -41,6 +41,21 @@ func TestTheSorterOrdersAnyKeys(t *testing.T) {
 	})
 }
 
+func TestNumbersAreSortedByTheirHighBytes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, offsets := range []uint64{0xffff, 0xffffff} { // an even number of passes, and an odd one
+		entries := make([]uint64, 1000)
+		for i := range entries {
+			entries[i] = random.Uint64()&0x8301_0300_ff03_0000&^offsets | uint64(i)
+		}
+		want := slices.Sorted(slices.Values(entries))
+		s := sorter{offsets: offsets}
+		if s.sortNumbers(entries); !slices.Equal(entries, want) {
+			t.Errorf("with the offsets %x: got %x", offsets, entries)
+		}
+	}
+}
+
 // BenchmarkSorting compares the sorter with a plain sort, on keys like those of elements' histories.
 func BenchmarkSorting(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 1))

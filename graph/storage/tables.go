@@ -42,12 +42,8 @@ func NewTableSink(db *DB, dir string, textTable byte) (Sink, error) {
 		return nil, Failed(err)
 	}
 	for i := range min(runtime.GOMAXPROCS(0), 8) {
-		file, err := os.Create(filepath.Join(s.scratch, fmt.Sprint("spill-", i)))
-		if err != nil {
-			s.Discard()
-			return nil, Failed(err)
-		}
-		s.partitioners = append(s.partitioners, &partitioner{file: file, textTable: textTable, partitions: make([]*partition, partitionCount)})
+		prefix := filepath.Join(s.scratch, fmt.Sprintf("spill-%d-", i))
+		s.partitioners = append(s.partitioners, &partitioner{prefix: prefix, textTable: textTable, partitions: make([]*partition, partitionCount)})
 	}
 	return s, nil
 }
@@ -63,9 +59,6 @@ func (s *tableSink) Writers() []Writer {
 func (s *tableSink) NewReader(ctx context.Context) *Reader { return s.db.NewReader(ctx) }
 
 func (s *tableSink) Discard() {
-	for _, w := range s.partitioners {
-		w.file.Close()
-	}
 	_ = os.RemoveAll(s.scratch) // the next load overwrites what is left
 }
 
@@ -80,7 +73,7 @@ func (s *tableSink) Finish(last func(Writer)) error {
 
 func (s *tableSink) Publish(ctx context.Context) error {
 	for _, w := range s.partitioners {
-		if w.err != nil { // its file has a hole, which must not be read as rows
+		if w.err != nil {
 			return Failed(w.err)
 		}
 	}
@@ -116,10 +109,6 @@ func (s *tableSink) Publish(ctx context.Context) error {
 	}
 	for _, w := range s.partitioners {
 		clear(w.partitions)
-		w.spilled = 0
-		if err := w.file.Truncate(0); err != nil { // before the kernel spends time writing it back
-			return Failed(err)
-		}
 	}
 	return s.db.await(func() error { return s.db.pebble.Ingest(context.WithoutCancel(ctx), paths) })
 }
@@ -136,7 +125,7 @@ func (s *tableSink) groups() (groups [][]*partition) {
 		for _, w := range s.partitioners {
 			if p := w.partitions[i]; p != nil {
 				groups[len(groups)-1] = append(groups[len(groups)-1], p)
-				size += p.size
+				size += p.size()
 			}
 		}
 	}

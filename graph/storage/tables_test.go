@@ -1,9 +1,10 @@
 package storage
 
 import (
+	"bytes"
 	"errors"
 	"os"
-	"strings"
+	"path/filepath"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -11,12 +12,6 @@ import (
 
 // A disk may be full for a moment. The rows that were spilled after that lie beyond a hole.
 func TestASpillThatFailedIsReportedAndNotRead(t *testing.T) {
-	for extra := range 3 { // zeros read as empty rows of three bytes each
-		spillPastAHole(t, spillSize+extra)
-	}
-}
-
-func spillPastAHole(t *testing.T, size int) {
 	dir := t.TempDir()
 	db, err := Open(dir, Writing)
 	must(t, err)
@@ -25,16 +20,32 @@ func spillPastAHole(t *testing.T, size int) {
 	must(t, err)
 	s := sink.(*tableSink)
 	defer s.Discard()
-	d := s.partitioners[len(s.partitioners)-1]
-	d.Set([]byte("w0"), nil)
-	closed, err := os.Create(dir + "/closed")
-	must(t, errors.Join(err, closed.Close()))
-	for _, file := range []*os.File{closed, d.file} {
-		d.file = file
-		d.Set([]byte("w0 long"), []byte(strings.Repeat("\xff", size)))
-	}
-	if err := s.Publish(t.Context()); !errors.Is(err, os.ErrClosed) {
+	w, long := s.partitioners[0], bytes.Repeat([]byte{0xff}, spillSize)
+	must(t, os.Remove(s.scratch))
+	w.Set([]byte("w0 lost"), long)
+	must(t, os.Mkdir(s.scratch, 0o700))
+	w.Set([]byte("w0 spilled"), long)
+	if err := s.Publish(t.Context()); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A load that crashed leaves its files, which may be longer than those of the next.
+func TestAPartitionReadsOnlyItsOwnRows(t *testing.T) {
+	p := partition{path: filepath.Join(t.TempDir(), "spill")}
+	must(t, os.WriteFile(p.path, []byte("the rows of an earlier load"), 0o600))
+	for _, rows := range []string{"one ", "two "} {
+		p.buffer = append(p.buffer, rows...)
+		must(t, p.spill())
+	}
+	p.buffer = append(p.buffer, "three"...)
+	got, err := p.takeRows([]byte("zero "))
+	must(t, err)
+	if string(got) != "zero one two three" {
+		t.Errorf("got %q", got)
+	}
+	if _, err := os.Stat(p.path); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("the file is still there: %v", err)
 	}
 }
 
