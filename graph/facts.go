@@ -22,8 +22,9 @@ type factWriter struct {
 	marked   [setCount][]uint32
 	subjects []model.DecisionID
 
-	lastKey    elementKey
-	last       *elementChange
+	// pending is what noteChanges has yet to add to changes.
+	pending []pendingChange
+
 	key, value storage.Row
 	roles      []model.Role
 	effects    []model.Effect
@@ -73,9 +74,7 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 		w.value = w.value[:0].Decision(d.ID).Serial(serial).Int(date).Flags(role.Authority, note, role.Named)
 		w.value = appendSupersedes(at.appendCompact(w.value), w.supersedes)
 		w.out.Set(w.key, w.value)
-		t := w.changeOfLastKey()
-		t.add(1, order)
-		t.decides = t.decides || role.Authority
+		w.pending = append(w.pending, pendingChange{element: elementKey(w.key[1:]), touched: true, order: order, decides: role.Authority})
 		if note {
 			w.key[0] = tableNote
 			w.out.Set(w.key, w.value)
@@ -109,12 +108,11 @@ func (w *factWriter) writeValue(e model.Effect, by derive.Written) {
 	w.key = w.key[:0].Byte(tableValue).Element(e.Element).ValueKey(e.Key).NewestFirst(by.Order)
 	w.value = appendWritten(w.value[:0], &by)
 	w.out.Set(w.key, w.value)
-	t := w.changeOfLastKey()
-	t.decides = true
+	w.pending = append(w.pending, pendingChange{element: elementKey(w.key[1:]), decides: true})
 	switch {
 	case e.Key.Forwards():
-		to := w.changes.of(keyOf(e.Key.To))
-		t.related, to.related, to.decides = true, true, true
+		from, to := w.changes.of(keyOf(e.Element)), w.changes.of(keyOf(e.Key.To))
+		from.related, to.related, to.decides = true, true, true
 		w.out.Set(storage.Key(tableRelated).Element(e.Key.To).Element(e.Element), nil)
 		w.out.Set(storage.Key(tableRelated).Element(e.Element).Element(e.Key.To), nil)
 	case e.Key.IsLink() && e.Key.Key == model.Supersedes:
@@ -153,14 +151,27 @@ func (w *factWriter) writeStatement(s model.Statement, d *model.Decision, by der
 	return d
 }
 
-// changeOfLastKey returns the entry in changes for the element whose id is in the key that was just written.
-func (w *factWriter) changeOfLastKey() *elementChange {
-	if k := elementKey(w.key[1:]); w.last == nil || k != w.lastKey {
-		w.lastKey = k
-		w.last = w.changes.of(k)
-		w.last.readAll = w.last.readAll || w.firstLoad
+// pendingChange is what one row does to an element.
+type pendingChange struct {
+	element          elementKey
+	order            model.Order // of the touch
+	touched, decides bool
+}
+
+// noteChanges adds what is pending to changes. Looking up an element mostly waits for memory, and in a short loop
+// like this the processor waits for several at once.
+func (w *factWriter) noteChanges() {
+	var t *elementChange
+	for i, p := range w.pending {
+		if i == 0 || p.element != w.pending[i-1].element {
+			t = w.changes.of(p.element)
+		}
+		t.readAll, t.decides = t.readAll || w.firstLoad, t.decides || p.decides
+		if p.touched {
+			t.add(1, p.order)
+		}
 	}
-	return w.last
+	w.pending = w.pending[:0]
 }
 
 func (w *factWriter) addToVocabulary(k model.ValueKey) {

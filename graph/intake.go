@@ -149,6 +149,7 @@ func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) erro
 		serial++
 		offset += int64(len(line)) + 1
 	}
+	facts.noteChanges()
 	return nil
 }
 
