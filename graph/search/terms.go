@@ -176,14 +176,16 @@ func (x *Index) addForms(matches map[string]int, word string, quality int) {
 }
 
 // mayHaveStem rules out most of the words that only start like a stem, as getUser does for get. It is far
-// quicker than the stemmer. An English ending starts with a vowel or is one of a few, and a letter may be doubled before it.
+// quicker than the stemmer. The stem's last letter may be doubled before the ending, as in getting.
 func mayHaveStem(word, stem string) bool {
 	ending, ok := strings.CutPrefix(word, stem)
-	if ending = strings.TrimPrefix(ending, stem[len(stem)-1:]); !ok || len(ending) < 2 {
-		return true
-	}
+	return !ok || mayBeEnding(ending) || mayBeEnding(strings.TrimPrefix(ending, stem[len(stem)-1:]))
+}
+
+// mayBeEnding reports whether some letters could be an English ending. Those start with a vowel, or are one of a few.
+func mayBeEnding(ending string) bool {
 	startsWith := func(start string) bool { return strings.HasPrefix(ending, start) }
-	return len(ending) < 12 && slices.ContainsFunc([]string{"a", "e", "i", "o", "ly", "li", "ment", "ness", "ful"}, startsWith)
+	return len(ending) < 2 || len(ending) < 12 && slices.ContainsFunc([]string{"a", "e", "i", "o", "ly", "li", "ment", "ness", "ful"}, startsWith)
 }
 
 // shortestRespelled is the fewest letters of a word that is taken for a typo.

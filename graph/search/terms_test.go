@@ -9,7 +9,7 @@ import (
 func TestMayHaveStemPassesEveryForm(t *testing.T) {
 	for _, word := range []string{
 		"gets", "getting", "stopped", "hoping", "hopeful", "kindness", "kindly", "deployment", "deployable", "policies", "possibility",
-		"generalization", "relational", "controlled", "effective", "dangerously", "caches", "supposedly",
+		"generalization", "relational", "controlled", "effective", "dangerously", "caches", "supposedly", "taxiing", "reseeds",
 	} {
 		if stem := english.Stem(word, true); !mayHaveStem(word, stem) {
 			t.Errorf("%s is ruled out as a form of %s", word, stem)
