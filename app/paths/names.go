@@ -65,11 +65,11 @@ func keywords(text string) (found []string) {
 
 // alike suggests the files and folders whose names a title repeats. The title must have every word of the name,
 // but for those that many folders have. So "Networking outline" gives infra-networking, where many folders start with "infra".
-// A name that has nothing of the title but a common word is left out.
-func (x *nameIndex) alike(title, common, evidence string) (found []Suggestion) {
+// The word for the element's kind does not count, unless it is the whole title. So app:Mobile app does not give apps/.
+func (x *nameIndex) alike(title, kind, evidence string) (found []Suggestion) {
 	asked, matched := keywords(title), map[string]int{}
 	for _, word := range asked {
-		if word == common && len(asked) > 1 {
+		if word == kind && len(asked) > 1 {
 			continue
 		}
 		names := x.withWord[word]
@@ -102,7 +102,7 @@ func (x *nameIndex) namedLike(e answers.ElementRef, d *answers.Decision) []Sugge
 	if answers.RecordFile(d.Refs) != "" {
 		return x.alike(d.Title, "", "its name is in the title")
 	}
-	return x.alike(e.Name, model.Norm(e.Kind), "it is named like the element") // app:Mobile app is not all of apps/
+	return x.alike(e.Name, model.Norm(e.Kind), "it is named like the element")
 }
 
 func isDocsFolder(name string) bool { return name == "doc" || name == "docs" }
