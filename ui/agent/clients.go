@@ -14,10 +14,15 @@ type client struct {
 	note  string
 }
 
-// clientFile is Precedent's part of one of a client's settings files, and the way to take it out again.
+// clientFile is one of a client's settings files, and the ways to put Precedent's part in and to take it out again.
 type clientFile struct {
-	part
-	takeOut func(content string) (string, error)
+	path               string
+	mergeInto, takeOut func(content string) (string, error)
+}
+
+func (f clientFile) part() part {
+	alone, _ := f.mergeInto("") // an empty file always merges
+	return part{f.path, alone, f.mergeInto}
 }
 
 // Gemini hides from a server the variables that look like secrets, unless its entry lists them. A sync needs these.
@@ -49,7 +54,7 @@ func clients() []client {
 		{
 			"codex", []string{".codex"},
 			[]clientFile{
-				{part{".codex/config.toml", codexEntry, mergeCodex}, removeCodex},
+				{".codex/config.toml", mergeCodex, removeCodex},
 				// On Windows, Codex may run a hook with cmd.exe, which has no semicolon between commands.
 				jsonFile(".codex/hooks.json", hooks("codex", `"commandWindows": "`+command+` hook codex", "timeout": 5`)...),
 			},

@@ -78,8 +78,7 @@ func jsonFile(path string, settings ...setting) clientFile {
 		}
 		return content, nil
 	}
-	alone, _ := mergeInto("") // an empty file always merges
-	return clientFile{part{path, alone, mergeInto}, func(content string) (string, error) { return removeAll(content, settings) }}
+	return clientFile{path, mergeInto, func(content string) (string, error) { return removeAll(content, settings) }}
 }
 
 // addTo adds the setting, and any object or list that is missing on the way to it.

@@ -106,7 +106,7 @@ func additions(p project, chosen []client) (parts []part, notes []string) {
 	for _, c := range chosen {
 		notes = append(notes, c.note)
 		for _, file := range c.files {
-			parts = append(parts, file.part)
+			parts = append(parts, file.part())
 		}
 		switch c.name {
 		case "claude":
