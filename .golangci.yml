@@ -87,7 +87,7 @@ linters:
           deny:
             - { pkg: github.com/aws, desc: the AWS SDK appears only under remote/s3 }
         fast-json-only-for-bulk:
-          files: ["$all", "!${base-path}/model/line.go", "!${base-path}/model/ids.go", "!${base-path}/graph/**", "!${base-path}/ui/cli/jsonout/**", "!${base-path}/ui/export/tables.go"]
+          files: ["$all", "!${base-path}/model/line.go", "!${base-path}/model/ids.go", "!${base-path}/graph/**", "!${base-path}/ui/export/tables.go"]
           deny:
             - { pkg: github.com/goccy/go-json, desc: "use encoding/json, except in code that runs for every event of a log" }
         strict-json-only-for-input:

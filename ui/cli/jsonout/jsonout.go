@@ -2,10 +2,10 @@
 package jsonout
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
-
-	"github.com/goccy/go-json"
 
 	"precedent/app/answers"
 	"precedent/model/codes"
@@ -59,7 +59,11 @@ func Write[T any](w io.Writer, head Envelope, body T, long *Lists) error {
 }
 
 func encode[T any](value T) ([]byte, error) {
-	return json.MarshalWithOption(value, json.DisableHTMLEscape())
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(encoded.Bytes()), err
 }
 
 // inside returns an encoded object or array without its braces or brackets.
