@@ -107,15 +107,18 @@ func (r *Reader) EventOf(t *Touch) *model.Event {
 	return r.briefAt(t.at)
 }
 
-// Lineage returns a function that finds a decision among those with authority on some elements. After a few lookups
-// it assumes that the caller is walking down an element's history, and reads ahead, further each time. That costs a
-// tenth as much for each decision.
+// Lineage returns a function that finds a decision among those with authority on some elements. The rows of one history
+// lie together, so reading a run of them costs about as much as looking up one decision. It therefore starts with the newest
+// few, which is where most walks stay. After a few lookups beyond those it assumes that the caller is walking down the
+// history, and reads ahead, further each time.
 func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
 	const singleLookups, longestRun = 2, 128
-	const listed = 2048 // how many places to remember: about as many of a branch's decisions as are ever shown
 	var ahead map[model.DecisionID]derive.Node
-	misses, run := 0, 4
+	misses, run := 0, 6
 	return func(id model.DecisionID) (derive.Node, bool) {
+		if ahead == nil {
+			ahead = r.readAhead(elements, r.allTouches(elements[0]), run)
+		}
 		if node, ok := ahead[id]; ok {
 			return node, true
 		}
@@ -124,22 +127,28 @@ func (r *Reader) Lineage(elements []model.ElementID) derive.Lineage {
 		if on < 0 {
 			return derive.Node{}, false
 		}
-		misses++
-		if misses > singleLookups {
+		if misses++; misses > singleLookups {
 			run = min(2*run, longestRun)
-			ahead = make(map[model.DecisionID]derive.Node, run)
-			for t := range r.touches(tableTouch, elements[on], storage.Row{}.NewestFirst(d.Order)) {
-				if t.Authority {
-					ahead[t.ID] = r.RestrictTo(elements, t.Node)
-				}
-				if len(r.knownPlaces) < listed {
-					r.knownPlaces[t.serial] = t.at
-				}
-				if len(ahead) == run {
-					break
-				}
-			}
+			ahead = r.readAhead(elements, r.touches(tableTouch, elements[on], storage.Row{}.NewestFirst(d.Order)), run)
 		}
 		return r.RestrictTo(elements, d.Node), true
 	}
+}
+
+// readAhead returns those of the first n touches that have authority, and remembers where their lines are.
+func (r *Reader) readAhead(elements []model.ElementID, touches iter.Seq[Touch], n int) map[model.DecisionID]derive.Node {
+	const listed = 2048 // how many places to remember: about as many of a branch's decisions as are ever shown
+	nodes := make(map[model.DecisionID]derive.Node, n)
+	for t := range touches {
+		if t.Authority {
+			nodes[t.ID] = r.RestrictTo(elements, t.Node)
+		}
+		if len(r.knownPlaces) < listed {
+			r.knownPlaces[t.serial] = t.at
+		}
+		if n--; n == 0 {
+			break
+		}
+	}
+	return nodes
 }
