@@ -15,6 +15,7 @@ import (
 	"github.com/goccy/go-json"
 
 	"precedent/graph/storage"
+	"precedent/internal/spool"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -30,25 +31,25 @@ type Digests struct {
 // canonical writes the export and hashes it in one pass. The hashed text differs from the
 // written one only in its "ok", its digests, and null for an empty list.
 type canonical struct {
-	out        io.Writer
-	sum, state hash.Hash
-	err        error
+	out         io.Writer
+	sum, state  hash.Hash
+	err         error
+	listIsEmpty bool
 }
 
-// listPart is the items of one list whose ids start alike. The parts of a list are made on several cores.
+// listPart is the items of two neighbouring lists whose ids start alike. The two are made from the same rows, and their
+// parts on several cores.
 type listPart struct {
-	// text has a comma before each item. states is what only the state digest covers.
-	text, states jsonText
+	// first and second have a comma before each item. states is what only the state digest covers.
+	first, second, states jsonText
 }
 
 // WriteCanonical writes the canonical export, a JSON object, and returns the digests in it.
 func (r *Reader) WriteCanonical(out io.Writer) (Digests, error) {
 	c := &canonical{out: out, sum: sha256.New(), state: sha256.New()}
 	c.write(`{"ok":true`, `{"ok":false`)
-	c.list(r, "elements", (*listPart).addElements)
-	c.list(r, "links", (*listPart).addLinks)
-	c.list(r, "decisions", (*listPart).addDecisions)
-	c.list(r, "shapes", (*listPart).addShapes)
+	c.lists(r, "elements", "links", (*listPart).addElementsAndLinks)
+	c.lists(r, "decisions", "shapes", (*listPart).addDecisionsAndShapes)
 	c.write("", "}")
 	var d Digests
 	d.Digest = model.HashPrefix + hex.EncodeToString(c.sum.Sum(nil))
@@ -74,9 +75,14 @@ var (
 	flatValue = strings.NewReplacer("\r", " ", "\n", " ")
 )
 
-func (p *listPart) addElements(r *Reader, idStart []byte) {
+func (p *listPart) addElementsAndLinks(r *Reader, idStart []byte) {
 	for e := range r.elementsFrom(idStart) {
 		p.addElement(r, e)
+		for k, last := range r.lastWritten(e.ID, allLinks) {
+			if last.Value != "" {
+				p.second = p.second.raw(`,{"f":"`).raw(string(e.ID)).raw(`","k":`).quoted(k.Key).raw(`,"t":"`).raw(string(k.To)).raw(`"}`)
+			}
+		}
 	}
 }
 
@@ -106,61 +112,77 @@ func (p *listPart) addElement(r *Reader, e *Element) {
 	if e.first != e.named { // kgai leaves an element nameless for ever if it is touched before it is upserted
 		name = model.Name{}
 	}
-	p.text = p.text.raw(`,{"id":"`).raw(string(e.ID)).raw(`","kind":`).quoted(name.Kind).raw(`,"name":`).quoted(name.Name)
-	p.text = p.text.raw(`,"props":`).quoted(strings.Join(props, "\n")).byte('}')
+	p.first = p.first.raw(`,{"id":"`).raw(string(e.ID)).raw(`","kind":`).quoted(name.Kind).raw(`,"name":`).quoted(name.Name)
+	p.first = p.first.raw(`,"props":`).quoted(strings.Join(props, "\n")).byte('}')
 }
 
-func (p *listPart) addLinks(r *Reader, idStart []byte) {
-	for e := range r.elementsFrom(idStart) {
-		for k, last := range r.lastWritten(e.ID, allLinks) {
-			if last.Value != "" {
-				p.text = p.text.raw(`,{"f":"`).raw(string(e.ID)).raw(`","k":`).quoted(k.Key).raw(`,"t":"`).raw(string(k.To)).raw(`"}`)
-			}
-		}
-	}
-}
-
-func (p *listPart) addDecisions(r *Reader, idStart []byte) {
+func (p *listPart) addDecisionsAndShapes(r *Reader, idStart []byte) {
 	for d := range r.decisions(append(storage.Key(tableDecision), idStart...)) {
-		p.text = strconv.AppendInt(p.text.raw(`,{"id":"`).raw(string(d.ID)).raw(`","lamport":`), d.Order.Lamport(), 10)
-		p.text = p.text.raw(`,"title":`).quoted(d.title).byte('}')
+		p.first = strconv.AppendInt(p.first.raw(`,{"id":"`).raw(string(d.ID)).raw(`","lamport":`), d.Order.Lamport(), 10)
+		p.first = p.first.raw(`,"title":`).quoted(d.title).byte('}')
 		for _, below := range d.Supersedes {
 			p.states = p.states.raw(string(d.ID)).byte(' ').raw(string(below)).byte('\n')
 		}
-	}
-}
-
-func (p *listPart) addShapes(r *Reader, idStart []byte) {
-	for d := range r.decisions(append(storage.Key(tableDecision), idStart...)) {
 		for _, shape := range d.Shapes {
-			p.text = strconv.AppendBool(p.text.raw(`,{"authority":`), shape.Authority)
-			p.text = p.text.raw(`,"decision":"`).raw(string(d.ID)).raw(`","element":"`).raw(string(shape.Element)).raw(`"}`)
+			p.second = strconv.AppendBool(p.second.raw(`,{"authority":`), shape.Authority)
+			p.second = p.second.raw(`,"decision":"`).raw(string(d.ID)).raw(`","element":"`).raw(string(shape.Element)).raw(`"}`)
 		}
 	}
 }
 
-// list writes one list of the export. add makes the part whose ids start with the given bytes.
-func (c *canonical) list(r *Reader, name string, add func(*listPart, *Reader, []byte)) {
-	c.write(`,"`+name+`":`, `,"`+name+`":`)
-	spare, empty := sync.Pool{New: func() any { return new(listPart) }}, true
-	for parts := range Runs(r, idStarts(r.Counts().Decisions), Heavy, func(r *Reader, start *[]byte) *listPart {
+// partsInMemory bounds the memory of an export. At a million decisions a part takes about a megabyte.
+const partsInMemory = 32
+
+// lists writes two lists of the export. add makes the part whose ids start with the given bytes.
+func (c *canonical) lists(r *Reader, first, second string, add func(*listPart, *Reader, []byte)) {
+	var held spool.Buffer // the second list, until the first is out
+	defer held.Close()
+	spare := sync.Pool{New: func() any { return new(listPart) }}
+	makePart := func(r *Reader, start *[]byte) *listPart {
 		p := spare.Get().(*listPart)
-		p.text, p.states = p.text[:0], p.states[:0]
+		p.first, p.second, p.states = p.first[:0], p.second[:0], p.states[:0]
 		add(p, r, *start)
 		return p
-	}) {
-		for _, p := range parts {
-			if empty && len(p.text) > 0 {
-				p.text[0], empty = '[', false
+	}
+	c.startList(first)
+	for starts := range slices.Chunk(idStarts(r.Counts().Decisions), partsInMemory) {
+		for parts := range Runs(r, starts, Heavy, makePart) {
+			for _, p := range parts {
+				c.state.Write(p.states)
+				_, _ = c.Write(p.first) // c keeps the error
+				_, err := held.Write(p.second)
+				c.err = cmp.Or(c.err, err)
+				spare.Put(p)
 			}
-			c.sum.Write(p.text)
-			c.state.Write(p.states)
-			_, err := c.out.Write(p.text)
-			c.err = cmp.Or(c.err, err)
-			spare.Put(p)
 		}
 	}
-	if empty {
+	c.endList()
+	c.startList(second)
+	_, err := held.WriteTo(c)
+	c.err = cmp.Or(c.err, err)
+	c.endList()
+}
+
+func (c *canonical) startList(name string) {
+	c.write(`,"`+name+`":`, `,"`+name+`":`)
+	c.listIsEmpty = true
+}
+
+// Write adds items to the list that was started. The comma before its first item becomes the opening bracket.
+func (c *canonical) Write(items []byte) (int, error) {
+	n := len(items)
+	if c.listIsEmpty && n > 0 {
+		c.write("[", "[")
+		items, c.listIsEmpty = items[1:], false
+	}
+	c.sum.Write(items)
+	_, err := c.out.Write(items)
+	c.err = cmp.Or(c.err, err)
+	return n, err
+}
+
+func (c *canonical) endList() {
+	if c.listIsEmpty {
 		c.write("[]", "null")
 	} else {
 		c.write("]", "]")
