@@ -50,18 +50,20 @@ func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) answers.Parts[
 func (a *App) BranchHeads(ctx context.Context, limit int) ([]answers.BranchHeads, error) {
 	return read(ctx, a, current, func(r *reading) ([]answers.BranchHeads, error) {
 		open := []answers.BranchHeads{}
-		for id := range r.Branched() {
-			if len(open) == limit {
-				break
-			}
-			b := answers.BranchHeads{ElementRef: r.ref(id)}
-			for _, head := range r.Heads(id) {
-				b.Heads, b.Titles = append(b.Heads, head.ID), append(b.Titles, r.decisionRefAt(head.Serial).Title)
-			}
-			open = append(open, b)
-		}
-		return open, nil
+		err := eachRun(r, pageOf(slices.Collect(r.Branched()), Page{Limit: limit}), graph.Light, (*reading).branchHeads, func(run []answers.BranchHeads) error {
+			open = append(open, run...)
+			return nil
+		})
+		return open, err
 	})
+}
+
+func (r *reading) branchHeads(id *model.ElementID) answers.BranchHeads {
+	b := answers.BranchHeads{ElementRef: r.ref(*id)}
+	for _, head := range r.Heads(*id) {
+		b.Heads, b.Titles = append(b.Heads, head.ID), append(b.Titles, r.decisionRefAt(head.Serial).Title)
+	}
+	return b
 }
 
 func (r *reading) branchIsAbout(id model.ElementID, about string) bool {

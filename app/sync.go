@@ -10,6 +10,7 @@ import (
 
 	"precedent/app/answers"
 	"precedent/graph"
+	"precedent/log"
 	"precedent/model"
 	"precedent/remote"
 	"precedent/remote/backends"
@@ -60,6 +61,7 @@ func (a *App) Pack(ctx context.Context) error {
 }
 
 func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report) (answers.SyncRun, error) {
+	log.PrepareKeys()
 	started := time.Now()
 	run := answers.SyncRun{At: a.options.Now(), Arrived: []answers.Arrival{}}
 	var report remote.Report

@@ -47,6 +47,7 @@ type writing struct {
 
 // write is the one way in: the front end calls it, package plan builds the events, the log appends them, and the graph catches up.
 func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([]plan.Item, error)) (receipt answers.Receipt, err error) {
+	log.PrepareKeys()
 	actor, err := a.Actor(ctx)
 	if err != nil {
 		return receipt, err

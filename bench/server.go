@@ -89,7 +89,7 @@ func startMinIO(ctx context.Context, data string) (endpoint *url.URL, stop func(
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	free, listenErr := net.Listen("tcp", "127.0.0.1:0")
-	if err = errors.Join(err, listenErr, os.Unsetenv("AWS_PROFILE"), os.Unsetenv("AWS_SESSION_TOKEN"), os.Unsetenv("AWS_ENDPOINT_URL_S3")); err != nil {
+	if err = errors.Join(err, listenErr, os.Unsetenv("AWS_PROFILE"), os.Unsetenv("AWS_SESSION_TOKEN"), os.Unsetenv("AWS_ENDPOINT_URL_S3"), os.Unsetenv("AWS_CA_BUNDLE")); err != nil {
 		return nil, nil, err
 	}
 	endpoint = &url.URL{Scheme: "http", Host: free.Addr().String()}

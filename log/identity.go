@@ -177,3 +177,7 @@ var machineAndUser = sync.OnceValue(func() string {
 	}
 	return machine
 })
+
+// PrepareKeys starts the arithmetic that the first use of any key needs, which takes a millisecond. A command that will
+// call Writer or Key can do other work meanwhile.
+func PrepareKeys() { go ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)) }

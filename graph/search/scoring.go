@@ -209,6 +209,7 @@ func (s *Scorer) scoreShare(n, from, step int) topScores {
 		weights[m] = s.weightOf(standing)
 	}
 	c, tallies, room := topScores{n: n}, make([]tally, min(s.index.totals.Events, ChunkSize)), 2*n+64
+	clear(tallies) // new memory that is first read and then written costs two page faults, and the second is slow
 	scored := make([]uint16, 0, len(tallies)+1)
 	for base := from; base < s.index.totals.Events; base += step {
 		for i := range s.terms {

@@ -56,6 +56,8 @@ func Open(dir string, mode Mode) (*DB, error) {
 		DisableWAL:        true,
 		DisableTableStats: true,
 		CacheSize:         8 << 20,
+		// That check looks at the size of every table. A read finds out soon enough about the few that it needs.
+		DisableConsistencyCheck: mode == Reading,
 		// Small upper levels keep the compaction that a single write may set off to milliseconds.
 		LBaseMaxBytes:         1 << 20,
 		L0CompactionThreshold: 8,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -91,12 +92,16 @@ func (c *cli) answerSync(a *app.App, run answers.SyncRun, failure error) error {
 	if run.Remote == "" {
 		body.Sync.Detail = "no remote is set"
 	}
-	if open, err := a.BranchHeads(c.running.Context(), branchesAfterSync); err == nil {
+	var graph app.Keeper // so that the two reads open it once
+	graph.KeepFor(time.Second)
+	ctx := graph.Use(c.running.Context())
+	if open, err := a.BranchHeads(ctx, branchesAfterSync); err == nil {
 		body.Branches = open
 	} else if failure == nil {
 		failure = err
 	}
-	status, statusErr := a.Status(c.running.Context())
+	status, statusErr := a.Status(ctx)
+	graph.Stop()
 	body.Misdated = status.Misdated
 	return answerWith(c, body, func(p *view.Page, s syncAnswer) {
 		view.Sync(p, s.SyncRun, s.Branches)
