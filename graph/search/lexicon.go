@@ -17,6 +17,7 @@ type lexicon struct {
 	// short is a hash table that is never more than half full. If a slot is taken, the next one is tried.
 	short []lexiconSlot
 	long  map[string]uint32
+	found []lexiconSlot // numberAll reuses it
 	// onNewTerm is called when a term gets its number.
 	onNewTerm func(term string)
 }
@@ -35,6 +36,8 @@ type lexiconSlot struct {
 	end    uint32
 	number uint32
 }
+
+func (s lexiconSlot) term() shortTerm { return shortTerm{s.start, s.end} }
 
 func newLexicon(onNewTerm func(string)) *lexicon {
 	return &lexicon{short: make([]lexiconSlot, 1<<8), long: map[string]uint32{}, onNewTerm: onNewTerm}
@@ -76,12 +79,22 @@ func (l *lexicon) slot(t shortTerm) *lexiconSlot {
 	}
 }
 
-// number returns the number of a term, and gives it the next one if it is new.
-func (l *lexicon) number(term []byte) uint32 {
-	if short, ok := shorten(term); ok {
-		return l.numberShort(short)
+// numberAll sets the number in each of some slots, which hold short terms, and gives a new term the next number.
+//
+// It first copies the slot at which each search starts. No step of that loop depends on another, so the processor
+// waits for many reads of memory at once. Most terms are in that slot.
+func (l *lexicon) numberAll(wanted []lexiconSlot) {
+	l.found = slices.Grow(l.found[:0], len(wanted))[:len(wanted)]
+	for i, w := range wanted {
+		l.found[i] = l.short[l.firstSlot(w.term())]
 	}
-	return l.numberLong(term)
+	for i, found := range l.found {
+		if w := &wanted[i]; found.term() == w.term() {
+			w.number = found.number
+		} else {
+			w.number = l.numberShort(w.term())
+		}
+	}
 }
 
 func (l *lexicon) numberShort(t shortTerm) uint32 {
@@ -94,7 +107,7 @@ func (l *lexicon) numberShort(t shortTerm) uint32 {
 		l.short = make([]lexiconSlot, 2*len(known))
 		for _, n := range known {
 			if n != (lexiconSlot{}) {
-				*l.slot(shortTerm{n.start, n.end}) = n
+				*l.slot(n.term()) = n
 			}
 		}
 	}

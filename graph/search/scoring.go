@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -151,7 +152,7 @@ func (s *Scorer) Best(n, workers int) (first []Match, total int) {
 	if s.index.rows.Stopped() {
 		return nil, 0
 	}
-	shares := make([]topScores, min(workers, s.index.totals.Events/ChunkSize+1))
+	shares := make([]topScores, min(workers, runtime.GOMAXPROCS(0), s.index.totals.Events/ChunkSize+1))
 	var all sync.WaitGroup
 	for i := range shares {
 		all.Go(func() { shares[i] = s.scoreShare(n, i*ChunkSize, len(shares)*ChunkSize) })

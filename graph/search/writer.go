@@ -42,6 +42,9 @@ type Writer struct {
 	*lexicon
 	occurrences []occurrence
 	postings    []byte
+	// waiting has the occurrences of short terms that have no number yet, and waitingTerms has those terms.
+	waiting      []occurrence
+	waitingTerms []lexiconSlot
 }
 
 type occurrence struct {
@@ -100,11 +103,30 @@ func (w *Writer) Add(d *model.Decision, serial model.Serial) (length int) {
 			w.addTerm(w.key, serial, 0)
 		}
 	}
+	if len(w.waiting) >= 256 {
+		w.numberWaiting()
+	}
 	return length
 }
 
 func (w *Writer) addTerm(term []byte, serial model.Serial, weight int) {
-	w.occurrences = append(w.occurrences, occurrence{w.number(term), uint16(serial), uint8(weight)})
+	o := occurrence{serial: uint16(serial), weight: uint8(weight)}
+	if short, ok := shorten(term); ok {
+		w.waitingTerms = append(w.waitingTerms, lexiconSlot{start: short.start, end: short.end})
+		w.waiting = append(w.waiting, o)
+	} else {
+		o.term = w.numberLong(term)
+		w.occurrences = append(w.occurrences, o)
+	}
+}
+
+func (w *Writer) numberWaiting() {
+	w.numberAll(w.waitingTerms)
+	for i, slot := range w.waitingTerms {
+		w.waiting[i].term = slot.number
+	}
+	w.occurrences = append(w.occurrences, w.waiting...)
+	w.waiting, w.waitingTerms = w.waiting[:0], w.waitingTerms[:0]
 }
 
 // addToDictionaries adds a word to the tables in which a search looks for other forms of a word, and for
@@ -145,6 +167,7 @@ func (w *Writer) Flush() {
 		start, end uint32
 		last       uint16 // the serial of its last posting
 	}
+	w.numberWaiting()
 	spans := make([]span, len(w.terms))
 	for _, o := range w.occurrences {
 		spans[o.term].end += postingSize
