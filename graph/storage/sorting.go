@@ -21,6 +21,8 @@ type sorter struct {
 	offsets uint64 // the mask of those low bits
 	// spare is the second array that sortNumbers needs.
 	spare []uint64
+	// fetched is never read. It keeps the compiler from dropping the work of fetch.
+	fetched byte
 }
 
 // load takes the rows of some partitions and sorts them.
@@ -50,6 +52,18 @@ func (s *sorter) key(entry uint64) []byte {
 	return f.Bytes()
 }
 
+// fetch brings rows into the processor's cache. They lie far apart, and only in a loop as short as this does the
+// processor wait for many of them at once.
+func (s *sorter) fetch(entries []uint64) {
+	const cacheLine = 64
+	var sum byte
+	for _, entry := range entries {
+		row := s.row(entry)
+		sum += row[0] + row[min(cacheLine, len(row)-1)]
+	}
+	s.fetched = sum
+}
+
 // sort orders entries whose keys are equal in their first depth bytes. It skips the further bytes that all the
 // keys share, copies the next few into the entries, and sorts those as plain numbers. Entries that tie are
 // sorted again in the same way, further into the key.
@@ -59,6 +73,7 @@ func (s *sorter) key(entry uint64) []byte {
 func (s *sorter) sort(entries []uint64, depth int) {
 	const few = 8
 	if len(entries) > few {
+		s.fetch(entries[:min(len(entries), 4096)])
 		depth = s.sharedLength(entries, depth)
 	}
 	if len(entries) <= few || len(s.key(entries[0])) <= depth {
@@ -135,7 +150,11 @@ func (s *sorter) sharedLength(entries []uint64, depth int) int {
 // each visits the keys in order, once each. The values that were merged into one key are joined.
 func (s *sorter) each(visit func(op pebble.InternalKeyKind, key, value []byte) error) error {
 	var merged []byte
-	for i := 0; i < len(s.index); {
+	for i, fetched := 0, 0; i < len(s.index); {
+		if i+1 >= fetched {
+			fetched = min(i+64, len(s.index))
+			s.fetch(s.index[i:fetched])
+		}
 		f := s.row(s.index[i])
 		key, op, value := f.Bytes(), pebble.InternalKeyKind(f.Take(1)[0]), f.Bytes()
 		for i++; i < len(s.index); i++ {

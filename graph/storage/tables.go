@@ -20,6 +20,9 @@ import (
 const (
 	spillSize = 64 << 10 // the size at which a partition's buffer is written to disk
 	tableSize = 4 << 20  // least size of the rows that are sorted together
+	// writeSize is how much of a table is written at once. Linux caches a write in one piece of memory of that size, and
+	// pieces this small can reuse those that the spills have just given back.
+	writeSize = 32 << 10
 )
 
 // tableSink sorts rows itself and gives Pebble finished table files, which is much faster than batches. Each
@@ -41,7 +44,7 @@ func NewTableSink(db *DB, dir string, textTable byte) (Sink, error) {
 	if err := os.MkdirAll(s.scratch, 0o700); err != nil {
 		return nil, Failed(err)
 	}
-	for i := range min(runtime.GOMAXPROCS(0), 8) {
+	for i := range min(2*runtime.GOMAXPROCS(0), 8) { // two for each core, since they often wait a moment for a lock or the disk
 		prefix := filepath.Join(s.scratch, fmt.Sprintf("spill-%d-", i))
 		s.partitioners = append(s.partitioners, &partitioner{prefix: prefix, textTable: textTable, partitions: make([]*partition, partitionCount)})
 	}
@@ -139,7 +142,7 @@ func (s *tableSink) writeTable(path string, rows *sorter, background *errgroup.G
 	if err != nil {
 		return err
 	}
-	table := sstable.NewWriter(objstorageprovider.NewFileWritable(bufferedFile{file, bufio.NewWriterSize(file, 256<<10)}), s.db.options.MakeWriterOptions(0, s.db.pebble.TableFormat()))
+	table := sstable.NewWriter(objstorageprovider.NewFileWritable(bufferedFile{file, bufio.NewWriterSize(file, writeSize)}), s.db.options.MakeWriterOptions(0, s.db.pebble.TableFormat()))
 	defer background.Go(table.Close)
 	return rows.each(func(op pebble.InternalKeyKind, key, value []byte) error {
 		switch op {
