@@ -162,7 +162,7 @@ func (r *Reader) Summary(id model.ElementID) *Summary {
 // needed again: only the heads so far, and the new decisions, can be the new heads.
 func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 	earlier := func(o, than model.Order) bool { return than == model.Order{} || o.Compare(than) < 0 }
-	nodes := s.Heads
+	nodes := append(r.nodes[:0], s.Heads...)
 	naming, nameChanged := model.Serial(0), false
 	for t := range touches {
 		if !r.isIn(unlistedEvents, t.Serial) {
@@ -185,7 +185,7 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 		}
 	}
 	heads, outOfOrder := derive.Heads(nodes)
-	s.Heads = heads
+	s.Heads, r.nodes = heads, nodes
 	s.outOfOrder = s.outOfOrder || outOfOrder
 	if nameChanged {
 		e.Name = r.spelling(e.ID, e.named, naming)

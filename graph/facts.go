@@ -41,6 +41,7 @@ func (u *update) newFactWriter(out storage.Writer) *factWriter {
 }
 
 func (w *factWriter) flush() {
+	w.noteChanges()
 	if w.index != nil {
 		w.index.Flush()
 	}
@@ -94,6 +95,9 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 	}
 	if statement, ok := d.Statement(); ok {
 		d = w.writeStatement(statement, d, written)
+	}
+	if len(w.pending) >= 1<<16 {
+		w.noteChanges()
 	}
 	words := 0
 	if w.index != nil {
@@ -158,8 +162,8 @@ type pendingChange struct {
 	touched, decides bool
 }
 
-// noteChanges adds what is pending to changes. Looking up an element mostly waits for memory, and in a short loop
-// like this the processor waits for several at once.
+// noteChanges adds what is pending to changes. Looking up an element mostly waits for memory. In a loop of its own,
+// the processor waits for several at once, and keeps the table in its cache.
 func (w *factWriter) noteChanges() {
 	var t *elementChange
 	for i, p := range w.pending {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,9 +28,10 @@ type eventBlock struct {
 	words, clock            int64
 }
 
-// readEvents reads, verifies and writes the new events of every shard, on all writers at once.
+// readEvents reads, verifies and writes the new events of every shard, on all cores at once.
 func (u *update) readEvents() error {
 	writers := u.sink.Writers()
+	writers = writers[:min(len(writers), runtime.GOMAXPROCS(0))] // this work never waits, and each writer takes memory
 	u.listIDs = u.meta.unread(u.shards) < int64(u.meta.Events)*64
 	todo, spare := make(chan *eventBlock, len(writers)), make(chan []byte, 2*len(writers)+2)
 	group, ctx := errgroup.WithContext(u.ctx)
@@ -149,7 +151,6 @@ func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) erro
 		serial++
 		offset += int64(len(line)) + 1
 	}
-	facts.noteChanges()
 	return nil
 }
 

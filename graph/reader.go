@@ -44,7 +44,8 @@ type session struct {
 	pages      map[pageID][]byte
 	events     memo[place, *model.Event]
 	briefs     memo[place, *model.Event]
-	lineBuffer []byte // reused for lines that no string will point into
+	lineBuffer []byte        // reused for lines that no string will point into
+	nodes      []derive.Node // summarise reuses it
 	// knownPlaces has the places of the events that lineage has just read ahead, which saves looking them up.
 	knownPlaces map[model.Serial]place
 	sets        [setCount]*roaring.Bitmap

@@ -26,8 +26,9 @@ const longestRun = 128
 // runsAhead is how many runs may wait to be yielded. It lets the other cores go on while one works on a very large item.
 const runsAhead = 32
 
-// workers is how many cores one read uses. Each takes memory of its own.
-func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
+// workers is how many goroutines one read uses. Each takes memory of its own. They often wait a moment for the lock of
+// Pebble's cache, so a small machine gets two for each core.
+func workers() int { return min(2*runtime.GOMAXPROCS(0), 4) }
 
 // forGoroutine returns a reader of the same graph for another goroutine, which must close it.
 func (r *Reader) forGoroutine() *Reader {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"runtime"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -39,13 +40,15 @@ type update struct {
 
 func (u *update) run() error {
 	u.firstNew = model.Serial(u.meta.Events)
-	for _, stage := range []func() error{u.readEvents, u.deriveDuplicates, u.deriveStatements, u.deriveElements, u.deriveFamilies, u.deriveStandingSets} {
-		if err := stage(); err != nil {
-			return err
-		}
-		if err := u.sink.Publish(u.ctx); err != nil {
-			return err
-		}
+	// The later stages keep little in memory and drop much, so the collector would run all the time. Memory that is
+	// allocated and never used makes it wait longer. Reading the events has needed more than that already.
+	slack := min(u.meta.unread(u.shards)/16, 64<<20)
+	if err := u.runStages(u.readEvents); err != nil {
+		return err
+	}
+	defer runtime.KeepAlive(make([]byte, slack))
+	if err := u.runStages(u.deriveDuplicates, u.deriveStatements, u.deriveElements, u.deriveFamilies, u.deriveStandingSets); err != nil {
+		return err
 	}
 	return u.sink.Finish(func(out storage.Writer) {
 		for s := range setCount {
@@ -53,6 +56,19 @@ func (u *update) run() error {
 		}
 		out.Set(storage.Key(tableMeta), u.meta.encode())
 	})
+}
+
+// runStages lets each stage read the rows of those before it.
+func (u *update) runStages(stages ...func() error) error {
+	for _, stage := range stages {
+		if err := stage(); err != nil {
+			return err
+		}
+		if err := u.sink.Publish(u.ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // unread is how many bytes of the shards the projection has yet to read.

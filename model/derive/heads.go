@@ -10,14 +10,28 @@ import (
 // in a ring, with nothing above them, are all heads. It also reports whether the nodes are out of
 // order: whether one supersedes another that is replayed after it.
 func Heads(nodes []Node) (heads []Node, outOfOrder bool) {
-	index := make(map[model.DecisionID]int, len(nodes))
+	// Most decisions supersede the one that comes next in a history. Only the others need to be looked for.
+	isNext := func(i int, id model.DecisionID) bool { return i+1 < len(nodes) && nodes[i+1].ID == id }
+	const missing = -1
+	index := map[model.DecisionID]int{}
 	for i := range nodes {
-		index[nodes[i].ID] = i
+		for _, id := range nodes[i].Supersedes {
+			if !isNext(i, id) {
+				index[id] = missing
+			}
+		}
+	}
+	for i := range nodes {
+		if _, wanted := index[nodes[i].ID]; wanted {
+			index[nodes[i].ID] = i
+		}
 	}
 	edges := func(visit func(above, below int)) {
 		for i := range nodes {
 			for _, id := range nodes[i].Supersedes {
-				if j, ok := index[id]; ok && j != i {
+				if isNext(i, id) {
+					visit(i, i+1)
+				} else if j := index[id]; j != missing && j != i {
 					visit(i, j)
 				}
 			}
