@@ -61,7 +61,7 @@ func (a *App) BranchHeads(ctx context.Context, limit int) ([]answers.BranchHeads
 func (r *reading) branchHeads(id *model.ElementID) answers.BranchHeads {
 	b := answers.BranchHeads{ElementRef: r.ref(*id)}
 	for _, head := range r.Heads(*id) {
-		b.Heads, b.Titles = append(b.Heads, head.ID), append(b.Titles, r.decisionRefAt(head.Serial).Title)
+		b.Heads, b.Titles = append(b.Heads, head.ID), append(b.Titles, r.Title(head))
 	}
 	return b
 }

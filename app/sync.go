@@ -10,7 +10,6 @@ import (
 
 	"precedent/app/answers"
 	"precedent/graph"
-	"precedent/log"
 	"precedent/model"
 	"precedent/remote"
 	"precedent/remote/backends"
@@ -61,7 +60,6 @@ func (a *App) Pack(ctx context.Context) error {
 }
 
 func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report) (answers.SyncRun, error) {
-	log.PrepareKeys()
 	started := time.Now()
 	run := answers.SyncRun{At: a.options.Now(), Arrived: []answers.Arrival{}}
 	var report remote.Report

@@ -44,6 +44,15 @@ func (r *Reader) Decision(id model.DecisionID) (Decision, bool) {
 	return Decision{}, false
 }
 
+// Title is a decision's title as it is shown. It is quicker than Brief, since it seldom reads the log.
+func (r *Reader) Title(node derive.Node) string {
+	if r.isReworded(node.Serial) {
+		return r.reworded(node.Serial).Decision.Title
+	}
+	d, _ := r.Decision(node.ID)
+	return d.title
+}
+
 // Find is Decision for an id that a person gives. Until a proposal is accepted, the id of the
 // decision that it proposes leads to the statement that proposes it.
 func (r *Reader) Find(id model.DecisionID) (Decision, bool) {

@@ -58,13 +58,8 @@ type pass struct {
 func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 	client, progress := newClient(r.Bucket), &progress{report: r.Progress}
 	p := &pass{store: r.Store, client: client}
-	me, err := readSelf(r.Store, why.rotatedFrom)
-	if err != nil {
-		return nil, err
-	}
-	if why.pullOnly {
-		me.cannotWrite = errPullOnly
-	}
+	log.PrepareKeys() // for readSelf, while the bucket is listed
+	var err error
 	if p.strandedFiles, err = r.Store.Stranded(); err != nil {
 		return nil, err
 	}
@@ -80,6 +75,13 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 		if err := p.obeyNotices(ctx, why.mode, listed); err != nil {
 			return nil, err
 		}
+	}
+	me, err := readSelf(r.Store, why.rotatedFrom)
+	if err != nil {
+		return nil, err
+	}
+	if why.pullOnly {
+		me.cannotWrite = errPullOnly
 	}
 	snapshot, err := r.Store.Snapshot()
 	if err != nil {
