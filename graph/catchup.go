@@ -81,7 +81,7 @@ func (o *opened) catchUp(ctx context.Context) error {
 
 // apply adds the events that come after the cursors. If they are many, a failure leaves the database of no use.
 func (o *opened) apply(ctx context.Context) error {
-	u := &update{ctx: ctx, meta: o.meta, shards: o.shards, unindexed: o.unindexed, progress: func(int64, int64) {}}
+	u := &update{ctx: ctx, meta: o.meta, shards: o.shards, replay: o.replay, progress: func(int64, int64) {}}
 	start, before, unread := time.Now(), o.meta.Events, o.meta.unread(o.shards)
 	if !o.isFarBehind() {
 		u.sink = storage.NewBatchSink(o.db)

@@ -1,26 +1,23 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"os"
-	"slices"
-	"sync"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"precedent/graph/search"
 	"precedent/graph/storage"
 	"precedent/model"
 	"precedent/model/codes"
 )
 
-// Check verifies every hash and chain by replaying the whole log afresh, and
-// compares the result with the projection in use, every block of which it reads. The search
-// index is checked only by the checksums of those blocks.
+var errIndexDiffers error = model.Refuse(codes.IndexDiffers, "the index differs from a fresh replay of the log")
+
+// Check verifies every hash and chain by replaying the whole log, and compares the result with the projection in
+// use, every block of which it reads. The search index is checked only by the checksums of those blocks.
 func (p *Projection) Check(ctx context.Context) error {
 	done, err := p.store.LockJob(ctx, "check") // there is one scratch folder
 	if err != nil {
@@ -29,28 +26,27 @@ func (p *Projection) Check(ctx context.Context) error {
 	defer done()
 	return againIfRebuilt(func() error {
 		return p.pinned(ctx, mustBeCurrent, func(o *opened) error {
-			var inUse, replayed string
-			var replayErr error
-			var replay sync.WaitGroup
-			replay.Go(func() { replayed, replayErr = o.replayedFingerprint(ctx) })
-			err := o.read(ctx, func(r *Reader) error {
-				inUse = r.fingerprint()
-				r.readOtherTables()
+			var inUse string
+			var again *replay
+			if err := o.read(ctx, func(r *Reader) error {
+				again, inUse = newReplay(r), r.fingerprint()
 				return nil
-			})
-			replay.Wait()
-			if err != nil || replayErr != nil || inUse == replayed {
-				return cmp.Or(err, replayErr)
+			}); err != nil {
+				return err
 			}
-			return model.Refuse(codes.IndexDiffers, "the index differs from a fresh replay of the log")
+			replayed, err := o.replayedFingerprint(ctx, again)
+			if err == nil && inUse != replayed {
+				return errIndexDiffers
+			}
+			return err
 		})
 	})
 }
 
-func (o *opened) replayedFingerprint(ctx context.Context) (fingerprint string, err error) {
+func (o *opened) replayedFingerprint(ctx context.Context, again *replay) (fingerprint string, err error) {
 	const smallLog = 4 << 20
 	fresh := *o.Projection
-	fresh.dir, fresh.bulkBytes, fresh.unindexed = storage.InMemory, smallLog, true
+	fresh.dir, fresh.bulkBytes, fresh.replay = storage.InMemory, smallLog, again
 	if new(meta).unread(o.shards) > smallLog {
 		fresh.dir = o.dir + ".check"
 		err = storage.Failed(robustio.RemoveAll(fresh.dir))
@@ -72,6 +68,7 @@ func (o *opened) replayInto(ctx context.Context, empty *Projection) (fingerprint
 		return "", err
 	}
 	defer replayed.close()
+	replayed.db.ReadFrom(o.db, string(largeTables))
 	replayed.shards = o.shards
 	for _, c := range o.meta.cursors {
 		replayed.meta.cursors = append(replayed.meta.cursors, Cursor{Install: c.Install})
@@ -89,21 +86,15 @@ func (o *opened) replayInto(ctx context.Context, empty *Projection) (fingerprint
 // Fingerprints are compared only within one process, and guard against accident.
 var fingerprintSeed = maphash.MakeSeed()
 
-// fingerprint covers the graph and what is derived from it, but nothing that depends on the order of arrival.
-func (r *Reader) fingerprint() (all string) {
-	for sums := range Runs(r, comparedTables, Heavy, func(r *Reader, table *byte) []byte {
-		sum := new(maphash.Hash) // writing to it never fails
-		sum.SetSeed(fingerprintSeed)
-		if *table == tableElement {
-			r.sumDerived(sum)
-		} else {
-			r.sumRows(sum, *table)
-		}
-		return sum.Sum(nil)
-	}) {
-		all += string(slices.Concat(sums...))
+// fingerprint covers what is derived from the facts, but nothing that depends on the order of arrival.
+func (r *Reader) fingerprint() string {
+	sum := new(maphash.Hash) // writing to it never fails
+	sum.SetSeed(fingerprintSeed)
+	r.sumDerived(sum)
+	for _, table := range []byte{tableBranch, tableKind, tablePaths, tablePattern} {
+		fmt.Fprintln(sum, r.sumOfTable(table))
 	}
-	return all
+	return string(sum.Sum(nil))
 }
 
 func (r *Reader) sumDerived(sum *maphash.Hash) {
@@ -121,36 +112,5 @@ func (r *Reader) sumDerived(sum *maphash.Hash) {
 	}
 	for s := range setCount {
 		fmt.Fprintln(sum, r.loadSet(s).GetCardinality())
-	}
-}
-
-// sumRows leaves out serials and places in the log.
-func (r *Reader) sumRows(sum *maphash.Hash, table byte) {
-	for k, value := range r.rows.Scan(storage.Key(table)) {
-		_, _ = sum.Write(k)
-		if table == tableValue || table == tableTouch {
-			_, _ = sum.Write(value.Take(model.DecisionBytes))
-		}
-		if table == tableValue || table == tableTouch || table == tableDecision {
-			value.Serial()
-		}
-		if table == tableTouch {
-			value.Int()
-			value = value[:1] // its flags
-		}
-		_, _ = sum.Write(value)
-	}
-}
-
-// comparedTables has the largest first, so that the cores finish together.
-var comparedTables = []byte{tableDecision, tableTouch, tableValue, tableElement, tableBranch, tableKind, tablePaths, tablePattern}
-
-// readOtherTables reads the tables that a fingerprint leaves out, so that Pebble verifies their checksums.
-func (r *Reader) readOtherTables() {
-	for table := byte(tableMeta); table <= search.TablePostings; table++ {
-		if !slices.Contains(comparedTables, table) {
-			for range r.rows.Scan(storage.Key(table)) { //nolint:revive // reading is the work
-			}
-		}
 	}
 }

@@ -26,6 +26,9 @@ func (c column) perPage() int { return c.pageSize / c.width }
 
 func (c column) key(page int) storage.Row { return storage.Key(c.table).Fixed(uint32(page)) }
 
+// record returns one record of a run of them.
+func (c column) record(run []byte, number int) []byte { return run[number*c.width:][:c.width] }
+
 // columnRecord returns one event's record in a column, or zeros after a failure.
 func (r *Reader) columnRecord(c column, s model.Serial) []byte {
 	number, at := int(s)/c.perPage(), int(s)%c.perPage()*c.width

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 
 	"precedent/graph/search"
@@ -10,7 +11,7 @@ import (
 )
 
 // factWriter is the one place where an event becomes rows. Each row has the event's order in its key, so
-// events can be written in any order, and nothing has to be read first.
+// events can be written in any order, and nothing has to be read first. No row of comparedTables may be written twice.
 type factWriter struct {
 	out     storage.Writer
 	index   *search.Writer // nil for a replay that will not be searched
@@ -30,11 +31,12 @@ type factWriter struct {
 	effects    []model.Effect
 	shapes     []derive.Shape
 	supersedes []model.DecisionID
+	sorted     []model.DecisionID
 }
 
 func (u *update) newFactWriter(out storage.Writer) *factWriter {
 	w := &factWriter{out: out, changes: elementChanges{}, firstLoad: u.firstNew == 0, vocabulary: map[string]bool{}}
-	if !u.unindexed {
+	if u.replay == nil {
 		w.index = search.NewWriter(out)
 	}
 	return w
@@ -54,9 +56,13 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 	for _, id := range d.Supersedes {
 		if id.Valid() && id != d.ID { // no other can be the id of a decision in the graph
 			w.supersedes = append(w.supersedes, id)
-			w.key = w.key[:0].Byte(tableSuperseded).Decision(id).Fixed(uint32(serial))
-			w.out.Set(w.key, nil)
 		}
+	}
+	w.sorted = append(w.sorted[:0], w.supersedes...)
+	slices.Sort(w.sorted)
+	for _, id := range slices.Compact(w.sorted) {
+		w.key = w.key[:0].Byte(tableSuperseded).Decision(id).Fixed(uint32(serial))
+		w.out.Set(w.key, nil)
 	}
 
 	w.roles = d.Roles(w.roles[:0])
@@ -145,10 +151,14 @@ func (w *factWriter) writeStatement(s model.Statement, d *model.Decision, by der
 	case model.Propose:
 		// A proposal implies an empty state for its decision, by which each family finds its proposals.
 		// It has a clock of zero, so that any other write to that state comes later.
-		proposed := d.Proposed()
+		proposed, clock := d.Proposed(), by.Order.Lamport()
 		clear(by.Order[:8])
-		for _, id := range proposed.Targets {
-			w.writeValue(model.Effect{Write: model.Write{Element: id, Key: model.StateKey(proposed.ID)}, Implied: true}, by)
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(proposed.Targets))) {
+			implied := model.Effect{Write: model.Write{Element: id, Key: model.StateKey(proposed.ID)}, Implied: true}
+			sameValue := func(e model.Effect) bool { return e.Element == id && e.Key == implied.Key }
+			if clock > 0 || !slices.ContainsFunc(w.effects, sameValue) { // or the event would have two rows with one key
+				w.writeValue(implied, by)
+			}
 		}
 		return &proposed
 	}

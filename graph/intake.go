@@ -18,9 +18,11 @@ import (
 // eventBlock is some whole lines of one shard, and what was found by reading them.
 type eventBlock struct {
 	log.Block
-	shard  int
-	first  model.Serial
-	parent model.Hash
+	shard int
+	first model.Serial
+	// serials replaces the numbers from first on, in a replay.
+	serials []model.Serial
+	parent  model.Hash
 
 	places, sizes, dateKeys storage.Row
 	ids                     []model.DecisionID
@@ -32,6 +34,9 @@ type eventBlock struct {
 func (u *update) readEvents() error {
 	writers := u.sink.Writers()
 	writers = writers[:min(len(writers), runtime.GOMAXPROCS(0))] // this work never waits, and each writer takes memory
+	if u.replay != nil {
+		writers = u.replay.summing(writers)
+	}
 	u.listIDs = u.meta.unread(u.shards) < int64(u.meta.Events)*64
 	todo, spare := make(chan *eventBlock, len(writers)), make(chan []byte, 2*len(writers)+2)
 	group, ctx := errgroup.WithContext(u.ctx)
@@ -61,6 +66,9 @@ func (u *update) readEvents() error {
 	close(todo)
 	if workErr := group.Wait(); workErr != nil || err != nil {
 		return cmp.Or(workErr, err)
+	}
+	if u.replay != nil && !u.replay.factsAgree(blocks) {
+		return errIndexDiffers
 	}
 	u.changes = facts[0].changes
 	for _, w := range facts[1:] {
@@ -101,6 +109,11 @@ func (u *update) cutIntoBlocks(ctx context.Context, todo chan<- *eventBlock, tak
 			}
 			b := &eventBlock{Block: block, shard: i, first: model.Serial(u.meta.Events), parent: c.Last}
 			lines := bytes.Count(block.Lines, []byte("\n"))
+			if u.replay != nil {
+				if b.serials, err = u.replay.serialsOf(i, c.Events, lines); err != nil {
+					return nil, err
+				}
+			}
 			u.meta.Events += lines
 			c.Events += lines
 			c.size += int64(len(block.Lines))
@@ -122,7 +135,7 @@ func (u *update) cutIntoBlocks(ctx context.Context, todo chan<- *eventBlock, tak
 
 func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) error {
 	chain := model.Chain{Install: shard.Install, Last: b.parent}
-	serial, offset := b.first, b.Offset
+	number, offset := 0, b.Offset
 	var event model.Event
 	for line := range bytes.Lines(b.Lines) {
 		line = line[:len(line)-1]
@@ -133,7 +146,7 @@ func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) erro
 		if err != nil {
 			return shard.Damage(offset, err)
 		}
-		at := place{b.shard, offset, len(line)}
+		at, serial := place{b.shard, offset, len(line)}, b.serial(number)
 		var size search.Size
 		var date dateKey
 		if event.Applies() {
@@ -148,10 +161,18 @@ func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) erro
 		b.sizes = binary.BigEndian.AppendUint16(b.sizes, uint16(size))
 		b.dateKeys = append(b.dateKeys, date[:]...)
 		b.clock = max(b.clock, event.Lamport)
-		serial++
+		number++
 		offset += int64(len(line)) + 1
 	}
 	return nil
+}
+
+// serial is that of the block's event with this number.
+func (b *eventBlock) serial(number int) model.Serial {
+	if b.serials != nil {
+		return b.serials[number]
+	}
+	return b.first + model.Serial(number)
 }
 
 // writeColumns adds the blocks to the totals, and appends their records to the columns.

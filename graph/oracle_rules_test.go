@@ -50,7 +50,7 @@ func (o *oracle) isListed(e *model.Event) bool {
 
 // visible replays the events whose writes count.
 func (o *oracle) visible() *oracle {
-	return replay(o.events, func(e *model.Event) bool { return !o.isVoid(e) })
+	return plainReplay(o.events, func(e *model.Event) bool { return !o.isVoid(e) })
 }
 
 func (o *oracle) hasDuplicates() bool { return len(o.records) < len(o.events) }

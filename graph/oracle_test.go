@@ -23,7 +23,7 @@ type oracle struct {
 	supersedes map[model.DecisionID][]model.DecisionID
 }
 
-func replay(events []*model.Event, include func(*model.Event) bool) *oracle {
+func plainReplay(events []*model.Event, include func(*model.Event) bool) *oracle {
 	o := &oracle{
 		names: map[model.ElementID]model.Name{}, values: map[model.ElementID]map[model.ValueKey]string{},
 		records: map[model.DecisionID]*model.Event{}, authority: map[model.DecisionID]map[model.ElementID]bool{},
@@ -126,7 +126,7 @@ func (o *oracle) sides(element model.ElementID) (sides [][]model.DecisionID, res
 	}
 	for _, ancestry := range append(ancestries, shared) {
 		sides = append(sides, slices.DeleteFunc(slices.Sorted(maps.Keys(ancestry)), func(id model.DecisionID) bool { return shared[id] }))
-		results = append(results, replay(o.events, func(e *model.Event) bool { return ancestry[e.Decision.ID] }).values[element])
+		results = append(results, plainReplay(o.events, func(e *model.Event) bool { return ancestry[e.Decision.ID] }).values[element])
 	}
 	return sides, results
 }

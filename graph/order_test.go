@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"precedent/graph/storage"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -44,10 +45,10 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 			must(t, p.Read(t.Context(), func(r *Reader) error {
 				listsAgree(t, r)
 				if kind != odd {
-					agrees(t, r.AsOf(at), replay(events, datedBy(at)), verbs)
+					agrees(t, r.AsOf(at), plainReplay(events, datedBy(at)), verbs)
 				}
 				if kind != odd && at.IsZero() {
-					rulesAgree(t, r, replay(events, datedBy(at)), kind == calm)
+					rulesAgree(t, r, plainReplay(events, datedBy(at)), kind == calm)
 				}
 				return nil
 			}))
@@ -68,6 +69,7 @@ func TestAnyArrivalOrderGivesThePlainReplay(t *testing.T) {
 			check(arrived, time.Time{})
 		}
 		check(arrived, firstDay.AddDate(0, 0, rapid.IntRange(0, 9).Draw(t, "as of")))
+		must(t, p.Check(t.Context()))
 		var piecemeal, whole string
 		must(t, p.Read(t.Context(), func(r *Reader) error {
 			piecemeal = derived(r)
@@ -193,8 +195,26 @@ func onElements(r *Reader) string {
 	return text.String()
 }
 
+// factsWithoutSerials prints the rows of the largest tables, but not what depends on the order of arrival.
+func factsWithoutSerials(r *Reader) string {
+	var text strings.Builder
+	for _, table := range []byte{tableDecision, tableTouch, tableValue, tableNote} {
+		for key, value := range r.rows.Scan(storage.Key(table)) {
+			if table != tableDecision {
+				key = append(slices.Clip(key), value.Take(model.DecisionBytes)...)
+			}
+			if value.Serial(); table == tableTouch || table == tableNote {
+				value.Int()
+				value = value[:1] // its flags, which come before its place in the log
+			}
+			fmt.Fprintf(&text, "%x %x\n", key, value)
+		}
+	}
+	return text.String()
+}
+
 func derived(r *Reader) string {
-	text := onElements(r) + fmt.Sprintf("%x\n", r.fingerprint())
+	text := onElements(r) + factsWithoutSerials(r) + fmt.Sprintf("%x\n", r.fingerprint())
 	timeline := r.Timeline(model.Query{}, 0, 0).Decisions
 	found := r.Search(model.Query{Text: "redis cahce cart corected wording"}, nil, 10)
 	for _, m := range append(timeline, found.Decisions...) {

@@ -31,8 +31,8 @@ type Projection struct {
 	progress func(done, total int64)
 	// bulkBytes is the size of new events above which a catch-up is long: it makes a new generation, from sorted tables.
 	bulkBytes int64
-	// unindexed is set for a replay that will not be searched.
-	unindexed bool
+	// replay is set if the projection is only made to check another.
+	replay *replay
 }
 
 // New returns the projection of a store. progress is called during a large catch-up, with bytes of the log.

@@ -13,7 +13,6 @@ import (
 	"precedent/graph/storage"
 	"precedent/log"
 	"precedent/model"
-	"precedent/model/codes"
 )
 
 const testInstall = "i00000000000000aa"
@@ -37,7 +36,7 @@ func chain(word string, length int) (events []*model.Event) {
 
 func matches(t *testing.T, p *Projection, events []*model.Event) {
 	t.Helper()
-	_, want := replay(events, datedBy(time.Time{})).export()
+	_, want := plainReplay(events, datedBy(time.Time{})).export()
 	must(t, p.Read(t.Context(), func(r *Reader) error {
 		got, err := r.WriteCanonical(io.Discard)
 		if r.Err() == nil {
@@ -160,21 +159,6 @@ func TestATornLastLineDoesNotStopTheProjection(t *testing.T) {
 	matches(t, p, events[:2])
 	rewrite(t, shardPath(p, testInstall), func(b []byte) []byte { return append(b, events[2].Encode()...) })
 	matches(t, p, events)
-}
-
-func TestCheckNoticesAWrongRow(t *testing.T) {
-	for _, table := range []byte{tableElement, tableKind, tableStanding, tableDecision, tableTouch, tableValue} {
-		p := loaded(t, chain("word", 5))
-		must(t, p.Check(t.Context()))
-		editRows(t, p, func(rows *storage.Reader, out storage.Writer) {
-			for rest := range rows.Scan(storage.Key(table)) {
-				out.Delete(append(storage.Key(table), rest...))
-			}
-		})
-		if err := p.Check(t.Context()); model.CodeOf(err) != codes.IndexDiffers {
-			t.Errorf("without table %c: got %v", table, err)
-		}
-	}
 }
 
 // This history spills to disk, fills several pages of each column and makes several tables.

@@ -129,7 +129,7 @@ func (u *update) deriveStatements() error {
 			u.deriveSubject(r, id, all, &rewordings)
 		}
 	}
-	if !u.unindexed {
+	if u.replay == nil {
 		rewordings.Write(r.index(), u.sink.Writers()[0])
 	}
 	u.meta.Decisions = u.meta.applied - int(r.notListed().GetCardinality())
@@ -165,7 +165,7 @@ func (u *update) deriveSubject(r *Reader, id model.DecisionID, all []Statement, 
 			} else if d.ID != id {
 				changed = u.sets[unlistedEvents].CheckedAdd(serial) || changed
 			}
-			if says(model.Amend) && !u.unindexed {
+			if says(model.Amend) && u.replay == nil {
 				rewordings.Add(u.rewording(r, event.Serial))
 			}
 		}

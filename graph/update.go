@@ -16,12 +16,12 @@ import (
 
 // update is one catch-up. It writes the facts of the new events, and then derives again what depends on them.
 type update struct {
-	ctx       context.Context
-	sink      storage.Sink
-	meta      *meta
-	shards    map[model.InstallID]log.Shard
-	progress  func(done, total int64)
-	unindexed bool
+	ctx      context.Context
+	sink     storage.Sink
+	meta     *meta
+	shards   map[model.InstallID]log.Shard
+	progress func(done, total int64)
+	replay   *replay // nil, except in a check
 
 	// firstNew is the serial of the first new event.
 	firstNew model.Serial

@@ -23,6 +23,9 @@ type DB struct {
 	dead  chan struct{}
 	fatal error
 	dying sync.Once
+	// lender has the rows of the tables in lent. See ReadFrom.
+	lender *DB
+	lent   string
 }
 
 // InMemory is given to Open in place of a folder, for a database that is never saved.
@@ -86,6 +89,9 @@ func (db *DB) report(err error) {
 
 // Close closes the database. Every commit is already on disk.
 func (db *DB) Close() error { return db.await(db.pebble.Close) }
+
+// ReadFrom makes the database's readers take some tables from another, which must stay open. tables has a byte for each.
+func (db *DB) ReadFrom(other *DB, tables string) { db.lender, db.lent = other, tables }
 
 // CopyTo makes a copy of the database in a new folder. It takes little time or room, because the two share their
 // tables as hard links. The database must be open for writing.

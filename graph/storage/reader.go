@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/cockroachdb/pebble/v2"
 )
@@ -12,7 +13,8 @@ import (
 // for Err and Close, and finds no more rows after that. The end of its context is such a failure.
 type Reader struct {
 	ctx    context.Context
-	source pebble.Reader
+	db     *DB
+	source pebble.Reader // db, or a batch on top of it
 	// idle has the iterators that were given back, by the table that each last read.
 	idle  map[byte][]*Iterator
 	steps uint
@@ -26,10 +28,12 @@ type Iterator struct {
 }
 
 // NewReader returns a reader of the rows that have been committed.
-func (db *DB) NewReader(ctx context.Context) *Reader { return &Reader{ctx: ctx, source: db.pebble} }
+func (db *DB) NewReader(ctx context.Context) *Reader {
+	return &Reader{ctx: ctx, db: db, source: db.pebble}
+}
 
 // ForGoroutine returns a reader of the same rows for another goroutine, which must close it.
-func (r *Reader) ForGoroutine() *Reader { return &Reader{ctx: r.ctx, source: r.source} }
+func (r *Reader) ForGoroutine() *Reader { return &Reader{ctx: r.ctx, db: r.db, source: r.source} }
 
 // Fail stops the reader with err, unless err is nil or the reader has already failed.
 func (r *Reader) Fail(err error) {
@@ -86,7 +90,11 @@ func (r *Reader) Borrow(prefix []byte) *Iterator {
 		it.SetBounds(prefix, After(prefix))
 		return it
 	}
-	it, err := r.source.NewIter(&pebble.IterOptions{LowerBound: prefix, UpperBound: After(prefix)})
+	source := r.source
+	if strings.IndexByte(r.db.lent, table) >= 0 {
+		source = r.db.lender.pebble
+	}
+	it, err := source.NewIter(&pebble.IterOptions{LowerBound: prefix, UpperBound: After(prefix)})
 	if err != nil {
 		r.Fail(Failed(err))
 		return nil

@@ -43,7 +43,9 @@ func (s *batchSink) Writers() []Writer             { return []Writer{s.batchWrit
 func (s *batchSink) Publish(context.Context) error { return nil }
 func (s *batchSink) Discard()                      { _ = s.batch.Close() }
 
-func (s *batchSink) NewReader(ctx context.Context) *Reader { return &Reader{ctx: ctx, source: s.batch} }
+func (s *batchSink) NewReader(ctx context.Context) *Reader {
+	return &Reader{ctx: ctx, db: s.db, source: s.batch}
+}
 
 func (s *batchSink) Finish(last func(Writer)) error {
 	last(s.batchWriter)
