@@ -53,9 +53,11 @@ func TestCheckPassesEventsThatRepeatThemselves(t *testing.T) {
 			model.Mutation{Op: model.SetProp, Element: cart.ID(), Key: model.StateKey(d.ID).Key, Value: model.StateRejected})
 		same(t, "the decision that is proposed", d.Proposed().ID, d.ID)
 		d.Supersedes = []model.DecisionID{"d_000000000000000000000001", "d_000000000000000000000002", "d_000000000000000000000001"}
+		d.ProvenanceOnly = true
 		d.ID, e.Lamport = d.ContentID(), clock
 		e.Encode()
-		same(t, "whether the event applies", e.Applies(), true)
+		_, isStatement := d.Statement()
+		same(t, "whether the event applies as a statement", e.Applies() && isStatement, true)
 		p := newProjection(t, t.TempDir())
 		land(t, p, e)
 		must(t, p.Check(t.Context()))
