@@ -21,7 +21,7 @@ type config struct {
 	seed                            uint64
 	shape                           shape
 	latency                         time.Duration
-	more, packs                     bool
+	more, packs, timeFloors         bool
 	keep                            string
 }
 
@@ -47,6 +47,7 @@ func start(ctx context.Context) error {
 	flag.DurationVar(&c.latency, "latency", 0, "time added to each request to the bucket, which are then counted with their bytes")
 	flag.BoolVar(&c.packs, "packs", true, "have a member pack the bucket, as background syncs do")
 	flag.BoolVar(&c.more, "more", false, "also time the commands that kgai lacks")
+	flag.BoolVar(&c.timeFloors, "floors", false, "also time the bare downloading, verifying and writing of the log")
 	flag.IntVar(&c.batch, "batch", 0, "also time one ingest of this many decisions")
 	flag.IntVar(&c.wide, "wide", 0, "also time one decision on this many elements")
 	flag.IntVar(&c.records, "records", 0, "also run record this many times, and time the store afterwards")

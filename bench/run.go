@@ -25,6 +25,7 @@ type bench struct {
 	config
 	*generator
 	server *server
+	store  string // the folder of Precedent's store
 	// programs is Precedent, and then kgai if there is one.
 	programs []*program
 }
@@ -35,7 +36,7 @@ func run(ctx context.Context, c config) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	b := &bench{config: c, generator: newGenerator(c.shape, c.decisions, c.seed)}
+	b := &bench{config: c, generator: newGenerator(c.shape, c.decisions, c.seed), store: cmp.Or(c.keep, filepath.Join(scratch, "ours"))}
 	if b.server, err = startServer(ctx, scratch, c.latency); err != nil {
 		return err
 	}
@@ -60,12 +61,17 @@ func run(ctx context.Context, c config) error {
 		return err
 	}
 	fmt.Printf("\nThe digest of each program, before the writes: %s\n", digest)
+	if c.timeFloors {
+		if err := b.floors(ctx, scratch); err != nil {
+			return err
+		}
+	}
 	return b.extras(ctx)
 }
 
 func (b *bench) setUp(ctx context.Context, scratch string) error {
 	ours := &program{path: filepath.Join(scratch, "precedent.exe"), dir: scratch, env: []string{
-		"PRECEDENT_STORE=" + cmp.Or(b.keep, filepath.Join(scratch, "ours")), "PRECEDENT_HOME=" + scratch, "PRECEDENT_ACTOR=bench", "PRECEDENT_AUTOSYNC=off",
+		"PRECEDENT_STORE=" + b.store, "PRECEDENT_HOME=" + scratch, "PRECEDENT_ACTOR=bench", "PRECEDENT_AUTOSYNC=off",
 	}}
 	build := exec.CommandContext(ctx, "go", "build", "-o", ours.path, "precedent")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
