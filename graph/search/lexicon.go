@@ -10,8 +10,7 @@ import (
 // lexicon gives each term a number. A rebuild asks it about every word of every decision. Short terms, which
 // are most, are stored inside the slots of a hash table, so that one read of memory finds them.
 //
-// With a Go map in its place, a rebuild of 100,000 decisions takes about 11% more CPU time. BenchmarkLexicon
-// compares the two.
+// A Go map in its place takes about twice as long for each word. BenchmarkLexicon compares the two.
 type lexicon struct {
 	terms []string
 	// short is a hash table that is never more than half full. If a slot is taken, the next one is tried.
