@@ -107,6 +107,8 @@ const TempPrefix = ".tmp-"
 type Temp struct {
 	disk Disk
 	file *os.File
+	// waiting counts the bytes written since the last startWriteback.
+	waiting int
 }
 
 // NewTemp starts a file in dir, which it makes if need be.
@@ -118,10 +120,18 @@ func NewTemp(disk Disk, dir string, perm fs.FileMode) (*Temp, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Temp{disk, file}, nil
+	return &Temp{disk: disk, file: file}, nil
 }
 
-func (t *Temp) Write(p []byte) (int, error) { return t.disk.Write(t.file, p) }
+// Write lets the disk work while a large file is still being made. A first sync would otherwise end with a long wait.
+func (t *Temp) Write(p []byte) (int, error) {
+	n, err := t.disk.Write(t.file, p)
+	if t.waiting += n; t.waiting >= 2<<20 {
+		t.waiting = 0
+		startWriteback(t.file)
+	}
+	return n, err
+}
 
 // Path is where the file is until it is renamed.
 func (t *Temp) Path() string { return t.file.Name() }
