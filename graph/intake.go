@@ -167,6 +167,17 @@ func (b *eventBlock) read(facts *factWriter, shard log.Shard, listIDs bool) erro
 	return nil
 }
 
+// records returns the block's part of a column.
+func (b *eventBlock) records(c column) []byte {
+	switch c {
+	case places:
+		return b.places
+	case sizes:
+		return b.sizes
+	}
+	return b.dateKeys
+}
+
 // serial is that of the block's event with this number.
 func (b *eventBlock) serial(number int) model.Serial {
 	if b.serials != nil {
@@ -183,9 +194,9 @@ func (u *update) writeColumns(blocks []*eventBlock, out storage.Writer) error {
 		u.meta.words += b.words
 		u.meta.clock = max(u.meta.clock, b.clock)
 		u.ids = append(u.ids, b.ids...)
-		records[places] = append(records[places], b.places)
-		records[sizes] = append(records[sizes], b.sizes)
-		records[dateKeyColumn] = append(records[dateKeyColumn], b.dateKeys)
+		for _, c := range []column{places, sizes, dateKeyColumn} {
+			records[c] = append(records[c], b.records(c))
+		}
 	}
 	reader := u.reader()
 	for c, pieces := range records {

@@ -95,13 +95,17 @@ func (p *replay) factsAgree(blocks []*eventBlock) bool {
 			left[table] -= sum
 		}
 	}
-	for _, b := range blocks {
-		for i, serial := range b.serials {
-			left[tablePlaces] -= hashOfRecord(serial, places.record(b.places, i))
-			left[tableDateKeys] -= hashOfRecord(serial, dateKeyColumn.record(b.dateKeys, i))
+	for _, c := range comparedColumns {
+		for _, b := range blocks {
+			for i, serial := range b.serials {
+				left[c.table] -= hashOfRecord(serial, c.record(b.records(c), i))
+			}
+		}
+		if left[c.table] != 0 {
+			return false
 		}
 	}
-	return left[tablePlaces] == 0 && left[tableDateKeys] == 0 && !slices.ContainsFunc(comparedTables, func(table byte) bool { return left[table] != 0 })
+	return !slices.ContainsFunc(comparedTables, func(table byte) bool { return left[table] != 0 })
 }
 
 type summingWriter struct {

@@ -16,7 +16,9 @@ type lexicon struct {
 	// short is a hash table that is never more than half full. If a slot is taken, the next one is tried.
 	short []lexiconSlot
 	long  map[string]uint32
-	found []lexiconSlot // numberAll reuses it
+	// numberAll reuses these.
+	starts []int
+	found  []lexiconSlot
 	// onNewTerm is called when a term gets its number.
 	onNewTerm func(term string)
 }
@@ -80,12 +82,17 @@ func (l *lexicon) slot(t shortTerm) *lexiconSlot {
 
 // numberAll sets the number in each of some slots, which hold short terms, and gives a new term the next number.
 //
-// It first copies the slot at which each search starts. No step of that loop depends on another, so the processor
-// waits for many reads of memory at once. Most terms are in that slot.
+// It first copies the slot at which each search starts, where most terms are. That loop is kept as short as it can be,
+// so that the processor waits for many reads of memory at once.
 func (l *lexicon) numberAll(wanted []lexiconSlot) {
+	l.starts = l.starts[:0]
+	for _, w := range wanted {
+		l.starts = append(l.starts, l.firstSlot(w.term()))
+	}
 	l.found = slices.Grow(l.found[:0], len(wanted))[:len(wanted)]
-	for i, w := range wanted {
-		l.found[i] = l.short[l.firstSlot(w.term())]
+	found, short := l.found, l.short
+	for i, start := range l.starts {
+		found[i] = short[start]
 	}
 	for i, found := range l.found {
 		if w := &wanted[i]; found.term() == w.term() {

@@ -103,7 +103,7 @@ func (w *Writer) Add(d *model.Decision, serial model.Serial) (length int) {
 			w.addTerm(w.key, serial, 0)
 		}
 	}
-	if len(w.waiting) >= 256 {
+	if len(w.waiting) >= 512 {
 		w.numberWaiting()
 	}
 	return length

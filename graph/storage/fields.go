@@ -41,8 +41,10 @@ func (f *Fields) Serial() model.Serial { return model.Serial(f.Uint()) }
 
 // Bytes reads what Row.Text wrote, without copying it.
 func (f *Fields) Bytes() []byte {
-	length, size := binary.Uvarint(*f)
-	return f.Take(size + int(length))[size:]
+	if length := int((*f)[0]); length < 0x80 { // which is nearly always, and takes one byte
+		return f.Take(1 + length)[1:]
+	}
+	return f.Take(f.Count())
 }
 
 // Text reads what Row.Text wrote.

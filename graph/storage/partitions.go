@@ -16,6 +16,8 @@ type partitioner struct {
 	prefix     string
 	textTable  byte
 	partitions []*partition
+	// waiting has the rows that are in no partition yet.
+	waiting Row
 	// err is the first failure to spill, after which some rows are missing.
 	err error
 }
@@ -36,20 +38,42 @@ func (w *partitioner) Merge(key, value []byte) { w.add(pebble.InternalKeyKindMer
 func (w *partitioner) Delete(key []byte)       { w.add(pebble.InternalKeyKindDelete, key, nil) }
 
 func (w *partitioner) add(op pebble.InternalKeyKind, key, value []byte) {
+	w.waiting = append(w.waiting.Uint(uint64(len(key))), key...)
+	w.waiting = append(w.waiting.Byte(byte(op)).Uint(uint64(len(value))), value...)
+	if len(w.waiting) >= 32<<10 {
+		w.distribute()
+	}
+}
+
+// distribute moves the waiting rows to their partitions. The ends of those are seldom in the processor's cache.
+// In a loop of its own, it waits for several at once.
+func (w *partitioner) distribute() {
+	for rest := Fields(w.waiting); len(rest) > 0; {
+		start := rest
+		key, _, _ := rest.operation()
+		p := w.partitionOf(key)
+		p.buffer = append(p.buffer, start[:len(start)-len(rest)]...)
+		if len(p.buffer) >= spillSize {
+			w.err = cmp.Or(w.err, p.spill())
+		}
+	}
+	w.waiting = w.waiting[:0]
+}
+
+// operation reads what partitioner.add wrote.
+func (f *Fields) operation() (key []byte, op pebble.InternalKeyKind, value []byte) {
+	return f.Bytes(), pebble.InternalKeyKind(f.Take(1)[0]), f.Bytes()
+}
+
+func (w *partitioner) partitionOf(key []byte) *partition {
 	index := int(key[0])<<8 | int(key[1])
 	if key[0] != w.textTable { // hashes are spread evenly, so five bits of the second byte are enough
 		index &^= 0x07
 	}
-	p := w.partitions[index]
-	if p == nil {
-		p = &partition{path: fmt.Sprint(w.prefix, index)}
-		w.partitions[index] = p
+	if w.partitions[index] == nil {
+		w.partitions[index] = &partition{path: fmt.Sprint(w.prefix, index)}
 	}
-	p.buffer = append(p.buffer.Uint(uint64(len(key))), key...)
-	p.buffer = append(p.buffer.Byte(byte(op)).Uint(uint64(len(value))), value...)
-	if len(p.buffer) >= spillSize {
-		w.err = cmp.Or(w.err, p.spill())
-	}
+	return w.partitions[index]
 }
 
 func (p *partition) size() int { return p.spilled + len(p.buffer) }

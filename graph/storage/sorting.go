@@ -36,9 +36,7 @@ func (s *sorter) load(group []*partition) (err error) {
 	}
 	for f := Fields(s.rows); len(f) > 0; {
 		s.index = append(s.index, uint64(len(s.rows)-len(f)))
-		f.Bytes()
-		f.Take(1)
-		f.Bytes()
+		f.operation()
 	}
 	s.offsets = 1<<((bits.Len(uint(len(s.rows)))+7)&^7) - 1
 	s.sort(s.index, 0)
@@ -156,7 +154,7 @@ func (s *sorter) each(visit func(op pebble.InternalKeyKind, key, value []byte) e
 			s.fetch(s.index[i:fetched])
 		}
 		f := s.row(s.index[i])
-		key, op, value := f.Bytes(), pebble.InternalKeyKind(f.Take(1)[0]), f.Bytes()
+		key, op, value := f.operation()
 		for i++; i < len(s.index); i++ {
 			f = s.row(s.index[i])
 			if !bytes.Equal(f.Bytes(), key) {

@@ -25,6 +25,7 @@ func TestTheSorterOrdersAnyKeys(t *testing.T) {
 			d.Merge([]byte(key), []byte{1})
 			counts[key]++
 		}
+		d.distribute()
 		var s sorter
 		must(t, s.load(slices.DeleteFunc(d.partitions, func(p *partition) bool { return p == nil })))
 		var keys []string

@@ -76,7 +76,7 @@ func (s *tableSink) Finish(last func(Writer)) error {
 
 func (s *tableSink) Publish(ctx context.Context) error {
 	for _, w := range s.partitioners {
-		if w.err != nil {
+		if w.distribute(); w.err != nil {
 			return Failed(w.err)
 		}
 	}
