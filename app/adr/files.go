@@ -165,6 +165,8 @@ func readText(r io.Reader) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content)), nil
 }
 
+var errExported = errors.New("it is Precedent's own export, so its decisions are in a log already")
+
 // records reads the one record of a file, or the many of a log. leftOut lists the parts of a log
 // that are not records, and the error says why the file gives no record at all.
 func (s source) records(o Options) (entries []*entry, leftOut []Remark, err error) {
@@ -173,6 +175,9 @@ func (s source) records(o Options) (entries []*entry, leftOut []Remark, err erro
 		return nil, nil, errTemplate
 	}
 	text := strings.TrimSpace(s.text)
+	if strings.HasPrefix(text, model.ExportedPageStart) {
+		return nil, nil, errExported
+	}
 	switch formatOf(s.file) {
 	case spreadsheet:
 		return s.spreadsheetRecords(name, o)

@@ -8,6 +8,7 @@ import (
 
 	"precedent/app/adr/markup"
 	"precedent/app/adr/words"
+	"precedent/model"
 )
 
 func (s source) spreadsheetRecords(name fileName, o Options) ([]*entry, []Remark, error) {
@@ -18,6 +19,9 @@ func (s source) spreadsheetRecords(name fileName, o Options) ([]*entry, []Remark
 	}
 	if table == nil {
 		return nil, nil, errors.New("it has no header with a column for the decision and one for its status, date or reason")
+	}
+	if slices.Equal(table[0], model.ExportedColumns()) {
+		return nil, nil, errExported
 	}
 	if l.readTable(table, ""); len(l.entries)+len(l.leftOut) == 0 {
 		return nil, nil, errors.New("it has no rows below its header")

@@ -17,7 +17,7 @@ import (
 )
 
 // ownMark starts every page. A file without it is never replaced or removed.
-const ownMark = "<!-- Written by `precedent export`, which will replace any edit. -->"
+const ownMark = model.ExportedPageStart + "export`, which will replace any edit. -->"
 
 // folder is where pages go. No name and no link can lead out of it.
 type folder struct {

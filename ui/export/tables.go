@@ -10,6 +10,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/model"
 	"precedent/ui/text"
 )
 
@@ -26,7 +27,7 @@ func writeNDJSON(g app.Whole, w io.Writer) (count int, err error) {
 
 func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 	table := csv.NewWriter(w)
-	row := []string{"id", "date", "title", "author", "standing", "elements", "changes", "refs", "rationale", "amended"}
+	row := model.ExportedColumns()
 	if err := table.Write(row); err != nil {
 		return 0, err
 	}
