@@ -42,6 +42,21 @@ func (a *App) OwnBytes() (int64, error) {
 	return 0, err
 }
 
+// Ended returns those of some decisions that have been replaced, rejected or retracted.
+func (a *App) Ended(ctx context.Context, ids []model.DecisionID) ([]answers.Decision, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return read(ctx, a, current, func(r *reading) (ended []answers.Decision, _ error) {
+		for _, id := range ids {
+			if d, ok := r.Find(id); ok && r.Standing(&d).HasEnded() {
+				ended = append(ended, r.decisionOf(d.Serial, r.Brief(d.Serial), r.Standing(&d)))
+			}
+		}
+		return ended, nil
+	})
+}
+
 // Overview is a few lines' worth of the whole store.
 type Overview struct {
 	// Branches has the first open branches, and BranchCount counts them all.

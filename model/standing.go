@@ -29,6 +29,9 @@ func (s Standing) IsLive() bool {
 	return s == Disputed || s == InForce || s == PartlyReplaced || s == Proposed
 }
 
+// HasEnded reports whether a decision with this standing is over. A note is neither live nor over.
+func (s Standing) HasEnded() bool { return s == Replaced || s == Rejected || s == Retracted }
+
 // Better returns the one of two standings that comes first in Standings.
 func Better(a, b Standing) Standing {
 	for _, standing := range Standings {

@@ -37,10 +37,9 @@ type entry struct {
 	// Forgot says that the agent's context was emptied or summarised.
 	Forgot bool `json:"forgot,omitempty"`
 	// OwesIndex is true if the index could not be given when it was due, and false once it is given.
-	OwesIndex *bool `json:"owes_index,omitempty"`
-	// Told has a digest of each thing that the agent was told.
-	Told   []string `json:"told,omitempty"`
-	Edited bool     `json:"edited,omitempty"`
+	OwesIndex *bool     `json:"owes_index,omitempty"`
+	Told      []telling `json:"told,omitempty"`
+	Edited    bool      `json:"edited,omitempty"`
 	// Ended marks the end of a turn, and Unrecorded one that edited files and recorded nothing.
 	Ended      bool `json:"ended,omitempty"`
 	Unrecorded bool `json:"unrecorded,omitempty"`
@@ -50,7 +49,7 @@ type entry struct {
 
 // memory is what a conversation's entries add up to.
 type memory struct {
-	told      map[string]bool
+	told      []telling
 	owesIndex bool
 	// edited says that this turn has edited a file, and bytesBefore is app.OwnBytes from before the turn.
 	edited          bool
@@ -59,18 +58,16 @@ type memory struct {
 }
 
 func remember(lines []byte) memory {
-	m := memory{told: map[string]bool{}, bytesBefore: -1}
+	m := memory{bytesBefore: -1}
 	for line := range bytes.Lines(lines) {
 		var e entry
 		if json.Unmarshal(line, &e) != nil {
 			continue // a full disk cut it short
 		}
 		if e.Forgot {
-			clear(m.told)
+			m.told = nil
 		}
-		for _, key := range e.Told {
-			m.told[key] = true
-		}
+		m.told = append(m.told, e.Told...)
 		if e.OwesIndex != nil {
 			m.owesIndex = *e.OwesIndex
 		}

@@ -36,7 +36,8 @@ func newShop(t *testing.T) shop {
 	return s
 }
 
-func (s shop) record(e app.Entry) {
+// record returns the decision's id.
+func (s shop) record(e app.Entry) string {
 	s.t.Helper()
 	if e.On == "" {
 		e.On = "service:Cart"
@@ -44,9 +45,11 @@ func (s shop) record(e app.Entry) {
 	if e.Why == "" {
 		e.Why = "Because."
 	}
-	if _, err := s.Record(s.t.Context(), e, app.WriteOptions{}); err != nil {
+	receipt, err := s.Record(s.t.Context(), e, app.WriteOptions{})
+	if err != nil {
 		s.t.Fatal(err)
 	}
+	return string(receipt.Decisions[0].ID)
 }
 
 // send returns what the hook prints for an event with these further fields.
@@ -124,6 +127,39 @@ func TestStandingsAreTrue(t *testing.T) {
 	const changed = `"store" of "service:Cart" is now "postgres"`
 	s.says(s.use("Read", "src/cart/a.go"), "- partly replaced", changed, "- proposed, not in force", "for a week", "ttl=1h")
 	s.says(s.start("startup"), "2 decisions in force", "- partly replaced", changed, "!for a week")
+}
+
+func TestAnAgentHearsThatADecisionHasEndedAndThatItIsBack(t *testing.T) {
+	s := newShop(t)
+	rule := s.record(app.Entry{Title: "Never log a cart"})
+	mail := s.record(app.Entry{Title: "Send plain mail", On: "service:Mail"})
+	s.says(s.start("startup"), "Send plain mail")
+	s.says(s.use("Read", "src/cart/a.go"), "Never log a cart", "!no longer apply")
+
+	successor := s.record(app.Entry{Title: "Log only its size", Replaces: []string{rule}})
+	s.says(s.use("Read", "src/cart/a.go"), "no longer apply", "- replaced: "+rule[:10], "Log only its size", "!Keep carts")
+	s.silent(s.use("Read", "src/cart/a.go"))
+
+	for _, id := range []string{successor, mail} {
+		if _, err := s.Retract(t.Context(), id, "A slip.", app.WriteOptions{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.silent(s.send("PostToolUse", `, "agent_id": "helper", "tool_name": "Read", "tool_input": {"file_path": "README.md"}`))
+	s.says(s.use("Read", "README.md"), "- retracted: "+successor[:10], "- retracted: "+mail[:10], "!govern")
+	s.says(s.use("Read", "src/cart/a.go"), "- in force: "+rule[:10], "!retracted")
+	s.silent(s.use("Read", "src/cart/a.go"))
+}
+
+func TestAValueThatChangesBackIsToldAgain(t *testing.T) {
+	s := newShop(t)
+	s.use("Read", "src/cart/a.go")
+	longer := s.record(app.Entry{Title: "Keep carts for a week", Set: []string{"ttl=7d"}})
+	s.says(s.use("Read", "src/cart/a.go"), "ttl=7d", "- partly replaced")
+	if _, err := s.Retract(t.Context(), longer, "A slip.", app.WriteOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	s.says(s.use("Read", "src/cart/a.go"), "ttl=1h", "- in force", "Keep carts in Redis")
 }
 
 func TestAnswersAreBoundedAndTextStaysInItsFrame(t *testing.T) {

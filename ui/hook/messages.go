@@ -14,11 +14,13 @@ import (
 	"precedent/ui/text"
 )
 
-// The bounds on messages. Claude Code takes 10,000 characters, and one answer may hold both the index and a file's decisions.
+// The bounds on messages. Claude Code takes 10,000 characters, and one answer may hold all three kinds.
 const (
 	indexBytes     = 1900 // which keeps the whole answer under 2 KB
 	indexBranches  = 3
 	indexDecisions = 15
+
+	endedBytes = 1000
 
 	fileBytes    = 6000
 	fileElements = 6
@@ -45,9 +47,10 @@ func teamNotice(problem error) string {
 }
 
 // indexMessage lists the open branches and the newest decisions in force, after a notice that may be empty.
-func indexMessage(notice string, o app.Overview) string {
+// It also returns the decisions for which it had room.
+func indexMessage(notice string, o app.Overview) (message string, listed []model.DecisionID) {
 	if o.BranchCount+o.InForceCount == 0 {
-		return notice
+		return notice, nil
 	}
 	counts := text.Count(o.InForceCount, "decision") + " in force"
 	if o.BranchCount > 0 {
@@ -68,34 +71,28 @@ func indexMessage(notice string, o app.Overview) string {
 		if len(d.Elements) > 0 {
 			line += " on " + quote(d.Elements[0].String(), nameBytes)
 		}
-		p.add(line + changes(&d))
+		if p.add(line + changes(&d)) {
+			listed = append(listed, d.ID)
+		}
 	}
-	return framed(introduction, p.String())
+	return framed(introduction, p.String()), listed
 }
 
-// news picks what governs some files and the listener has not been told. It also returns a digest of each thing
-// that it picks. A thing that has changed has another digest, and is told again.
-func news(found answers.Context, listener string, told map[string]bool) (sections []section, telling []string) {
-	isNew := func(thing ...string) bool {
-		key := digest(append(thing, listener)...)
-		if told[key] || slices.Contains(telling, key) {
-			return false
-		}
-		telling = append(telling, key)
-		return true
+// endedMessage lists decisions that the agent was told of, and that no longer apply. With none it is "".
+func endedMessage(ended []answers.Decision) string {
+	if len(ended) == 0 {
+		return ""
 	}
-	for _, item := range found.Items {
-		s := section{heading: heading(&item), omitted: item.OmittedWhy}
-		for _, d := range item.Why {
-			if isNew(string(d.ID), headline(&d), changes(&d)) {
-				s.decisions = append(s.decisions, d)
-			}
-		}
-		if isNew(s.heading) || len(s.decisions) > 0 {
-			sections = append(sections, s)
+	p, omitted := page{room: endedBytes}, 0
+	for i := range ended {
+		if !p.add(headline(&ended[i])) {
+			omitted++
 		}
 	}
-	return sections, telling
+	if omitted > 0 {
+		fmt.Fprintf(&p, "- and %s. `context` says what is in force now.\n", text.Count(omitted, "more decision"))
+	}
+	return framed("Precedent: you were told of these decisions earlier. They no longer apply, so stop following them.", p.String())
 }
 
 // fileMessage words the news about some files, and counts the elements that were left out. With no news it is "".

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"precedent/app/team"
 	"precedent/app/workspace"
 	"precedent/internal/files"
+	"precedent/model"
 )
 
 // askEvery spaces the question at the end of a turn. It follows the first turn that edited files and
@@ -78,26 +80,27 @@ func (r *responder) note(e entry) (before memory, err error) {
 // start gives the index. If the store is busy, the index follows the next tool instead.
 func (r *responder) start(ctx context.Context) (string, error) {
 	r.conversation.removeOld()
-	index, err := r.index(ctx)
+	index, listed, err := r.index(ctx)
 	// A resumed conversation still has what it was told, and a summary may come in the middle of a turn.
-	_, noteErr := r.note(entry{Forgot: r.Source != "resume", Ended: r.Source != "compact", OwesIndex: new(err != nil)})
+	_, noteErr := r.note(entry{Forgot: r.Source != "resume", Ended: r.Source != "compact", OwesIndex: new(err != nil), Told: mentions(listed)})
 	if noteErr != nil {
 		slog.Debug("noting the start of a conversation", "error", noteErr)
 	}
 	return index, err
 }
 
-func (r *responder) index(ctx context.Context) (string, error) {
-	return app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (string, error) {
-		overview, err := a.Overview(ctx, indexBranches, indexDecisions)
-		if err != nil {
-			return "", err
-		}
-		return indexMessage(teamNotice(team.Check(ctx, r.workspace.Settings())), overview), nil
+func (r *responder) index(ctx context.Context) (message string, listed []model.DecisionID, err error) {
+	overview, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (app.Overview, error) {
+		return a.Overview(ctx, indexBranches, indexDecisions)
 	})
+	if err == nil {
+		message, listed = indexMessage(teamNotice(team.Check(ctx, r.workspace.Settings())), overview)
+	}
+	return message, listed, err
 }
 
 // afterTool tells what governs the files of a tool's call, but for what the agent has been told already.
+// It also tells which of the decisions that the agent knows of have ended.
 func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	paths := r.insideProject(t.files(r.event, r.workspace.Folder))
 	if len(paths) == 0 {
@@ -110,30 +113,36 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (answers.Context, error) {
+	var ended []answers.Decision
+	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (_ answers.Context, err error) {
+		if ended, err = a.Ended(ctx, slices.Sorted(maps.Keys(knowledgeOf(r.Subagent, known.told).applying))); err != nil {
+			return answers.Context{}, err
+		}
 		return a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements, Brief: true})
 	})
 	if err != nil {
 		return "", err
 	}
 	var index string
-	var telling entry
+	next := entry{Told: newsFor(r.Subagent, known.told, found, ended).tellings}
 	if known.owesIndex && r.Subagent == "" {
-		if index, err = r.index(ctx); err == nil {
-			telling.OwesIndex = new(false)
+		var listed []model.DecisionID
+		if index, listed, err = r.index(ctx); err == nil {
+			next.OwesIndex, next.Told = new(false), append(next.Told, mentions(listed)...)
 		}
 	}
-	if _, telling.Told = news(found, r.Subagent, known.told); len(telling.Told) == 0 && telling.OwesIndex == nil {
+	if len(next.Told) == 0 && next.OwesIndex == nil {
 		return "", nil
 	}
 	// Another hook may have told some of this in the meantime.
-	if known, err = r.note(telling); err != nil {
+	if known, err = r.note(next); err != nil {
 		return "", err
 	} else if !known.owesIndex {
 		index = ""
 	}
-	sections, _ := news(found, r.Subagent, known.told)
-	return strings.TrimSpace(index + "\n" + fileMessage(sections, found.Omitted)), nil
+	news := newsFor(r.Subagent, known.told, found, ended)
+	messages := []string{index, endedMessage(news.ended), fileMessage(news.sections, found.Omitted)}
+	return strings.Join(slices.DeleteFunc(messages, func(m string) bool { return m == "" }), "\n"), nil
 }
 
 // insideProject returns those of the files that are in the project, relative to its top.

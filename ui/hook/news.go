@@ -1,0 +1,118 @@
+package hook
+
+import (
+	"maps"
+	"slices"
+
+	"precedent/app/answers"
+	"precedent/model"
+)
+
+// telling is one thing that an agent was told.
+type telling struct {
+	subject
+	// Words is a digest of what was said. A mention in the index has none, so the whole is still told with a file.
+	Words string `json:"words,omitempty"`
+	// Ended is set if the decision was told as one that no longer applies.
+	Ended bool `json:"ended,omitempty"`
+}
+
+// subject is who was told, and about what: an element, a decision on an element, or a decision alone.
+type subject struct {
+	// Listener is the subagent, or empty for the main one.
+	Listener string           `json:"listener,omitempty"`
+	Element  model.ElementID  `json:"element,omitempty"`
+	Decision model.DecisionID `json:"decision,omitempty"`
+}
+
+// knowledge is what one listener has been told last.
+type knowledge struct {
+	// words has what was last said of each decision on each element. That about an element itself is under the empty id.
+	words map[model.DecisionID]map[model.ElementID]string
+	// applying has the decisions that were last told as ones that apply.
+	applying map[model.DecisionID]bool
+}
+
+func knowledgeOf(listener string, told []telling) knowledge {
+	k := knowledge{map[model.DecisionID]map[model.ElementID]string{}, map[model.DecisionID]bool{}}
+	for _, t := range told {
+		if t.Listener == listener {
+			k.learn(t)
+		}
+	}
+	return k
+}
+
+func (k knowledge) learn(t telling) {
+	if t.Ended { // so that it is told again if it comes back
+		delete(k.words, t.Decision)
+		delete(k.applying, t.Decision)
+	} else if t.Decision != "" {
+		k.applying[t.Decision] = true
+	}
+	if t.Words != "" {
+		if k.words[t.Decision] == nil {
+			k.words[t.Decision] = map[model.ElementID]string{}
+		}
+		k.words[t.Decision][t.Element] = t.Words
+	}
+}
+
+// lacks reports whether the listener was last told something else. A decision that was told in the same words on
+// another element is not news.
+func (k knowledge) lacks(t telling) bool {
+	said := k.words[t.Decision]
+	if last, ok := said[t.Element]; ok || t.Decision == "" {
+		return last != t.Words
+	}
+	return !slices.Contains(slices.Collect(maps.Values(said)), t.Words)
+}
+
+// news is what a listener has yet to be told.
+type news struct {
+	// sections govern the files that were touched, and ended are the decisions that were told earlier and no longer apply.
+	sections []section
+	ended    []answers.Decision
+	tellings []telling
+}
+
+// newsFor picks the news among what governs some files, and among decisions that have ended.
+func newsFor(listener string, told []telling, found answers.Context, ended []answers.Decision) (n news) {
+	known := knowledgeOf(listener, told)
+	tell := func(t telling) {
+		t.Listener = listener
+		known.learn(t)
+		n.tellings = append(n.tellings, t)
+	}
+	shown := map[model.DecisionID]bool{}
+	for _, item := range found.Items {
+		s := section{heading: heading(&item), omitted: item.OmittedWhy}
+		for _, d := range item.Why {
+			shown[d.ID] = true
+			t := telling{subject{Element: item.ID, Decision: d.ID}, digest(headline(&d), changes(&d)), d.Standing.HasEnded()}
+			if known.lacks(t) {
+				tell(t)
+				s.decisions = append(s.decisions, d)
+			}
+		}
+		if t := (telling{subject: subject{Element: item.ID}, Words: digest(s.heading)}); known.lacks(t) || len(s.decisions) > 0 {
+			tell(t)
+			n.sections = append(n.sections, s)
+		}
+	}
+	for _, d := range ended {
+		if known.applying[d.ID] && !shown[d.ID] {
+			tell(telling{subject: subject{Decision: d.ID}, Ended: true})
+			n.ended = append(n.ended, d)
+		}
+	}
+	return n
+}
+
+// mentions are the tellings of an index.
+func mentions(ids []model.DecisionID) (all []telling) {
+	for _, id := range ids {
+		all = append(all, telling{subject: subject{Decision: id}})
+	}
+	return all
+}
