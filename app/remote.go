@@ -1,12 +1,15 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 
 	"precedent/app/answers"
+	"precedent/app/settings"
+	"precedent/app/team"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
@@ -49,6 +52,11 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 	if err != nil {
 		return err
 	}
+	if at.URL() != current {
+		if err := checkTeamFolder(ctx, a.Settings(), at); err != nil {
+			return err
+		}
+	}
 	if at.URL() != current && !yes && remote.HasSynced(a.store) {
 		if err := a.checkSameTeam(ctx, at); err != nil {
 			return err
@@ -63,6 +71,27 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 		return a.Settings().SaveRemote(ctx, current) // the user has confirmed it, whatever the project's file says
 	}
 	return a.changeRemote(ctx, at.URL())
+}
+
+// checkTeamFolder refuses the folder that the project's file names, if it is missing. Somebody has made it already, so
+// its drive is probably not mounted. A new, empty one would pass for the team's log.
+func checkTeamFolder(ctx context.Context, files settings.Files, at backends.Address) error {
+	if _, isFolder := at.(backends.Makeable); !isFolder {
+		return nil
+	}
+	if named, err := team.FromProject(ctx, files); err != nil || named.URL != at.URL() {
+		return nil //nolint:nilerr // the file names no remote that could be this one
+	}
+	bucket, done, err := at.Open(ctx, "")
+	if err != nil {
+		return err
+	}
+	defer done()
+	if err := remote.Reach(ctx, bucket); model.CodeOf(err) == codes.RemoteNotFound {
+		return model.Refuse(codes.RemoteNotFound, "the team's folder %s, which %s names, is not there", at.URL(), settings.ProjectFileName).
+			Advise("check that its drive is mounted; to start a new log, make the folder first")
+	}
+	return nil
 }
 
 // changeRemote waits for a sync that is under way. It forgets first, since that costs only time.
@@ -108,7 +137,7 @@ const EmptyRemoteNote = "the remote is empty: if your team has recorded decision
 func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answers.SyncRun, error) {
 	at, err := backends.Parse(url)
 	if err == nil {
-		err = backends.Reach(ctx, at)
+		err = cmp.Or(checkTeamFolder(ctx, settings.Files{Dir: dir, Project: o.Project}, at), backends.Reach(ctx, at))
 	}
 	if err != nil {
 		return nil, answers.SyncRun{}, err
