@@ -3,7 +3,7 @@ package text
 import "precedent/app/answers"
 
 // WriterHeadings are those of the table of writers. "here" and "remote" count a writer's events in this store and at the remote.
-var WriterHeadings = []string{"writer", "install", "here", "remote", "trust", "last wrote"}
+var WriterHeadings = []string{"writer", "install", "here", "remote", "trust", "last dated"}
 
 // OwnWriter follows the name of the writer that is this store.
 const OwnWriter = " (this store)"
