@@ -273,7 +273,18 @@ func (r *reading) warning(e *answers.Element) string {
 		if len(successors) > 0 {
 			fate = "superseded by " + strings.Join(successors, " and ")
 		}
-		warnings = append(warnings, fmt.Sprintf("%s is %s, so its values are not in force.", e.ElementRef, fate))
+		values := "its values"
+		if model.StatusStanding(e.NotInForce) != model.Proposed && r.wasDecidedOnSinceClosing(e.ID) {
+			values = "its earlier values"
+		}
+		warnings = append(warnings, fmt.Sprintf("%s is %s, so %s are not in force.", e.ElementRef, fate, values))
 	}
 	return strings.Join(warnings, " ")
+}
+
+// wasDecidedOnSinceClosing reports whether a closed element has more in force than the decision that closed it.
+func (r *reading) wasDecidedOnSinceClosing(root model.ElementID) bool {
+	return slices.ContainsFunc(r.WithStanding(root, model.Standing.IsLive), func(s model.Serial) bool {
+		return !slices.ContainsFunc(r.Event(s).Decision.FinalWrites(), model.Write.MayClose)
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"precedent/app/answers"
 	"precedent/app/project"
@@ -53,6 +54,25 @@ func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 		slices.SortFunc(all, func(a, b answers.ElementPaths) int { return cmp.Compare(a.String(), b.String()) })
 		return all, nil
 	})
+}
+
+// PatternOrigin says where and when an element was given a pattern that it has now.
+func (a *App) PatternOrigin(ctx context.Context, id model.ElementID, pattern string) (origin model.Origin, when time.Time, err error) {
+	err = a.graph.Read(ctx, func(r *graph.Reader) error {
+		var added *derive.Written
+		for w := range derive.HistoryOf(r, model.Write{Element: id, Key: model.PathsKey}) {
+			if slices.Contains(slices.Collect(model.SplitPaths(w.Value)), pattern) {
+				added = &w
+			} else if added != nil {
+				break
+			}
+		}
+		if added != nil {
+			origin, when = r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0)
+		}
+		return nil
+	})
+	return origin, when, err
 }
 
 // WithoutPaths lists the elements that govern no files, by kind and name, each with the newest of its decisions that are
@@ -134,9 +154,7 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 			} else if slices.Equal(before, after) {
 				continue
 			}
-			set := model.DraftMutation{Op: model.SetProp, Element: string(e.ID), Key: model.PathsProp, Value: model.Scalar(strings.Join(after, ","))}
-			draft := model.Draft{Title: "Update the paths of " + e.String(), Mutations: []model.DraftMutation{set}}
-			items = append(items, plan.Item{Draft: draft, Upkeep: true, Propose: w.review != ""})
+			items = append(items, plan.SetPaths(w.world, e.ID, strings.Join(after, ",")))
 		}
 		return items, nil
 	})

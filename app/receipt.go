@@ -33,7 +33,7 @@ func (w *writing) receipt(p *plan.Plan) answers.Receipt {
 	for _, item := range p.Items {
 		receipt.Decisions = append(receipt.Decisions, recorded(item))
 	}
-	if len(p.Items) == 1 {
+	if len(p.Items) == 1 || len(p.Items) > 1 && w.subject != nil {
 		w.describe(&receipt.Decisions[0], p, ref)
 	}
 	if w.subject != nil {
@@ -61,6 +61,28 @@ func (w *writing) receipt(p *plan.Plan) answers.Receipt {
 		}
 	}
 	return receipt
+}
+
+// warnOfClosedElements tells someone who decides on an element that it was closed before, which they may not know.
+func (w *writing) warnOfClosedElements(p *plan.Plan) {
+	if len(p.Items) != 1 || p.Items[0].Retry || p.Items[0].Verb != "" {
+		return
+	}
+	d := &p.Items[0].Event.Decision
+	if slices.ContainsFunc(d.FinalWrites(), func(v model.Write) bool { return v.MayClose() || v.Key.Forwards() }) {
+		return
+	}
+	for _, id := range pageOf(d.Targets, Page{Limit: maxOvertaken}) {
+		if w.Root(id) != id {
+			continue
+		}
+		switch status, successors := w.StatusAndSuccessors(id); {
+		case len(successors) > 0:
+			w.warnings = append(w.warnings, fmt.Sprintf("%s is superseded by %s, where this decision may belong", w.ref(id), w.ref(w.Root(successors[0]))))
+		case status != "" && model.StatusStanding(status) != model.Proposed:
+			w.warnings = append(w.warnings, fmt.Sprintf("%s is still %s: to reopen it, unset its status", w.ref(id), status))
+		}
+	}
 }
 
 func recorded(item plan.Planned) answers.Recorded {

@@ -19,7 +19,7 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (answers.Rece
 			Advise("record the note and the decision one after the other")
 	}
 	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
-		item := plan.Item{Note: e.Note, Propose: e.Propose || w.review != ""}
+		item := plan.Item{Note: e.Note, Propose: e.Propose}
 		if e.Propose {
 			w.review = "" // it is not the reason
 		}

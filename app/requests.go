@@ -56,7 +56,7 @@ type WriteOptions struct {
 	DryRun bool
 	// Agent names the coding agent that is writing. If it is empty, PRECEDENT_AGENT does.
 	Agent string
-	// Imported is set for decisions that were made elsewhere. They get no review, and of an origin only the repository.
+	// Imported is set for decisions that were made elsewhere. They never become proposals, and of an origin get only the repository.
 	Imported bool
 }
 

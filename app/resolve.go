@@ -25,8 +25,8 @@ func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (answ
 	var undone []answers.Change
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
 	receipt, err := a.recordWithReason(ctx, res.Why, typed, o, func(w *writing) ([]plan.Item, error) {
-		if w.review != "" && w.writer.Origin.Agent != "" {
-			return nil, model.Refuse(codes.NotForAgents, "%s, so an agent may not settle a branch", w.review)
+		if err := w.skipReview("settle a branch"); err != nil {
+			return nil, err
 		}
 		b, err := w.findBranch(res.Element, w.me, 1)
 		if res.Heads != nil && (errors.Is(err, ErrNoBranch) || err == nil && !hasHeads(&b, res.Heads)) {

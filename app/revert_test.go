@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"precedent/app"
 	"precedent/app/answers"
 )
 
@@ -64,5 +65,26 @@ func TestRevertingTheLastDecisionRestoresTheGraph(t *testing.T) {
 			}
 			story = append(story, "revert")
 		}
+	}
+}
+
+func TestUndoingADecisionKeepsThePathsThatLaterOnesNeed(t *testing.T) {
+	for verb, undo := range map[string]func(*app.App, context.Context, string, string, app.WriteOptions) (answers.Receipt, error){
+		"revert": (*app.App).Revert, "retract": (*app.App).Retract,
+	} {
+		d := newDesk(t, "ann")
+		needed, alone := d.decide("Redis", "Cart", "storage=redis", "paths=src/cart"), d.decide("SMTP", "Mail", "by=smtp", "paths=src/mail")
+		d.decide("Never log it", "Cart")
+		changes := sure(undo(d.App, t.Context(), string(needed.ID), "A slip.", plainly)).Decisions[0].Changes
+		if len(changes) != 1 || changes[0].Key != "storage" {
+			t.Errorf("the receipt of %s has the changes %v, want only that of storage", verb, changes)
+		}
+		sure(undo(d.App, t.Context(), string(alone.ID), "A slip.", plainly))
+		expect(t, verb, d.facts(), []string{"Cart paths=src/cart"})
+		why := sure(d.Context(t.Context(), app.ContextQuery{Paths: []string{"src/cart/a.go"}})).Items[0].Why
+		has := func(title string) bool {
+			return slices.ContainsFunc(why, func(d answers.Decision) bool { return d.Title == title })
+		}
+		expect(t, verb, []bool{has("Never log it"), has("Redis")}, []bool{true, false})
 	}
 }

@@ -231,3 +231,46 @@ func TestReviewTurnsRecordsIntoProposals(t *testing.T) {
 	expect(t, "accepted and waiting", []int{len(accepted), sure(d.Status(t.Context())).Proposals}, []int{2, 4})
 	expect(t, "the origin", d.page(accepted[0].ID).Origin, &model.Origin{Branch: "feature/x", Commit: sure(checkout.Line(t.Context(), "rev-parse", "HEAD"))})
 }
+
+func TestNoVerbGetsPastReview(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	d, ctx := newDesk(t, "ann"), t.Context()
+	first := d.decide("first", "X", "a=1")
+	d.decide("other", "Y", "b=1")
+	renamed := sure(d.Rename(ctx, "Y", "Z", "Clearer.", plainly)).Decisions[0]
+	sure(0, d.Settings().Set(ctx, settings.StoreScope, "review", "always"))
+	before := d.facts()
+
+	for verb, write := range map[string]func() (answers.Receipt, error){
+		"rename":             func() (answers.Receipt, error) { return d.Rename(ctx, "X", "W", "Why.", asAgent) },
+		"merge":              func() (answers.Receipt, error) { return d.Merge(ctx, "X", "Z", "Why.", asAgent) },
+		"revert of a rename": func() (answers.Receipt, error) { return d.Revert(ctx, string(renamed.ID), "Why.", asAgent) },
+		"import": func() (answers.Receipt, error) {
+			return d.Ingest(ctx, []model.Draft{{Title: "old"}}, app.WriteOptions{Agent: asAgent.Agent, Imported: true})
+		},
+	} {
+		_, err := write()
+		expect(t, verb, model.CodeOf(err), codes.NotForAgents)
+	}
+	reverting := sure(d.Revert(ctx, string(first.ID), "Why.", asAgent)).Decisions[0]
+	retiring := sure(d.Retire(ctx, "Z", "Why.", plainly)).Decisions[0]
+	expect(t, "standings", []model.Standing{reverting.Standing, retiring.Standing, d.page(first.ID).Standing}, []model.Standing{model.Proposed, model.Proposed, model.InForce})
+	expect(t, "the graph", d.facts(), before)
+
+	d.accept(reverting.ID)
+	sure(d.Reject(ctx, string(retiring.ID), "Still in use.", plainly))
+	sure(d.Rename(ctx, "Z", "V", "A person may.", plainly))
+	expect(t, "the graph", d.facts(), []string{"V b=1"})
+	expect(t, "standings", []model.Standing{d.page(retiring.ID).Standing, d.page(first.ID).Standing}, []model.Standing{model.Rejected, model.Replaced})
+}
+
+func TestDecidingOnAClosedElementIsWarnedOf(t *testing.T) {
+	d, ctx := newDesk(t, "ann"), t.Context()
+	d.decide("first", "X", "a=1", "paths=src")
+	warning := func() string { return sure(d.Context(ctx, app.ContextQuery{Paths: []string{"src"}})).Items[0].Warning }
+	expect(t, "on retiring", sure(d.Retire(ctx, "X", "Gone.", plainly)).Warnings, []string{})
+	expect(t, "in context", warning(), "concept:X is retired, so its values are not in force.")
+	expect(t, "on deciding", sure(d.Record(ctx, entry("later", "X", "b=1"), plainly)).Warnings, []string{"concept:X is still retired: to reopen it, unset its status"})
+	expect(t, "in context", warning(), "concept:X is retired, so its earlier values are not in force.")
+	expect(t, "on reopening", sure(d.Record(ctx, entry("back", "X", "status="), plainly)).Warnings, []string{})
+}

@@ -44,7 +44,7 @@ func (a *App) Retire(ctx context.Context, element, why string, o WriteOptions) (
 func (a *App) Rename(ctx context.Context, element, to, why string, o WriteOptions) (answers.Receipt, error) {
 	return a.recordWithReason(ctx, why, []string{to}, o, func(w *writing) ([]plan.Item, error) {
 		id, err := w.findElement(element)
-		if err != nil {
+		if err = cmp.Or(w.skipReview("rename an element"), err); err != nil {
 			return nil, err
 		}
 		item, err := plan.Rename(w.world, id, to, why)
@@ -57,7 +57,7 @@ func (a *App) Merge(ctx context.Context, element, into, why string, o WriteOptio
 	return a.recordWithReason(ctx, why, nil, o, func(w *writing) (items []plan.Item, err error) {
 		from, err := w.findElement(element)
 		to, toErr := w.findElement(into)
-		if err = cmp.Or(err, toErr); err == nil {
+		if err = cmp.Or(w.skipReview("merge elements"), err, toErr); err == nil {
 			items, w.warnings, err = plan.Merge(w.world, from, to, why)
 		}
 		return items, err
@@ -71,7 +71,11 @@ func (a *App) Revert(ctx context.Context, decision, why string, o WriteOptions) 
 		if err != nil {
 			return nil, err
 		}
-		return plan.Revert(w.world, w.writer, d, why)
+		items, err := plan.Revert(w.world, w.writer, d, why)
+		if err == nil && slices.ContainsFunc(items, plan.Item.Regroups) {
+			err = w.skipReview("take back a rename or a merge")
+		}
+		return items, err
 	})
 }
 
@@ -117,6 +121,7 @@ func (a *App) Retract(ctx context.Context, decision, why string, o WriteOptions)
 		if d.Standing == model.Retracted {
 			return nil, nil
 		}
+		w.review = "" // a correction is not reviewed, and an agent may correct only its own work
 		return plan.Retract(w.world, w.writer, d, why)
 	})
 }

@@ -1,16 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"strings"
 
 	"precedent/app/answers"
-	"precedent/app/project"
-	"precedent/app/settings"
 	"precedent/graph"
 	"precedent/log"
 	"precedent/model"
@@ -23,9 +19,15 @@ import (
 // Ingest records a batch: all of it, durably, or none.
 func (a *App) Ingest(ctx context.Context, drafts []model.Draft, o WriteOptions) (answers.Receipt, error) {
 	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
+		if o.Imported {
+			if err := w.skipReview("import records"); err != nil {
+				return nil, err
+			}
+			w.writer.Origin = model.Origin{Repo: w.writer.Origin.Repo}
+		}
 		items := make([]plan.Item, len(drafts))
 		for i := range drafts {
-			items[i] = plan.Item{Draft: drafts[i], Propose: w.review != ""}
+			items[i].Draft = drafts[i]
 		}
 		return items, nil
 	})
@@ -71,8 +73,14 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 		if err != nil {
 			return err
 		}
+		for i := range items {
+			items[i].Propose = items[i].Propose || w.review != ""
+		}
 		planned, err := plan.Batch(w.world, w.writer, items, o.Policy, lines)
 		if err == nil {
+			if !o.Imported {
+				w.warnOfClosedElements(planned)
+			}
 			receipt = w.receipt(planned)
 		}
 		return err
@@ -90,32 +98,6 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 	}
 	receipt.DryRun = o.DryRun
 	return receipt, nil
-}
-
-// origin says where a write is made, and why the review setting makes it a proposal, if it does.
-func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, review string, err error) {
-	if origin.Repo, err = a.Settings().Repo(ctx); err != nil || o.Imported {
-		return origin, "", err
-	}
-	origin.Agent = strings.TrimSpace(cmp.Or(o.Agent, os.Getenv("PRECEDENT_AGENT")))
-	var head project.Head
-	if a.options.Project != "" {
-		head = project.ReadHead(ctx, a.options.Project)
-		origin.Branch, origin.Commit = head.Branch, head.Commit
-	}
-	level, err := a.Settings().Review(ctx)
-	if origin.Agent == "" && level.Includes(settings.ReviewAgents) {
-		origin.Agent = a.options.ShellAgent
-	}
-	switch {
-	case level.Includes(settings.ReviewAlways):
-		review = "this team reviews every decision"
-	case level.Includes(settings.ReviewAgents) && origin.Agent != "":
-		review = "this team reviews what agents decide"
-	case level.Includes(settings.ReviewBranches) && head.IsOffDefaultBranch(ctx):
-		review = "this team reviews what is decided on a git branch"
-	}
-	return origin, review, err
 }
 
 // Write is a change that may be a project's first, and so may have to make its store.

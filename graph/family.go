@@ -164,6 +164,18 @@ type World struct{ *Reader }
 // CountDecisions implements plan.World.
 func (w World) CountDecisions(id model.ElementID) int { return w.Summary(id).Kept }
 
+// HasDecisionAfter implements plan.World.
+func (w World) HasDecisionAfter(id model.ElementID, order model.Order) bool {
+	for t := range w.Touches(id) {
+		if t.Order.Compare(order) <= 0 {
+			break
+		} else if (t.Authority || t.Note) && !w.IsVoid(t.Serial) {
+			return true
+		}
+	}
+	return false
+}
+
 // Named lists the elements of any kind that have this name, at most one for each family.
 func (w World) Named(name string) (names []model.Name) {
 	roots := map[model.ElementID]bool{}

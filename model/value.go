@@ -106,3 +106,8 @@ func (d *Decision) NameOf(id ElementID) (Name, bool) {
 	}
 	return Name{}, false
 }
+
+// MayClose reports whether a write is to a value that can close an element or reopen it: its status, or a link to or from a successor.
+func (w Write) MayClose() bool {
+	return w.Key == StatusKey || w.Key.IsLink() && (w.Key.Key == Supersedes || w.Key.Key == SupersededBy)
+}

@@ -22,6 +22,8 @@ type Dead struct {
 	Nearest string   `json:"nearest,omitempty"`
 	// Unmerged is set if the pattern still matches files on the default git branch, where the team needs it.
 	Unmerged bool `json:"unmerged,omitempty"`
+	// AwaitsBranch is set only for an awaited pattern. It names the git branch on which the pattern was added.
+	AwaitsBranch string `json:"awaits_branch,omitempty"`
 }
 
 // Report is the answer to Check.
@@ -29,6 +31,8 @@ type Report struct {
 	// Patterns counts all that were checked.
 	Patterns int    `json:"patterns"`
 	Dead     []Dead `json:"dead"`
+	// Awaited match no file here, because their files are on a git branch that is not merged yet.
+	Awaited []Dead `json:"awaited"`
 }
 
 // Refusal is nil if no pattern is dead.
@@ -49,7 +53,7 @@ func Check(ctx context.Context, a *app.App) (Report, error) {
 	for _, e := range elements {
 		report.Patterns += len(e.Paths)
 	}
-	report.Dead, err = FindDead(ctx, a, tree, elements, func(string) bool { return true })
+	report.Dead, report.Awaited, err = findUnmatched(ctx, a, tree, elements, func(string) bool { return true })
 	return report, err
 }
 
@@ -67,8 +71,16 @@ const maxNearest = 50
 
 // FindDead lists the wanted patterns of some elements that match no file of the tree. It leaves out a pattern whose
 // files moved on this git branch if the element already covers them: that one is needed until the merge.
+// It also leaves out those that are awaited.
 func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) ([]Dead, error) {
-	found, owners := []Dead{}, map[model.ElementID][]string{}
+	dead, _, err := findUnmatched(ctx, a, tree, elements, wanted)
+	return dead, err
+}
+
+func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) (dead, awaited []Dead, err error) {
+	dead, awaited = []Dead{}, []Dead{}
+	var found []Dead
+	owners := map[model.ElementID][]string{}
 	for _, e := range elements {
 		for _, pattern := range e.Paths {
 			if wanted(pattern) && tree.IsDead(pattern) {
@@ -77,15 +89,15 @@ func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []an
 		}
 	}
 	if len(found) == 0 {
-		return found, nil
+		return dead, awaited, nil
 	}
 	moves, err := tree.Moves(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	shared, err := defaultTree(ctx, a.WorkDir())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for i := range found {
 		d := &found[i]
@@ -94,10 +106,18 @@ func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []an
 			d.Nearest = tree.Nearest(d.Pattern)
 		}
 	}
-	return slices.DeleteFunc(found, func(d Dead) bool {
+	if err := markAwaited(ctx, a, tree, found); err != nil {
+		return nil, nil, err
+	}
+	for _, d := range found {
 		isMissing := func(pattern string) bool { return !slices.Contains(owners[d.ID], pattern) }
-		return d.Unmerged && len(d.MovedTo) > 0 && !slices.ContainsFunc(d.MovedTo, isMissing)
-	}), ctx.Err()
+		if d.AwaitsBranch != "" {
+			awaited = append(awaited, d)
+		} else if !d.Unmerged || len(d.MovedTo) == 0 || slices.ContainsFunc(d.MovedTo, isMissing) {
+			dead = append(dead, d)
+		}
+	}
+	return dead, awaited, ctx.Err()
 }
 
 // defaultTree is the files of the default git branch. It is nil if that is checked out, or there is none.

@@ -160,6 +160,18 @@ func (t *Tree) History(ctx context.Context, commits int) ([]git.Change, error) {
 	return t.checkout.Changes(ctx, ids)
 }
 
+// EverChanged lists every file that the newest commits up to this tree added, changed or deleted.
+func (t *Tree) EverChanged(ctx context.Context, commits int) (*Tree, error) {
+	changes, err := t.History(ctx, commits)
+	all := &Tree{checkout: t.checkout, rev: t.rev}
+	for _, change := range changes {
+		all.Files = append(all.Files, change.Path)
+	}
+	slices.Sort(all.Files)
+	all.Files = slices.Compact(all.Files)
+	return all, err
+}
+
 // Merges lists what each of the newest merges into this git branch brought to it, newest first. That is usually one pull request.
 func (t *Tree) Merges(ctx context.Context, commits int) ([]git.Change, error) {
 	if head, err := t.commits(ctx, 1); len(head) == 0 {

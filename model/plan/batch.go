@@ -19,6 +19,7 @@ type batch struct {
 	writer Writer
 	policy model.Policy
 	lines  io.Writer
+	// single is set if the batch is one act: one item, or a statement with what follows from it.
 	single bool
 
 	elements map[model.ElementID]*element
@@ -50,7 +51,7 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy, lines 
 		return nil, model.ErrBatchTooLarge
 	}
 	b := &batch{
-		world: world, writer: writer, policy: policy, lines: lines, single: len(items) == 1,
+		world: world, writer: writer, policy: policy, lines: lines, single: len(items) == 1 || len(items) > 1 && items[0].says != nil,
 		elements: map[model.ElementID]*element{}, named: map[string][]model.Name{}, amended: map[model.ElementID][]Past{},
 		written: make(map[model.DecisionID]Planned, len(items)), lastItem: make(map[model.DecisionID]int, len(items)),
 	}
@@ -219,9 +220,17 @@ func (b *batch) append(d model.Decision, date time.Time) (*model.Event, error) {
 	return event, nil
 }
 
+// noteChanges lists what a single act changes. A value that a later item puts back has not changed.
 func (b *batch) noteChanges(d *model.Decision) {
-	if b.single {
-		for _, w := range d.FinalWrites() {
+	if !b.single {
+		return
+	}
+	earlier := len(b.Changes)
+	for _, w := range d.FinalWrites() {
+		putsBack := func(c Change) bool { return c.Element == w.Element && c.Key == w.Key && c.Before == w.Value }
+		if at := slices.IndexFunc(b.Changes[:earlier], putsBack); at >= 0 {
+			b.Changes, earlier = slices.Delete(b.Changes, at, at+1), earlier-1
+		} else {
 			b.Changes = append(b.Changes, Change{w, b.held(w).Value})
 		}
 	}

@@ -140,7 +140,7 @@ func (b *batch) addOwnVerbs(c *compiled, item *Item) error {
 		c.verb = s.Verb
 	}
 	isNew := func(id model.ElementID) bool { return !b.element(id).exists && b.element(id).name.Name == "" }
-	if c.proposed = item.Propose && (len(c.Targets) > 0 || slices.ContainsFunc(c.creates, isNew)); c.proposed {
+	if c.proposed = item.Propose && item.says == nil && (len(c.Targets) > 0 || slices.ContainsFunc(c.creates, isNew)); c.proposed {
 		for _, id := range c.resolves {
 			c.use(id, b.element(id).name)
 		}

@@ -123,6 +123,7 @@ func amendment(subject *Past, a model.Amendment) Item {
 //
 // Passing over is not enough where a resolution has stated one of its values again, or where
 // something was decided under a name that it gave. An ordinary decision then follows, to undo that.
+// And if later decisions need the paths that it set, upkeep follows, which sets them again.
 func Retract(world World, writer Writer, subject *Past, why string) ([]Item, error) {
 	if err := checkCorrectable(writer, subject); err != nil {
 		return nil, err
@@ -134,6 +135,7 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 	}
 	undo := Item{Draft: model.Draft{Title: "Undo what rested on a retracted decision", Rationale: why, Refs: revertsRef(subject.ID)}}
 	all := undoWrites(world, subject)
+	var upkeep []Item
 	for _, w := range subject.Event.Decision.FinalWrites() {
 		if !derive.Holds(world, subject.ID, w) {
 			continue
@@ -142,7 +144,10 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 		without.Value, before.Value = derive.ValueWithout(world, subject.ID, w), derive.Before(world, subject.Node, w).Value
 		if without.Value != w.Value {
 			retraction.writes = append(retraction.writes, without)
-		} else if before.Value != w.Value && onlyRestated(world, subject.ID, w) {
+			if strandsLaterDecisions(world, subject, without) {
+				upkeep = append(upkeep, SetPaths(world, w.Element, w.Value))
+			}
+		} else if before.Value != w.Value && onlyRestated(world, subject.ID, w) && !strandsLaterDecisions(world, subject, before) {
 			undo.writes = append(undo.writes, inFamily(world, before))
 		}
 		if w.Value != "" && undoesRename(before, all) && subject.HasAuthority(w.Key.To) && world.CountDecisions(w.Key.To) > 1 {
@@ -154,9 +159,9 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 		}
 	}
 	if len(undo.writes) > 0 {
-		return []Item{retraction, undo}, nil
+		return append([]Item{retraction, undo}, upkeep...), nil
 	}
-	return []Item{retraction}, nil
+	return append([]Item{retraction}, upkeep...), nil
 }
 
 // onlyRestated reports whether every other decision that holds a value is a resolution.

@@ -18,7 +18,7 @@ func Revert(world World, writer Writer, d *Past, why string) ([]Item, error) {
 		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", title).About(about)
 	}
 	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: revertsRef(d.ID)}}
-	undo := undoWrites(world, d)
+	undo := slices.DeleteFunc(undoWrites(world, d), func(w model.Write) bool { return strandsLaterDecisions(world, d, w) })
 	splits := slices.ContainsFunc(undo, func(w model.Write) bool { return w.Key.IsLink() && w.Key.Key == model.MergedInto })
 	for _, w := range undo {
 		if !splits { // or else each of the two gets its own values back
@@ -73,6 +73,15 @@ func undoWrites(world World, d *Past) (undo []model.Write) {
 		}
 	}
 	return undo
+}
+
+// strandsLaterDecisions reports whether a write that undoes d would leave an element with no paths, although more has
+// been recorded on it since. That would then be found from no file. Upkeep is undone all the same, since it is only about paths.
+func strandsLaterDecisions(world World, d *Past, undo model.Write) bool {
+	if undo.Key != model.PathsKey || undo.Value != "" || d.Event.Decision.Has(model.UpkeepMark) {
+		return false
+	}
+	return slices.ContainsFunc(world.Entity(undo.Element).Root().Members(), func(id model.ElementID) bool { return world.HasDecisionAfter(id, d.Order) })
 }
 
 // inFamily moves a write to the element that has the value now. On a branch it stays under its side's name.

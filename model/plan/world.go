@@ -4,6 +4,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"precedent/model"
@@ -17,6 +18,8 @@ type World interface {
 	Exists(model.ElementID) bool
 	// CountDecisions is how many decisions have touched an element.
 	CountDecisions(model.ElementID) int
+	// HasDecisionAfter reports whether an element has a decision, a note or a proposal that is replayed later, and not retracted.
+	HasDecisionAfter(model.ElementID, model.Order) bool
 	// Named lists the elements of any kind that have this name, at most one for each family.
 	Named(name string) []model.Name
 	// Heads and Branch are those of the entity that an element is a name of. Branch is nil if it has none.
@@ -66,7 +69,7 @@ type Item struct {
 	Rule bool
 	// Upkeep marks a change of paths that decides nothing.
 	Upkeep bool
-	// Propose records a proposal of the decision. A note is recorded as it is.
+	// Propose records a proposal of the decision. A note or a statement is recorded as it is.
 	Propose bool
 	// Replaces lists decisions that this one replaces, whatever they set.
 	Replaces []model.DecisionID
@@ -77,6 +80,11 @@ type Item struct {
 	says *statement
 	// accepts is the proposed decision to record, in place of the draft.
 	accepts *model.Decision
+}
+
+// Regroups reports whether the item makes a rename or a merge, or takes one back.
+func (item Item) Regroups() bool {
+	return slices.ContainsFunc(item.writes, func(w model.Write) bool { return w.Key.Forwards() })
 }
 
 // statement is the marks of a statement, and the element that carries them.
@@ -109,7 +117,7 @@ type Change struct {
 // Plan is a whole batch, checked and ready to append.
 type Plan struct {
 	Items []Planned
-	// Changes are those of a batch of one.
+	// Changes are those of a batch of one, or of a statement with what follows from it.
 	Changes []Change
 	// Names spells every element that the batch mentions.
 	Names map[model.ElementID]model.Name

@@ -60,6 +60,8 @@ func (p *Page) deadPatterns(dead []paths.Dead) {
 		fate := dim.of("git saw no move")
 		if len(d.MovedTo) > 0 {
 			fate = plain("moved to " + export.Several(d.MovedTo, namesInParagraph, ", "))
+		} else if d.AwaitsBranch != "" {
+			fate = plain("added on " + d.AwaitsBranch)
 		} else if d.Nearest != "" {
 			fate = plain("did you mean " + d.Nearest + "?")
 		}
@@ -70,10 +72,16 @@ func (p *Page) deadPatterns(dead []paths.Dead) {
 
 // PathsChecked prints the patterns that match no file.
 func PathsChecked(p *Page, r paths.Report) {
-	if len(r.Dead) == 0 {
+	if len(r.Dead)+len(r.Awaited) == 0 {
 		Done(p, "Every pattern matches a file ("+text.Count(r.Patterns, "pattern")+").")
+	} else if len(r.Dead) == 0 {
+		Done(p, "No pattern is dead ("+text.Count(r.Patterns, "pattern")+").")
 	}
 	p.deadPatterns(r.Dead)
+	if len(r.Awaited) > 0 {
+		p.heading("Waiting for a git branch to be merged")
+		p.deadPatterns(r.Awaited)
+	}
 }
 
 // PathsFixed prints the moves that were recorded, and the patterns that are still dead.

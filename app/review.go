@@ -1,0 +1,51 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+
+	"precedent/app/project"
+	"precedent/app/settings"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+// This file applies the review setting. A write that it covers becomes a proposal, unless it calls skipReview.
+
+// origin says where a write is made, and why the review setting makes it a proposal, if it does.
+func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, review string, err error) {
+	if origin.Repo, err = a.Settings().Repo(ctx); err != nil {
+		return origin, "", err
+	}
+	origin.Agent = strings.TrimSpace(cmp.Or(o.Agent, os.Getenv("PRECEDENT_AGENT")))
+	var head project.Head
+	if a.options.Project != "" {
+		head = project.ReadHead(ctx, a.options.Project)
+		origin.Branch, origin.Commit = head.Branch, head.Commit
+	}
+	level, err := a.Settings().Review(ctx)
+	if origin.Agent == "" && level.Includes(settings.ReviewAgents) {
+		origin.Agent = a.options.ShellAgent
+	}
+	switch {
+	case level.Includes(settings.ReviewAlways):
+		review = "this team reviews every decision"
+	case level.Includes(settings.ReviewAgents) && origin.Agent != "":
+		review = "this team reviews what agents decide"
+	case level.Includes(settings.ReviewBranches) && head.IsOffDefaultBranch(ctx):
+		review = "this team reviews what is decided on a git branch"
+	}
+	return origin, review, err
+}
+
+// skipReview is for a change that cannot wait as a proposal. A person may make it at once, and an agent under review
+// may not make it. action completes "an agent may not".
+func (w *writing) skipReview(action string) error {
+	if w.review != "" && w.writer.Origin.Agent != "" {
+		return model.Refuse(codes.NotForAgents, "%s, so an agent may not %s", w.review, action)
+	}
+	w.review = ""
+	return nil
+}
