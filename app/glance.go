@@ -49,7 +49,7 @@ func (a *App) Ended(ctx context.Context, ids []model.DecisionID) ([]answers.Deci
 	}
 	return read(ctx, a, current, func(r *reading) (ended []answers.Decision, _ error) {
 		for _, id := range ids {
-			if d, ok := r.Find(id); ok && r.Standing(&d).HasEnded() {
+			if d, ok := r.Find(id); ok && !r.IsLive(d.Serial) && r.Standing(&d).HasEnded() {
 				ended = append(ended, r.decisionOf(d.Serial, r.Brief(d.Serial), r.Standing(&d)))
 			}
 		}

@@ -68,6 +68,32 @@ func (k knowledge) lacks(t telling) bool {
 	return !slices.Contains(slices.Collect(maps.Values(said)), t.Words)
 }
 
+// recentlyTold is how many of the latest tellings are looked at again with every file. More would slow each hook.
+const recentlyTold = 80
+
+// mayHaveEnded lists the decisions that a listener takes to apply, and that are not among those found for some files. It has
+// all that were told on the same elements, and the latest of the others.
+func mayHaveEnded(listener string, told []telling, found answers.Context) []model.DecisionID {
+	unsure, elements := map[model.DecisionID]bool{}, map[model.ElementID]bool{}
+	for _, item := range found.Items {
+		elements[item.ID] = true
+	}
+	told = slices.DeleteFunc(slices.Clone(told), func(t telling) bool { return t.Listener != listener || t.Decision == "" })
+	for i, t := range told {
+		if t.Ended {
+			delete(unsure, t.Decision)
+		} else if elements[t.Element] || i >= len(told)-recentlyTold {
+			unsure[t.Decision] = true
+		}
+	}
+	for _, item := range found.Items {
+		for _, d := range item.Why {
+			delete(unsure, d.ID)
+		}
+	}
+	return slices.Sorted(maps.Keys(unsure))
+}
+
 // news is what a listener has yet to be told.
 type news struct {
 	// sections govern the files that were touched, and ended are the decisions that were told earlier and no longer apply.
@@ -84,11 +110,9 @@ func newsFor(listener string, told []telling, found answers.Context, ended []ans
 		known.learn(t)
 		n.tellings = append(n.tellings, t)
 	}
-	shown := map[model.DecisionID]bool{}
 	for _, item := range found.Items {
 		s := section{heading: heading(&item), omitted: item.OmittedWhy}
 		for _, d := range item.Why {
-			shown[d.ID] = true
 			t := telling{subject{Element: item.ID, Decision: d.ID}, digest(headline(&d), changes(&d)), d.Standing.HasEnded()}
 			if known.lacks(t) {
 				tell(t)
@@ -101,7 +125,7 @@ func newsFor(listener string, told []telling, found answers.Context, ended []ans
 		}
 	}
 	for _, d := range ended {
-		if known.applying[d.ID] && !shown[d.ID] {
+		if known.applying[d.ID] {
 			tell(telling{subject: subject{Decision: d.ID}, Ended: true})
 			n.ended = append(n.ended, d)
 		}

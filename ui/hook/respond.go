@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -114,11 +113,12 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 		return "", err
 	}
 	var ended []answers.Decision
-	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (_ answers.Context, err error) {
-		if ended, err = a.Ended(ctx, slices.Sorted(maps.Keys(knowledgeOf(r.Subagent, known.told).applying))); err != nil {
-			return answers.Context{}, err
+	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (answers.Context, error) {
+		found, err := a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements, Brief: true})
+		if err == nil {
+			ended, err = a.Ended(ctx, mayHaveEnded(r.Subagent, known.told, found))
 		}
-		return a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements, Brief: true})
+		return found, err
 	})
 	if err != nil {
 		return "", err
