@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"precedent/app/answers"
@@ -29,9 +30,36 @@ func (r *reading) roots() (all []answers.ElementRef) {
 		all = append(all, r.ref(e.ID))
 	}
 	slices.SortFunc(all, func(a, b answers.ElementRef) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
+		if byName := strings.Compare(a.Name, b.Name); byName != 0 {
+			return byName
+		}
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
 	})
 	return all
+}
+
+// eachRunOfElements is eachRun for many elements. Rows are stored in the order of ids, and reading them in that order is much
+// faster. So it reads each few thousand elements by id, and then puts their results back in the order given.
+func eachRunOfElements[O any](r *reading, elements []answers.ElementRef, shape func(*reading, *answers.ElementRef) O, each func([]O) error) error {
+	const window = 2048
+	if len(elements) == 0 {
+		return each(nil)
+	}
+	places := make([]int, len(elements)) // in the order of reading
+	for i := range places {
+		places[i] = i
+	}
+	for part := range slices.Chunk(places, window) {
+		slices.SortFunc(part, func(a, b int) int { return strings.Compare(string(elements[a].ID), string(elements[b].ID)) })
+	}
+	results, done := make([]O, min(window, len(elements))), 0
+	return eachRun(r, places, graph.Light, func(r *reading, at *int) O { return shape(r, &elements[*at]) }, oneByOne(func(result *O) error {
+		results[places[done]%window] = *result
+		if done++; done%window == 0 || done == len(elements) {
+			return each(results[:(done-1)%window+1])
+		}
+		return nil
+	}))
 }
 
 // AsOfInParts gives the graph that the decisions dated by then make.
@@ -45,7 +73,7 @@ func (r *reading) snapshot(at time.Time, each func(answers.Snapshot) error) erro
 	for _, e := range roots {
 		names[e.ID] = e.Name
 	}
-	return eachRun(r, roots, graph.Light, func(r *reading, e *answers.ElementRef) answers.Snapshot { return r.snapshotOf(e, names) }, func(run []answers.Snapshot) error {
+	return eachRunOfElements(r, roots, func(r *reading, e *answers.ElementRef) answers.Snapshot { return r.snapshotOf(e, names) }, func(run []answers.Snapshot) error {
 		return each(answers.Joined(answers.Snapshot{At: at.UTC(), Names: []string{}, Elements: []answers.ElementProps{}, Links: []answers.Edge{}}, run))
 	})
 }
@@ -86,7 +114,7 @@ func (a *App) DiffInParts(ctx context.Context, from, to time.Time) answers.Parts
 			return model.Refuse(codes.BadDate, "%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)).Advise("give the earlier date first")
 		}
 		none := answers.Diff{From: from.UTC(), To: cmp.Or(to, a.options.Now()).UTC().Truncate(time.Second), Added: []answers.ElementRef{}, Changes: []answers.Change{}}
-		return eachRun(r, r.roots(), graph.Light, func(r *reading, e *answers.ElementRef) answers.Diff { return r.diffOf(*e, from) }, func(run []answers.Diff) error {
+		return eachRunOfElements(r, r.roots(), func(r *reading, e *answers.ElementRef) answers.Diff { return r.diffOf(*e, from) }, func(run []answers.Diff) error {
 			return each(answers.Joined(none, run))
 		})
 	})
