@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"precedent/app/answers"
 	"precedent/log"
@@ -42,18 +44,18 @@ func (a *App) OwnBytes() (int64, error) {
 	return 0, err
 }
 
-// Ended returns those of some decisions that have been replaced, rejected or retracted.
-func (a *App) Ended(ctx context.Context, ids []model.DecisionID) ([]answers.Decision, error) {
-	if len(ids) == 0 {
+// Turned takes some decisions, each with whether the caller believes that it has ended. It returns those of which that is wrong.
+func (a *App) Turned(ctx context.Context, ended map[model.DecisionID]bool) ([]answers.Decision, error) {
+	if len(ended) == 0 {
 		return nil, nil
 	}
-	return read(ctx, a, current, func(r *reading) (ended []answers.Decision, _ error) {
-		for _, id := range ids {
-			if d, ok := r.Find(id); ok && !r.IsLive(d.Serial) && r.Standing(&d).HasEnded() {
-				ended = append(ended, r.decisionOf(d.Serial, r.Brief(d.Serial), r.Standing(&d)))
+	return read(ctx, a, current, func(r *reading) (turned []answers.Decision, _ error) {
+		for _, id := range slices.Sorted(maps.Keys(ended)) {
+			if d, ok := r.Find(id); ok && ended[id] != (!r.IsLive(d.Serial) && r.Standing(&d).HasEnded()) {
+				turned = append(turned, r.decisionOf(d.Serial, r.Brief(d.Serial), r.Standing(&d)))
 			}
 		}
-		return ended, nil
+		return turned, nil
 	})
 }
 

@@ -134,10 +134,10 @@ func TestAnAgentHearsThatADecisionHasEndedAndThatItIsBack(t *testing.T) {
 	rule := s.record(app.Entry{Title: "Never log a cart"})
 	mail := s.record(app.Entry{Title: "Send plain mail", On: "service:Mail"})
 	s.says(s.start("startup"), "Send plain mail")
-	s.says(s.use("Read", "src/cart/a.go"), "Never log a cart", "!no longer apply")
+	s.says(s.use("Read", "src/cart/a.go"), "Never log a cart", "!changed standing")
 
 	successor := s.record(app.Entry{Title: "Log only its size", Replaces: []string{rule}})
-	s.says(s.use("Read", "src/cart/a.go"), "no longer apply", "- replaced: "+rule[:10], "Log only its size", "!Keep carts")
+	s.says(s.use("Read", "src/cart/a.go"), "changed standing", "- replaced: "+rule[:10], "Log only its size", "!Keep carts")
 	s.silent(s.use("Read", "src/cart/a.go"))
 
 	for _, id := range []string{successor, mail} {
@@ -146,7 +146,8 @@ func TestAnAgentHearsThatADecisionHasEndedAndThatItIsBack(t *testing.T) {
 		}
 	}
 	s.silent(s.send("PostToolUse", `, "agent_id": "helper", "tool_name": "Read", "tool_input": {"file_path": "README.md"}`))
-	s.says(s.use("Read", "README.md"), "- retracted: "+successor[:10], "- retracted: "+mail[:10], "!govern")
+	s.says(s.use("Read", "README.md"), "- retracted: "+successor[:10], "- retracted: "+mail[:10], "- in force: "+rule[:10], "!govern")
+	s.silent(s.use("Read", "README.md"))
 	s.says(s.use("Read", "src/cart/a.go"), "- in force: "+rule[:10], "!retracted")
 	s.silent(s.use("Read", "src/cart/a.go"))
 }

@@ -20,7 +20,7 @@ const (
 	indexBranches  = 3
 	indexDecisions = 15
 
-	endedBytes = 1000
+	turnedBytes = 1000
 
 	fileBytes    = 6000
 	fileElements = 6
@@ -78,21 +78,21 @@ func indexMessage(notice string, o app.Overview) (message string, listed []model
 	return framed(introduction, p.String()), listed
 }
 
-// endedMessage lists decisions that the agent was told of, and that no longer apply. With none it is "".
-func endedMessage(ended []answers.Decision) string {
-	if len(ended) == 0 {
+// turnedMessage lists decisions that the agent was told of, and that have since ended or come back. With none it is "".
+func turnedMessage(turned []answers.Decision) string {
+	if len(turned) == 0 {
 		return ""
 	}
-	p, omitted := page{room: endedBytes}, 0
-	for i := range ended {
-		if !p.add(headline(&ended[i])) {
+	p, omitted := page{room: turnedBytes}, 0
+	for i := range turned {
+		if !p.add(headline(&turned[i]) + changes(&turned[i])) {
 			omitted++
 		}
 	}
 	if omitted > 0 {
 		fmt.Fprintf(&p, "- and %s. `context` says what is in force now.\n", text.Count(omitted, "more decision"))
 	}
-	return framed("Precedent: you were told of these decisions earlier. They no longer apply, so stop following them.", p.String())
+	return framed("Precedent: these decisions have changed standing since you were told of them. Follow only those that are in force.", p.String())
 }
 
 // fileMessage words the news about some files, and counts the elements that were left out. With no news it is "".

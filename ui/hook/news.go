@@ -29,8 +29,8 @@ type subject struct {
 type knowledge struct {
 	// words has what was last said of each decision on each element. That about an element itself is under the empty id.
 	words map[model.DecisionID]map[model.ElementID]string
-	// applying has the decisions that were last told as ones that apply.
-	applying map[model.DecisionID]bool
+	// ended has each decision that was told, and whether it was last told as one that has ended.
+	ended map[model.DecisionID]bool
 }
 
 func knowledgeOf(listener string, told []telling) knowledge {
@@ -44,11 +44,11 @@ func knowledgeOf(listener string, told []telling) knowledge {
 }
 
 func (k knowledge) learn(t telling) {
-	if t.Ended { // so that it is told again if it comes back
+	if t.Ended { // so that it is told in full if it comes back
 		delete(k.words, t.Decision)
-		delete(k.applying, t.Decision)
-	} else if t.Decision != "" {
-		k.applying[t.Decision] = true
+	}
+	if t.Decision != "" {
+		k.ended[t.Decision] = t.Ended
 	}
 	if t.Words != "" {
 		if k.words[t.Decision] == nil {
@@ -71,39 +71,37 @@ func (k knowledge) lacks(t telling) bool {
 // recentlyTold is how many of the latest tellings are looked at again with every file. More would slow each hook.
 const recentlyTold = 80
 
-// mayHaveEnded lists the decisions that a listener takes to apply, and that are not among those found for some files. It has
-// all that were told on the same elements, and the latest of the others.
-func mayHaveEnded(listener string, told []telling, found answers.Context) []model.DecisionID {
-	unsure, elements := map[model.DecisionID]bool{}, map[model.ElementID]bool{}
+// toLookAtAgain returns decisions that a listener knows of, each with whether it takes them to have ended. These are all that
+// were told on the elements found for some files, and the latest of the others, but for those that were found again.
+func toLookAtAgain(listener string, told []telling, found answers.Context) map[model.DecisionID]bool {
+	ended, elements := map[model.DecisionID]bool{}, map[model.ElementID]bool{}
 	for _, item := range found.Items {
 		elements[item.ID] = true
 	}
 	told = slices.DeleteFunc(slices.Clone(told), func(t telling) bool { return t.Listener != listener || t.Decision == "" })
 	for i, t := range told {
-		if t.Ended {
-			delete(unsure, t.Decision)
-		} else if elements[t.Element] || i >= len(told)-recentlyTold {
-			unsure[t.Decision] = true
+		if _, listed := ended[t.Decision]; listed || elements[t.Element] || i >= len(told)-recentlyTold {
+			ended[t.Decision] = t.Ended
 		}
 	}
 	for _, item := range found.Items {
 		for _, d := range item.Why {
-			delete(unsure, d.ID)
+			delete(ended, d.ID)
 		}
 	}
-	return slices.Sorted(maps.Keys(unsure))
+	return ended
 }
 
 // news is what a listener has yet to be told.
 type news struct {
-	// sections govern the files that were touched, and ended are the decisions that were told earlier and no longer apply.
+	// sections govern the files that were touched, and turned are decisions that were told earlier, and have since ended or come back.
 	sections []section
-	ended    []answers.Decision
+	turned   []answers.Decision
 	tellings []telling
 }
 
-// newsFor picks the news among what governs some files, and among decisions that have ended.
-func newsFor(listener string, told []telling, found answers.Context, ended []answers.Decision) (n news) {
+// newsFor picks the news among what governs some files, and among decisions that have ended or come back.
+func newsFor(listener string, told []telling, found answers.Context, turned []answers.Decision) (n news) {
 	known := knowledgeOf(listener, told)
 	tell := func(t telling) {
 		t.Listener = listener
@@ -124,10 +122,10 @@ func newsFor(listener string, told []telling, found answers.Context, ended []ans
 			n.sections = append(n.sections, s)
 		}
 	}
-	for _, d := range ended {
-		if known.applying[d.ID] {
-			tell(telling{subject: subject{Decision: d.ID}, Ended: true})
-			n.ended = append(n.ended, d)
+	for _, d := range turned {
+		if known.ended[d.ID] != d.Standing.HasEnded() {
+			tell(telling{subject: subject{Decision: d.ID}, Ended: d.Standing.HasEnded()})
+			n.turned = append(n.turned, d)
 		}
 	}
 	return n

@@ -99,7 +99,7 @@ func (r *responder) index(ctx context.Context) (message string, listed []model.D
 }
 
 // afterTool tells what governs the files of a tool's call, but for what the agent has been told already.
-// It also tells which of the decisions that the agent knows of have ended.
+// It also tells which of the decisions that the agent knows of have ended or come back.
 func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	paths := r.insideProject(t.files(r.event, r.workspace.Folder))
 	if len(paths) == 0 {
@@ -112,11 +112,11 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var ended []answers.Decision
+	var turned []answers.Decision
 	found, err := app.Glance(ctx, r.app, func(ctx context.Context, a *app.App) (answers.Context, error) {
 		found, err := a.Context(ctx, app.ContextQuery{Paths: paths, Dir: r.workspace.Top, Max: fileElements, Brief: true})
 		if err == nil {
-			ended, err = a.Ended(ctx, mayHaveEnded(r.Subagent, known.told, found))
+			turned, err = a.Turned(ctx, toLookAtAgain(r.Subagent, known.told, found))
 		}
 		return found, err
 	})
@@ -124,7 +124,7 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 		return "", err
 	}
 	var index string
-	next := entry{Told: newsFor(r.Subagent, known.told, found, ended).tellings}
+	next := entry{Told: newsFor(r.Subagent, known.told, found, turned).tellings}
 	if known.owesIndex && r.Subagent == "" {
 		var listed []model.DecisionID
 		if index, listed, err = r.index(ctx); err == nil {
@@ -140,8 +140,8 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	} else if !known.owesIndex {
 		index = ""
 	}
-	news := newsFor(r.Subagent, known.told, found, ended)
-	messages := []string{index, endedMessage(news.ended), fileMessage(news.sections, found.Omitted)}
+	news := newsFor(r.Subagent, known.told, found, turned)
+	messages := []string{index, turnedMessage(news.turned), fileMessage(news.sections, found.Omitted)}
 	return strings.Join(slices.DeleteFunc(messages, func(m string) bool { return m == "" }), "\n"), nil
 }
 
