@@ -87,6 +87,7 @@ var askingWords = []string{
 	"choose", "chose", "chosen", "pick", "picked", "decide", "decided", "someone", "something",
 }
 
+// has reports whether some decision has a word now. The dictionaries also keep the words that amendments have taken out.
 func (x *Index) has(word string) bool {
 	for range x.postings(word) {
 		return true
@@ -124,6 +125,9 @@ func (x *Index) matchLoosely(t *term) {
 	if utf8.RuneCountInString(t.word) > 1 {
 		var shortest []string
 		shortest, t.tooMany = x.completions(t.word)
+		for t.isUnknown && len(shortest) > 0 && !x.has(shortest[0]) {
+			shortest = shortest[1:]
+		}
 		for _, longer := range shortest {
 			t.matches[longer] = max(t.matches[longer], quality)
 		}
@@ -210,7 +214,7 @@ func (x *Index) respell(word string) (nearest []string) {
 			if !typed.MayBe(candidate) || !isLikelyTypo(word, string(candidate), length, n) {
 				continue
 			}
-			if slips, near := typed.Slips(model.Spell(string(candidate))); near && slips <= fewest {
+			if slips, near := typed.Slips(model.Spell(string(candidate))); near && slips <= fewest && x.has(string(candidate)) {
 				if slips < fewest {
 					fewest, nearest = slips, nil
 				}
