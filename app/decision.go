@@ -90,7 +90,7 @@ func (r *reading) decisionPage(d *graph.Decision, purge *notice.Purge) answers.D
 		switch {
 		case event.Decision.LeavesBehind(w):
 		case !isState && page.Proposal: // what accepting it would change
-			page.Changes = append(page.Changes, r.change(plan.Change{Write: w, Before: r.Last(w.Element, w.Key).Value}))
+			page.Changes = append(page.Changes, r.change(plan.IfAccepted(graph.World{Reader: r.Reader}, page.ID, w)))
 		case !isState:
 			page.Changes = append(page.Changes, r.changeAndFate(d, page.Standing, w))
 		case model.StateStanding(w.Value) == model.Replaced && !slices.ContainsFunc(page.Replaces, func(ref answers.DecisionRef) bool { return ref.ID == id }):

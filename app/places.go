@@ -56,23 +56,33 @@ func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 	})
 }
 
-// PatternOrigin says where and when an element was given a pattern that it has now.
-func (a *App) PatternOrigin(ctx context.Context, id model.ElementID, pattern string) (origin model.Origin, when time.Time, err error) {
-	err = a.graph.Read(ctx, func(r *graph.Reader) error {
+// PatternOrigin is where and when an element was given a pattern. Mine is set if that was in this store.
+type PatternOrigin struct {
+	model.Origin
+	When time.Time
+	Mine bool
+}
+
+// PatternOrigin finds the decision that gave an element a pattern which it has now.
+func (a *App) PatternOrigin(ctx context.Context, id model.ElementID, pattern string) (PatternOrigin, error) {
+	me, err := a.store.Identity()
+	if err != nil {
+		return PatternOrigin{}, err
+	}
+	return read(ctx, a, current, func(r *reading) (PatternOrigin, error) {
 		var added *derive.Written
-		for w := range derive.HistoryOf(r, model.Write{Element: id, Key: model.PathsKey}) {
+		for w := range derive.HistoryOf(r.Reader, model.Write{Element: id, Key: model.PathsKey}) {
 			if slices.Contains(slices.Collect(model.SplitPaths(w.Value)), pattern) {
 				added = &w
 			} else if added != nil {
 				break
 			}
 		}
-		if added != nil {
-			origin, when = r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0)
+		if added == nil {
+			return PatternOrigin{}, nil
 		}
-		return nil
+		return PatternOrigin{r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0), me.Owns(r.Install(added.Serial))}, nil
 	})
-	return origin, when, err
 }
 
 // WithoutPaths lists the elements that govern no files, by kind and name, each with the newest of its decisions that are

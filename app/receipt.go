@@ -148,6 +148,9 @@ func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.Ele
 
 // isRule reports whether a decision is prose that stays in force until something replaces it.
 func isRule(d *model.Decision) bool {
+	if d.Has(model.RuleMark) || d.Has(model.UpkeepMark) {
+		return d.Has(model.RuleMark)
+	}
 	effects := d.Effects(d.Roles(nil), nil)
 	decidesAValue := func(e model.Effect) bool { return !e.Key.IsState() && !e.Key.IsBookkeeping() }
 	return slices.ContainsFunc(effects, func(e model.Effect) bool { return e.Implied }) && !slices.ContainsFunc(effects, decidesAValue)

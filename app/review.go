@@ -19,16 +19,13 @@ func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, 
 	if origin.Repo, err = a.Settings().Repo(ctx); err != nil {
 		return origin, "", err
 	}
-	origin.Agent = strings.TrimSpace(cmp.Or(o.Agent, os.Getenv("PRECEDENT_AGENT")))
 	var head project.Head
 	if a.options.Project != "" {
 		head = project.ReadHead(ctx, a.options.Project)
 		origin.Branch, origin.Commit = head.Branch, head.Commit
 	}
 	level, err := a.Settings().Review(ctx)
-	if origin.Agent == "" && level.Includes(settings.ReviewAgents) {
-		origin.Agent = a.options.ShellAgent
-	}
+	origin.Agent = a.options.agent(o.Agent, level)
 	switch {
 	case level.Includes(settings.ReviewAlways):
 		review = "this team reviews every decision"
@@ -47,5 +44,22 @@ func (w *writing) skipReview(action string) error {
 		return model.Refuse(codes.NotForAgents, "%s, so an agent may not %s", w.review, action)
 	}
 	w.review = ""
+	return nil
+}
+
+// agent is the agent that is at work, or "" for a person. named is what the front end knows of it.
+func (o Options) agent(named string, level settings.Review) string {
+	if named = strings.TrimSpace(cmp.Or(named, os.Getenv("PRECEDENT_AGENT"))); named == "" && level.Includes(settings.ReviewAgents) {
+		return o.ShellAgent
+	}
+	return named
+}
+
+// CheckMayChangeSetting keeps an agent that is under review from changing the review setting.
+func CheckMayChangeSetting(ctx context.Context, files settings.Files, key string, o Options) error {
+	level, _ := files.Review(ctx) // a value that cannot be read stops every write, and must be open to repair
+	if key == settings.ReviewKey && level.Includes(settings.ReviewAgents) && o.agent("", level) != "" {
+		return model.Refuse(codes.NotForAgents, "this team reviews what agents decide, so an agent may not change that setting")
+	}
 	return nil
 }

@@ -274,3 +274,51 @@ func TestDecidingOnAClosedElementIsWarnedOf(t *testing.T) {
 	expect(t, "in context", warning(), "concept:X is retired, so its earlier values are not in force.")
 	expect(t, "on reopening", sure(d.Record(ctx, entry("back", "X", "status="), plainly)).Warnings, []string{})
 }
+
+func TestProposedChangesOfPathsAddUp(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	d, ctx := newDesk(t, "ann"), t.Context()
+	d.decide("first", "X", "a=1", "paths=old,kept")
+	sure(0, d.Settings().Set(ctx, settings.StoreScope, "review", "always"))
+	var proposals []answers.Recorded
+	for _, edit := range []app.PathsEdit{{Add: []string{"x"}}, {Add: []string{"y"}}, {Remove: []string{"old"}}} {
+		edit.Element = "X"
+		proposals = append(proposals, sure(d.EditPaths(ctx, []app.PathsEdit{edit}, plainly)).Decisions[0])
+	}
+	for i, want := range []string{"old,kept,x", "old,kept,x,y", "kept,x,y"} {
+		expect(t, "called a rule", proposals[i].Rule, false)
+		expect(t, "its page", d.page(proposals[i].ID).Changes[0].After, want)
+		expect(t, "the receipt", d.accept(proposals[i].ID).Changes[0].After, want)
+		expect(t, "the graph", d.facts(), []string{"X a=1", "X paths=" + want})
+	}
+}
+
+func TestAProposedRevertLeavesThePaths(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	d, ctx := newDesk(t, "ann"), t.Context()
+	first := d.decide("first", "X", "a=1", "paths=src")
+	sure(0, d.Settings().Set(ctx, settings.StoreScope, "review", "agents"))
+	reverting := sure(d.Revert(ctx, string(first.ID), "Why.", asAgent)).Decisions[0]
+	_, err := d.Revert(ctx, string(reverting.ID), "Why.", plainly)
+	refused(t, err, "only proposed")
+	d.decide("a rule", "X")
+	d.accept(reverting.ID)
+	expect(t, "the graph", d.facts(), []string{"X paths=src"})
+	_, err = d.Retract(ctx, string(reverting.ID), "Why.", asAgent)
+	refused(t, err, "a person has accepted")
+}
+
+func TestARetractionThatCrossedAnAcceptanceIsShown(t *testing.T) {
+	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("first", "X", "a=1")
+	idea := ann.propose("idea", "X", "a=2")
+	meet(ann, bob)
+	sure(ann.Retract(t.Context(), string(idea.ID), "Wrong project.", plainly))
+	bob.accept(idea.ID)
+	meet(ann, bob)
+	page := bob.page(idea.ID)
+	expect(t, "the standing", page.Standing, model.InForce)
+	if c := page.Comments; len(c) != 1 || c[0].Author != "ann" || !strings.HasPrefix(c[0].Text, "Retracted") || !strings.HasSuffix(c[0].Text, "Wrong project.") {
+		t.Errorf("its comments are %v", c)
+	}
+}

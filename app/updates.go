@@ -28,6 +28,7 @@ func (r *reading) updates(serial model.Serial, standing model.Standing, maxComme
 		case model.Propose:
 			if u.Proposal = r.IsProposal(serial); !u.Proposal {
 				u.AcceptedBy = r.Brief(serial).Actor
+				comments = append(comments, r.Retractions(s.ID)...) // which the person who accepted it had not seen
 			}
 		case model.Comment:
 			comments = append(comments, s)
@@ -51,7 +52,11 @@ func (r *reading) updates(serial model.Serial, standing model.Standing, maxComme
 
 func (r *reading) remarks(statements []graph.Statement) (all []answers.Remark) {
 	for _, s := range statements {
-		all = append(all, r.remark(s.Serial))
+		remark := r.remark(s.Serial)
+		if s.Verb == model.Retract {
+			remark.Text = "Retracted the proposal before its acceptance arrived: " + remark.Text
+		}
+		all = append(all, remark)
 	}
 	return all
 }

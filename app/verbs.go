@@ -71,7 +71,7 @@ func (a *App) Revert(ctx context.Context, decision, why string, o WriteOptions) 
 		if err != nil {
 			return nil, err
 		}
-		items, err := plan.Revert(w.world, w.writer, d, why)
+		items, err := plan.Revert(w.world, w.writer, d, why, w.review != "")
 		if err == nil && slices.ContainsFunc(items, plan.Item.Regroups) {
 			err = w.skipReview("take back a rename or a merge")
 		}

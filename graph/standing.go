@@ -138,7 +138,9 @@ func (r *Reader) standingAt(first model.Serial) model.Standing {
 }
 
 // IsLive reports whether the decision with this first event has a live standing now. It is quicker than Standing.
-func (r *Reader) IsLive(first model.Serial) bool { return !r.IsVoid(first) && r.standingAt(first).IsLive() }
+func (r *Reader) IsLive(first model.Serial) bool {
+	return !r.IsVoid(first) && r.standingAt(first).IsLive()
+}
 
 // Standing is a decision's standing away from any one element.
 func (r *Reader) Standing(d *Decision) model.Standing {

@@ -64,6 +64,11 @@ func (r *Reader) About(serial model.Serial) []Statement {
 	return r.inEffect(all)
 }
 
+// Retractions lists the retractions of the decision or the statement with this id.
+func (r *Reader) Retractions(id model.DecisionID) []Statement {
+	return slices.DeleteFunc(r.inEffect(r.statements(string(id))), func(s Statement) bool { return s.Verb != model.Retract })
+}
+
 // CommentsOn lists the comments on some elements, oldest first.
 func (r *Reader) CommentsOn(elements []model.ElementID) (all []Statement) {
 	for _, id := range elements {

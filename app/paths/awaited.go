@@ -7,14 +7,13 @@ import (
 
 	"precedent/app"
 	"precedent/app/project"
-	"precedent/model"
 )
 
 // All git branches share one log, so a pattern can arrive before the files that it was added for. Such a pattern is
 // awaited, and not dead.
 
-// unseenFor is how long a pattern is awaited if this clone lacks the commit at which it was added, and so cannot
-// tell whether it matches anything there.
+// unseenFor is how long a teammate's pattern is awaited if this clone lacks the git branch or the commit at which it
+// was added, and so cannot tell whether it matches anything there.
 const unseenFor = 30 * 24 * time.Hour
 
 // markAwaited sets AwaitsBranch for each pattern whose files are on another git branch, and have never been on this one.
@@ -26,15 +25,16 @@ func markAwaited(ctx context.Context, a *app.App, tree *project.Tree, found []De
 		if len(d.MovedTo) > 0 {
 			continue
 		}
-		origin, when, err := a.PatternOrigin(ctx, d.ID, d.Pattern)
+		added, err := a.PatternOrigin(ctx, d.ID, d.Pattern)
 		if err != nil {
 			return err
 		}
-		if origin.Branch == "" || origin.Branch == here.Branch || origin.Commit == "" {
+		if added.Branch == "" || added.Branch == here.Branch {
 			continue
 		}
-		unseen := others.at(ctx, origin.Commit) == nil && a.Now().Sub(when) < unseenFor
-		if !unseen && !others.match(ctx, origin, d.Pattern) {
+		tips := others.tips(ctx, added.Branch)
+		unseen := !added.Mine && a.Now().Sub(added.When) < unseenFor && (len(tips) == 0 || others.at(ctx, added.Commit) == nil)
+		if !unseen && !slices.ContainsFunc(tips, func(tip *project.Tree) bool { return !tip.IsDead(d.Pattern) }) {
 			continue
 		}
 		if everHere == nil {
@@ -43,7 +43,7 @@ func markAwaited(ctx context.Context, a *app.App, tree *project.Tree, found []De
 			}
 		}
 		if everHere.Count(d.Pattern) == 0 {
-			d.AwaitsBranch, d.Nearest = origin.Branch, ""
+			d.AwaitsBranch, d.Nearest = added.Branch, ""
 		}
 	}
 	return nil
@@ -57,16 +57,14 @@ type otherTrees struct {
 
 // at returns nil if this clone lacks the revision.
 func (o otherTrees) at(ctx context.Context, rev string) *project.Tree {
-	if _, tried := o.read[rev]; !tried {
+	if _, tried := o.read[rev]; !tried && rev != "" {
 		o.read[rev], _ = project.ReadTree(ctx, o.dir, rev)
 	}
 	return o.read[rev]
 }
 
-// match reports whether a pattern matches a file where it was added, or on that git branch since.
-func (o otherTrees) match(ctx context.Context, origin model.Origin, pattern string) bool {
-	return slices.ContainsFunc([]string{origin.Commit, "refs/remotes/origin/" + origin.Branch, "refs/heads/" + origin.Branch}, func(rev string) bool {
-		tree := o.at(ctx, rev)
-		return tree != nil && !tree.IsDead(pattern)
-	})
+// tips has the files of a git branch as origin has it and as it is here, where this clone has those.
+func (o otherTrees) tips(ctx context.Context, branch string) []*project.Tree {
+	tips := []*project.Tree{o.at(ctx, "refs/remotes/origin/"+branch), o.at(ctx, "refs/heads/"+branch)}
+	return slices.DeleteFunc(tips, func(tip *project.Tree) bool { return tip == nil })
 }

@@ -18,7 +18,11 @@ func Changed(ctx context.Context, dir, rev string) ([]model.Place, error) {
 	}
 	names, err := changedFiles(ctx, git.Client{Dir: top}, rev)
 	if err != nil {
-		return nil, model.Refuse(codes.CannotListChanges, "git cannot list the changed files: %w", err)
+		refusal := model.Refuse(codes.CannotListChanges, "git cannot list the changed files: %w", err)
+		if shallow, _ := (git.Client{Dir: top}).Line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			return nil, refusal.Advise("this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`")
+		}
+		return nil, refusal
 	}
 	places := make([]model.Place, len(names))
 	for i, name := range names {

@@ -75,7 +75,13 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy, lines 
 	}
 	b.Items = make([]Planned, 0, len(all))
 	for i, c := range all {
-		if err := b.place(i, c); err != nil {
+		var err error
+		if edit := items[i].pathsEdit; edit != nil {
+			err = b.placeAcceptedUpkeep(i, c, edit)
+		} else {
+			err = b.place(i, c)
+		}
+		if err != nil {
 			return nil, blame(i, err)
 		}
 		all[i] = nil
@@ -227,9 +233,11 @@ func (b *batch) noteChanges(d *model.Decision) {
 	}
 	earlier := len(b.Changes)
 	for _, w := range d.FinalWrites() {
-		putsBack := func(c Change) bool { return c.Element == w.Element && c.Key == w.Key && c.Before == w.Value }
-		if at := slices.IndexFunc(b.Changes[:earlier], putsBack); at >= 0 {
+		at := slices.IndexFunc(b.Changes[:earlier], func(c Change) bool { return c.Element == w.Element && c.Key == w.Key })
+		if at >= 0 && b.Changes[at].Before == w.Value {
 			b.Changes, earlier = slices.Delete(b.Changes, at, at+1), earlier-1
+		} else if at >= 0 {
+			b.Changes[at].Value = w.Value
 		} else {
 			b.Changes = append(b.Changes, Change{w, b.held(w).Value})
 		}

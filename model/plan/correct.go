@@ -60,9 +60,12 @@ func checkMayCorrect(writer Writer, past *Past) error {
 	d := &past.Event.Decision
 	foreign := func(install model.InstallID) bool { return !writer.Owns(install) }
 	accepted := d.Has(model.ReviewedMark) && !past.IsProposal()
-	if writer.Origin.Agent != "" && (d.Origin().Agent == "" || accepted || slices.ContainsFunc(past.Installs, foreign)) {
-		return model.Refuse(codes.NotForAgents, "an agent may correct only what agents recorded on this install, and %q is not that", d.Title).
-			About(model.Details{Decision: d.ID})
+	switch about := (model.Details{Decision: d.ID}); {
+	case writer.Origin.Agent == "":
+	case accepted:
+		return model.Refuse(codes.NotForAgents, "a person has accepted %q, so an agent may not correct it", d.Title).About(about)
+	case d.Origin().Agent == "" || slices.ContainsFunc(past.Installs, foreign):
+		return model.Refuse(codes.NotForAgents, "an agent may correct only what agents recorded on this install, and %q is not that", d.Title).About(about)
 	}
 	return nil
 }

@@ -22,15 +22,6 @@ func Retire(world World, id model.ElementID, why string) Item {
 	}}
 }
 
-// SetPaths is upkeep: it gives an element these paths, and decides nothing.
-func SetPaths(world World, id model.ElementID, paths string) Item {
-	root := world.Entity(id).Root().ID()
-	return Item{Upkeep: true, Draft: model.Draft{
-		Title:     "Update the paths of " + shownName(world, root).String(),
-		Mutations: []model.DraftMutation{{Op: model.SetProp, Element: string(root), Key: model.PathsProp, Value: model.Scalar(paths)}},
-	}}
-}
-
 // rootWithoutBranch refuses a family with an open branch, which a new name would hide from its writers.
 func rootWithoutBranch(world World, id model.ElementID) (*derive.Entity, error) {
 	root := world.Entity(id).Root()

@@ -9,16 +9,22 @@ import (
 )
 
 // Revert puts back the values that a decision still holds. A rule, or a proposal by status, has no such value, and is replaced.
-func Revert(world World, writer Writer, d *Past, why string) ([]Item, error) {
+// If it is only proposed, it never takes an element's paths away, since more may be recorded there while it waits.
+func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]Item, error) {
 	title := d.Event.Decision.Title
 	about := model.Details{Decision: d.Event.Decision.ID}
 	if err := checkIsDecision(d); err != nil {
 		return nil, err
+	} else if d.IsProposal() && d.Standing == model.Proposed {
+		return nil, model.Refuse(codes.NothingToRevert, "%q is only proposed, and has changed nothing", title).About(about).
+			Advise("reject it, or retract it if it should never have been proposed")
 	} else if d.Standing == model.Disputed && !writer.Owns(world.Install(d.Serial)) { // the revert would extend the writer's side, and overwrite that
 		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", title).About(about)
 	}
 	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: revertsRef(d.ID)}}
-	undo := slices.DeleteFunc(undoWrites(world, d), func(w model.Write) bool { return strandsLaterDecisions(world, d, w) })
+	undo := slices.DeleteFunc(undoWrites(world, d), func(w model.Write) bool {
+		return strandsLaterDecisions(world, d, w) || proposing && removesPaths(d, w)
+	})
 	splits := slices.ContainsFunc(undo, func(w model.Write) bool { return w.Key.IsLink() && w.Key.Key == model.MergedInto })
 	for _, w := range undo {
 		if !splits { // or else each of the two gets its own values back
@@ -75,13 +81,16 @@ func undoWrites(world World, d *Past) (undo []model.Write) {
 	return undo
 }
 
-// strandsLaterDecisions reports whether a write that undoes d would leave an element with no paths, although more has
-// been recorded on it since. That would then be found from no file. Upkeep is undone all the same, since it is only about paths.
+// removesPaths reports whether a write that undoes d would leave an element with no paths. It is false for upkeep,
+// whose undoing is meant to change them.
+func removesPaths(d *Past, undo model.Write) bool {
+	return undo.Key == model.PathsKey && undo.Value == "" && !d.Event.Decision.Has(model.UpkeepMark)
+}
+
+// strandsLaterDecisions is removesPaths for an element on which more has been recorded since d. That would be found from no file.
 func strandsLaterDecisions(world World, d *Past, undo model.Write) bool {
-	if undo.Key != model.PathsKey || undo.Value != "" || d.Event.Decision.Has(model.UpkeepMark) {
-		return false
-	}
-	return slices.ContainsFunc(world.Entity(undo.Element).Root().Members(), func(id model.ElementID) bool { return world.HasDecisionAfter(id, d.Order) })
+	hasLater := func(id model.ElementID) bool { return world.HasDecisionAfter(id, d.Order) }
+	return removesPaths(d, undo) && slices.ContainsFunc(world.Entity(undo.Element).Root().Members(), hasLater)
 }
 
 // inFamily moves a write to the element that has the value now. On a branch it stays under its side's name.

@@ -46,12 +46,25 @@ func ChangedSinceProposal(world World, proposal *Past) (moved []Change) {
 	if !proposal.IsProposal() {
 		return nil
 	}
+	isUpkeep := proposal.Event.Decision.Has(model.UpkeepMark) // which is applied to the paths as they are then
 	for _, seen := range world.Original(proposal.Serial).Decision.Proposal().Seen {
-		if now := derive.Newest(derive.HistoryOf(world, seen)).Value; now != seen.Value {
+		if now := derive.Newest(derive.HistoryOf(world, seen)).Value; now != seen.Value && (!isUpkeep || seen.Key != model.PathsKey) {
 			moved = append(moved, Change{model.Write{Element: seen.Element, Key: seen.Key, Value: now}, seen.Value})
 		}
 	}
 	return moved
+}
+
+// IfAccepted is what one of the writes of a waiting proposal would change now.
+func IfAccepted(world World, id model.DecisionID, w model.Write) Change {
+	c := Change{w, derive.Newest(derive.HistoryOf(world, w)).Value}
+	if w.Key == model.PathsKey {
+		proposal, _ := world.Past(id)
+		if edit := pathsEditOf(world, &proposal); edit != nil {
+			c.Value = edit.appliedTo(c.Before)
+		}
+	}
+	return c
 }
 
 // Accept records the decision that was proposed. It is the same decision whoever accepts it, so
@@ -67,7 +80,7 @@ func Accept(world World, writer Writer, proposal *Past) (Item, error) {
 				About(model.Details{Element: e.Root().ID(), Decision: decision.ID})
 		}
 	}
-	return Item{accepts: &decision}, nil
+	return Item{accepts: &decision, pathsEdit: pathsEditOf(world, proposal)}, nil
 }
 
 // Reject closes a proposal. It writes the proposal's state, so that it is disputed if someone else accepts at the same time.

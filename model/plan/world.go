@@ -80,6 +80,8 @@ type Item struct {
 	says *statement
 	// accepts is the proposed decision to record, in place of the draft.
 	accepts *model.Decision
+	// pathsEdit is set if that decision is upkeep.
+	pathsEdit *pathsEdit
 }
 
 // Regroups reports whether the item makes a rename or a merge, or takes one back.

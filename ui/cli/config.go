@@ -129,8 +129,12 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 			}
 			value = strings.TrimSpace(string(piped))
 		}
-		config, err := c.settings()
+		w, err := c.workspace()
 		if err != nil {
+			return err
+		}
+		config := w.Settings()
+		if err := app.CheckMayChangeSetting(c.running.Context(), config, key, c.options(w)); err != nil {
 			return err
 		}
 		if err = config.Set(c.running.Context(), scope, key, value); errors.Is(err, app.ErrNoStore) && value != "" {

@@ -83,7 +83,7 @@ func (p *page) decisionsByStanding(decided answers.Log, changes []answers.Change
 func effectOf(d *answers.Decision, changes []answers.Change) string {
 	if d.Summarize().File != "" {
 		return ""
-	} else if changed := Changes("Changes:", changes); changed != "" && d.Standing != model.Disputed {
+	} else if changed := Changes("Changes:", slices.DeleteFunc(slices.Clone(changes), answers.Change.IsBookkeeping)); changed != "" && d.Standing != model.Disputed {
 		return changed
 	}
 	return On(d)

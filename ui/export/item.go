@@ -74,7 +74,7 @@ func Changes(label string, changes []answers.Change) string {
 	for _, c := range changes {
 		part := Short(text.ElementName(c.Element)) + " "
 		switch {
-		case c.Before == c.After || c.IsBookkeeping() || c.Decision != nil:
+		case c.Before == c.After || c.Decision != nil:
 			continue
 		case c.Target != nil:
 			part += linkChange(c.Slot, c.After)

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/tui/keys"
 )
@@ -18,9 +17,7 @@ func init() {
 			MCP: "if it is still right, it takes --yes" + forTheUser,
 			UI:  "read what has moved, and if it is still right, press " + keys.For(keys.Confirm) + " again",
 		}),
-		codes.ProposalStale: func(f model.Details) Words {
-			return everywhere("reject it, and propose it again on " + element(f))
-		},
+		codes.ProposalStale: plain("reject it, and if it is also right for the merged element, propose it again there"),
 		codes.NotForAgents: fixed(Words{
 			CLI: "ask the user to do it, or say what is wrong with `precedent comment`",
 			MCP: "ask the user to do it, or say what is wrong with the comment tool",

@@ -35,6 +35,7 @@ func Check(p *Page, r check.Report) {
 	}
 	for i := range r.Proposals {
 		p.briefDecision(r.Proposals[i].Decision)
+		p.changes(2+standingWidth, r.Proposals[i].Changes)
 	}
 	if len(r.Stranded) > 0 {
 		p.heading("Patterns that this change leaves with no file")

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"precedent/model"
+)
+
+// SetPaths is upkeep: it gives an element these paths, and decides nothing.
+func SetPaths(world World, id model.ElementID, paths string) Item {
+	root := world.Entity(id).Root().ID()
+	return setPaths(root, shownName(world, root), paths)
+}
+
+func setPaths(id model.ElementID, name model.Name, paths string) Item {
+	return Item{Upkeep: true, Draft: model.Draft{
+		Title:     "Update the paths of " + name.String(),
+		Mutations: []model.DraftMutation{{Op: model.SetProp, Element: string(id), Key: model.PathsProp, Value: model.Scalar(paths)}},
+	}}
+}
+
+// pathsEdit is what a proposal of upkeep means: to add some patterns and to remove others. Its decision can only
+// state the whole list, as it would have been when it was proposed.
+type pathsEdit struct {
+	element        model.ElementID
+	seen, proposed string
+}
+
+// pathsEditOf returns nil for a proposal that is not upkeep.
+func pathsEditOf(world World, proposal *Past) *pathsEdit {
+	if d := &proposal.Event.Decision; d.Has(model.UpkeepMark) {
+		seen, writes := world.Original(proposal.Serial).Decision.Proposal().Seen, d.FinalWrites()
+		isPaths := func(w model.Write) bool { return w.Key == model.PathsKey }
+		if i, j := slices.IndexFunc(seen, isPaths), slices.IndexFunc(writes, isPaths); i >= 0 && j >= 0 {
+			return &pathsEdit{writes[j].Element, seen[i].Value, writes[j].Value}
+		}
+	}
+	return nil
+}
+
+// appliedTo makes the same edit to other paths. For example, seen "a,b" and proposed "a,c" turn "a,b,x" into "a,x,c".
+func (e *pathsEdit) appliedTo(paths string) string {
+	if paths == e.seen {
+		return e.proposed
+	}
+	seen, proposed := slices.Collect(model.SplitPaths(e.seen)), slices.Collect(model.SplitPaths(e.proposed))
+	edited := slices.DeleteFunc(slices.Collect(model.SplitPaths(paths)), func(p string) bool { return slices.Contains(seen, p) && !slices.Contains(proposed, p) })
+	for _, p := range proposed {
+		if !slices.Contains(seen, p) && !slices.Contains(edited, p) {
+			edited = append(edited, p)
+		}
+	}
+	return strings.Join(edited, ",")
+}
+
+// placeAcceptedUpkeep records an accepted change of paths. If they have changed since it was proposed, more upkeep
+// follows it, so that both changes hold. That is not listed as an item of its own.
+func (b *batch) placeAcceptedUpkeep(item int, c *compiled, edit *pathsEdit) error {
+	wanted := edit.appliedTo(b.held(model.Write{Element: edit.element, Key: model.PathsKey}).Value)
+	if err := b.place(item, c); err != nil || wanted == edit.proposed {
+		return err
+	}
+	root, listed := b.element(b.root(edit.element)), len(b.Items)
+	more, err := b.compile(new(setPaths(root.id, root.name.Shown(), wanted)))
+	if err == nil {
+		err = b.place(item, more)
+	}
+	b.Items = b.Items[:listed]
+	return err
+}
