@@ -13,34 +13,34 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"precedent/log"
 	"precedent/model"
 	"precedent/remote/listing"
 	"precedent/remote/pack"
 )
 
-// floors times the work that a first sync, a rebuild or doctor must do before it has built or compared anything.
+// floors times the work that a sync, a rebuild or doctor must do before it has built or compared anything.
 // Each piece runs alone, in this process, on all cores.
 func (b *bench) floors(ctx context.Context, scratch string) error {
-	store, err := log.Open(b.store)
-	if err != nil {
-		return err
+	shards, err := filepath.Glob(filepath.Join(b.store, "log", "*.ndjson"))
+	tables, tablesErr := filepath.Glob(filepath.Join(b.store, "graph", "*", "*.sst"))
+	if err = errors.Join(err, tablesErr); err != nil || len(shards) == 0 || len(tables) == 0 {
+		return errors.Join(err, errors.New("found no log or no projection in "+b.store))
 	}
-	shards, err := store.Shards()
-	if err != nil {
-		return err
-	}
+	copyToScratch := func(from *os.File) error { return copyAndSync(from, scratch) }
 	fmt.Println("\n| Work that cannot be left out | Time |\n|---|---|")
 	for _, floor := range []struct {
 		name string
 		work func() error
 	}{
-		{"Download the packs", func() error { return b.server.download(ctx, pack.Dir) }},
-		{"Download the segments", func() error { return b.server.download(ctx, listing.SegmentsDir) }},
-		{"Hash and decode every line, and check its id", func() error { return forEachShard(shards, verifyLines) }},
-		{"Copy the log, with an fsync", func() error {
-			return forEachShard(shards, func(from *os.File) error { return copyAndSync(from, scratch) })
+		{"List the segments", func() error { return b.server.list(ctx, listing.SegmentsDir) }},
+		{"Download and unpack the packs", func() error { return b.server.download(ctx, pack.Dir, unpack) }},
+		{"Download the segments", func() error {
+			return b.server.download(ctx, listing.SegmentsDir, func(content io.Reader, _ int64) error { return drain(content) })
 		}},
+		{"Hash and decode every line, and check its id", func() error { return forEachFile(shards, verifyLines) }},
+		{"Copy the log, with an fsync", func() error { return forEachFile(shards, copyToScratch) }},
+		{"Read the projection's files", func() error { return forEachFile(tables, func(table *os.File) error { return drain(table) }) }},
+		{"Copy the projection's files, with an fsync", func() error { return forEachFile(tables, copyToScratch) }},
 	} {
 		flushDisks()
 		started := time.Now()
@@ -52,8 +52,17 @@ func (b *bench) floors(ctx context.Context, scratch string) error {
 	return nil
 }
 
-// download reads the objects below dir, and keeps nothing.
-func (s *server) download(ctx context.Context, dir string) error {
+func (s *server) list(ctx context.Context, dir string) error {
+	for _, err := range s.bucket.List(ctx, dir, "") {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// download gives each object below dir to read.
+func (s *server) download(ctx context.Context, dir string, read func(content io.Reader, size int64) error) error {
 	var downloads errgroup.Group
 	downloads.SetLimit(16)
 	for object, err := range s.bucket.List(ctx, dir, "") {
@@ -65,24 +74,38 @@ func (s *server) download(ctx context.Context, dir string) error {
 			if err != nil {
 				return err
 			}
-			for buffer := make([]byte, 256<<10); err == nil; { // io.Discard would read in small pieces, which is slower
-				_, err = content.Read(buffer)
-			}
-			if errors.Is(err, io.EOF) {
-				err = nil
-			}
-			return errors.Join(err, content.Close())
+			return errors.Join(read(content, object.Size), content.Close())
 		})
 	}
 	return downloads.Wait()
 }
 
-func forEachShard(shards []log.Shard, work func(*os.File) error) error {
+func unpack(content io.Reader, size int64) error {
+	lines, err := pack.Open(content, size)
+	if err != nil {
+		return err
+	}
+	defer lines.Close()
+	return drain(lines)
+}
+
+// drain reads to the end and keeps nothing. io.Discard would read in small pieces, which is slower.
+func drain(content io.Reader) (err error) {
+	for buffer := make([]byte, 256<<10); err == nil; {
+		_, err = content.Read(buffer)
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func forEachFile(paths []string, work func(*os.File) error) error {
 	var all errgroup.Group
 	all.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for the disk
-	for _, shard := range shards {
+	for _, path := range paths {
 		all.Go(func() error {
-			file, err := os.Open(shard.Path)
+			file, err := os.Open(path)
 			if err != nil {
 				return err
 			}
