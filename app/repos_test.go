@@ -75,3 +75,13 @@ func TestAWriteToAnotherRepositorysElementSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestPathsThatOutliveARetractionStayInTheirRepository(t *testing.T) {
+	api, web := inRepo(t, "api"), inRepo(t, "web")
+	first := api.decide("Build with Go", "build:Api", "paths=Makefile", "tool=go")
+	api.decide("Never skip tests", "Api")
+	meet(api, web)
+	sure(web.Retract(t.Context(), string(first.ID), "A slip.", plainly))
+	meet(api, web)
+	expect(t, "in api and in web", [][]string{api.governingMakefile(), web.governingMakefile()}, [][]string{{"Api"}, nil})
+}

@@ -52,3 +52,21 @@ func TestAWalkExpandsEachElementOnce(t *testing.T) {
 		expect(t, fmt.Sprint(q), got, want)
 	}
 }
+
+func TestThousandsOfElementsAreListedByNameWithTheirOwnValues(t *testing.T) {
+	d := newDesk(t, "ann")
+	var want []string
+	drafts := make([]model.Draft, 21)
+	for i := range 100 * len(drafts) {
+		name, draft := fmt.Sprintf("E%04d", i), &drafts[i%len(drafts)]
+		draft.Title = name
+		draft.Mutations = append(draft.Mutations, model.DraftMutation{Op: model.SetProp, Element: "thing:" + name, Key: "of", Value: model.Scalar(name)})
+		want = append(want, name+" "+name)
+	}
+	sure(d.Ingest(t.Context(), drafts, plainly))
+	var got []string
+	for _, e := range sure(d.AsOfInParts(t.Context(), deskNow).Whole()).Elements {
+		got = append(got, e.Name+" "+e.Props["of"])
+	}
+	expect(t, "the elements", got, want)
+}

@@ -76,7 +76,7 @@ func (b *batch) compileNames(item *Item, follow bool) (*compiled, error) {
 	if err = cmp.Or(c.setDate(item.Date), err); err != nil {
 		return nil, err
 	}
-	c.Refs = strings.Join(refs, " ")
+	c.Refs = item.origin.AddTo(strings.Join(refs, " "))
 	for i := range item.Mutations {
 		if err := b.addMutation(c, &item.Mutations[i]); err != nil {
 			return nil, fmt.Errorf("mutation %d: %w", i+1, err)

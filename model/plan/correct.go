@@ -148,7 +148,7 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 		if without.Value != w.Value {
 			retraction.writes = append(retraction.writes, without)
 			if strandsLaterDecisions(world, subject, without) {
-				upkeep = append(upkeep, SetPaths(world, w.Element, w.Value))
+				upkeep = append(upkeep, SetPaths(world, w.Element, w.Value).madeWhere(&subject.Event.Decision))
 			}
 		} else if before.Value != w.Value && onlyRestated(world, subject.ID, w) && !strandsLaterDecisions(world, subject, before) {
 			undo.writes = append(undo.writes, inFamily(world, before))

@@ -20,6 +20,13 @@ func setPaths(id model.ElementID, name model.Name, paths string) Item {
 	}}
 }
 
+// madeWhere gives upkeep the repository and the git branch of the decision whose paths it carries on.
+func (item Item) madeWhere(d *model.Decision) Item {
+	item.origin = d.Origin()
+	item.origin.Agent = ""
+	return item
+}
+
 // pathsEdit is what a proposal of upkeep means: to add some patterns and to remove others. Its decision can only
 // state the whole list, as it would have been when it was proposed.
 type pathsEdit struct {
@@ -62,7 +69,7 @@ func (b *batch) placeAcceptedUpkeep(item int, c *compiled, edit *pathsEdit) erro
 		return err
 	}
 	root, listed := b.element(b.root(edit.element)), len(b.Items)
-	more, err := b.compile(new(setPaths(root.id, root.name.Shown(), wanted)))
+	more, err := b.compile(new(setPaths(root.id, root.name.Shown(), wanted).madeWhere(&c.Decision)))
 	if err == nil {
 		err = b.place(item, more)
 	}

@@ -76,6 +76,8 @@ type Item struct {
 
 	// writes are made after the draft's mutations, on exactly these elements.
 	writes []model.Write
+	// origin, unless it is empty, takes the place of the writer's.
+	origin model.Origin
 	// says makes the item a statement.
 	says *statement
 	// accepts is the proposed decision to record, in place of the draft.
