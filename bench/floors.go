@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"precedent/log"
 	"precedent/model"
 	"precedent/remote/listing"
 	"precedent/remote/pack"
@@ -21,10 +22,21 @@ import (
 // floors times the work that a sync, a rebuild or doctor must do before it has built or compared anything.
 // Each piece runs alone, in this process, on all cores.
 func (b *bench) floors(ctx context.Context, scratch string) error {
-	shards, err := filepath.Glob(filepath.Join(b.store, "log", "*.ndjson"))
-	tables, tablesErr := filepath.Glob(filepath.Join(b.store, "graph", "*", "*.sst"))
-	if err = errors.Join(err, tablesErr); err != nil || len(shards) == 0 || len(tables) == 0 {
-		return errors.Join(err, errors.New("found no log or no projection in "+b.store))
+	store, err := log.Open(b.store)
+	if err != nil {
+		return err
+	}
+	listed, err := store.Shards()
+	if err != nil {
+		return err
+	}
+	var shards []string
+	for _, shard := range listed {
+		shards = append(shards, shard.Path)
+	}
+	tables, err := filepath.Glob(filepath.Join(b.store, "graph", "*", "*.sst"))
+	if err != nil || len(tables) == 0 {
+		return errors.Join(err, errors.New("found no projection in "+b.store))
 	}
 	copyToScratch := func(from *os.File) error { return copyAndSync(from, scratch) }
 	fmt.Println("\n| Work that cannot be left out | Time |\n|---|---|")

@@ -10,13 +10,9 @@ import (
 // SetPaths is upkeep: it gives an element these paths, and decides nothing.
 func SetPaths(world World, id model.ElementID, paths string) Item {
 	root := world.Entity(id).Root().ID()
-	return setPaths(root, shownName(world, root), paths)
-}
-
-func setPaths(id model.ElementID, name model.Name, paths string) Item {
 	return Item{Upkeep: true, Draft: model.Draft{
-		Title:     "Update the paths of " + name.String(),
-		Mutations: []model.DraftMutation{{Op: model.SetProp, Element: string(id), Key: model.PathsProp, Value: model.Scalar(paths)}},
+		Title:     "Update the paths of " + shownName(world, root).String(),
+		Mutations: []model.DraftMutation{{Op: model.SetProp, Element: string(root), Key: model.PathsProp, Value: model.Scalar(paths)}},
 	}}
 }
 
@@ -68,8 +64,8 @@ func (b *batch) placeAcceptedUpkeep(item int, c *compiled, edit *pathsEdit) erro
 	if err := b.place(item, c); err != nil || wanted == edit.proposed {
 		return err
 	}
-	root, listed := b.element(b.root(edit.element)), len(b.Items)
-	more, err := b.compile(new(setPaths(root.id, root.name.Shown(), wanted).madeWhere(&c.Decision)))
+	listed := len(b.Items)
+	more, err := b.compile(new(SetPaths(b.world, edit.element, wanted).madeWhere(&c.Decision)))
 	if err == nil {
 		err = b.place(item, more)
 	}

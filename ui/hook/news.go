@@ -8,21 +8,16 @@ import (
 	"precedent/model"
 )
 
-// telling is one thing that an agent was told.
+// telling is one thing that an agent was told. It is about an element, a decision on an element, or a decision alone.
 type telling struct {
-	subject
-	// Words is a digest of what was said. A mention in the index has none, so the whole is still told with a file.
-	Words string `json:"words,omitempty"`
-	// Ended is set if the decision was told as one that no longer applies.
-	Ended bool `json:"ended,omitempty"`
-}
-
-// subject is who was told, and about what: an element, a decision on an element, or a decision alone.
-type subject struct {
 	// Listener is the subagent, or empty for the main one.
 	Listener string           `json:"listener,omitempty"`
 	Element  model.ElementID  `json:"element,omitempty"`
 	Decision model.DecisionID `json:"decision,omitempty"`
+	// Words is a digest of what was said. A mention in the index has none, so the whole is still told with a file.
+	Words string `json:"words,omitempty"`
+	// Ended is set if the decision was told as one that no longer applies.
+	Ended bool `json:"ended,omitempty"`
 }
 
 // knowledge is what one listener has been told last.
@@ -111,20 +106,20 @@ func newsFor(listener string, told []telling, found answers.Context, turned []an
 	for _, item := range found.Items {
 		s := section{heading: heading(&item), omitted: item.OmittedWhy}
 		for _, d := range item.Why {
-			t := telling{subject{Element: item.ID, Decision: d.ID}, digest(headline(&d), changes(&d)), d.Standing.HasEnded()}
+			t := telling{Element: item.ID, Decision: d.ID, Words: digest(headline(&d), changes(&d)), Ended: d.Standing.HasEnded()}
 			if known.lacks(t) {
 				tell(t)
 				s.decisions = append(s.decisions, d)
 			}
 		}
-		if t := (telling{subject: subject{Element: item.ID}, Words: digest(s.heading)}); known.lacks(t) || len(s.decisions) > 0 {
+		if t := (telling{Element: item.ID, Words: digest(s.heading)}); known.lacks(t) || len(s.decisions) > 0 {
 			tell(t)
 			n.sections = append(n.sections, s)
 		}
 	}
 	for _, d := range turned {
 		if known.ended[d.ID] != d.Standing.HasEnded() {
-			tell(telling{subject: subject{Decision: d.ID}, Ended: d.Standing.HasEnded()})
+			tell(telling{Decision: d.ID, Ended: d.Standing.HasEnded()})
 			n.turned = append(n.turned, d)
 		}
 	}
@@ -134,7 +129,7 @@ func newsFor(listener string, told []telling, found answers.Context, turned []an
 // mentions are the tellings of an index.
 func mentions(ids []model.DecisionID) (all []telling) {
 	for _, id := range ids {
-		all = append(all, telling{subject: subject{Decision: id}})
+		all = append(all, telling{Decision: id})
 	}
 	return all
 }
