@@ -176,13 +176,17 @@ func (r *reading) isUpkeep(serial model.Serial, brief *model.Event) bool {
 }
 
 // reasonForPaths passes from upkeep to the last decision that gave an element paths. It reports true if there is none.
+// If that decision was retracted, it gives the one for whose sake the paths stay.
 func (r *reading) reasonForPaths(id model.ElementID, setBy model.Serial) (reason model.Serial, onlyUpkeep bool) {
-	if !r.isUpkeep(setBy, r.Brief(setBy)) {
+	if !r.isUpkeep(setBy, r.Brief(setBy)) && !r.IsVoid(setBy) {
 		return setBy, false
 	}
 	for w := range derive.HistoryOf(r.Reader, model.Write{Element: id, Key: model.PathsKey}) {
 		if w.Value == "" {
 			break
+		} else if r.IsVoid(w.Serial) {
+			needs, _ := r.ReliesOn(w)
+			return needs, false
 		} else if !r.isUpkeep(w.Serial, r.Brief(w.Serial)) {
 			return w.Serial, false
 		}
@@ -239,7 +243,11 @@ func (r *reading) scorePlaces(repo string, places []model.Place) map[model.Eleme
 		return scores
 	}
 	for _, id := range r.MayGovern(places) {
-		if score := model.Governs(r.PathsOf(id), places); score > 0 && r.hasPathsIn(repo, id) {
+		paths := r.PathsOf(id)
+		if paths == "" {
+			paths = r.ProposedPaths(id, repo)
+		}
+		if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, id) {
 			scores[id] = placeWeight * score
 		}
 	}

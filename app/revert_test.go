@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"precedent/app"
 	"precedent/app/answers"
@@ -87,4 +88,41 @@ func TestUndoingADecisionKeepsThePathsThatLaterOnesNeed(t *testing.T) {
 		}
 		expect(t, verb, []bool{has("Never log it"), has("Redis")}, []bool{true, false})
 	}
+}
+
+func TestUndoingADecisionWhileATeammateBuildsOnItKeepsItsPaths(t *testing.T) {
+	for verb, undo := range map[string]func(*app.App, context.Context, string, string, app.WriteOptions) (answers.Receipt, error){
+		"revert": (*app.App).Revert, "retract": (*app.App).Retract,
+	} {
+		for ahead := range 4 { // so that either may come first in the replay
+			ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+			first := ann.decide("Redis", "Cart", "storage=redis", "paths=src/cart")
+			meet(ann, bob)
+			for i := range ahead {
+				[]*desk{ann, bob}[ahead%2].decide(fmt.Sprint("elsewhere ", i), "Other")
+			}
+			sure(undo(ann.App, t.Context(), string(first.ID), "A slip.", plainly))
+			bob.decide("Never log it", "Cart")
+			meet(ann, bob)
+			for _, d := range []*desk{ann, bob} {
+				expect(t, verb, d.governing(app.ContextQuery{Paths: []string{"src/cart/a.go"}}), []string{"Cart"})
+			}
+		}
+	}
+}
+
+func TestRetractedPathsStayOnlyWhileADecisionNeedsThem(t *testing.T) {
+	d, ctx := newDesk(t, "ann"), t.Context()
+	retract := func(r answers.Recorded) { sure(d.Retract(ctx, string(r.ID), "A slip.", plainly)) }
+	retract(d.decide("SMTP", "Mail", "by=smtp", "paths=src/mail"))
+	d.decide("Recorded afterwards", "Mail")
+	expect(t, "after a decision that never had them", d.facts(), []string(nil))
+
+	first, note := d.decide("Redis", "Cart", "paths=src/cart"), d.note("It is small", "Cart")
+	retract(first)
+	retract(d.decide("Moved", "Cart", "paths=src/basket"))
+	expect(t, "while a note needs them", d.facts(), []string{"Cart paths=src/cart"})
+	expect(t, "their reason", sure(d.Element(ctx, "Cart", time.Time{}, 0)).Values[0].SetBy.ID, note.ID)
+	retract(note)
+	expect(t, "when nothing does", d.facts(), []string(nil))
 }

@@ -2,10 +2,12 @@ package app_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"precedent/app"
 	"precedent/app/answers"
@@ -281,7 +283,7 @@ func TestProposedChangesOfPathsAddUp(t *testing.T) {
 	d.decide("first", "X", "a=1", "paths=old,kept")
 	sure(0, d.Settings().Set(ctx, settings.StoreScope, "review", "always"))
 	var proposals []answers.Recorded
-	for _, edit := range []app.PathsEdit{{Add: []string{"x"}}, {Add: []string{"y"}}, {Remove: []string{"old"}}} {
+	for _, edit := range []app.PathsEdit{{Add: []string{"x"}}, {Add: []string{"y", "x/"}}, {Remove: []string{"old"}}} {
 		edit.Element = "X"
 		proposals = append(proposals, sure(d.EditPaths(ctx, []app.PathsEdit{edit}, plainly)).Decisions[0])
 	}
@@ -321,4 +323,35 @@ func TestARetractionThatCrossedAnAcceptanceIsShown(t *testing.T) {
 	if c := page.Comments; len(c) != 1 || c[0].Author != "ann" || !strings.HasPrefix(c[0].Text, "Retracted") || !strings.HasSuffix(c[0].Text, "Wrong project.") {
 		t.Errorf("its comments are %v", c)
 	}
+}
+
+func TestAnElementThatOnlyAProposalNamesIsNoPartOfTheGraph(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("first", "Cart", "a=1")
+	names := func() []string { return sure(d.AsOfInParts(t.Context(), time.Now().Add(time.Hour)).Whole()).Names }
+	wanted, unwanted := d.propose("idea", "Mail", "by=smtp"), d.propose("bad idea", "Kafka", "brokers=3")
+	expect(t, "while they wait", names(), []string{"Cart"})
+	d.accept(wanted.ID)
+	sure(d.Reject(t.Context(), string(unwanted.ID), "Too much.", plainly))
+	expect(t, "after the review", names(), []string{"Cart", "Mail"})
+	expect(t, "its history", d.standings("Kafka"), map[string]model.Standing{"bad idea": model.Rejected})
+}
+
+func TestAProposalOnANewElementIsFoundFromItsFiles(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("first", "Cart", "a=1")
+	d.propose("wider", "Cart", "paths=src/pay")
+	idea := d.propose("Never log cards", "Pay", "paths=src/pay")
+	found := func() (all []string) {
+		for _, item := range sure(d.Context(t.Context(), app.ContextQuery{Paths: []string{"src/pay/card.go"}})).Items {
+			all = append(all, fmt.Sprint(item.Name, " ", item.Why[0].Standing))
+		}
+		return all
+	}
+	expect(t, "while it waits", found(), []string{"Pay proposed"})
+	expect(t, "the elements with paths", len(sure(d.Paths(t.Context()))), 0)
+	sure(d.Reject(t.Context(), string(idea.ID), "No.", plainly))
+	expect(t, "as a dead end", found(), []string{"Pay rejected"})
+	d.decide("Another way", "Pay", "by=card")
+	expect(t, "once something else is decided", found(), []string(nil))
 }

@@ -122,7 +122,7 @@ func (a *App) DiffInParts(ctx context.Context, from, to time.Time) answers.Parts
 
 func (r *reading) diffOf(e answers.ElementRef, from time.Time) (d answers.Diff) {
 	then, entity := r.AsOf(from), r.Entity(e.ID)
-	if !slices.ContainsFunc(entity.Members(), then.Exists) {
+	if !slices.ContainsFunc(entity.Members(), then.IsInGraph) {
 		d.Added = []answers.ElementRef{e}
 	}
 	// The element is compared with what it was under its name then, without those that have been merged into it since.

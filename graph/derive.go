@@ -81,7 +81,8 @@ func (u *update) deriveElements() error {
 		e.related, e.listed = e.related || t.related, s.Kept > 0
 		out.Set(storage.Key(tableElement).Element(id), e.encode(s))
 		updateListings(out, was, e)
-		t.decides = t.decides || was != nil && was.first != e.first // a status can depend on which decision was first
+		// A status can depend on which decision was first. And even a note can keep the paths of a retracted decision.
+		t.decides = t.decides || was != nil && was.first != e.first || s.Kept < s.Decisions
 
 		totals.Lock()
 		defer totals.Unlock()

@@ -22,16 +22,18 @@ func (u *update) deriveFamilies() error {
 	var totals sync.Mutex
 	return onEachWriter(u, u.changes.inWorkOrder(maps.Keys(reassess)), func(r *Reader, out storage.Writer, key elementKey) {
 		root := r.Entity(key.id())
-		var paths string
+		var paths patterns
 		var links []lastWrite
 		is, assessed := r.assess(root, func(k model.ValueKey, last derive.Written) {
 			if k == model.PathsKey {
-				paths = last.Value
+				paths.own = last.Value
 			} else if k.IsLink() && (reassess[key] || len(root.Related()) > 1 || last.Serial >= u.firstNew) {
 				links = append(links, lastWrite{k, last})
 			}
 		})
-		paths = joinPaths(paths, assessed.DisputedPaths)
+		if paths.own = joinPaths(paths.own, assessed.PathsOfSides); paths.own == "" {
+			paths.proposed = r.proposedPaths(root.ID(), is, "")
+		}
 		family := root.Members()
 		r.writeInLinks(out, family, links)
 		for _, member := range family {
@@ -40,15 +42,15 @@ func (u *update) deriveFamilies() error {
 				is.heads = assessed.Heads[member]
 			}
 			out.Set(storage.Key(tableStanding).Element(member), is.encode())
-			had := ""
+			var had patterns
 			if u.firstNew > 0 {
-				had = r.PathsOf(member)
+				had = r.patternsOf(member)
 			}
 			writePaths(out, member, had, paths)
 			totals.Lock()
 			u.noteChange(out, member, was, is, reassess[key] && len(root.Related()) > 1)
 			totals.Unlock()
-			is, paths = &standings{}, "" // only the root, which comes first, keeps these
+			is, paths = &standings{}, patterns{} // only the root, which comes first, keeps these
 		}
 	})
 }

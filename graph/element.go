@@ -23,7 +23,9 @@ type Element struct {
 	// related is set if a rename or a merge has ever named it.
 	related bool
 	// listed is set if it has a decision that is not retracted.
-	listed  bool
+	listed bool
+	// mixed is set if some of the events that touch it are statements, proposals or retracted.
+	mixed   bool
 	entity  *derive.Entity
 	summary storage.Fields // the rest of its row
 }
@@ -39,7 +41,7 @@ type Summary struct {
 }
 
 func (e *Element) encode(s *Summary) storage.Row {
-	r := storage.Row{}.Text(e.Kind).Text(e.Name.Name).Int(e.since).Int(e.namedOn).Flags(e.related, e.listed)
+	r := storage.Row{}.Text(e.Kind).Text(e.Name.Name).Int(e.since).Int(e.namedOn).Flags(e.related, e.listed, e.mixed)
 	r = r.Order(e.first).Order(e.named)
 	r = r.Uint(uint64(s.Decisions)).Uint(uint64(s.Kept)).Flags(s.outOfOrder).Uint(uint64(len(s.Heads)))
 	for _, head := range s.Heads {
@@ -50,7 +52,7 @@ func (e *Element) encode(s *Summary) storage.Row {
 
 func decodeElement(id model.ElementID, f storage.Fields) *Element {
 	e := &Element{ID: id, Name: model.Name{Kind: f.Text(), Name: f.Text()}, since: f.Int(), namedOn: f.Int()}
-	f.Flags(&e.related, &e.listed)
+	f.Flags(&e.related, &e.listed, &e.mixed)
 	e.first = f.Order()
 	e.named = f.Order()
 	e.summary = f
@@ -110,11 +112,30 @@ func (r *Reader) isTouched(id model.ElementID) bool {
 	return false
 }
 
-// Roots yields the elements that are not former names, and have a decision that is not retracted, in the order of their ids.
+// tookEffect reports whether an event is a decision that is neither retracted nor merely proposed.
+func (r *Reader) tookEffect(serial model.Serial) bool {
+	return !r.IsStatement(serial) && !r.IsVoid(serial) && !r.IsProposal(serial)
+}
+
+// IsInGraph reports whether a decision on an element, or a link to it, had taken effect by the reader's date.
+// One that only a proposal names can be looked up, but is no part of the graph.
+func (r *Reader) IsInGraph(id model.ElementID) bool {
+	if e := r.Element(id); e == nil || !e.mixed {
+		return e != nil
+	}
+	for t := range r.allTouches(id) {
+		if r.tookEffect(t.Serial) {
+			return true
+		}
+	}
+	return false
+}
+
+// Roots yields the elements that are in the graph and are not former names, in the order of their ids.
 func (r *Reader) Roots() iter.Seq[*Element] {
 	return func(yield func(*Element) bool) {
 		for e := range r.allElements() {
-			if e.listed && r.Root(e.ID) == e.ID && !yield(e) {
+			if r.IsInGraph(e.ID) && r.Root(e.ID) == e.ID && !yield(e) {
 				return
 			}
 		}
@@ -171,6 +192,7 @@ func (r *Reader) summarise(e *Element, s *Summary, touches iter.Seq[Touch]) {
 				s.Kept++
 			}
 		}
+		e.mixed = e.mixed || !r.tookEffect(t.Serial)
 		if earlier(t.order, e.first) {
 			e.first = t.order
 		}

@@ -169,7 +169,7 @@ func (w World) HasDecisionAfter(id model.ElementID, order model.Order) bool {
 	for t := range w.Touches(id) {
 		if t.Order.Compare(order) <= 0 {
 			break
-		} else if (t.Authority || t.Note) && !w.IsVoid(t.Serial) {
+		} else if w.standsOnElement(&t) {
 			return true
 		}
 	}

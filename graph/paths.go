@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -11,16 +12,61 @@ import (
 	"precedent/model/derive"
 )
 
-// PathsOf returns the patterns of a root, as one list. While a branch disputes them, it has those of every side.
-func (r *Reader) PathsOf(root model.ElementID) string {
-	return string(r.rows.Get(storage.Key(tablePaths).Element(root)))
+// patterns are the lists under which a root is found from a file.
+type patterns struct {
+	own string
+	// proposed are those of ProposedPaths, if it has none of its own.
+	proposed string
 }
+
+func decodePatterns(f storage.Fields) patterns {
+	if f == nil {
+		return patterns{}
+	}
+	return patterns{own: f.Text(), proposed: f.Text()}
+}
+
+func (r *Reader) patternsOf(root model.ElementID) patterns {
+	return decodePatterns(r.rows.Get(storage.Key(tablePaths).Element(root)))
+}
+
+// PathsOf returns the patterns of a root, as one list. While a branch disputes them, it has those of every side.
+func (r *Reader) PathsOf(root model.ElementID) string { return r.patternsOf(root).own }
 
 // Paths calls visit for each root that has patterns, with what PathsOf returns for it.
 func (r *Reader) Paths(visit func(root model.ElementID, paths string)) {
-	for key, paths := range r.rows.Scan(storage.Key(tablePaths)) {
-		visit(key.Element(), string(paths))
+	for key, value := range r.rows.Scan(storage.Key(tablePaths)) {
+		if paths := decodePatterns(value).own; paths != "" {
+			visit(key.Element(), paths)
+		}
 	}
+}
+
+// ProposedPaths returns the patterns that waiting or rejected proposals would give a root on which nothing is decided yet.
+// It leaves out the proposals of other repositories than repo.
+func (r *Reader) ProposedPaths(root model.ElementID, repo string) string {
+	return r.proposedPaths(root, r.standingsOf(root), repo)
+}
+
+func (r *Reader) proposedPaths(root model.ElementID, s *standings, repo string) string {
+	var lists []string
+	for i, standing := range tracked {
+		for serials := s.decisions[i].Iterator(); serials.HasNext(); {
+			serial := model.Serial(serials.Next())
+			if standing.IsLive() && r.tookEffect(serial) {
+				return ""
+			} else if !r.IsProposal(serial) || model.DifferentRepos(repo, r.Event(serial).Decision.Repo()) {
+				continue
+			}
+			for w := range r.Event(serial).Decision.Writes() {
+				if w.Key == model.PathsKey && w.Element == root {
+					lists = append(lists, w.Value)
+				}
+			}
+		}
+	}
+	slices.Sort(lists) // since serials differ between replicas
+	return joinPaths("", lists)
 }
 
 // WithPatternsAt lists the roots that have a pattern whose fixed part is one of these files or folders.
@@ -57,6 +103,44 @@ func (r *Reader) MayGovern(places []model.Place) (roots []model.ElementID) {
 	return slices.Compact(roots)
 }
 
+// KeptPaths implements derive.Log.
+func (r *Reader) KeptPaths(elements []model.ElementID) (kept derive.Written, found bool) {
+	if r.loadSet(voidEvents).IsEmpty() {
+		return kept, false
+	}
+	var latest model.Order
+	for _, history := range r.histories(elements, storage.Row{}.ValueKey(model.PathsKey), nil) {
+		for w := range history {
+			if w.Value == "" || !r.IsVoid(w.Serial) || r.Original(w.Serial).Decision.Has(model.UpkeepMark) {
+				continue
+			}
+			if retractions := r.Retractions(w.Decision); len(retractions) > 0 && retractions[0].Order.Compare(latest) > 0 {
+				if _, relied := r.ReliesOn(w); relied {
+					kept, found, latest = w, true, retractions[0].Order
+				}
+			}
+		}
+	}
+	return kept, found
+}
+
+// ReliesOn takes a write of a retracted decision. It finds a decision, a note or a proposal on the same element that
+// stands, and whose writer still had that write: it came before the retraction, or is built directly on the decision.
+func (r *Reader) ReliesOn(w derive.Written) (serial model.Serial, found bool) {
+	retractions := r.Retractions(w.Decision)
+	if len(retractions) == 0 {
+		return 0, false
+	}
+	for t := range r.Touches(w.Element) {
+		if t.Order.Compare(w.Order) <= 0 {
+			break
+		} else if r.standsOnElement(&t) && (t.Order.Compare(retractions[0].Order) < 0 || slices.Contains(t.Supersedes, w.Decision)) {
+			return t.Serial, true
+		}
+	}
+	return 0, false
+}
+
 // joinPaths adds to a list of patterns those that only the other lists have.
 func joinPaths(paths string, others []string) string {
 	if len(others) == 0 {
@@ -76,20 +160,20 @@ func joinPaths(paths string, others []string) string {
 }
 
 // writePaths changes an element's rows from those for the patterns that it had to those for the patterns that it has.
-func writePaths(out storage.Writer, id model.ElementID, had, has string) {
+func writePaths(out storage.Writer, id model.ElementID, had, has patterns) {
 	if has == had {
 		return
 	}
-	if has == "" {
+	if has == (patterns{}) {
 		out.Delete(storage.Key(tablePaths).Element(id))
 	} else {
-		out.Set(storage.Key(tablePaths).Element(id), []byte(has))
+		out.Set(storage.Key(tablePaths).Element(id), storage.Row{}.Text(has.own).Text(has.proposed))
 	}
 	kept := map[string]bool{}
-	for pattern := range model.SplitPaths(had) {
+	for pattern := range model.SplitPaths(cmp.Or(had.own, had.proposed)) {
 		kept[model.NewPlace(pattern).Fixed()] = false
 	}
-	for pattern := range model.SplitPaths(has) {
+	for pattern := range model.SplitPaths(cmp.Or(has.own, has.proposed)) {
 		kept[model.NewPlace(pattern).Fixed()] = true
 	}
 	for _, fixed := range slices.Sorted(maps.Keys(kept)) {

@@ -39,6 +39,11 @@ func (r *Reader) decodeTouch(order model.Order, value storage.Fields) Touch {
 // retracted decisions, but no other statements.
 func (r *Reader) Touches(id model.ElementID) iter.Seq[Touch] { return r.listedOnly(r.allTouches(id)) }
 
+// standsOnElement reports whether a touch is about its element, which it does not merely link to, and is not retracted.
+func (r *Reader) standsOnElement(t *Touch) bool {
+	return (t.Authority || t.Note) && !r.IsVoid(t.Serial)
+}
+
 // Notes yields those of an element's Touches that have authority on nothing.
 func (r *Reader) Notes(id model.ElementID) iter.Seq[Touch] {
 	return r.listedOnly(r.touches(tableNote, id, nil))

@@ -86,8 +86,13 @@ func jsonPaths(list string) (items []string, err error) {
 	return decoded, err
 }
 
+// SamePatternAs returns a test for a pattern in any spelling, such as src/cart and ./src/cart/.
+func SamePatternAs(pattern string) func(string) bool {
+	place := NewPlace(pattern)
+	return func(other string) bool { return NewPlace(other).Path == place.Path }
+}
+
 // EditPaths returns the patterns without those in the lists of remove, and with those in the lists of add.
-// Two spellings of one pattern, such as src/cart and ./src/cart/, count as the same.
 func EditPaths(patterns, add, remove []string) ([]string, error) {
 	for _, list := range slices.Concat(add, remove) {
 		if err := CheckPaths(list); err != nil {
@@ -96,18 +101,14 @@ func EditPaths(patterns, add, remove []string) ([]string, error) {
 			return nil, Refuse(codes.BadInput, "%.80q is not a pattern", list).Advise("name a file, a folder or a glob, and close each {")
 		}
 	}
-	sameAs := func(pattern string) func(string) bool {
-		place := NewPlace(pattern)
-		return func(other string) bool { return NewPlace(other).Path == place.Path }
-	}
 	edited := slices.Clone(patterns)
 	for _, list := range remove {
 		for pattern := range SplitPaths(list) {
-			if !slices.ContainsFunc(patterns, sameAs(pattern)) {
+			if !slices.ContainsFunc(patterns, SamePatternAs(pattern)) {
 				return nil, Refuse(codes.BadInput, "the element has no pattern %.80q", pattern).
 					Advise(fmt.Sprintf("its patterns are: %.400s", cmp.Or(strings.Join(patterns, ", "), "none")))
 			}
-			edited = slices.DeleteFunc(edited, sameAs(pattern))
+			edited = slices.DeleteFunc(edited, SamePatternAs(pattern))
 		}
 	}
 	for _, list := range add {
@@ -115,7 +116,7 @@ func EditPaths(patterns, add, remove []string) ([]string, error) {
 			if within(NewPlace(pattern).Path, "..") {
 				return nil, Refuse(codes.BadInput, "%.80q leads out of the project", pattern).Advise("write a pattern from the top of the project, whichever folder you are in")
 			}
-			if !slices.ContainsFunc(edited, sameAs(pattern)) {
+			if !slices.ContainsFunc(edited, SamePatternAs(pattern)) {
 				edited = append(edited, pattern)
 			}
 		}

@@ -25,6 +25,9 @@ type Log interface {
 	// RawValues yields each value that some elements have, in order, with its RawWrites. A history
 	// can be read once, and only before the next value is asked for.
 	RawValues([]model.ElementID) iter.Seq2[model.ValueKey, History]
+	// KeptPaths finds paths that a retracted decision gave to one of some elements, and on which a decision that
+	// stands has relied. Of several, it is the one that was retracted last.
+	KeptPaths([]model.ElementID) (Written, bool)
 	// RawHeads is the heads of one element id, as every client sees them, newest first. OutOfOrder
 	// is set if one of its decisions supersedes another that is replayed after it.
 	RawHeads(model.ElementID) (heads []Node, outOfOrder bool)

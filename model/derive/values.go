@@ -11,12 +11,19 @@ import (
 func (e *Entity) Writes(log Log, k model.ValueKey) History { return e.writes(log, k, nil) }
 
 func (e *Entity) writes(log Log, k model.ValueKey, hidden hiding) History {
+	if k == model.PathsKey {
+		return e.withKeptPaths(log, e.mergedWrites(log, k, hidden))
+	}
+	return e.mergedWrites(log, k, hidden)
+}
+
+func (e *Entity) mergedWrites(log Log, k model.ValueKey, hidden hiding) History {
 	history := e.ownWrites(log, k, hidden)
 	if k == model.StatusKey { // one element's status never closes another
 		return history
 	}
 	for _, merged := range e.Merged {
-		history = afterMerge(history, merged.writes(log, k, hidden), merged.mergedAt)
+		history = afterMerge(history, merged.mergedWrites(log, k, hidden), merged.mergedAt)
 	}
 	return history
 }
@@ -31,10 +38,13 @@ func (e *Entity) ownWrites(log Log, k model.ValueKey, hidden hiding) History {
 func (e *Entity) Values(log Log) iter.Seq2[model.ValueKey, History] {
 	return func(yield func(model.ValueKey, History) bool) {
 		var raw History
-		history := causal(log, e.Names, func(yield func(Written) bool) { raw(yield) }) // made once, since an element may have many values
+		own := causal(log, e.Names, func(yield func(Written) bool) { raw(yield) }) // made once, since an element may have many values
 		for k, rawOfKey := range log.RawValues(e.Members()) {
+			history := own
 			if raw = rawOfKey; len(e.Merged) > 0 {
 				history = e.Writes(log, k)
+			} else if k == model.PathsKey {
+				history = e.withKeptPaths(log, own)
 			}
 			if !k.Forwards() && !yield(k, history) {
 				return

@@ -126,7 +126,7 @@ func amendment(subject *Past, a model.Amendment) Item {
 //
 // Passing over is not enough where a resolution has stated one of its values again, or where
 // something was decided under a name that it gave. An ordinary decision then follows, to undo that.
-// And if later decisions need the paths that it set, upkeep follows, which sets them again.
+// Paths that later decisions need are not put back, since readers keep those.
 func Retract(world World, writer Writer, subject *Past, why string) ([]Item, error) {
 	if err := checkCorrectable(writer, subject); err != nil {
 		return nil, err
@@ -138,7 +138,6 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 	}
 	undo := Item{Draft: model.Draft{Title: "Undo what rested on a retracted decision", Rationale: why, Refs: revertsRef(subject.ID)}}
 	all := undoWrites(world, subject)
-	var upkeep []Item
 	for _, w := range subject.Event.Decision.FinalWrites() {
 		if !derive.Holds(world, subject.ID, w) {
 			continue
@@ -146,9 +145,8 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 		without, before := w, w
 		without.Value, before.Value = derive.ValueWithout(world, subject.ID, w), derive.Before(world, subject.Node, w).Value
 		if without.Value != w.Value {
-			retraction.writes = append(retraction.writes, without)
-			if strandsLaterDecisions(world, subject, without) {
-				upkeep = append(upkeep, SetPaths(world, w.Element, w.Value).madeWhere(&subject.Event.Decision))
+			if !strandsLaterDecisions(world, subject, without) {
+				retraction.writes = append(retraction.writes, without)
 			}
 		} else if before.Value != w.Value && onlyRestated(world, subject.ID, w) && !strandsLaterDecisions(world, subject, before) {
 			undo.writes = append(undo.writes, inFamily(world, before))
@@ -162,9 +160,9 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 		}
 	}
 	if len(undo.writes) > 0 {
-		return append([]Item{retraction, undo}, upkeep...), nil
+		return []Item{retraction, undo}, nil
 	}
-	return append([]Item{retraction}, upkeep...), nil
+	return []Item{retraction}, nil
 }
 
 // onlyRestated reports whether every other decision that holds a value is a resolution.

@@ -48,9 +48,10 @@ func (e *pathsEdit) appliedTo(paths string) string {
 		return e.proposed
 	}
 	seen, proposed := slices.Collect(model.SplitPaths(e.seen)), slices.Collect(model.SplitPaths(e.proposed))
-	edited := slices.DeleteFunc(slices.Collect(model.SplitPaths(paths)), func(p string) bool { return slices.Contains(seen, p) && !slices.Contains(proposed, p) })
+	has := func(patterns []string, p string) bool { return slices.ContainsFunc(patterns, model.SamePatternAs(p)) }
+	edited := slices.DeleteFunc(slices.Collect(model.SplitPaths(paths)), func(p string) bool { return has(seen, p) && !has(proposed, p) })
 	for _, p := range proposed {
-		if !slices.Contains(seen, p) && !slices.Contains(edited, p) {
+		if !has(seen, p) && !has(edited, p) {
 			edited = append(edited, p)
 		}
 	}

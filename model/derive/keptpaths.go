@@ -1,0 +1,26 @@
+package derive
+
+import "precedent/model"
+
+// withKeptPaths adds to a history of paths the one write that still counts although its decision was retracted.
+//
+// Ann records "Use Redis" on Cart, with the paths src/cart. Ben adds "Never log it". If Ann retracts hers, Cart keeps
+// src/cart, or Ben's rule would be found from no file. That holds only where Cart would otherwise have no paths.
+func (e *Entity) withKeptPaths(log Log, history History) History {
+	return func(yield func(Written) bool) {
+		var newer model.Order // of the write before, or zero
+		// yieldKept looks between two writes, of which the older left no paths.
+		yieldKept := func(older model.Order) bool {
+			kept, found := log.KeptPaths(e.Members())
+			inGap := found && kept.Order.Compare(older) > 0 && (newer == model.Order{} || kept.Order.Compare(newer) < 0)
+			return !inGap || yield(kept)
+		}
+		for w := range history {
+			if w.Value == "" && !yieldKept(w.Order) || !yield(w) {
+				return
+			}
+			newer = w.Order
+		}
+		yieldKept(model.Order{})
+	}
+}
