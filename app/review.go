@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"strings"
+	"sync"
 
 	"precedent/app/project"
 	"precedent/app/settings"
@@ -20,12 +21,13 @@ func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, 
 		return origin, "", err
 	}
 	var head project.Head
+	var reading sync.WaitGroup // both ask git, which takes longer than the write itself
 	if a.options.Project != "" {
-		head = project.ReadHead(ctx, a.options.Project)
-		origin.Branch, origin.Commit = head.Branch, head.Commit
+		reading.Go(func() { head = project.ReadHead(ctx, a.options.Project) })
 	}
 	level, err := a.Settings().Review(ctx)
-	origin.Agent = a.options.agent(o.Agent, level)
+	reading.Wait()
+	origin.Branch, origin.Commit, origin.Agent = head.Branch, head.Commit, a.options.agent(o.Agent, level)
 	switch {
 	case level.Includes(settings.ReviewAlways):
 		review = "this team reviews every decision"
@@ -55,11 +57,12 @@ func (o Options) agent(named string, level settings.Review) string {
 	return named
 }
 
-// CheckMayChangeSetting keeps an agent that is under review from changing the review setting.
-func CheckMayChangeSetting(ctx context.Context, files settings.Files, key string, o Options) error {
+// CheckMayChangeSettings keeps an agent that is under review from changing the review setting, the rules that it is
+// given, or the name that it writes under.
+func CheckMayChangeSettings(ctx context.Context, files settings.Files, o Options) error {
 	level, _ := files.Review(ctx) // a value that cannot be read stops every write, and must be open to repair
-	if key == settings.ReviewKey && level.Includes(settings.ReviewAgents) && o.agent("", level) != "" {
-		return model.Refuse(codes.NotForAgents, "this team reviews what agents decide, so an agent may not change that setting")
+	if level.Includes(settings.ReviewAgents) && o.agent("", level) != "" {
+		return model.Refuse(codes.NotForAgents, "this team reviews what agents decide, so an agent may not change a setting")
 	}
 	return nil
 }

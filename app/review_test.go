@@ -211,6 +211,15 @@ func TestAnAgentCorrectsOnlyWhatAgentsRecordedHere(t *testing.T) {
 	sure(ann.Retract(t.Context(), string(own.ID), "Not wanted.", plainly))
 	_, err := ann.Record(t.Context(), entry("own", "X", "a=1"), asAgent)
 	refused(t, err, "ann has retracted")
+
+	idea := entry("its idea", "X", "d=1")
+	idea.Propose = true
+	rejected := string(sure(ann.Record(t.Context(), idea, asAgent)).Decisions[0].ID)
+	sure(ann.Reject(t.Context(), rejected, "No.", plainly))
+	_, err = ann.Amend(t.Context(), rejected, app.Correction{Title: "something else"}, asAgent)
+	refused(t, err, "a person has rejected")
+	_, err = ann.Retract(t.Context(), rejected, "Forget it.", asAgent)
+	refused(t, err, "a person has rejected")
 }
 
 func TestReviewTurnsRecordsIntoProposals(t *testing.T) {

@@ -153,54 +153,6 @@ func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o Writ
 	})
 }
 
-// AcceptBranch accepts every waiting proposal that was made on a git branch, oldest first: all of them, or none.
-func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool, o WriteOptions) (answers.Receipt, error) {
-	gitBranch = strings.TrimPrefix(strings.TrimSpace(gitBranch), "refs/heads/")
-	if gitBranch == "" {
-		return answers.Receipt{}, model.Refuse(codes.BadInput, "the name of the git branch is empty").Advise("name the git branch that was merged")
-	}
-	return a.recordDerived(ctx, []string{why}, o, func(w *writing) (items []plan.Item, err error) {
-		proposals := w.proposalsFrom(gitBranch, w.writer.Origin.Repo)
-		for i := range proposals {
-			accepted, err := w.accept(&proposals[i], why, yes)
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, accepted...)
-		}
-		if len(items) == 0 {
-			w.warnings = []string{fmt.Sprintf("no proposal from the git branch %q is waiting", gitBranch)}
-		}
-		return items, nil
-	})
-}
-
-// ProposalsFrom lists the proposals that AcceptBranch would accept.
-func (a *App) ProposalsFrom(ctx context.Context, gitBranch string) ([]model.DecisionID, error) {
-	repo, err := a.repoForReading(ctx)
-	if err != nil || gitBranch == "" {
-		return nil, err
-	}
-	return read(ctx, a, current, func(r *reading) (ids []model.DecisionID, _ error) {
-		for _, p := range r.proposalsFrom(gitBranch, repo) {
-			ids = append(ids, p.Event.Decision.ID)
-		}
-		return ids, nil
-	})
-}
-
-// proposalsFrom lists the waiting proposals that were made on a git branch of a repository, oldest first.
-func (r *reading) proposalsFrom(gitBranch, repo string) (proposals []plan.Past) {
-	for _, serial := range r.WaitingProposals() {
-		if d := &r.Event(serial).Decision; d.Origin().Branch == gitBranch && !model.DifferentRepos(repo, d.Repo()) {
-			past, _ := graph.World{Reader: r.Reader}.Past(d.ID)
-			proposals = append(proposals, past)
-		}
-	}
-	slices.SortFunc(proposals, func(a, b plan.Past) int { return a.Order.Compare(b.Order) })
-	return proposals
-}
-
 func (w *writing) accept(proposal *plan.Past, why string, yes bool) ([]plan.Item, error) {
 	item, err := plan.Accept(w.world, w.writer, proposal)
 	if err != nil {

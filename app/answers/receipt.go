@@ -59,3 +59,10 @@ type Receipt struct {
 	// Review says why the team's review setting made proposals of what was to be recorded.
 	Review string `json:"review,omitempty"`
 }
+
+// LeftOutProposal is a waiting proposal that is not accepted with a git branch, although it may seem to belong to it.
+type LeftOutProposal struct {
+	ID     model.DecisionID `json:"id"`
+	Title  string           `json:"title"`
+	Reason string           `json:"reason"`
+}

@@ -36,6 +36,8 @@ type Report struct {
 	Disputes []answers.Branch `json:"disputes"`
 	// Proposals are those that were made on the git branch and are still waiting, oldest first.
 	Proposals []answers.DecisionPage `json:"proposals"`
+	// LeftOut are proposals that may seem to belong to the change, and will not be accepted with it.
+	LeftOut []answers.LeftOutProposal `json:"left_out"`
 	// Stranded are the patterns whose last files the change moves or deletes.
 	Stranded []paths.Dead `json:"stranded"`
 }
@@ -47,7 +49,9 @@ type Item struct {
 }
 
 // IsEmpty reports whether there is nothing to tell a reviewer.
-func (r *Report) IsEmpty() bool { return len(r.Items)+len(r.Proposals)+len(r.Stranded) == 0 }
+func (r *Report) IsEmpty() bool {
+	return len(r.Items)+len(r.Proposals)+len(r.LeftOut)+len(r.Stranded) == 0
+}
 
 // Refusal is nil unless the change touches a disputed element.
 func (r *Report) Refusal() error {
@@ -141,7 +145,8 @@ func (r *Report) findDisputes(ctx context.Context, a *app.App) error {
 
 func (r *Report) findProposals(ctx context.Context, a *app.App) error {
 	waiting, err := a.ProposalsFrom(ctx, r.GitBranch)
-	for _, id := range waiting {
+	r.LeftOut = append([]answers.LeftOutProposal{}, waiting.LeftOut...)
+	for _, id := range waiting.Own {
 		page, err := a.Decision(ctx, string(id))
 		if err != nil {
 			return err

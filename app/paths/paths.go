@@ -33,6 +33,9 @@ type Report struct {
 	Dead     []Dead `json:"dead"`
 	// Awaited match no file here, because their files are on a git branch that is not merged yet.
 	Awaited []Dead `json:"awaited"`
+
+	// shallow is set if a pattern is dead and git lacks the history that would show its move.
+	shallow bool
 }
 
 // Refusal is nil if no pattern is dead.
@@ -40,7 +43,11 @@ func (r Report) Refusal() error {
 	if len(r.Dead) == 0 {
 		return nil
 	}
-	return model.Refuse(codes.DeadPatterns, "patterns that match no file: %d of %d", len(r.Dead), r.Patterns)
+	refusal := model.Refuse(codes.DeadPatterns, "patterns that match no file: %d of %d", len(r.Dead), r.Patterns)
+	if r.shallow {
+		return refusal.Advise("git cannot see where files moved, because " + project.FetchHistory)
+	}
+	return refusal
 }
 
 // Check lists the dead patterns of the elements that are in force.
@@ -54,6 +61,7 @@ func Check(ctx context.Context, a *app.App) (Report, error) {
 		report.Patterns += len(e.Paths)
 	}
 	report.Dead, report.Awaited, err = findUnmatched(ctx, a, tree, elements, func(string) bool { return true })
+	report.shallow = len(report.Dead) > 0 && project.IsShallow(ctx, a.WorkDir())
 	return report, err
 }
 

@@ -19,8 +19,8 @@ func Changed(ctx context.Context, dir, rev string) ([]model.Place, error) {
 	names, err := changedFiles(ctx, git.Client{Dir: top}, rev)
 	if err != nil {
 		refusal := model.Refuse(codes.CannotListChanges, "git cannot list the changed files: %w", err)
-		if shallow, _ := (git.Client{Dir: top}).Line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-			return nil, refusal.Advise("this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`")
+		if IsShallow(ctx, top) {
+			return nil, refusal.Advise(FetchHistory)
 		}
 		return nil, refusal
 	}
@@ -29,6 +29,15 @@ func Changed(ctx context.Context, dir, rev string) ([]model.Place, error) {
 		places[i] = model.NewPlace(name)
 	}
 	return places, nil
+}
+
+// FetchHistory is the advice for a clone that lacks the history to answer.
+const FetchHistory = "this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
+
+// IsShallow reports whether the checkout around dir lacks older commits.
+func IsShallow(ctx context.Context, dir string) bool {
+	shallow, _ := git.Client{Dir: dir}.Line(ctx, "rev-parse", "--is-shallow-repository")
+	return shallow == "true"
 }
 
 func changedFiles(ctx context.Context, checkout git.Client, rev string) ([]string, error) {

@@ -2,6 +2,8 @@ package project
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,11 +37,25 @@ func ReadHead(ctx context.Context, dir string) Head {
 		commit = ""
 		ref, _ = h.checkout.Line(ctx, "symbolic-ref", "--quiet", "HEAD")
 	}
+	if ref == "HEAD" {
+		ref = h.rebasedRef(ctx)
+	}
 	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
 		h.Branch = branch
 	}
 	h.Commit = commit
 	return h
+}
+
+// rebasedRef names the ref that is being rebased, or is "". While a rebase waits at a conflict, the head is detached.
+func (h Head) rebasedRef(ctx context.Context) string {
+	gitDir, _ := h.checkout.Line(ctx, "rev-parse", "--absolute-git-dir")
+	for _, state := range []string{"rebase-merge", "rebase-apply"} {
+		if ref, err := os.ReadFile(filepath.Join(gitDir, state, "head-name")); err == nil {
+			return strings.TrimSpace(string(ref))
+		}
+	}
+	return ""
 }
 
 // IsOffDefaultBranch reports whether the head is on another git branch than the one that the team
@@ -61,14 +77,31 @@ func (h Head) DefaultBranch(ctx context.Context) string {
 	if h.Commit == "" {
 		return ""
 	}
-	names := []string{"origin/HEAD"}
-	for _, name := range usualDefaultBranches {
-		names = append(names, "origin/"+name)
-	}
-	for _, name := range append(names, usualDefaultBranches...) {
+	for _, name := range defaultBranchNames() {
 		if found, err := h.checkout.Line(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", name); err == nil && found != "" {
 			return found
 		}
 	}
 	return ""
+}
+
+// defaultBranchNames lists the names that the default git branch may have here, the likeliest first.
+func defaultBranchNames() []string {
+	names := []string{"origin/HEAD"}
+	for _, name := range usualDefaultBranches {
+		names = append(names, "origin/"+name)
+	}
+	return append(names, usualDefaultBranches...)
+}
+
+// TeamsFile returns the project's file as the default git branch has it, or nothing. It reads none of over limit bytes.
+func TeamsFile(ctx context.Context, top string, limit int) []byte {
+	if !has(top, ".git") {
+		return nil
+	}
+	var objects []string
+	for _, name := range defaultBranchNames() {
+		objects = append(objects, name+":"+FileName)
+	}
+	return historyReader(top).FirstFile(ctx, objects, limit)
 }

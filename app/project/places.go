@@ -69,9 +69,10 @@ func placesOf(path, here, top string) ([]model.Place, error) {
 	var places []model.Place
 	for _, start := range starts {
 		full := filepath.Join(start, path)
-		inside, err := filepath.Rel(top, full)
+		itsTop := worktreeOf(full, top)
+		inside, err := filepath.Rel(itsTop, full)
 		if err != nil || !filepath.IsLocal(inside) {
-			inside, err = filepath.Rel(top, files.RealPath(full))
+			inside, err = filepath.Rel(itsTop, files.RealPath(full))
 		}
 		if err != nil || !filepath.IsLocal(inside) {
 			return nil, model.Refuse(codes.OutsideProject, "%s is outside the project in %s", path, top).About(model.Details{Path: path})
@@ -82,4 +83,15 @@ func placesOf(path, here, top string) ([]model.Place, error) {
 		places = append(places, place)
 	}
 	return places, nil
+}
+
+// worktreeOf returns the top of the checkout that holds a path, if that is another worktree of the repository at top.
+// Agents often work in one. Otherwise it returns top.
+func worktreeOf(path, top string) string {
+	if other, ok := nearest(path, ".git"); ok && other != top {
+		if gitDir := checkoutAt(other).GitDir; gitDir != "" && gitDir == checkoutAt(top).GitDir {
+			return other
+		}
+	}
+	return top
 }

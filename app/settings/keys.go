@@ -53,7 +53,7 @@ var (
 		field: func(v *values) *model.Scalar { return &v.Repo }, check: checkRepo,
 	}
 	reviewKey = settingKey{
-		name: ReviewKey, about: "which records start as proposals", scopes: allScopes,
+		name: "review", about: "which records start as proposals", scopes: allScopes,
 		field: func(v *values) *model.Scalar { return &v.Review }, fallback: always(string(ReviewNever)), check: checkReview,
 		outranks: func(value, other string) bool { return !Review(other).Includes(Review(value)) },
 	}
@@ -63,9 +63,6 @@ var (
 	}
 	settingKeys = []settingKey{actorKey, autoSyncKey, promptKey, remoteKey, repoKey, reviewKey, syncWaitKey}
 )
-
-// ReviewKey is the name of the setting that says which records start as proposals.
-const ReviewKey = "review"
 
 func (k settingKey) allows(value string) bool { return k.check == nil || k.check(value) == nil }
 

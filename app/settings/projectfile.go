@@ -3,6 +3,7 @@ package settings
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -63,6 +64,19 @@ func (s Files) ProjectFile() (ProjectFile, error) {
 		return ProjectFile{}, s.badProjectFile(err)
 	}
 	return file, nil
+}
+
+// defaultBranchFile is the project's file on the default git branch. It is empty if that cannot be read, since the
+// mistake cannot be mended from here.
+func (s Files) defaultBranchFile(ctx context.Context) ProjectFile {
+	if s.Project == "" {
+		return ProjectFile{}
+	}
+	content, _ := io.ReadAll(model.DecodeText(bytes.NewReader(project.TeamsFile(ctx, s.Project, maxProjectFile))))
+	if file, err := parseProjectFile(content); err == nil {
+		return file
+	}
+	return ProjectFile{}
 }
 
 func (s Files) projectPath() string { return filepath.Join(s.Project, ProjectFileName) }

@@ -33,7 +33,10 @@ const (
 	StoreScope   Scope = "store"
 	ProjectScope Scope = "project"
 	UserScope    Scope = "user"
-	DefaultScope Scope = "default"
+	// DefaultBranchScope is the project's file as the default git branch has it. All git branches share
+	// one log, so its review counts on each of them.
+	DefaultBranchScope Scope = "default git branch"
+	DefaultScope       Scope = "default"
 )
 
 // Setting is the value in effect for one key, and where it comes from.
@@ -87,6 +90,19 @@ func (s Files) Repo(ctx context.Context) (string, error) { return s.checked(ctx,
 func (s Files) Review(ctx context.Context) (Review, error) {
 	value, err := s.checked(ctx, reviewKey)
 	return Review(value), err
+}
+
+// Prompts has the rules for agents: the team's, and then the user's own.
+func (s Files) Prompts() (prompts []string) {
+	for _, scopes := range [][]Scope{{ProjectScope}, ownScopes} {
+		key := promptKey
+		key.scopes = scopes
+		// A file that cannot be read is reported with each answer.
+		if setting, err := s.lookUp(key); err == nil && setting.Value != "" {
+			prompts = append(prompts, setting.Value)
+		}
+	}
+	return slices.Compact(prompts)
 }
 
 // SyncWait is how long a command may wait for a pull.
@@ -175,6 +191,11 @@ func (s Files) get(ctx context.Context, key settingKey) (Setting, error) {
 	setting, err := s.lookUp(key)
 	if err == nil && setting.Source == DefaultScope && key.fallback != nil {
 		setting.Value, err = key.fallback(ctx, s)
+	}
+	if err == nil && key.name == reviewKey.name && key.allows(setting.Value) {
+		if level := string(s.defaultBranchFile(ctx).Review); key.outranks(level, setting.Value) {
+			setting.Value, setting.Source = level, DefaultBranchScope
+		}
 	}
 	return setting, err
 }

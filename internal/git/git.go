@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"os/exec"
@@ -108,4 +109,21 @@ func (c Client) Pipe(ctx context.Context, stdin io.Reader, stdout io.Writer, arg
 		return &ExitError{Status: exit.ExitCode(), Stderr: stderr.String(), cause: exit}
 	}
 	return err
+}
+
+// FirstFile returns the content of the first that exists of some files, each named as REVISION:PATH. It returns nothing
+// if there is none, if git fails, or if that file has more than limit bytes.
+func (c Client) FirstFile(ctx context.Context, names []string, limit int) []byte {
+	out, _ := c.runOn(ctx, names, "cat-file", "--batch=%(objecttype) %(objectsize)")
+	for out != "" {
+		var header string
+		var size int
+		header, out, _ = strings.Cut(out, "\n")
+		if _, err := fmt.Sscanf(header, "blob %d", &size); err == nil && size <= min(limit, len(out)) {
+			return []byte(out[:size])
+		} else if !strings.HasSuffix(header, " missing") {
+			break
+		}
+	}
+	return nil
 }

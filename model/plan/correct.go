@@ -55,7 +55,7 @@ func checkNotRetracted(past *Past) error {
 	return nil
 }
 
-// checkMayCorrect lets an agent correct only what agents recorded on its own install. What a person accepted is theirs.
+// checkMayCorrect lets an agent correct only what agents recorded on its own install. What a person accepted or rejected is theirs.
 func checkMayCorrect(writer Writer, past *Past) error {
 	d := &past.Event.Decision
 	foreign := func(install model.InstallID) bool { return !writer.Owns(install) }
@@ -64,6 +64,8 @@ func checkMayCorrect(writer Writer, past *Past) error {
 	case writer.Origin.Agent == "":
 	case accepted:
 		return model.Refuse(codes.NotForAgents, "a person has accepted %q, so an agent may not correct it", d.Title).About(about)
+	case past.IsProposal() && past.Standing == model.Rejected:
+		return model.Refuse(codes.NotForAgents, "a person has rejected %q, so an agent may not correct it", d.Title).About(about)
 	case d.Origin().Agent == "" || slices.ContainsFunc(past.Installs, foreign):
 		return model.Refuse(codes.NotForAgents, "an agent may correct only what agents recorded on this install, and %q is not that", d.Title).About(about)
 	}

@@ -134,7 +134,7 @@ func (c *cli) configWrite(cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		config := w.Settings()
-		if err := app.CheckMayChangeSetting(c.running.Context(), config, key, c.options(w)); err != nil {
+		if err := app.CheckMayChangeSettings(c.running.Context(), config, c.options(w)); err != nil {
 			return err
 		}
 		if err = config.Set(c.running.Context(), scope, key, value); errors.Is(err, app.ErrNoStore) && value != "" {

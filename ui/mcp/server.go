@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -77,17 +78,17 @@ func endingWith(serving context.Context) sdk.Middleware {
 // maxInstructions is where Claude Code cuts a server's instructions, in bytes. maxNote bounds a note, which may hold the team's rules.
 const maxInstructions, maxNote = 2048, 8000
 
-// teamRules is the setting "prompt" with its heading, or "". A file that cannot be read is reported with each answer.
-func teamRules(ctx context.Context, w workspace.Workspace) string {
-	if prompt, err := w.Settings().Get(ctx, "prompt"); err == nil && prompt.Value != "" {
-		return "This team's own rules on what to record:\n" + prompt.Value
+// teamRules is the setting "prompt" with its heading, or "".
+func teamRules(w workspace.Workspace) string {
+	if prompts := w.Settings().Prompts(); len(prompts) > 0 {
+		return "This team's own rules on what to record:\n" + strings.Join(prompts, "\n")
 	}
 	return ""
 }
 
 func (s *server) protocol(ctx context.Context, version string) *sdk.Server {
 	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
-	if rules := teamRules(ctx, s.start.Workspace); rules != "" {
+	if rules := teamRules(s.start.Workspace); rules != "" {
 		options.Instructions += "\n\n" + rules
 		if len(options.Instructions) <= maxInstructions { // otherwise the first answer repeats the rules
 			s.told.Store(rules, true)

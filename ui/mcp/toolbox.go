@@ -101,7 +101,7 @@ func (t tool[In, Out]) serve(ctx context.Context, s *server, call *sdk.CallToolR
 		}
 		return nil, err
 	}
-	notes := append(s.untold(slices.Concat(s.start.Workspace.Notes, w.Notes, []string{teamRules(ctx, w)})), note)
+	notes := append(s.untold(slices.Concat(s.start.Workspace.Notes, w.Notes, []string{teamRules(w)})), note)
 	if notTheTeams != nil {
 		notes = slices.Insert(notes, 0, teamNote(notTheTeams))
 	}

@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"precedent/app"
+	"precedent/app/settings"
 )
 
 // connectIn starts the server in a folder with no store named, for a client that has these roots.
@@ -100,5 +101,15 @@ func TestEveryAnswerInAFreshCloneSaysThatTheTeamHasALog(t *testing.T) {
 		if call[0] == "sync" && !result.IsError {
 			t.Errorf("sync passed: %s", text)
 		}
+	}
+}
+
+func TestAPersonalPromptIsAddedToTheTeams(t *testing.T) {
+	top := topOf(newProject(t))
+	must(0, os.WriteFile(filepath.Join(top, ".precedent.toml"), []byte("prompt = 'Name the ticket.'"), 0o600))
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	must(0, settings.Files{}.Set(t.Context(), settings.UserScope, "prompt", "Be brief."))
+	if got := connectIn(t, top, "").InitializeResult().Instructions; !strings.HasSuffix(got, "Name the ticket.\nBe brief.") {
+		t.Errorf("the instructions end in %q", got[len(got)-80:])
 	}
 }

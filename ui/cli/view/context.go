@@ -27,7 +27,7 @@ func reasons(item *answers.ContextItem) (standing, notes []*answers.Decision) {
 func Context(p *Page, c answers.Context) {
 	p.doubts(c.Confidence, len(c.Items) > 0)
 	if len(c.Items) == 0 && c.Match == "" {
-		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=src/cart`.")
+		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=FOLDER`.")
 		return
 	}
 	for i := range c.Items {

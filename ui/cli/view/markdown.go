@@ -83,6 +83,7 @@ func CheckMarkdown(r check.Report) string {
 	for i := range r.Proposals {
 		c.proposal(&r.Proposals[i])
 	}
+	c.leftOut(r.LeftOut)
 	c.stranded(&r)
 	for i := range r.Items {
 		if i == elementsOpen {
@@ -137,6 +138,16 @@ func (c *comment) proposal(d *answers.DecisionPage) {
 	}
 	c.section(export.Item(&d.Decision, effect, export.Several(replaces, namesInParagraph, "; "),
 		export.Changes("**Changed since it was proposed:**", d.Moved)))
+}
+
+func (c *comment) leftOut(proposals []answers.LeftOutProposal) {
+	var lines []string
+	for _, left := range proposals[:min(len(proposals), maxListed)] {
+		lines = append(lines, "- “"+export.Short(left.Title)+"”: "+export.Markdown(left.Reason)+". If it belongs here, run `precedent accept "+string(left.ID)+"` after the merge.")
+	}
+	if len(lines) > 0 {
+		c.section("#### "+notAcceptedWithChange, strings.Join(lines, "\n"))
+	}
 }
 
 func (c *comment) stranded(r *check.Report) {

@@ -12,6 +12,8 @@ import (
 	"precedent/ui/text"
 )
 
+const notAcceptedWithChange = "Proposals that will not be accepted with this change"
+
 // Check prints what a reviewer should know about a change. What needs action comes last, where a terminal shows it.
 func Check(p *Page, r check.Report) {
 	since := " since " + r.Rev
@@ -36,6 +38,12 @@ func Check(p *Page, r check.Report) {
 	for i := range r.Proposals {
 		p.briefDecision(r.Proposals[i].Decision)
 		p.changes(2+standingWidth, r.Proposals[i].Changes)
+	}
+	if len(r.LeftOut) > 0 {
+		p.heading(notAcceptedWithChange)
+	}
+	for _, left := range r.LeftOut[:min(len(r.LeftOut), maxListed)] {
+		p.hang(indent(2), plain(left.Title+": "), dim.of(left.Reason+". If it belongs here, run "), command("precedent accept "+string(left.ID)))
 	}
 	if len(r.Stranded) > 0 {
 		p.heading("Patterns that this change leaves with no file")
