@@ -130,7 +130,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 		b.Sides = append(b.Sides, side)
 	}
 	for i, k := range open.Keys {
-		value := answers.BranchValue{Slot: r.slot(k), Contest: r.shownContest(open, k, open.Contests[i])}
+		value := r.branchValue(open, k, open.Contests[i])
 		b.Values = append(b.Values, value)
 		if value.Disputed {
 			b.Disputed = append(b.Disputed, value.Label())
@@ -140,34 +140,43 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 	return b
 }
 
-// shownContest puts words in place of the digests by which a decision's state names its replacement.
-func (r *reading) shownContest(open *derive.Branch, k model.ValueKey, c derive.Contest) derive.Contest {
+// branchValue describes one value of a branch. A decision's state is put into words, in place of what the log has:
+// nothing at all, or a digest that names its replacement.
+func (r *reading) branchValue(open *derive.Branch, k model.ValueKey, c derive.Contest) answers.BranchValue {
+	value := answers.BranchValue{Slot: r.slot(k), Contest: c}
 	id, isState := k.StateOf()
 	if !isState {
-		return c
+		return value
 	}
-	replacements := map[string]string{}
-	if c.Before == "" && r.wasInForceBefore(open, id) {
-		replacements[""] = model.StateInForce
+	for i, side := range open.Sides {
+		if slices.ContainsFunc(side.Decisions, func(n *derive.Node) bool { return n.ID == id }) {
+			value.DecidedOn = append(value.DecidedOn, i)
+		}
+	}
+	words := map[string]string{}
+	if c.Before == "" && len(value.DecidedOn) == 0 {
+		words[""] = r.standingWithoutState(id)
 	}
 	for _, side := range c.Sides.Setters() {
 		if by := r.decisionRefs([]model.DecisionID{side.By}); model.StateStanding(side.Value) == model.Replaced && len(by) > 0 {
-			replacements[side.Value] = "replaced by “" + by[0].Title + "”"
+			words[side.Value] = "replaced by “" + by[0].Title + "”"
 		}
 	}
-	shown := func(state string) string { return cmp.Or(replacements[state], shownState(state)) }
-	c.Before, c.Current, c.Sides = shown(c.Before), shown(c.Current), c.Sides.Reworded(shown)
-	return c
+	shown := func(state string) string { return cmp.Or(words[state], shownState(state)) }
+	value.Before, value.Current, value.Sides = shown(c.Before), shown(c.Current), c.Sides.Reworded(shown)
+	return value
 }
 
-// wasInForceBefore reports whether the sides all started from an ordinary decision, which has no
-// state value until something replaces it.
-func (r *reading) wasInForceBefore(open *derive.Branch, id model.DecisionID) bool {
-	holdsIt := func(side derive.Side) bool {
-		return slices.ContainsFunc(side.Decisions, func(n *derive.Node) bool { return n.ID == id })
+// standingWithoutState says how a decision stands while it has no state value. A proposal has none until it is
+// accepted or rejected, and an ordinary decision has none until something replaces it. For any other it returns "".
+func (r *reading) standingWithoutState(id model.DecisionID) string {
+	if past, ok := (graph.World{Reader: r.Reader}).Past(id); ok && past.IsProposal() {
+		return string(model.Proposed)
 	}
-	d, ok := r.Decision(id)
-	return ok && !d.IsNote() && !slices.ContainsFunc(open.Sides, holdsIt) && !r.Event(d.Serial).Decision.Has(model.ReviewedMark)
+	if d, ok := r.Decision(id); ok && !d.IsNote() && !r.Event(d.Serial).Decision.Has(model.ReviewedMark) {
+		return model.StateInForce
+	}
+	return ""
 }
 
 func shownState(state string) string { return cmp.Or(string(model.StateStanding(state)), state) }

@@ -24,6 +24,15 @@ type Side struct {
 type BranchValue struct {
 	Slot
 	derive.Contest
+	// DecidedOn is for a decision's state. It has the index of each side that the decision is part of.
+	DecidedOn []int `json:"-"`
+}
+
+// endsWithoutState reports whether the value's decision stops applying if a choice leaves it no state. A rule needs
+// its state. Any other decision goes on by its values, unless the side that is taken never had it.
+func (v *BranchValue) endsWithoutState(taken int) bool {
+	inForce := func(side derive.SideValue) bool { return side.Value == model.StateInForce }
+	return slices.ContainsFunc(v.Sides.All(), inForce) || taken >= 0 && !slices.Contains(v.DecidedOn, taken)
 }
 
 // Branch is an element with two or more heads. Heads, Titles, Sides and each value's
@@ -88,6 +97,8 @@ type Choice struct {
 type Outcome struct {
 	Value string
 	Open  bool
+	// Ends is set if the value is the state of a decision that one side made, and the choice does not keep that decision.
+	Ends bool
 }
 
 // Outcomes gives what a choice makes of each of the branch's Values.
@@ -107,6 +118,7 @@ func (b *Branch) Outcomes(c Choice) []Outcome {
 		default:
 			outcomes[i].Value = value.AgreedValue()
 		}
+		outcomes[i].Ends = value.Decision != nil && outcomes[i].Value == "" && !outcomes[i].Open && value.endsWithoutState(taken)
 	}
 	return outcomes
 }

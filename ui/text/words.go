@@ -23,15 +23,29 @@ func SideLetter(index int) string {
 	return strconv.Itoa(index + 1)
 }
 
-// Value words what a slot holds: a property's text or "unset", and for a link "linked" or "no link".
+// Ended is said of a decision that one side of a branch made, and that a resolution does not keep.
+const Ended = "ended"
+
+// Value words what a slot holds: a property's text or "unset", a decision's state or "none", and for a link "linked"
+// or "no link".
 func Value(slot answers.Slot, value string) string {
 	switch {
+	case slot.Decision != nil:
+		return cmp.Or(value, "none")
 	case !slot.IsLink():
 		return cmp.Or(value, "unset")
 	case value == "":
 		return "no link"
 	}
 	return "linked"
+}
+
+// ValueAfter words what a change leaves. Taking away the state of a decision in force ends that decision.
+func ValueAfter(c answers.Change) string {
+	if c.Decision != nil && c.Before == model.StateInForce && c.After == "" {
+		return Ended
+	}
+	return Value(c.Slot, c.After)
 }
 
 // Arrow points away from an element for a link that leads out, and back at it for one that leads in.

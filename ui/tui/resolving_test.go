@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/model"
 )
 
 func TestChoicesWaitWhileTheUserLooksElsewhere(t *testing.T) {
@@ -60,4 +62,55 @@ func TestARationaleOutlivesTheBranchThatSomeoneElseSettles(t *testing.T) {
 		t.Errorf("the cart's newest decision is %q, because %q", d.Title, d.Rationale)
 	}
 	s.press("3<enter>n").shows("Element    service:Cart", "not draft restored")
+}
+
+// takingAdasSide opens a branch on the cart and takes Ada's side. Bo's is side A, and has what more he does.
+func takingAdasSide(t *testing.T, more func(bo member)) (*session, member) {
+	team := newTeam(t, today)
+	ada := team.join("Ada").set("Keep carts in Redis", "service:Cart", "storage=redis").
+		record(app.Entry{Title: "Add a TTL", On: "Cart", Set: []string{"ttl=7d"}, Propose: true}).sync()
+	bo := team.join("Bo").set("PG", "Cart", "storage=pg")
+	more(bo)
+	bo.sync()
+	ada.set("Shard", "Cart", "storage=cluster").sync()
+	return openStore(t, ada.App, 80, 24).press("4<enter>lt"), ada
+}
+
+// hasRow checks for a line with these cells, however much space is between them.
+func (s *session) hasRow(cells string) *session {
+	s.Helper()
+	if !strings.Contains(strings.Join(strings.Fields(s.text()), " "), cells) {
+		s.Fatalf("want the row %q on the screen:\n%s", cells, s.text())
+	}
+	return s
+}
+
+func TestTakingASideSaysThatItEndsTheOtherSidesRule(t *testing.T) {
+	s, _ := takingAdasSide(t, func(bo member) { bo.record(app.Entry{Title: "Never log carts", On: "Cart"}) })
+	s.hasRow("“Never log carts” none in force · ended").shows("● Never log carts", "◆ PG", "◆ Shard")
+	s.press("rSimpler.").hasRow("“Never log carts” ended")
+	s.press("<ctrl+s>").hasRow("“Never log carts” in force → ended")
+}
+
+func TestTheResultOfTakingASideIsHowTheDecisionThenStands(t *testing.T) {
+	waiting := func(m member) string { return string(must(m.Proposals(m.t.Context(), app.Page{}))(m.t)[0].ID) }
+	for _, c := range []struct {
+		bo         func(member)
+		title, row string
+		want       model.Standing
+	}{
+		{func(bo member) { must(bo.Accept(t.Context(), waiting(bo), "", false, app.WriteOptions{}))(t) },
+			"Add a TTL", "none in force · ended", model.Replaced},
+		{func(bo member) { must(bo.Reject(t.Context(), waiting(bo), "No.", app.WriteOptions{}))(t) },
+			"Add a TTL", "proposed rejected · ↩ proposed", model.Proposed},
+		{func(bo member) { bo.record(app.Entry{Title: "No", Replaces: []string{string(bo.newest().ID)}}) },
+			"PG", "none replaced by “No” · ended", model.Replaced},
+	} {
+		s, ada := takingAdasSide(t, c.bo)
+		s.hasRow("“" + c.title + "” " + c.row).press("rSimpler.<ctrl+s><enter>").shows("No open branches")
+		log := must(ada.Log(t.Context(), "", app.Page{}))(t).Decisions
+		if got := log[slices.IndexFunc(log, func(d answers.Decision) bool { return d.Title == c.title })].Standing; got != c.want {
+			t.Errorf("after the row %q the decision is %s, want %s", c.row, got, c.want)
+		}
+	}
 }

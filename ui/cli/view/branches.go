@@ -1,8 +1,9 @@
 package view
 
 import (
+	"strings"
+
 	"precedent/app/answers"
-	"precedent/model"
 	"precedent/ui/text"
 )
 
@@ -62,9 +63,27 @@ func (p *Page) branch(b *answers.Branch) {
 	p.hang(indent(2), plain("Settle it by taking a side:"))
 	for i, side := range b.Sides {
 		p.hang(append(indent(4), bold.of(text.SideLetter(i)+"  ")), command(resolve+" --take "+text.ShortID(side.Head)+` --why "…"`))
+		if ended := endedByTaking(b, side); ended != "" {
+			p.hang(indent(7), yellow.of("This also ends "+ended+"."))
+		}
 	}
 	p.hang(indent(2), plain("or keep every side's changes, with "), command("--keep-all"), plain(" and a "),
 		command("--set KEY=VALUE"), plain(" for each value marked !"))
+}
+
+// endedByTaking names the first few of the decisions in the table of values that end if a side is taken.
+func endedByTaking(b *answers.Branch, side answers.Side) string {
+	const mostNamed = 3
+	var labels []string
+	for i, outcome := range b.Outcomes(answers.Choice{Take: side.Head}) {
+		if outcome.Ends {
+			labels = append(labels, b.Values[i].Label())
+		}
+	}
+	if more := len(labels) - mostNamed; more > 0 {
+		return strings.Join(labels[:mostNamed], ", ") + " and " + text.Number(more) + " more"
+	}
+	return strings.Join(labels, ", ")
 }
 
 func branchValueRows(b *answers.Branch) []row {
@@ -76,9 +95,6 @@ func branchValueRows(b *answers.Branch) []row {
 	for _, v := range b.Values {
 		label := v.FullLabel()
 		if v.Decision != nil {
-			if !v.Disputed && v.Before == "" && v.Current == model.StateInForce {
-				continue // one side's own decision, whose badge above says the same
-			}
 			label = v.Label() + " " + text.ShortID(v.Decision.ID)
 		}
 		r := cells(plain(""), plain(label), value(v.Slot, v.Before))

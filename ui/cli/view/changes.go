@@ -33,7 +33,7 @@ func changeRow(c answers.Change) row {
 	case c.Before == "":
 		sign, what = green.of("+"), line{bold.of(c.After)}
 	case c.After == "":
-		sign, what = red.of("-"), line{plain(c.Before), dim.of(" → unset")}
+		sign, what = red.of("-"), line{plain(c.Before), dim.of(" → " + text.ValueAfter(c))}
 	}
 	if c.Target != nil {
 		what = line{plain(c.Target.String())}

@@ -72,10 +72,7 @@ func StandingsHelp() string {
 
 // value shows what a slot holds, dimmed if that is nothing.
 func value(slot answers.Slot, v string) span {
-	switch {
-	case v == "" && slot.Decision != nil: // nothing had been said about that decision
-		return dim.of("-")
-	case v == "":
+	if v == "" {
 		return dim.of(text.Value(slot, v))
 	}
 	return plain(text.Value(slot, v))

@@ -241,6 +241,12 @@ func result(v *answers.BranchValue, outcome answers.Outcome, choice answers.Choi
 	if outcome.Open {
 		return (draw.Warn | draw.Bold).Text("? ").Join(changed(v, v.Current, draw.Dim)).Add(draw.Dim, " until settled")
 	}
+	if outcome.Ends {
+		return (draw.Bad | draw.Bold).Text(text.Ended)
+	}
+	if v.Decision != nil && outcome.Value == "" { // the choice keeps the decision, and not what replaced it
+		return draw.Dim.Text("↩ ").Add(draw.Bold, "not replaced")
+	}
 	sets := func(s derive.SideValue) bool { return s.By != "" && s.Value == outcome.Value }
 	from := slices.Index(heads, choice.Take)
 	if from < 0 || !sets(v.Sides.At(from)) {

@@ -41,10 +41,7 @@ type detail struct {
 func chainEntry(b *answers.Branch, side, index, width int, show detail) []draw.Line {
 	chain := b.Sides[side].Chain
 	d, hue, last := chain[index], draw.Hue(side), index == len(chain)-1
-	mark, rail := hue.Text("○ "), hue.Text("│ ")
-	if index == 0 {
-		mark = hue.Text("● ")
-	}
+	mark, rail := present.Mark(d.Standing).Join(draw.Space(1)), hue.Text("│ ")
 	if last {
 		rail = draw.Space(2)
 	}

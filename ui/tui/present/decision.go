@@ -185,6 +185,8 @@ func change(c answers.Change) (sign, what draw.Line) {
 		return draw.Dim.Text("= "), draw.Plain.Text(after).Add(draw.Dim, " (as before)")
 	case c.Before == "":
 		return draw.Good.Text("+ "), draw.Good.Text(after)
+	case c.After == "" && c.Decision != nil:
+		return draw.Bad.Text("- "), draw.Plain.Text(before).Add(draw.Dim, " → ").Add(draw.Bad, text.ValueAfter(c))
 	case c.After == "":
 		return draw.Bad.Text("- "), (draw.Bad | draw.Strike).Text(before)
 	}

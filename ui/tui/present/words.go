@@ -3,7 +3,6 @@
 package present
 
 import (
-	"cmp"
 	"fmt"
 	"hash/fnv"
 
@@ -70,9 +69,6 @@ func Ref(ref model.Ref) draw.Line {
 
 // Value is a property's text, whether a link exists, or how a decision stands.
 func Value(slot answers.Slot, value string, style draw.Style) draw.Line {
-	if slot.Decision != nil {
-		return style.Text(cmp.Or(text.Standing(model.Standing(value)).Word, "stands"))
-	}
 	if value == "" {
 		style |= draw.Italic
 	}
