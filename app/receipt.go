@@ -146,14 +146,22 @@ func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.Ele
 	}
 }
 
-// isRule reports whether a decision is prose that stays in force until something replaces it.
+// isRule reports whether a decision is prose that stays in force until something replaces it. A revert is
+// not, although one that is reviewed, or that only puts paths back, has a state as a rule does.
 func isRule(d *model.Decision) bool {
+	if isRevert(d) {
+		return false
+	}
 	if d.Has(model.RuleMark) || d.Has(model.UpkeepMark) {
 		return d.Has(model.RuleMark)
 	}
 	effects := d.Effects(d.Roles(nil), nil)
 	decidesAValue := func(e model.Effect) bool { return !e.Key.IsState() && !e.Key.IsBookkeeping() }
 	return slices.ContainsFunc(effects, func(e model.Effect) bool { return e.Implied }) && !slices.ContainsFunc(effects, decidesAValue)
+}
+
+func isRevert(d *model.Decision) bool {
+	return slices.ContainsFunc(model.ParseRefs(d.OwnRefs()), func(ref model.Ref) bool { return ref.System == "reverts" })
 }
 
 // maxOvertaken bounds the decisions that a receipt lists. Retiring an element may replace thousands.

@@ -9,6 +9,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/app/settings"
 )
 
 // facts lists every property and link in the graph.
@@ -87,4 +88,16 @@ func TestUndoingADecisionKeepsThePathsThatLaterOnesNeed(t *testing.T) {
 		}
 		expect(t, verb, []bool{has("Never log it"), has("Redis")}, []bool{true, false})
 	}
+}
+
+func TestTheRevertOfARuleIsNoRule(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	d, ctx := newDesk(t, "ann"), t.Context()
+	rule, withPaths := d.decide("a rule", "X"), d.decide("a rule with paths", "Y", "paths=src")
+	expect(t, "a revert that puts paths back", sure(d.Revert(ctx, string(withPaths.ID), "Why.", plainly)).Decisions[0].Rule, false)
+	sure(0, d.Settings().Set(ctx, settings.StoreScope, "review", "always"))
+	proposed := sure(d.Revert(ctx, string(rule.ID), "Why.", plainly)).Decisions[0]
+	expect(t, "a proposed revert", proposed.Rule, false)
+	expect(t, "its acceptance", d.accept(proposed.ID).Rule, false)
+	expect(t, "its page", d.page(proposed.ID).Rule, false)
 }
