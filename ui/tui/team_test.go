@@ -34,3 +34,8 @@ func TestTheUIOffersTheProjectsLogUntilItIsJoined(t *testing.T) {
 		t.Error("the new remote was used before the user joined it")
 	}
 }
+
+func TestJoiningATeamLeadsWithGit(t *testing.T) {
+	startSession(t, config{dir: filepath.Join(t.TempDir(), "store"), options: app.Options{Actor: "Ada", Now: today}}, 80, 24).finish().
+		shows("from a git repository, a folder or S3.").press("j<enter>").shows("› git+https://host/repo,", "s3://bucket/prefix")
+}

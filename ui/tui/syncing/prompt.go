@@ -26,9 +26,9 @@ func Offer(prompt *view.Prompt, target team.Target) {
 
 // RemotePrompt asks for a remote's URL and connects to it. If it is another team's, it asks again.
 func RemotePrompt(env *view.Env, title string, connect Connector) *view.Prompt {
-	prompt := &view.Prompt{Env: env, Title: title, Input: view.NewInput("s3://bucket/prefix, or a folder"),
-		About: "A bucket as s3://bucket/prefix, with ?endpoint=, region= or profile= if it needs them, or the path of a shared folder. " +
-			"A git repository is git+ and its URL. Whoever can read the remote can read the log.",
+	prompt := &view.Prompt{Env: env, Title: title, Input: view.NewInput("git+https://host/repo, a folder, or s3://bucket/prefix"),
+		About: "A git repository is git+https://host/repo or git+ssh:user@host:repo. A shared folder is its path. " +
+			"An S3 bucket is s3://bucket/prefix, with ?endpoint=, region= or profile= if it needs them. Whoever can read the remote can read the log.",
 		Busy: func() draw.Line {
 			doing := draw.Accent.Text("connecting…")
 			if env.Progress.Stage != "" {

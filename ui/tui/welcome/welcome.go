@@ -48,7 +48,7 @@ func (s *Screen) choices() []choice {
 	if url := s.Team.Target.URL; url != "" {
 		return []choice{{"Join this project's team", url, s.join}, start, demo}
 	}
-	return []choice{start, {"Join a team", "Pull its history from an S3 bucket or a shared folder.", s.join}, demo}
+	return []choice{start, {"Join a team", "Pull its log from a git repository, a folder or S3.", s.join}, demo}
 }
 
 func (s *Screen) start() {
