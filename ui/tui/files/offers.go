@@ -45,7 +45,7 @@ func edits(offers ...offer) (all []app.PathsEdit) {
 // deadPatterns is the page of the patterns that match no file, each with what could take its place.
 func deadPatterns(env *view.Env) view.View {
 	return newOffersPage(env, offerSource{
-		title: "dead patterns", none: "No dead patterns", noneBecause: "Every pattern matches a file, here or on a git branch that is not merged yet.",
+		title: "dead patterns", none: "No dead patterns", noneBecause: "Every path pattern matches a file, here or on an unmerged git branch.",
 		read: func(ctx context.Context) (offers []offer, err error) {
 			report, err := paths.Check(ctx, env.App)
 			for _, d := range report.Dead {
