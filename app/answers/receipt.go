@@ -1,6 +1,10 @@
 package answers
 
-import "precedent/model"
+import (
+	"slices"
+
+	"precedent/model"
+)
 
 // Recorded is what became of one decision.
 type Recorded struct {
@@ -29,6 +33,16 @@ type Recorded struct {
 	Follows       []DecisionRef `json:"follows,omitempty"`
 	// Undone is what a resolution took back of the sides that it did not take.
 	Undone []Change `json:"undone,omitempty"`
+}
+
+// OnlyFollows lists the decisions that this one follows and does not overtake. A statement about a decision has none.
+func (r *Recorded) OnlyFollows() []DecisionRef {
+	if r.Verb != "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Follows), func(earlier DecisionRef) bool {
+		return slices.ContainsFunc(r.Overtakes, func(o Overtaken) bool { return o.ID == earlier.ID })
+	})
 }
 
 // Overtaken is a decision that a write replaces, wholly or in part, with the standing that it has afterwards.

@@ -151,7 +151,7 @@ func settleThreeSides(t *testing.T, team team) {
 	members := team.disagree(
 		[]string{"owner=o1", "region=r1", "storage=s1", "ttl=1d"}, []string{"owner=o2", "region=r2", "storage=s2", "ttl=2d"}, []string{"owner=o3", "region=r3", "storage=s3", "ttl=3d"})
 	launch(t, members[0].sync().Dir()).do("4<enter>", "3 sides", "4 to decide").do(" jl jl je14d<enter>", "14d typed", "ready").
-		do("rEach had a point.<ctrl+s>", "Supersedes", "Cart, by Ada", "Cart, by Bo", "Cart, by Cy").do("<enter>", "No open branches").pushes(members[0])
+		do("rEach had a point.<ctrl+s>", "Undoes", "Cart, by Ada", "Cart, by Bo", "Cart, by Cy").do("<enter>", "No open branches").pushes(members[0])
 	members[1].sync().holds("Cart", "owner=o3, region=r2, storage=s1, ttl=14d")
 }
 

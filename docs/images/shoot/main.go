@@ -36,7 +36,7 @@ var shots = []shot{
 	{"branches", "<esc>4", "open branches", ""},
 	{"branch", "fBoarding<enter><enter>", "to decide", "dark"},
 	{"resolve", "tr" + "Signed tickets work in every harbour today, with nothing new to look after.", "look after.", ""},
-	{"preview", "<ctrl+s>", "Supersedes", ""},
+	{"preview", "<ctrl+s>", "Undoes", ""},
 	{"three-sides", "<esc><ctrl+x><enter><esc>4fPricing<enter><enter> j", "1 to decide", ""},
 	{"help", "?", "Take this side whole", ""},
 	{"graph", "?2Gkkkkkkl<tab>", "service:Boarding", "dark"},

@@ -131,11 +131,8 @@ func (p *Page) recorded(d *answers.Recorded, usual action, dryRun bool) {
 	if d.MoreOvertaken > 0 {
 		p.hang(indent(2), dim.of("and "+text.Count(d.MoreOvertaken, "more decision")))
 	}
-	for _, earlier := range d.Follows {
-		overtaken := slices.ContainsFunc(d.Overtakes, func(o answers.Overtaken) bool { return o.ID == earlier.ID })
-		if d.Verb == "" && !overtaken {
-			p.hang(line{dim.of("  follows ")}, cite(earlier)...)
-		}
+	for _, earlier := range d.OnlyFollows() {
+		p.hang(line{dim.of("  follows ")}, cite(earlier)...)
 	}
 }
 

@@ -15,9 +15,6 @@ func Effects(t *view.Text, d *answers.Recorded, width int) {
 	if sentence := kindOfWrite(d); sentence != "" {
 		t.Add(draw.Dim.Text(sentence).Wrap(width)...)
 	}
-	if len(d.Follows) > 1 || len(d.Overtakes) == 0 && d.Verb == "" { // one head that is overtaken is listed below
-		Decisions(t, "Supersedes", d.Follows, width)
-	}
 	if len(d.Changes) > 0 {
 		t.Section("Before and after")
 		Changes(t, d.Changes, width)
@@ -27,6 +24,7 @@ func Effects(t *view.Text, d *answers.Recorded, width int) {
 		Changes(t, d.Undone, width)
 	}
 	overtaken(t, d, width)
+	Decisions(t, "Follows", d.OnlyFollows(), width)
 }
 
 func kindOfWrite(d *answers.Recorded) string {
