@@ -54,7 +54,7 @@ func (p *Page) Offers(action keys.Action) bool {
 		_, ok := p.doc.Selected()
 		return ok
 	case keys.Revert:
-		return counts && !d.Proposal && len(d.Changes) > 0
+		return counts && !d.Proposal && (len(d.Changes) > 0 || d.Rule)
 	case keys.Replace:
 		return counts && !d.Proposal && len(d.Standings) > 0
 	case keys.Accept, keys.Reject:
