@@ -41,12 +41,12 @@ func RecordOnPath(env *view.Env, pattern string) *Form {
 
 // EditPaths is the view that asks before it changes the paths of some elements. edited, if set, is called afterwards.
 func EditPaths(env *view.Env, title string, edits []app.PathsEdit, edited func()) view.View {
-	return (&confirmation[answers.Receipt]{
+	return (&confirmation{
 		env: env, title: title, describe: describePathsEdits,
-		forecast: func(ctx context.Context) (answers.Receipt, error) {
+		dryRun: func(ctx context.Context) (answers.Receipt, error) {
 			return env.App.EditPaths(ctx, edits, app.WriteOptions{DryRun: true})
 		},
-		write: func(ctx context.Context, _ answers.Receipt) (answers.Receipt, error) {
+		write: func(ctx context.Context, _ *forecast) (answers.Receipt, error) {
 			return env.App.EditPaths(ctx, edits, app.WriteOptions{})
 		},
 		written: func(receipt *answers.Receipt) {
@@ -57,7 +57,8 @@ func EditPaths(env *view.Env, title string, edits []app.PathsEdit, edited func()
 	}).ready()
 }
 
-func describePathsEdits(t *view.Text, receipt *answers.Receipt, width int) {
+func describePathsEdits(t *view.Text, f *forecast, width int) {
+	receipt := &f.receipt
 	for _, warning := range receipt.Warnings {
 		t.Add(present.Warning(warning, width)...)
 	}

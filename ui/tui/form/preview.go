@@ -20,17 +20,24 @@ type preview struct {
 	form   *Form
 	entry  app.Entry
 	policy model.Policy
+	// opened is the decision that the form is about, if any, as it was when the form opened.
+	opened *answers.DecisionPage
 }
 
 // newPreview returns the view that shows a dry run of a form's write. A refusal leads back to the form, which shows why.
 func newPreview(f *Form, entry app.Entry, policy model.Policy) view.View {
 	env, spec := f.env, f.spec
-	return (&confirmation[answers.Receipt]{
-		env: env, title: "Preview", describe: preview{f, entry, policy}.describe,
-		forecast: func(ctx context.Context) (answers.Receipt, error) {
+	p := preview{form: f, entry: entry, policy: policy}
+	var about model.DecisionID
+	if subject, ok := spec.Subject.(*decisionSubject); ok {
+		about, p.opened = subject.id, subject.first
+	}
+	return (&confirmation{
+		env: env, title: "Preview", about: about, shown: forecast{decision: p.opened}, describe: p.describe,
+		dryRun: func(ctx context.Context) (answers.Receipt, error) {
 			return spec.Write(ctx, entry, app.WriteOptions{Policy: policy, DryRun: true})
 		},
-		write: func(ctx context.Context, _ answers.Receipt) (answers.Receipt, error) {
+		write: func(ctx context.Context, _ *forecast) (answers.Receipt, error) {
 			return spec.Write(ctx, entry, app.WriteOptions{Policy: policy})
 		},
 		written: func(receipt *answers.Receipt) {
@@ -48,8 +55,8 @@ func newPreview(f *Form, entry app.Entry, policy model.Policy) view.View {
 	}).ready()
 }
 
-func (p preview) describe(t *view.Text, receipt *answers.Receipt, width int) {
-	d := &receipt.Decisions[0]
+func (p preview) describe(t *view.Text, f *forecast, width int) {
+	receipt, d := &f.receipt, &f.receipt.Decisions[0]
 	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
 	warnings := slices.Clone(receipt.Warnings)
 	for _, e := range receipt.NewElements {
@@ -78,6 +85,11 @@ func (p preview) describe(t *view.Text, receipt *answers.Receipt, width int) {
 		t.Add(present.Warning(warning, width)...)
 	}
 	present.Effects(t, d, width)
+	if now := f.decision; p.opened != nil && !sameWords(now, p.opened) {
+		t.Section("The decision now reads")
+		t.Add(draw.Plain.Text(now.Title).Wrap(width)...)
+		present.Rationale(t, now.Rationale, now.Refs, width)
+	}
 	for i, e := range receipt.NewElements {
 		if i == 0 {
 			t.Section("Creates")

@@ -81,6 +81,8 @@ type decisionSubject struct {
 	env  *view.Env
 	id   model.DecisionID
 	page view.Query[view.Once, answers.DecisionPage]
+	// first is the page as it was first read, or nil until then.
+	first *answers.DecisionPage
 	// check, if set, is a dry run, so that nobody writes a rationale for something that will be refused.
 	check func(context.Context) (answers.Receipt, error)
 	trial view.Query[view.Once, answers.Receipt]
@@ -90,10 +92,16 @@ type decisionSubject struct {
 }
 
 func (s *decisionSubject) Load(app.Entry) {
-	s.page.Hold, s.page.Arrived = view.HoldNone, func() { s.width = 0 }
+	s.page.Hold, s.page.Arrived = view.HoldNone, s.arrived
 	s.page.Want(s.env.Tasks, view.Once{}, func(ctx context.Context) (answers.DecisionPage, error) { return s.env.App.Decision(ctx, string(s.id)) })
 	if s.trial.Hold = view.HoldNone; s.check != nil {
 		s.trial.Want(s.env.Tasks, view.Once{}, s.check)
+	}
+}
+
+func (s *decisionSubject) arrived() {
+	if s.width = 0; s.first == nil && s.page.OK() {
+		s.first = new(s.page.Value)
 	}
 }
 
