@@ -179,3 +179,17 @@ func TestADateInTheFutureIsNotBelieved(t *testing.T) {
 	expect(t, "the log", ann.logged(""), []string{"dated", "wrong clock", "first"})
 	expect(t, "the warnings", []bool{ann.page(wrong.ID).FutureDate, sure(ann.Status(t.Context())).Misdated == 1}, []bool{true, true})
 }
+
+func TestEndingAnElementWhileATeammateDecidesOnItIsADispute(t *testing.T) {
+	shared := func(d *desk) { d.decide("redis", "Cart", "storage=redis", "paths=src/cart") }
+	retire := func(d *desk) { sure(d.Retire(t.Context(), "Cart", "Gone.", plainly)) }
+	for _, changes := range [][]string{nil, {"ttl=7"}} {
+		decide := func(d *desk) { d.decide("new", "Cart", changes...) }
+		eitherWay(t, "Cart", shared, retire, decide, func(d *desk, b answers.Branch) {
+			expect(t, "disputed", b.Disputed, []string{"status"})
+			expect(t, "the teammate's decision", d.standings("Cart")["new"], model.Disputed)
+		})
+		eitherWay(t, "Cart", shared, func(d *desk) { d.decide("nowhere", "Cart", "paths=") }, decide, disputes("paths"))
+	}
+	eitherWay(t, "Cart", shared, retire, func(d *desk) { d.decide("unset", "Cart", "storage=") }, disputes())
+}

@@ -39,6 +39,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (answers.Context, error) {
 		governing := r.scoreWithMoves(ctx, q.Dir, repo, places, moves)
+		r.addProposals(&governing, repo, places)
 		scores := governing.scores
 		var confidence answers.Confidence
 		var relevant map[model.ElementID][]model.Serial
@@ -65,7 +66,12 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			if shown[id] || len(found.Items) >= limit+maxSuccessors || len(found.Items) >= limit && successorOf == nil {
 				return
 			}
-			item := r.contextItem(r.Family(id), relevant[id], q.Brief)
+			var item answers.ContextItem
+			if proposals := governing.proposals[id]; len(proposals) > 0 && len(relevant[id]) == 0 {
+				item = r.proposalsItem(id, proposals)
+			} else {
+				item = r.contextItem(r.Family(id), relevant[id], q.Brief)
+			}
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
 			item.PathsIn, item.MovedTo, item.MovedOut = r.pathsElsewhere(repo, id), governing.movedTo[id], governing.movedOut[id]
 			found.Items = append(found.Items, item)
@@ -193,6 +199,21 @@ func (r *reading) contextItem(family []model.ElementID, relevant []model.Serial,
 		}
 	}
 	item.OmittedWhy = len(live) + len(deadEnds) - len(item.Why) - upkeep
+	return item
+}
+
+// proposalsItem describes an element by some proposals alone, since its values and other decisions are about other files.
+func (r *reading) proposalsItem(id model.ElementID, proposals []model.Serial) answers.ContextItem {
+	item := answers.ContextItem{ElementRef: r.ref(id), Props: map[string]string{}, Links: []answers.Link{}}
+	for _, serial := range proposals {
+		item.Why = append(item.Why, r.decisionOf(serial, r.Brief(serial), r.StandingOn(id, serial, false)))
+	}
+	slices.SortFunc(item.Why, func(a, b answers.Decision) int {
+		return cmp.Or(cmp.Compare(b.Lamport, a.Lamport), cmp.Compare(a.ID, b.ID))
+	})
+	item.OmittedWhy = max(len(item.Why)-maxDeadEnds, 0)
+	item.Why = item.Why[:len(item.Why)-item.OmittedWhy]
+	item.Warning = fmt.Sprintf("%s does not govern these files: that has only been proposed.", item.ElementRef)
 	return item
 }
 

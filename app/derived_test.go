@@ -111,7 +111,7 @@ func TestMergesInACircleLeaveOneElement(t *testing.T) {
 func TestAMergeKeepsTheTargetsValues(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("keep", "Billing", "owner=payments", "paths=src/billing", "+CALLS:Invoices")
-	d.decide("gone", "Invoices", "owner=sre", "format=pdf", "status=deprecated", "paths=src/invoices", "+CALLS:Billing", "+USES:S3")
+	d.decide("gone", "Invoices", "owner=sre", "format=pdf", "status=beta", "paths=src/invoices", "+CALLS:Billing", "+USES:S3")
 	receipt := sure(d.Merge(t.Context(), "Invoices", "Billing", "One team.", plainly))
 	expect(t, "warnings", len(receipt.Warnings), 2)
 	expect(t, "properties", sure(d.AsOfInParts(t.Context(), deskNow).Whole()).Elements[0].Props, map[string]string{"owner": "payments", "format": "pdf", "paths": "src/billing,src/invoices"})
@@ -193,4 +193,43 @@ func TestOnlyItsOwnSideRevertsADisputedDecision(t *testing.T) {
 	sure(ann.Revert(t.Context(), string(cluster.ID), "I withdraw it.", plainly))
 	sides := sure(ann.Branch(t.Context(), "Cart")).Values[0].Sides.All()
 	expect(t, "the sides", []string{sides[0].Value, sides[1].Value}, []string{"redis", "postgres"})
+}
+
+func TestAMergeKeepsEndedWhatEndedWithItsElement(t *testing.T) {
+	for how, end := range map[string]func(*desk){
+		"retired":    func(d *desk) { sure(d.Retire(t.Context(), "Old", "Gone.", plainly)) },
+		"superseded": func(d *desk) { d.decide("end", "Cart", "+SUPERSEDES:Old") },
+	} {
+		d := newDesk(t, "ann")
+		d.decide("redis", "Cart", "storage=redis")
+		d.decide("plain", "Old", "cards=plain", "paths=src/old", "+USES:Disk")
+		d.decide("rule", "Old")
+		d.decide("record", "Old", "text_revision=1")
+		end(d)
+		d.decide("since", "Old", "ttl=7")
+		before := d.facts()
+		merged := sure(d.Merge(t.Context(), "Old", "Cart", "Tidy.", plainly)).Decisions[0]
+		now := d.standings("Cart")
+		expect(t, how, []model.Standing{now["plain"], now["rule"], now["record"], now["since"], now["redis"]},
+			[]model.Standing{model.Replaced, model.Replaced, model.Replaced, model.InForce, model.InForce})
+		expect(t, how, d.facts(), []string{"Cart paths=src/old", "Cart storage=redis", "Cart text_revision=1", "Cart ttl=7"})
+		sure(d.Revert(t.Context(), string(merged.ID), "No.", plainly))
+		expect(t, how+", after a revert", d.facts(), before)
+	}
+	d := newDesk(t, "ann")
+	d.decide("redis", "Cart", "storage=redis")
+	d.decide("idea", "New", "status=proposed")
+	_, err := d.Merge(t.Context(), "New", "Cart", "Tidy.", plainly)
+	refused(t, err, "only proposed")
+}
+
+func TestADecisionFromBeforeItsElementWasRetiredIsRefused(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("redis", "Cart", "storage=redis")
+	sure(d.Retire(t.Context(), "Cart", "Gone.", plainly))
+	old := entry("an old rule", "Cart")
+	old.Date = "2001-03-02"
+	_, err := d.Record(t.Context(), old, plainly)
+	refused(t, err, "has been retired since")
+	expect(t, "as history", sure(d.Record(t.Context(), old, app.WriteOptions{Policy: model.Policy{AsHistory: true}})).Decisions[0].Note, true)
 }

@@ -222,6 +222,8 @@ type placeScores struct {
 	// movedTo and movedOut are for the elements that were found through a move: see answers.ContextItem.
 	movedTo  map[model.ElementID][]string
 	movedOut map[model.ElementID]string
+	// proposals is for the elements that do not govern the places, but would if one of these were accepted.
+	proposals map[model.ElementID][]model.Serial
 }
 
 // placeWeight puts an element that governs a file ahead of those that only match a topic.
@@ -230,10 +232,27 @@ const placeWeight = 10
 // scoreWithMoves scores the elements of a repository that govern some places in the checkout around dir.
 // That includes the elements whose files have moved there.
 func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) placeScores {
-	g := placeScores{r.scorePlaces(repo, places), map[model.ElementID][]string{}, map[model.ElementID]string{}}
+	g := placeScores{r.scorePlaces(repo, places), map[model.ElementID][]string{}, map[model.ElementID]string{}, map[model.ElementID][]model.Serial{}}
 	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)
 	r.followFilesThatLeft(ctx, &g, dir, repo, moves.Arrivals(places))
 	return g
+}
+
+// addProposals adds the elements for which a waiting or rejected proposal names the places.
+func (r *reading) addProposals(g *placeScores, repo string, places []model.Place) {
+	if len(places) == 0 {
+		return
+	}
+	for _, id := range r.MayGovern(places) {
+		if g.scores[id] > 0 {
+			continue
+		}
+		for serial, paths := range r.ProposedPaths(id) {
+			if score := model.Governs(paths, places); score > 0 && !model.DifferentRepos(repo, r.Event(serial).Decision.Repo()) {
+				g.scores[id], g.proposals[id] = max(g.scores[id], score), append(g.proposals[id], serial)
+			}
+		}
+	}
 }
 
 // scorePlaces scores the elements of a repository whose patterns match some places.
@@ -243,11 +262,7 @@ func (r *reading) scorePlaces(repo string, places []model.Place) map[model.Eleme
 		return scores
 	}
 	for _, id := range r.MayGovern(places) {
-		paths := r.PathsOf(id)
-		if paths == "" {
-			paths = r.ProposedPaths(id, repo)
-		}
-		if score := model.Governs(paths, places); score > 0 && r.hasPathsIn(repo, id) {
+		if score := model.Governs(r.PathsOf(id), places); score > 0 && r.hasPathsIn(repo, id) {
 			scores[id] = placeWeight * score
 		}
 	}

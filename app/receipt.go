@@ -118,7 +118,8 @@ func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.Ele
 		r.Title = proposal.Event.Decision.Title
 	}
 	for _, c := range p.Changes {
-		if c.Key.IsState() || item.Event.Decision.LeavesBehind(c.Write) {
+		comesBack := c.Key.IsState() && model.StateStanding(c.Before) == model.Replaced && model.StateStanding(c.Value) == ""
+		if c.Key.IsState() && !comesBack || item.Event.Decision.LeavesBehind(c.Write) {
 			continue
 		}
 		change := w.change(c)
@@ -149,7 +150,7 @@ func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.Ele
 // isRule reports whether a decision is prose that stays in force until something replaces it. A revert is
 // not, although one that is reviewed, or that only puts paths back, has a state as a rule does.
 func isRule(d *model.Decision) bool {
-	if isRevert(d) {
+	if d.IsRevert() {
 		return false
 	}
 	if d.Has(model.RuleMark) || d.Has(model.UpkeepMark) {
@@ -158,10 +159,6 @@ func isRule(d *model.Decision) bool {
 	effects := d.Effects(d.Roles(nil), nil)
 	decidesAValue := func(e model.Effect) bool { return !e.Key.IsState() && !e.Key.IsBookkeeping() }
 	return slices.ContainsFunc(effects, func(e model.Effect) bool { return e.Implied }) && !slices.ContainsFunc(effects, decidesAValue)
-}
-
-func isRevert(d *model.Decision) bool {
-	return slices.ContainsFunc(model.ParseRefs(d.OwnRefs()), func(ref model.Ref) bool { return ref.System == "reverts" })
 }
 
 // maxOvertaken bounds the decisions that a receipt lists. Retiring an element may replace thousands.

@@ -10,6 +10,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/model"
 	"precedent/app/settings"
 )
 
@@ -138,4 +139,24 @@ func TestTheRevertOfARuleIsNoRule(t *testing.T) {
 	expect(t, "a proposed revert", proposed.Rule, false)
 	expect(t, "its acceptance", d.accept(proposed.ID).Rule, false)
 	expect(t, "its page", d.page(proposed.ID).Rule, false)
+}
+
+func TestRetractingTheMiddleOfAChainOfRulesRevivesNone(t *testing.T) {
+	d, ctx := newDesk(t, "ann"), t.Context()
+	first := d.decide("full addresses", "Cart")
+	second := d.replace("postcodes", first.ID)
+	third := d.replace("towns", second.ID)
+	last := d.replace("no address", third.ID)
+	for _, middle := range []answers.Recorded{second, third} {
+		expect(t, "the changes", len(sure(d.Retract(ctx, string(middle.ID), "A slip.", plainly)).Decisions[0].Changes), 0)
+		expect(t, "the first rule", d.page(first.ID).Standing, model.Replaced)
+	}
+	expect(t, "what replaces it", d.page(first.ID).ReplacedBy.ID, last.ID)
+	sure(d.Retract(ctx, string(last.ID), "A slip.", plainly))
+	expect(t, "with no successor left", d.page(first.ID).Standing, model.InForce)
+
+	back := sure(d.Retract(ctx, string(d.replace("again", first.ID).ID), "A slip.", plainly)).Decisions[0].Changes
+	if len(back) != 1 || back[0].Decision.ID != first.ID || back[0].After != model.StateInForce {
+		t.Errorf("the receipt has %+v, and does not say that the first rule is back", back)
+	}
 }

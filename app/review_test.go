@@ -346,21 +346,24 @@ func TestAnElementThatOnlyAProposalNamesIsNoPartOfTheGraph(t *testing.T) {
 	expect(t, "its history", d.standings("Kafka"), map[string]model.Standing{"bad idea": model.Rejected})
 }
 
-func TestAProposalOnANewElementIsFoundFromItsFiles(t *testing.T) {
+func TestAProposalIsFoundFromTheFilesThatItProposes(t *testing.T) {
 	d := newDesk(t, "ann")
-	d.decide("first", "Cart", "a=1")
-	d.propose("wider", "Cart", "paths=src/pay")
 	idea := d.propose("Never log cards", "Pay", "paths=src/pay")
 	found := func() (all []string) {
 		for _, item := range sure(d.Context(t.Context(), app.ContextQuery{Paths: []string{"src/pay/card.go"}})).Items {
-			all = append(all, fmt.Sprint(item.Name, " ", item.Why[0].Standing))
+			for _, why := range item.Why {
+				all = append(all, fmt.Sprint(item.Name, ": ", why.Title, ", ", why.Standing))
+			}
 		}
 		return all
 	}
-	expect(t, "while it waits", found(), []string{"Pay proposed"})
+	expect(t, "while it waits", found(), []string{"Pay: Never log cards, proposed"})
 	expect(t, "the elements with paths", len(sure(d.Paths(t.Context()))), 0)
+	d.decide("About other files", "Pay", "by=card", "paths=lib")
+	d.rename("Pay", "Till")
+	expect(t, "after other decisions", found(), []string{"Till: Never log cards, proposed"})
 	sure(d.Reject(t.Context(), string(idea.ID), "No.", plainly))
-	expect(t, "as a dead end", found(), []string{"Pay rejected"})
-	d.decide("Another way", "Pay", "by=card")
-	expect(t, "once something else is decided", found(), []string(nil))
+	expect(t, "as a dead end", found(), []string{"Till: Never log cards, rejected"})
+	sure(d.Retract(t.Context(), string(idea.ID), "A slip.", plainly))
+	expect(t, "once it is retracted", found(), []string(nil))
 }

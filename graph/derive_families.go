@@ -31,10 +31,9 @@ func (u *update) deriveFamilies() error {
 				links = append(links, lastWrite{k, last})
 			}
 		})
-		if paths.own = joinPaths(paths.own, assessed.PathsOfSides); paths.own == "" {
-			paths.proposed = r.proposedPaths(root.ID(), is, "")
-		}
 		family := root.Members()
+		paths.own = joinPaths(paths.own, assessed.DisputedPaths)
+		paths.proposed = joinPaths("", slices.Sorted(maps.Values(maps.Collect(r.proposedPaths(is, family)))))
 		r.writeInLinks(out, family, links)
 		for _, member := range family {
 			was := r.storedStandings(member)

@@ -38,7 +38,7 @@ func randomContent(t *rapid.T) (d model.Decision, written []model.ElementID) {
 	}
 	for range rapid.IntRange(0, 3).Draw(t, "mutations") {
 		id := upsert()
-		key, value := pick(t, "ttl", "storage", "status", "status", "paths", model.RevisionProp, "a\x00b"), pick(t, "", "redis", "two\nlines", "retired", "proposed", "rejected")
+		key, value := pick(t, "ttl", "storage", "status", "status", "paths", "paths", model.RevisionProp, "a\x00b"), pick(t, "", "redis", "two\nlines", "retired", "proposed", "rejected")
 		switch op := pick(t, model.SetProp, model.SetProp, model.UpsertElement, model.AddLink, model.RetireLink, ""); op {
 		case "":
 			continue
@@ -76,7 +76,7 @@ func randomVerb(t *rapid.T, d model.Decision, written []model.ElementID, earlier
 	} else if isProposal && !chance(t, 4) {
 		subject = model.DecisionID(id)
 	}
-	switch verb := pick(t, "rule", "replace", model.Propose, model.Reject, model.Comment, model.Amend, model.Retract); verb {
+	switch verb := pick(t, "rule", "replace", model.Propose, model.Reject, model.Comment, model.Amend, model.Retract, model.Retract); verb {
 	case "rule":
 		mark(model.RuleMark, "")
 		written = append(written, on.ID())

@@ -80,7 +80,7 @@ func listsAgreeWithOracle(t *rapid.T, r *Reader, o *oracle) {
 }
 
 // familyAgrees checks an element's names against the links that hold, and its values against the last writes.
-func familyAgrees(t *rapid.T, r *Reader, o *oracle, id model.ElementID) {
+func familyAgrees(t *rapid.T, r *Reader, all, o *oracle, id model.ElementID) {
 	entity := r.Entity(id)
 	var renames, merges []model.ElementID
 	for k, value := range o.values[id] {
@@ -101,11 +101,40 @@ func familyAgrees(t *rapid.T, r *Reader, o *oracle, id model.ElementID) {
 	for k, last := range r.Current(id) {
 		got[k] = last.Value
 	}
-	want, _ := o.valuesOf(entity.Root())
+	want, at := o.valuesOf(entity.Root())
+	if paths, by := all.keptPaths(entity.Root().Members()); by != nil && want[model.PathsKey] == "" {
+		if emptied, ok := at[model.PathsKey]; !ok || o.events[emptied].Order().Compare(by.Order()) < 0 {
+			want[model.PathsKey] = paths
+		}
+	}
 	isUnset := func(_ model.ValueKey, value string) bool { return value == "" }
 	maps.DeleteFunc(got, isUnset)
 	maps.DeleteFunc(want, isUnset)
 	same(t, "the values of a family", got, want)
+}
+
+// keptPaths finds the paths of a retracted decision that another relies on. Of several, it takes the one that was retracted last.
+func (o *oracle) keptPaths(family []model.ElementID) (paths string, by *model.Event) {
+	latest := -1
+	for i, e := range slices.Backward(o.events) {
+		retractions := o.says(model.Retract, e.Decision.ID)
+		for _, w := range e.Decision.FinalWrites() {
+			if len(retractions) == 0 || w.Key != model.PathsKey || w.Value == "" || !slices.Contains(family, w.Element) {
+				continue
+			}
+			retracted := slices.Index(o.events, retractions[0])
+			relies := func(later *model.Event) bool {
+				d := &later.Decision
+				isNote := !slices.Contains(slices.Collect(maps.Values(o.authority[d.ID])), true)
+				return o.isListed(later) && !o.isVoid(later) && slices.Contains(d.Shapes, w.Element) && (o.authority[d.ID][w.Element] || isNote) &&
+					(slices.Index(o.events, later) < retracted || slices.Contains(d.Supersedes, e.Decision.ID))
+			}
+			if retracted > latest && slices.ContainsFunc(o.events[i+1:], relies) {
+				paths, by, latest = w.Value, e, retracted
+			}
+		}
+	}
+	return paths, by
 }
 
 // valuesOf gives an entity's values, and the place in the replay of the write that gives each.

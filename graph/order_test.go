@@ -144,7 +144,7 @@ func rulesAgree(t *rapid.T, r *Reader, o *oracle, calm bool) {
 	}
 	visible := o.visible()
 	for id := range o.values {
-		familyAgrees(t, r, visible, id)
+		familyAgrees(t, r, o, visible, id)
 		if calm && r.Branch(id) == nil {
 			standingsAgree(t, r, o, visible, id)
 		}

@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"cmp"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -15,7 +15,7 @@ import (
 // patterns are the lists under which a root is found from a file.
 type patterns struct {
 	own string
-	// proposed are those of ProposedPaths, if it has none of its own.
+	// proposed are those of ProposedPaths.
 	proposed string
 }
 
@@ -42,31 +42,27 @@ func (r *Reader) Paths(visit func(root model.ElementID, paths string)) {
 	}
 }
 
-// ProposedPaths returns the patterns that waiting or rejected proposals would give a root on which nothing is decided yet.
-// It leaves out the proposals of other repositories than repo.
-func (r *Reader) ProposedPaths(root model.ElementID, repo string) string {
-	return r.proposedPaths(root, r.standingsOf(root), repo)
+// ProposedPaths yields each waiting or rejected proposal that would give a root paths, with those paths.
+func (r *Reader) ProposedPaths(root model.ElementID) iter.Seq2[model.Serial, string] {
+	return r.proposedPaths(r.standingsOf(root), r.Family(root))
 }
 
-func (r *Reader) proposedPaths(root model.ElementID, s *standings, repo string) string {
-	var lists []string
-	for i, standing := range tracked {
-		for serials := s.decisions[i].Iterator(); serials.HasNext(); {
-			serial := model.Serial(serials.Next())
-			if standing.IsLive() && r.tookEffect(serial) {
-				return ""
-			} else if !r.IsProposal(serial) || model.DifferentRepos(repo, r.Event(serial).Decision.Repo()) {
-				continue
-			}
-			for w := range r.Event(serial).Decision.Writes() {
-				if w.Key == model.PathsKey && w.Element == root {
-					lists = append(lists, w.Value)
+func (r *Reader) proposedPaths(s *standings, family []model.ElementID) iter.Seq2[model.Serial, string] {
+	return func(yield func(model.Serial, string) bool) {
+		for _, standing := range []model.Standing{model.Proposed, model.Rejected} {
+			for _, n := range s.decisions[slices.Index(tracked[:], standing)].ToArray() {
+				if !r.IsProposal(model.Serial(n)) {
+					continue
+				}
+				d := &r.Event(model.Serial(n)).Decision
+				for w := range d.Writes() {
+					if w.Key == model.PathsKey && slices.Contains(family, w.Element) && !d.Has(model.UpkeepMark) && !yield(model.Serial(n), w.Value) {
+						return
+					}
 				}
 			}
 		}
 	}
-	slices.Sort(lists) // since serials differ between replicas
-	return joinPaths("", lists)
 }
 
 // WithPatternsAt lists the roots that have a pattern whose fixed part is one of these files or folders.
@@ -170,10 +166,10 @@ func writePaths(out storage.Writer, id model.ElementID, had, has patterns) {
 		out.Set(storage.Key(tablePaths).Element(id), storage.Row{}.Text(has.own).Text(has.proposed))
 	}
 	kept := map[string]bool{}
-	for pattern := range model.SplitPaths(cmp.Or(had.own, had.proposed)) {
+	for pattern := range model.SplitPaths(had.own + "\n" + had.proposed) {
 		kept[model.NewPlace(pattern).Fixed()] = false
 	}
-	for pattern := range model.SplitPaths(cmp.Or(has.own, has.proposed)) {
+	for pattern := range model.SplitPaths(has.own + "\n" + has.proposed) {
 		kept[model.NewPlace(pattern).Fixed()] = true
 	}
 	for _, fixed := range slices.Sorted(maps.Keys(kept)) {
@@ -227,5 +223,5 @@ func carriesValuesOver(d *model.Decision) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(model.ParseRefs(d.OwnRefs()), func(ref model.Ref) bool { return ref.System == "reverts" })
+	return d.IsRevert()
 }

@@ -102,15 +102,18 @@ func (c *valueCursor) history(yield func(derive.Written) bool) {
 	for it := c.least(); c.at(it); it = c.least() {
 		k, value := storage.Fields(it.Key()[len(it.Key())-valueSuffix:]), storage.Fields(it.Value())
 		w := derive.Written{Order: k.NewestFirst(), Decision: value.Decision(), Serial: value.Serial(), Date: value.Int()}
-		if c.void == nil || !c.void.Contains(uint32(w.Serial)) {
-			value.Flags(&w.Joins, &w.Authority, &w.Implied, &w.Counts, &w.Spread)
-			w.Total = value.Count()
-			w.Value = string(value)
-			w.Element = c.elements[slices.Index(c.its, it)]
-			w.Date, w.Duplicate = c.r.believedDate(w.Date, w.Serial), duplicates.Contains(uint32(w.Serial))
-			if !yield(w) {
-				return
-			}
+		value.Flags(&w.Joins, &w.Authority, &w.Implied, &w.Counts, &w.Spread)
+		w.Total = value.Count()
+		w.Value = string(value)
+		w.Element = c.elements[slices.Index(c.its, it)]
+		w.Date, w.Duplicate = c.r.believedDate(w.Date, w.Serial), duplicates.Contains(uint32(w.Serial))
+		counts := c.void == nil || !c.void.Contains(uint32(w.Serial))
+		if !counts {
+			key := storage.Fields(c.value)
+			w, counts = derive.PassedOn(c.r, c.elements, key.ValueKey(), w)
+		}
+		if counts && !yield(w) {
+			return
 		}
 		it.Next()
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"precedent/model/codes"
@@ -84,4 +85,14 @@ func CheckSecrets(text string) error {
 			LiftedBy(AllowSecret)
 	}
 	return nil
+}
+
+const revertsSystem = "reverts"
+
+// Reverts is the refs of a decision that puts back what another did.
+func Reverts(id DecisionID) []Ref { return []Ref{{System: revertsSystem, URL: string(id)}} }
+
+// IsRevert reports whether the decision puts back what another did.
+func (d *Decision) IsRevert() bool {
+	return slices.ContainsFunc(ParseRefs(d.OwnRefs()), func(ref Ref) bool { return ref.System == revertsSystem })
 }

@@ -16,6 +16,8 @@ type Work struct {
 	commits []git.Authored
 	// team is the newest commits of the default git branch.
 	team func() []git.Authored
+	// isShared reports whether the default git branch has a commit.
+	isShared func(commit string) bool
 }
 
 const (
@@ -36,6 +38,10 @@ func ReadWork(ctx context.Context, dir, gitBranch string) Work {
 		commits, _ := head.checkout.Authors(ctx, mostCommits, base)
 		return commits
 	})}
+	w.isShared = func(commit string) bool {
+		_, err := head.checkout.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, base)
+		return err == nil
+	}
 	for _, tip := range []string{"refs/heads/" + gitBranch, "refs/remotes/origin/" + gitBranch} {
 		start := base
 		if before := head.checkout.BeforeMerging(ctx, tip, base); before != "" {
@@ -52,14 +58,16 @@ func (w Work) Has(commit string) bool {
 	return slices.ContainsFunc(w.commits, func(c git.Authored) bool { return c.Commit == commit })
 }
 
-// Excludes takes who recorded something, when, and at which commit. It reports whether that shows it to be no part of this work:
-// it was not at one of these commits, and is either from long before them, or by a teammate who wrote none of them.
+// Excludes takes who recorded something, when, and at which commit. It reports whether that shows it to be no part of this work.
 func (w Work) Excludes(person string, when time.Time, commit string) bool {
 	if len(w.commits) == 0 || w.Has(commit) {
 		return false
 	}
-	first := slices.MinFunc(w.commits, func(a, b git.Authored) int { return a.When.Compare(b.When) })
 	isTheirs := func(c git.Authored) bool { return strings.EqualFold(c.Author, person) }
-	// Someone whom git does not know may be the author under another name.
-	return first.When.Sub(when) > planning || !slices.ContainsFunc(w.commits, isTheirs) && slices.ContainsFunc(w.team(), isTheirs)
+	if !slices.ContainsFunc(w.commits, isTheirs) && slices.ContainsFunc(w.team(), isTheirs) { // someone whom git does not know may be the author
+		return true
+	}
+	// A rebase keeps the dates of commits. So before the first, this git branch can only have been at a commit of the default one.
+	first := slices.MinFunc(w.commits, func(a, b git.Authored) int { return a.When.Compare(b.When) }).When
+	return first.Sub(when) > planning || when.Before(first) && commit != "" && !w.isShared(commit)
 }

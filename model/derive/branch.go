@@ -25,7 +25,8 @@ type Branch struct {
 	ignored map[model.DecisionID]bool
 	// before is the graph without any side.
 	before viewpoint
-	// clashing lists the decisions whose values contradict each other only because the sides gave one name to different things.
+	// clashing lists the decisions that another side contradicts without setting their values: it gave their element's
+	// name to another thing, or retired it.
 	clashing []model.DecisionID
 }
 
@@ -181,6 +182,7 @@ func (b *Branch) describe(s *sides) {
 	} else {
 		b.compareWrites()
 	}
+	b.disputeEndings()
 }
 
 // hiding adds the ignored decisions to those that hidden hides.

@@ -12,7 +12,7 @@ import (
 	"precedent/model"
 )
 
-// Log is the facts that the rules read. It leaves out the writes of retracted decisions and of retractions.
+// Log is the facts that the rules read. It leaves out the writes of retracted decisions and of retractions, but see PassedOn.
 type Log interface {
 	// Name is an element's first spelling.
 	Name(model.ElementID) model.Name

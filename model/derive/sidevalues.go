@@ -38,9 +38,22 @@ func (s *SideValues) add(before string, made SideValue) {
 	s.count++
 }
 
+// set changes the value on a side.
+func (s *SideValues) set(side int, made SideValue) {
+	if at, found := s.find(side); found {
+		s.changed[at].SideValue = made
+	} else {
+		s.changed = slices.Insert(s.changed, at, sideResult{side, made})
+	}
+}
+
+func (s SideValues) find(side int) (at int, found bool) {
+	return slices.BinarySearchFunc(s.changed, side, func(r sideResult, side int) int { return r.side - side })
+}
+
 // At is the value on the side with this number.
 func (s SideValues) At(side int) SideValue {
-	if at, found := slices.BinarySearchFunc(s.changed, side, func(r sideResult, side int) int { return r.side - side }); found {
+	if at, found := s.find(side); found {
 		return s.changed[at].SideValue
 	}
 	return SideValue{Value: s.before}

@@ -18,8 +18,8 @@ type Assessment struct {
 	Status string
 	// Successors lists the elements that supersede the family.
 	Successors []model.ElementID
-	// PathsOfSides has what each side makes of the paths, while a branch disputes them or one side has taken them all away.
-	PathsOfSides []string
+	// DisputedPaths has what each side makes of the paths, while a branch disputes them.
+	DisputedPaths []string
 }
 
 // Assessed is the standing of a decision on one family.
@@ -236,9 +236,9 @@ func (a *assessor) readHeads(e *Entity) {
 	if branch == nil {
 		return
 	}
-	if at := slices.Index(branch.Keys, model.PathsKey); at >= 0 && (branch.Contests[at].Disputed || branch.Contests[at].Current == "") {
+	if at := slices.Index(branch.Keys, model.PathsKey); at >= 0 && branch.Contests[at].Disputed {
 		for _, side := range branch.Contests[at].Sides.All() {
-			a.PathsOfSides = append(a.PathsOfSides, side.Value)
+			a.DisputedPaths = append(a.DisputedPaths, side.Value)
 		}
 	}
 	for _, id := range branch.disputers() {

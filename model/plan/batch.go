@@ -160,7 +160,7 @@ func (b *batch) place(item int, c *compiled) error {
 		if !b.policy.AsHistory {
 			return err
 		}
-		b.Warnings = append(b.Warnings, fmt.Sprintf("%q is kept as a note, since later decisions hold its values", c.Title))
+		b.Warnings = append(b.Warnings, fmt.Sprintf("%q is kept as a note, since later decisions have overtaken it", c.Title))
 		return b.place(item, b.asHistory(c))
 	}
 	if err := b.checkRetires(c); err != nil {

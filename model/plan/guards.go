@@ -40,7 +40,7 @@ func (b *batch) checkText(item *Item) error {
 	return model.CheckSecrets(text)
 }
 
-// checkDate refuses to let a decision overwrite a value that was decided on a later day.
+// checkDate refuses to let a decision overwrite a value that was decided on a later day, or outlive a later closing of its element.
 func (b *batch) checkDate(c *compiled) error {
 	if !c.dated || b.policy.Override {
 		return nil
@@ -51,6 +51,22 @@ func (b *batch) checkDate(c *compiled) error {
 			return model.Refuse(codes.BackDated, "the decision is dated %s, but would overwrite %s, which was decided on %s",
 				c.date.Format(time.DateOnly), b.describe(w), then.Format(time.DateOnly)).
 				About(model.Details{Element: w.Element, Decision: held.Decision}).LiftedBy(model.AsHistory, model.Override)
+		}
+	}
+	return b.checkClosedLater(c)
+}
+
+// checkClosedLater leaves an imported record alone, since that always ends with its element.
+func (b *batch) checkClosedLater(c *compiled) error {
+	if slices.ContainsFunc(c.FinalWrites(), func(w model.Write) bool { return w.Key == model.RevisionKey || w.MayClose() }) {
+		return nil
+	}
+	for _, id := range c.Targets {
+		status := b.held(model.Write{Element: id, Key: model.StatusKey})
+		if then := time.Unix(status.Date, 0).UTC(); model.StatusStanding(status.Value) == model.Replaced && then.After(model.DayOf(c.date).To) {
+			return model.Refuse(codes.BackDated, "the decision is dated %s, but would be in force on %s, which has been %s since %s",
+				c.date.Format(time.DateOnly), b.element(id).name.Shown(), status.Value, then.Format(time.DateOnly)).
+				About(model.Details{Element: id, Decision: status.Decision}).LiftedBy(model.AsHistory, model.Override)
 		}
 	}
 	return nil

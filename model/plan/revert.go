@@ -21,7 +21,7 @@ func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]
 	} else if d.Standing == model.Disputed && !writer.Owns(world.Install(d.Serial)) { // the revert would extend the writer's side, and overwrite that
 		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", title).About(about)
 	}
-	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: revertsRef(d.ID)}}
+	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: model.Reverts(d.ID)}}
 	undo := slices.DeleteFunc(undoWrites(world, d), func(w model.Write) bool {
 		return strandsLaterDecisions(world, d, w) || proposing && removesPaths(d, w)
 	})
@@ -53,10 +53,6 @@ func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]
 		return nil, model.Refuse(codes.NothingToRevert, "%q holds no change that could be put back", title).About(about)
 	}
 	return splitToFit(world, item), nil
-}
-
-func revertsRef(id model.DecisionID) []model.Ref {
-	return []model.Ref{{System: "reverts", URL: string(id)}}
 }
 
 // standsWithoutValues reports whether a decision would keep its standing with all its values put back.

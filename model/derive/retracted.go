@@ -2,6 +2,24 @@ package derive
 
 import "precedent/model"
 
+// Readers pass over the writes of a retracted decision. This file has the two cases in which that would do harm.
+
+// PassedOn takes a write of a retracted decision to the value k of some elements. If that write replaced a decision, and a
+// later decision replaced the retracted one in turn, it returns the write as one of that later decision.
+//
+// Say that B replaces A, and C replaces B. If B is retracted, A is now replaced by C, and does not come back.
+func PassedOn(log Log, elements []model.ElementID, k model.ValueKey, w Written) (Written, bool) {
+	if !k.IsState() || model.StateStanding(w.Value) != model.Replaced {
+		return w, false
+	}
+	next := Newest(log.RawWrites(elements, model.StateKey(w.Decision)))
+	if model.StateStanding(next.Value) != model.Replaced {
+		return w, false
+	}
+	next.Order = w.Order
+	return next, true
+}
+
 // withKeptPaths adds to a history of paths the one write that still counts although its decision was retracted.
 //
 // Ann records "Use Redis" on Cart, with the paths src/cart. Ben adds "Never log it". If Ann retracts hers, Cart keeps
