@@ -41,6 +41,9 @@ func (a *App) connect(ctx context.Context, url string) (replica remote.Replica, 
 // Remote is the remote's URL, or "" for none.
 func (a *App) Remote() (string, error) { return a.Settings().Remote() }
 
+// HasSynced reports whether any decision has ever gone between the store and a remote.
+func (a *App) HasSynced() bool { return remote.HasSynced(a.store) }
+
 // SetRemote names the remote, making it if it is a folder. Unless yes, a store that has synced before
 // refuses, with ErrOtherTeam, one that has no writer in common with it.
 func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {

@@ -11,8 +11,8 @@ import (
 	"precedent/model"
 )
 
-// The state files hold what a store remembers of its remote. They only save time: what they say is
-// checked against the shards and the bucket before it is used.
+// The state files hold what a store remembers of its remote. What they say is checked against the shards
+// and the bucket before it is used. They save time, and the cursors also show that a bucket has been emptied.
 const (
 	cursorsFile = "sync/cursors.json"
 	pushedFile  = "sync/pushed.json"

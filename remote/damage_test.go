@@ -333,8 +333,23 @@ func TestFormerInstallsEventsOutliveTheLossOfEverySeal(t *testing.T) {
 	for _, key := range bucket.Keys("") {
 		bucket.Set(key, nil)
 	}
+	repair(t, m)
 	Converge(m)
 	m.Holds("a")
+}
+
+func TestLostSealsAreWrittenAgainWithOneNote(t *testing.T) {
+	bucket := &Memory{}
+	m := NewMachine(t, bucket)
+	for _, title := range []string{"a", "b", "c"} {
+		m.Push(title)
+	}
+	for _, key := range bucket.Keys("seals/") {
+		bucket.Set(key, nil)
+	}
+	if notes := m.Push().Notes; len(notes) != 1 || len(bucket.Keys("seals/")) != 3 {
+		t.Errorf("the notes are %q, and the seals %v", notes, bucket.Keys("seals/"))
+	}
 }
 
 // withheld refuses to read the segments of the first ten unsigned writers.

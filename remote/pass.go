@@ -14,6 +14,7 @@ import (
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote/listing"
+	"precedent/remote/notice"
 	"precedent/remote/pack"
 )
 
@@ -48,10 +49,14 @@ type pass struct {
 	strandedFiles []log.Aside
 	// listings is how many requests it takes to list the shards one by one, where that is needed.
 	listings int
-	// badFolders are the problems of folders in the bucket whose names are not install ids.
+	// badFolders are the problems of folders in the bucket that are no shard's.
 	badFolders []Problem
 	// notes are about no one shard.
 	notes []string
+	// moved is set if the log has left this bucket in a purge that the store has yet to follow. Only a repair goes on then.
+	moved *notice.Moved
+	// cannotPush is why the pass may only pull from this bucket, or nil.
+	cannotPush error
 }
 
 // startPass finds the shards in the store and in the bucket, and prepares a shardSync for each.
@@ -72,7 +77,7 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 		if listed, err = survey(ctx, client, known); err != nil {
 			return nil, err
 		}
-		if err := p.obeyNotices(ctx, why.mode, listed); err != nil {
+		if err := p.admitBucket(ctx, why, known, listed); err != nil {
 			return nil, err
 		}
 	}
@@ -82,6 +87,8 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 	}
 	if why.pullOnly {
 		me.cannotWrite = errPullOnly
+	} else if p.cannotPush != nil {
+		me.cannotWrite = p.cannotPush
 	}
 	snapshot, err := r.Store.Snapshot()
 	if err != nil {
@@ -129,6 +136,21 @@ func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 		p.shards = append(p.shards, s)
 	}
 	return p, nil
+}
+
+// admitBucket refuses a bucket through which a sync could undo a purge.
+func (p *pass) admitBucket(ctx context.Context, why purpose, known cursors, listed map[model.InstallID]*listing.Shard) error {
+	notices, err := p.obeyNotices(ctx, why.mode, listed)
+	if err == nil && why.mode != repairing {
+		err = checkNotEmptied(known, listed)
+	}
+	if err != nil {
+		return err
+	}
+	if err = p.restoreNotices(ctx, why, notices); errors.Is(err, fs.ErrPermission) && why.mode == syncing {
+		p.cannotPush, err = err, nil // a member who may only read still pulls
+	}
+	return err
 }
 
 // reportBadFolder reports segments in a folder whose name would not be safe as a file name.

@@ -43,6 +43,16 @@ type bulletin struct {
 	Newest map[model.InstallID]string `json:"newest"`
 }
 
+// lacksAll reports whether the store has synced some shards, and the bulletin names none of them.
+func (b bulletin) lacksAll(known cursors) bool {
+	for install := range known {
+		if b.Newest[install] != "" {
+			return false
+		}
+	}
+	return len(known) > 0
+}
+
 // pollState is what a store remembers between polls.
 type pollState struct {
 	// Tag is that of the last bulletin whose news were taken in, and TeamListedAt is its ListedAt.
@@ -80,7 +90,8 @@ func (r Replica) Poll(ctx context.Context, now time.Time) Report {
 func (r Replica) poll(ctx context.Context, now time.Time, report *Report) error {
 	state := loadState[pollState](r.Store, pollFile)
 	board, tag, err := newClient(r.Bucket).readBulletin(ctx, state.Tag)
-	if err == nil {
+	changed := err == nil
+	if changed {
 		state.Tag, state.TeamListedAt = tag, board.ListedAt
 	} else if !errors.Is(err, ErrNotChanged) {
 		return err
@@ -89,7 +100,9 @@ func (r Replica) poll(ctx context.Context, now time.Time, report *Report) error 
 	if err != nil {
 		return err
 	}
-	if !complete || wanted[notice.Folder] || state.listingDue(now) {
+	// Only a whole listing shows whether the bucket has been emptied, or has been given a purged log.
+	mayBeAnotherLog := changed && len(wanted) > 0 && board.lacksAll(loadState[cursors](r.Store, cursorsFile))
+	if !complete || mayBeAnotherLog || wanted[notice.Folder] || state.listingDue(now) {
 		err = r.syncAndCorrectBulletin(ctx, now, report)
 		state.ListedAt, state.Listings = now, report.Listings
 	} else if len(wanted) > 0 {

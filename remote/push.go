@@ -82,7 +82,11 @@ func (s *shardSync) reseal(ctx context.Context, segments []position) error {
 		if err := s.create(ctx, sealUpload(seal.New(s.key, segment.seq, segment.count, segment.end))); err != nil {
 			return err
 		}
-		s.result.note("%s had lost its seal, which was written again", segment.key)
+	}
+	if len(segments) == 1 {
+		s.result.note("%s had lost its seal, which was written again", segments[0].key)
+	} else {
+		s.result.note("%d segments of %s had lost their seals, which were written again", len(segments), s.install)
 	}
 	return nil
 }

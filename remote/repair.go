@@ -25,12 +25,19 @@ type Repairs struct {
 // Whatever it displaces it sets aside. A Check afterwards tells what is left.
 func (r Replica) Repair(ctx context.Context) (repairs Repairs, err error) {
 	err = r.withSyncLock(ctx, func() error {
-		cuts, err := r.cutDamage(ctx)
+		// If the store has a remote that cannot be reached, nothing is cut, because the bucket is to restore those lines.
+		p, err := r.startPass(ctx, purpose{mode: repairing})
+		if err != nil {
+			return err
+		}
+		cuts, err := r.cutDamage(p)
 		if err != nil {
 			return err
 		}
 		var report Report
-		if r.Bucket != nil {
+		if p.moved != nil { // the team is deleting what this bucket has, so only the shards are mended
+			err = r.sync(ctx, purpose{mode: repairing, pullOnly: true}, &report)
+		} else if r.Bucket != nil {
 			err = r.repairBucket(ctx, &repairs, &report)
 		}
 		for _, c := range cuts {
@@ -42,6 +49,9 @@ func (r Replica) Repair(ctx context.Context) (repairs Repairs, err error) {
 		repairs.Done = append(repairs.Done, report.Notes...)
 		if report.Rerecorded > 0 {
 			repairs.Done = append(repairs.Done, fmt.Sprintf("recorded %d stranded decisions again, under a fresh identity", report.Rerecorded))
+		}
+		if err == nil && p.moved != nil {
+			return p.moved.Refusal()
 		}
 		return err
 	})
@@ -57,13 +67,8 @@ type cut struct {
 	file    log.Aside
 }
 
-// cutDamage shortens each damaged shard, and sets the rest of it aside. If the store has a remote that
-// cannot be reached it cuts nothing, because the bucket is to restore those lines.
-func (r Replica) cutDamage(ctx context.Context) ([]cut, error) {
-	p, err := r.startPass(ctx, purpose{mode: repairing})
-	if err != nil {
-		return nil, err
-	}
+// cutDamage shortens each damaged shard, and sets the rest of it aside.
+func (r Replica) cutDamage(p *pass) ([]cut, error) {
 	p.verifyShards(nil, verifyLines)
 	var cuts []cut
 	for _, s := range p.shards {

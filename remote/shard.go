@@ -132,7 +132,10 @@ func (s *shardSync) startingPoint(ctx context.Context) (position, error) {
 	if s.cursorHolds() {
 		return position{seq: s.cursor.Seq, end: s.cursor.Mark}, nil
 	}
-	return position{}, s.remote.listFromStart(ctx)
+	if err := s.remote.listFromStart(ctx); err != nil {
+		return position{}, err
+	}
+	return position{}, s.checkShardNotEmptied()
 }
 
 // cursorHolds reports whether the listing and the local shard still agree at the cursor.

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
@@ -85,61 +84,6 @@ func listAll(ctx context.Context, c *client) (map[model.InstallID]*listing.Shard
 func entryOf(object Object) (install model.InstallID, entry listing.Entry, ok bool) {
 	install, seq, count, ok := listing.ParseKey(object.Key)
 	return install, listing.Entry{Key: object.Key, Size: object.Size, Tag: object.Tag, Seq: seq, Count: count}, ok
-}
-
-// obeyNotices stops a pass that a purge forbids. It takes out of listed what a purge has put there that is no shard.
-func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) error {
-	if _, found := listed[notice.Folder]; !found {
-		return nil
-	}
-	notices, err := p.client.readNotices(ctx)
-	if err != nil {
-		return err
-	}
-	if notices.Moved != nil && m == syncing { // a store may still be checked and repaired before it moves
-		return notices.Moved.Refusal()
-	}
-	delete(listed, notice.Folder)
-	if notices.Purge == nil {
-		return nil
-	}
-	withSegments, err := p.client.folders(ctx, listing.SegmentsDir)
-	if err != nil {
-		return err
-	}
-	for _, install := range notices.Purge.Fenced() {
-		// A sync only notes old segments, so that teammates can still move here.
-		if delete(listed, install); slices.Contains(withSegments, string(install)) && m == syncing {
-			p.notes = append(p.notes, notice.OldShardIsBack(install).Error())
-		} else if slices.Contains(withSegments, string(install)) {
-			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
-		}
-	}
-	return notices.Admit(p.store)
-}
-
-func (c *client) readNotices(ctx context.Context) (notices notice.Notices, err error) {
-	for object, err := range c.list(ctx, notice.Dir, "") {
-		if err == nil {
-			err = notices.Read(object.Key, func() (io.ReadCloser, error) { return c.get(ctx, object.Key) })
-		}
-		if err != nil {
-			return notices, err
-		}
-	}
-	return notices, nil
-}
-
-// Notices returns what purges have left in the bucket.
-func (r Replica) Notices(ctx context.Context) (notices notice.Notices, err error) {
-	err = r.withSyncLock(ctx, func() error {
-		c := newClient(r.Bucket)
-		if err = c.refresh(ctx); err == nil {
-			notices, err = c.readNotices(ctx)
-		}
-		return err
-	})
-	return notices, err
 }
 
 // SharesWriter reports whether the bucket holds a shard that the store has too.

@@ -74,6 +74,7 @@ func (o *outbox) save() error {
 func (o *outbox) describe(earlier *notice.Purge) {
 	if earlier != nil {
 		o.Purge.Replaced = slices.Clone(earlier.Replaced)
+		o.Purge.Earlier = append(slices.Clone(earlier.Earlier), earlier.ID)
 	}
 	for _, s := range o.Shards {
 		o.Purge.Shards = append(o.Purge.Shards, notice.Shard{Install: s.Install, Events: s.Events, From: append([]model.InstallID{s.From}, earlier.From(s.From)...)})

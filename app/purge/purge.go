@@ -28,6 +28,7 @@ import (
 	"precedent/model/codes"
 	"precedent/model/redact"
 	"precedent/remote"
+	"precedent/remote/backends"
 	"precedent/remote/notice"
 )
 
@@ -118,7 +119,7 @@ func (m *mover) prepare(ctx context.Context, request Request) error {
 	}
 	// The new log must have all that the team has. A push might send the very secret.
 	if _, err := m.app.Pull(ctx); err != nil {
-		return err
+		return explainOldRemote(err)
 	}
 	ids, err := findDecisions(ctx, m.app, request.Decisions)
 	if err != nil {
@@ -144,6 +145,15 @@ func (m *mover) prepare(ctx context.Context, request Request) error {
 	m.outbox.Preview.ProjectFile, m.outbox.Preview.Writers = project.Remote != "", writersOf(m.outbox.Shards)
 	m.outbox.describe(notice.Of(m.store))
 	return nil
+}
+
+// explainOldRemote gives its own code to a failure that means that the old remote is gone. The usual fixes,
+// to name another remote or to fill this one again, would upload the very text that is to be purged.
+func explainOldRemote(err error) error {
+	if code := model.CodeOf(err); code == codes.RemoteNotFound || code == codes.RemoteEmptied {
+		return model.Refuse(codes.OldRemoteGone, "a purge first reads the old remote, and that is missing or has been emptied")
+	}
+	return err
 }
 
 // checkEmpty refuses a remote that holds any part of a log, or that would be deleted with the old one.
@@ -177,8 +187,8 @@ func isWithin(outer, inner string) bool {
 	if folder := folderOf(outer); folder != "" {
 		return folderOf(inner) != "" && files.Contains(folder, folderOf(inner))
 	}
-	outer, outerOptions, _ := strings.Cut(outer, "?")
-	inner, innerOptions, _ := strings.Cut(inner, "?")
+	outer, outerOptions, _ := strings.Cut(backends.SharedURL(outer), "?")
+	inner, innerOptions, _ := strings.Cut(backends.SharedURL(inner), "?")
 	return outerOptions == innerOptions && strings.HasPrefix(inner+"/", strings.TrimSuffix(outer, "/")+"/")
 }
 
@@ -187,8 +197,8 @@ func (m *mover) leaveNotice(ctx context.Context) error {
 	if m.from == "" || m.from == m.to {
 		return nil
 	}
-	moved := notice.Moved{Stamp: m.outbox.Purge.Stamp, To: m.to}
-	return withBucket(ctx, m.from, m.store, func(bucket remote.Bucket) error {
+	moved := notice.Moved{Stamp: m.outbox.Purge.Stamp, To: backends.SharedURL(m.to)}
+	err := withBucket(ctx, m.from, m.store, func(bucket remote.Bucket) error {
 		there, err := claim(ctx, remote.Replica{Store: m.store, Bucket: bucket}, notice.MovedKey, notice.Encode(moved),
 			func(n notice.Notices) bool { return n.Moved != nil })
 		if err != nil {
@@ -200,6 +210,7 @@ func (m *mover) leaveNotice(ctx context.Context) error {
 		remote.AnnounceNotice(ctx, bucket)
 		return nil
 	})
+	return explainOldRemote(err)
 }
 
 // writersOf lists whose shards a purge rewrites.

@@ -74,7 +74,29 @@ func Search(ctx context.Context, a *app.App) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	s := search{report: Report{Finds: []Find{}}}
+	s, err := searchEvents(ctx, files)
+	if err != nil {
+		return Report{}, err
+	}
+	err = s.readDrafts(drafts.Of(a))
+	return s.report, err
+}
+
+// InShards looks through the shards of another store in the same way.
+func InShards(ctx context.Context, shards []log.Shard) ([]Find, error) {
+	var files []file
+	for _, shard := range shards {
+		files = append(files, file{InLog, shard.Path})
+	}
+	s, err := searchEvents(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	return s.report.Finds, nil
+}
+
+func searchEvents(ctx context.Context, files []file) (s *search, err error) {
+	s = &search{report: Report{Finds: []Find{}}}
 	s.workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, file := range files {
 		if err = s.readEvents(ctx, file); err != nil {
@@ -82,13 +104,12 @@ func Search(ctx context.Context, a *app.App) (Report, error) {
 		}
 	}
 	if err := cmp.Or(err, s.workers.Wait()); err != nil {
-		return Report{}, err
+		return nil, err
 	}
 	for _, b := range s.batches {
 		s.report.Finds = append(s.report.Finds, b.finds...)
 	}
-	err = s.readDrafts(drafts.Of(a))
-	return s.report, err
+	return s, nil
 }
 
 // A file is a file of the store that may hold credentials.

@@ -34,7 +34,7 @@ func Check(ctx context.Context, s settings.Files) error {
 	case seen == file.Remote:
 		return nil
 	}
-	if target, err := targetOf(ctx, s, file); err == nil && target.URL == current {
+	if target, err := targetOf(ctx, s, file); err == nil && target.WithOwnParts(s).URL == current {
 		_ = s.SaveRemote(ctx, current) // this only spares the next command the comparison
 		return nil
 	}
@@ -86,6 +86,14 @@ func (t Target) Warning() string {
 		"If the repository is public, so is the log."
 }
 
+// WithOwnParts adds the personal parts of the store's present remote, such as its AWS profile, to a remote
+// that the team has named. It does so only if both are on one server.
+func (t Target) WithOwnParts(s settings.Files) Target {
+	current, _ := s.Remote() // settings that cannot be read have nothing to keep
+	t.URL = backends.WithPersonalParts(t.URL, current)
+	return t
+}
+
 // FromProject returns the remote that the project's file names.
 func FromProject(ctx context.Context, s settings.Files) (Target, error) {
 	file, err := s.ProjectFile()
@@ -120,6 +128,14 @@ func targetOf(ctx context.Context, s settings.Files, file settings.ProjectFile) 
 	return Target{at.URL(), file.Remote}, nil
 }
 
+// FromText returns the remote that the user has typed, in any form that the project's file takes.
+func FromText(ctx context.Context, s settings.Files, text string) (Target, error) {
+	if name, ok := (settings.ProjectFile{Remote: strings.TrimSpace(text)}).GitRemote(); ok {
+		return FromGit(ctx, s, name)
+	}
+	return FromURL(s, text)
+}
+
 // FromURL returns the remote at a URL or in a folder, as the user typed it in the working folder.
 func FromURL(s settings.Files, text string) (Target, error) {
 	text = strings.TrimSpace(text)
@@ -127,13 +143,12 @@ func FromURL(s settings.Files, text string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	target := Target{at.URL(), text}
+	target := Target{at.URL(), backends.SharedURL(text)}
 	if isRelativeFolder(text) {
-		fromTop, err := filepath.Rel(files.RealPath(s.Project), files.RealPath(at.URL()))
-		if err != nil {
-			return Target{}, err
+		target.forFile = at.URL() // if no relative path leads there, as to another drive
+		if fromTop, err := filepath.Rel(files.RealPath(s.Project), files.RealPath(at.URL())); err == nil {
+			target.forFile = filepath.ToSlash(fromTop)
 		}
-		target.forFile = filepath.ToSlash(fromTop)
 	}
 	return target, nil
 }

@@ -42,6 +42,32 @@ type Makeable interface {
 // Billed is an Address of a remote that charges for requests. Syncs in the background spare it.
 type Billed interface{ Billed() }
 
+// Personal is an Address whose URL may have parts that are right for only one person, such as an AWS profile.
+type Personal interface {
+	// SharedURL is the URL without those parts.
+	SharedURL() string
+	// WithPersonalParts is the URL with the personal parts of another, if it has none itself and they fit.
+	WithPersonalParts(other string) string
+}
+
+// SharedURL returns a remote's URL as teammates are to be given it.
+func SharedURL(url string) string {
+	at, _ := Parse(url) // whoever opens a bad URL reports it
+	if personal, ok := at.(Personal); ok {
+		return personal.SharedURL()
+	}
+	return url
+}
+
+// WithPersonalParts returns a URL that the team shares, with the personal parts of own where they fit.
+func WithPersonalParts(shared, own string) string {
+	at, _ := Parse(shared) // whoever opens a bad URL reports it
+	if personal, ok := at.(Personal); ok {
+		return personal.WithPersonalParts(own)
+	}
+	return shared
+}
+
 // Parse understands a URL or a folder's path. Its errors quote nothing of text, which may hold a secret.
 func Parse(text string) (Address, error) {
 	text = strings.TrimSpace(text)

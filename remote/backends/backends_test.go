@@ -54,3 +54,31 @@ func TestANewFolderIsReachedOnlyIfItsParentExists(t *testing.T) {
 		}
 	}
 }
+
+func TestAProfileIsNotShared(t *testing.T) {
+	for url, want := range map[string]string{
+		"s3://b/p?profile=ann": "s3://b/p",
+		"s3://b/p?endpoint=http://localhost:9000&profile=ann&region=x": "s3://b/p?endpoint=http://localhost:9000&region=x",
+		"s3://b/profile=ann":  "s3://b/profile=ann",
+		"../team?profile=ann": "../team?profile=ann",
+	} {
+		if got := backends.SharedURL(url); got != want {
+			t.Errorf("%s is shared as %s", url, got)
+		}
+	}
+}
+
+func TestAProfileIsKeptOnlyOnItsOwnServer(t *testing.T) {
+	for _, c := range []struct{ shared, own, want string }{
+		{"s3://b/new", "s3://b/old?profile=my+work", "s3://b/new?profile=my+work"},
+		{"s3://b/new?endpoint=http://localhost:1", "s3://b/old?profile=bob&endpoint=http://localhost:1/", "s3://b/new?endpoint=http://localhost:1&profile=bob"},
+		{"s3://b/new?endpoint=http://localhost:2", "s3://b/old?profile=bob", "s3://b/new?endpoint=http://localhost:2"},
+		{"s3://b/new?profile=chosen", "s3://b/old?profile=bob", "s3://b/new?profile=chosen"},
+		{"s3://b/new", "/srv/team", "s3://b/new"},
+		{"/srv/team", "s3://b/old?profile=bob", "/srv/team"},
+	} {
+		if got := backends.WithPersonalParts(c.shared, c.own); got != c.want {
+			t.Errorf("%+v gives %s", c, got)
+		}
+	}
+}

@@ -13,6 +13,8 @@ import (
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
+	"precedent/remote/git"
+	"precedent/remote/listing"
 )
 
 // Address is a remote that is a folder. It implements backends.Address and backends.Makeable.
@@ -60,6 +62,9 @@ func (at Address) Open(context.Context, string) (bucket remote.Bucket, done func
 
 // Make makes the folder, unless it exists.
 func (at Address) Make() error {
+	if err := at.checkNotRepository(); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(at.folder, 0o777); err != nil {
 		return model.Refuse(codes.BadRemoteURL, "cannot make the remote folder: %w", err).Advise("name a folder that you can write to")
 	}
@@ -68,9 +73,30 @@ func (at Address) Make() error {
 
 // Reach accepts a folder that does not exist yet only if the one above it exists.
 func (at Address) Reach(ctx context.Context) error {
+	if err := at.checkNotRepository(); err != nil {
+		return err
+	}
 	folder := at.folder
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
 		folder = filepath.Dir(folder)
 	}
 	return remote.Reach(ctx, Bucket{Root: folder})
+}
+
+// checkNotRepository refuses a bare git repository, or a .git folder. Files written there would be in no ref,
+// so git would never carry them. One that already holds a log as files is still accepted.
+func (at Address) checkNotRepository() error {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(at.folder, name))
+		return err == nil
+	}
+	if !has("HEAD") || !has("objects") || !has("refs") || has(listing.SegmentsDir) || has(listing.SealsDir) {
+		return nil
+	}
+	asGit, err := git.URLOf(at.folder)
+	if err != nil {
+		asGit = "git+file:///folder"
+	}
+	return model.Refuse(codes.BadRemoteURL, "%s is a git repository, and its path alone would use it as a plain folder", at.folder).
+		Advise("to keep the log in that repository, name it as " + asGit)
 }

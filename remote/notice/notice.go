@@ -61,6 +61,13 @@ type Purge struct {
 	Shards []Shard `json:"shards"`
 	// Replaced lists the installs of the log before this purge, and of those before earlier ones.
 	Replaced []model.InstallID `json:"replaced"`
+	// Earlier has the ids of the purges that this log went through before.
+	Earlier []string `json:"earlier,omitempty"`
+}
+
+// Includes reports whether this log has been through a purge: this one, or an earlier one. It is false if p is nil.
+func (p *Purge) Includes(purge Stamp) bool {
+	return p != nil && (p.ID == purge.ID || slices.Contains(p.Earlier, purge.ID))
 }
 
 // Shard is one that a purge wrote.

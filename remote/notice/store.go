@@ -47,6 +47,34 @@ func (n Notices) CheckFinished() error {
 	return nil
 }
 
+// Lack reports whether a remote with these notices must be given those of own, which is a store's purge or nil.
+func (n Notices) Lack(own *Purge) bool {
+	if own == nil || n.Purge != nil && !own.Includes(n.Purge.Stamp) {
+		return false
+	}
+	return !own.isOf(n.Purge) || !n.Finished || n.Moved != nil && own.Includes(n.Moved.Stamp)
+}
+
+// CheckNotOlder refuses a remote whose log has not been through own, which is a store's purge or nil.
+// writers are the installs that have segments there.
+func (n Notices) CheckNotOlder(own *Purge, writers []model.InstallID) error {
+	if own == nil || n.Purge.Includes(own.Stamp) {
+		return nil
+	}
+	// An unsigned shard has one id in both logs. It counts as the new one only beside a signed shard of the purge.
+	hasNewLog := slices.ContainsFunc(writers, func(install model.InstallID) bool { return log.Signed(install) && own.From(install) != nil })
+	isOld := func(install model.InstallID) bool {
+		return slices.Contains(own.Replaced, install) && (log.Signed(install) || !hasNewLog)
+	}
+	for _, install := range writers {
+		if isOld(install) || slices.ContainsFunc(n.Purge.From(install), isOld) { // another purge may have copied the old shard
+			return model.Refuse(codes.StaleRemote, "this remote has decisions from before the purge by %.40q on %s, and may hold the purged text",
+				own.By, own.At.UTC().Format(time.DateOnly))
+		}
+	}
+	return nil
+}
+
 // Admit decides whether a store may sync with a remote that a purge wrote. If it may, the store remembers that purge.
 func (n Notices) Admit(store *log.Store) error {
 	if err := n.CheckFinished(); err != nil {

@@ -9,6 +9,7 @@ import (
 	"precedent/app"
 	"precedent/app/answers"
 	"precedent/app/importing"
+	"precedent/model"
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
@@ -64,21 +65,30 @@ func statusMapping(pairs []string) map[string]string {
 }
 
 func (c *cli) importKgai() *cobra.Command {
-	return &cobra.Command{
+	var policy model.Policy
+	cmd := &cobra.Command{
 		Use:   "kgai DIR",
 		Short: "Adopt the shards of a kgai store",
 		Long: `Copies in every shard of a kgai store, whether it was pushed or not, and checks
 each decision on the way. The kgai store is only read. A team that shares a
-bucket with kgai needs no import: join that bucket.`,
+bucket with kgai needs no import: join that bucket.
+
+Nothing is imported if a decision that this store lacks seems to hold a
+credential, since the next sync would send it to the team.`,
 		Example: `  precedent import kgai .kgai/store`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			c.progress.Begin("importing")
+			source, err := cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (importing.Kgai, error) { return importing.OpenKgai(ctx, args[0], policy) })
+			if err != nil {
+				return err
+			}
 			adopted, err := mayStart(c, false, func(a *app.App, scratch bool) (answers.Adoption, error) {
 				c.progress.Begin("importing")
-				if scratch && importing.KgaiStartsWell(args[0]) { // something will be adopted, so once is enough
+				if scratch && source.StartsWell() { // something will be adopted, so once is enough
 					return answers.Adoption{}, nil
 				}
-				return cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (answers.Adoption, error) { return importing.Kgai(ctx, a, args[0]) })
+				return cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (answers.Adoption, error) { return source.Import(ctx, a) })
 			})
 			if err != nil && adopted.Events == 0 {
 				return err
@@ -87,4 +97,6 @@ bucket with kgai needs no import: join that bucket.`,
 		},
 		ValidArgsFunction: complete.Folders,
 	}
+	allowSecretFlag(cmd, &policy)
+	return cmd
 }

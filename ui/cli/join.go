@@ -70,9 +70,10 @@ func (r joinRequest) target(ctx context.Context, s settings.Files) (team.Target,
 	case r.git:
 		return team.FromGit(ctx, s, cmp.Or(r.remote, team.Origin))
 	case r.remote == "":
-		return team.FromProject(ctx, s)
+		target, err := team.FromProject(ctx, s)
+		return target.WithOwnParts(s), err
 	}
-	return team.FromURL(s, r.remote)
+	return team.FromText(ctx, s, r.remote)
 }
 
 func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {

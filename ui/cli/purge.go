@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -32,8 +33,9 @@ other decisions copied from it. This store then moves there, and keeps no copy.
 It shows all that first, and changes nothing until you agree.
 
 Each teammate's next sync tells them to move. Nothing is deleted in the old
-remote: the team must do that, and replace the credential. If a purge is cut
-short, run it again. For a mere mistake, use retract or amend.`,
+remote: the team must empty it, apart from the purge's notice, and replace the
+credential. If a purge is cut short, run it again. For a mere mistake, use
+retract or amend.`,
 		Example: `  precedent purge d_5f1c09ab --to s3://acme-decisions/shop-2
   precedent purge d_5f1c09ab --to ../team-2 --also "Jane Roe" --yes`,
 		Args: cmdline.ArgsFromUse,
@@ -46,10 +48,11 @@ short, run it again. For a mere mistake, use retract or amend.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c.ownsSync, request.Decisions = true, args // a background sync might push the very secret
 			a, err := c.openForCheck()
-			if err != nil && model.CodeOf(err) != codes.RemoteChanged { // a purge that was cut short may have changed the project's file
+			// A purge that was cut short may have changed the project's file, and a remote that is gone must be unset first.
+			if code := model.CodeOf(err); err != nil && code != codes.RemoteChanged && (code != codes.NotJoined || !a.HasSynced()) {
 				return err
 			}
-			target, err := team.FromURL(a.Settings(), to)
+			target, err := team.FromText(cmd.Context(), a.Settings(), to)
 			if err != nil {
 				return err
 			}
@@ -75,7 +78,13 @@ func (c *cli) moveIfPurged(cmd *cobra.Command, w workspace.Workspace, target tea
 	a, err := app.Open(w.Dir, c.options(w))
 	if err == nil {
 		c.progress.Begin("contacting the remote")
-		moved, err = cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (bool, error) { return purge.IsNeeded(ctx, a, target.URL) })
+		// The user's own profile is tried first. The new remote may be in an account where it has no rights.
+		for _, target = range slices.Compact([]team.Target{target.WithOwnParts(a.Settings()), target}) {
+			moved, err = cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (bool, error) { return purge.IsNeeded(ctx, a, target.URL) })
+			if err == nil || errors.Is(err, ErrInterrupted) {
+				break
+			}
+		}
 	}
 	if !moved { // the ordinary join meets any other error again, and its sync never admits a stale store
 		return errors.Is(err, ErrInterrupted), err

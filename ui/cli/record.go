@@ -23,7 +23,11 @@ import (
 // writeFlags adds the flags of any write.
 func writeFlags(cmd *cobra.Command, o *app.WriteOptions) {
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "check and preview, and write nothing")
-	cmd.Flags().BoolVar(&o.AllowSecret, "allow-secret", false, "record text that looks like a credential")
+	allowSecretFlag(cmd, &o.Policy)
+}
+
+func allowSecretFlag(cmd *cobra.Command, policy *model.Policy) {
+	cmd.Flags().BoolVar(&policy.AllowSecret, "allow-secret", false, "record text that looks like a credential")
 }
 
 // datedFlags adds the flags of a write that may be dated in the past.

@@ -16,9 +16,10 @@ import (
 )
 
 const urlHelp = `URL is s3://bucket/prefix, with ?profile=, region= and endpoint= if needed, a
-folder, as a path or as file:///path, or git+ and a repository's URL. S3
-credentials are found as the AWS tools find them. If the store holds a team's
-history that the remote does not, you are asked before it is sent there.`
+folder, as a path or as file:///path, git+ and a repository's URL, or git: and
+the name of a git remote. S3 credentials are found as the AWS tools find them.
+If the store holds a team's history that the remote does not, you are asked
+before it is sent there.`
 
 func yesFlag(cmd *cobra.Command, yes *bool) {
 	cmd.Flags().BoolVarP(yes, "yes", "y", false, "send this store's history to another remote without asking")
@@ -52,6 +53,15 @@ func currentRemote(_ context.Context, a *app.App) (remoteAnswer, error) {
 	return remoteAnswer{url, url}, err
 }
 
+// remoteTarget is the remote that the user has typed.
+func (c *cli) remoteTarget(ctx context.Context, text string) (team.Target, error) {
+	w, err := c.workspace()
+	if err != nil {
+		return team.Target{}, err
+	}
+	return team.FromText(ctx, w.Settings(), text)
+}
+
 func (c *cli) remote() *cobra.Command {
 	var unset, yes bool
 	cmd := &cobra.Command{
@@ -78,12 +88,16 @@ func (c *cli) remote() *cobra.Command {
 			case len(args) == 0:
 				return read(c, remoteAnswer{}, currentRemote, func(p *view.Page, r remoteAnswer) { view.Remote(p, r.Remote) })
 			}
-			if warning := (team.Target{URL: args[0]}).Warning(); warning != "" {
+			target, err := c.remoteTarget(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if warning := target.Warning(); warning != "" {
 				c.tell(view.Warning, warning)
 			}
 			c.ownsSync = true // leaves time to correct the URL before anything is sent
 			now, err := mayStart(c, false, func(a *app.App, _ bool) (remoteAnswer, error) {
-				err := c.connect(cmd, yes, func(ctx context.Context, yes bool) error { return a.SetRemote(ctx, args[0], yes) })
+				err := c.connect(cmd, yes, func(ctx context.Context, yes bool) error { return a.SetRemote(ctx, target.URL, yes) })
 				if err != nil {
 					return remoteAnswer{}, err
 				}

@@ -14,7 +14,13 @@ func init() {
 				" --yes`: it takes your unpushed decisions along, and removes the old copy")(f)
 		},
 		codes.StaleStore: command(
-			"run `precedent join URL --yes` with the new remote's URL: it takes your unpushed decisions along, and removes the old copy"),
+			"run `precedent join URL --yes` with this remote's URL: it takes your unpushed decisions along, and removes the old copy"),
+		codes.StaleRemote: command("join the remote that has the purged log; to use this one instead, delete all in it but seals/purge/ " +
+			"(in git, every ref under refs/precedent/ but writers/purge), and then run `precedent doctor --repair`"),
+		codes.RemoteEmptied: command("ask the team whether somebody has purged decisions; if so, run `precedent join NEW_REMOTE --yes`; " +
+			"only if nobody has, run `precedent doctor --repair`, which uploads all that this store has"),
+		codes.OldRemoteGone: command("if it was deleted on purpose, run `precedent remote --unset` and purge again, " +
+			"which takes the log as this store has it; if not, mount or restore it first"),
 		codes.PurgeUnfinished: plain("whoever started the purge must run it again, which finishes it"),
 		codes.RemoteNotEmpty:  plain("name a new bucket, prefix, repository or folder, outside the old remote and the store"),
 		codes.NotConfirmed:    command("to go ahead, run it again with --yes"),

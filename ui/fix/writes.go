@@ -19,11 +19,17 @@ func init() {
 			MCP: "name it in `on`, as in service:Cart",
 			UI:  "name it, as in service:Cart",
 		}),
-		codes.Secret: fixed(Words{
-			CLI: "take it out, or use --allow-secret if it is not a real one",
-			MCP: "take it out; if it is not a real one, it takes --allow-secret" + forTheUser,
-			UI:  insist,
-		}),
+		codes.Secret: func(f model.Details) Words {
+			if f.Path != "" { // it is in another store, whose decisions cannot be edited
+				return command("use --allow-secret if it is not a real one; otherwise import with --allow-secret " +
+					"into a new store that has no remote, and run `precedent purge` there")(f)
+			}
+			return Words{
+				CLI: "take it out, or use --allow-secret if it is not a real one",
+				MCP: "take it out; if it is not a real one, it takes --allow-secret" + forTheUser,
+				UI:  insist,
+			}
+		},
 		codes.BackDated: fixed(Words{
 			CLI: "use --as-history to keep it as a note, or --override to let it win",
 			MCP: "use `as_history` to keep it as a note; to let it win takes --override" + forTheUser,

@@ -129,13 +129,14 @@ func StepsAfterPurge(r purge.Result) []string {
 		kgai += ", and the log has " + text.Count(len(unsigned), "install") + " of theirs"
 	}
 	steps = append(steps, kgai+". Each must delete their kgai store, and start a new one on the new remote. "+
-		"To save unpushed decisions first, they run `precedent import kgai` in a new store, and then that join.")
+		"To save unpushed decisions first, they run `precedent import kgai --allow-secret` in a new store, and then that join.")
 	old := "the old remote"
 	if r.From != "" && r.From != r.To {
 		old += ", " + r.From + ","
 	}
-	steps = append(steps, "Then delete "+old+" with all its versions: nothing there is deleted for you. "+
-		"In a git repository that is every ref under refs/precedent/, and the host must then prune the objects.")
+	steps = append(steps, "Then empty "+old+" with all its versions: nothing there is deleted for you. "+
+		"Keep only seals/purge/moved.json, which stops a store that has missed the purge. "+
+		"In a git repository, delete every ref under refs/precedent/ but refs/precedent/writers/purge, and have the host prune the objects.")
 	return append(steps, otherCopies)
 }
 

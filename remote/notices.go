@@ -1,0 +1,135 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"precedent/model"
+	"precedent/model/codes"
+	"precedent/remote/listing"
+	"precedent/remote/notice"
+)
+
+// obeyNotices stops a pass that would mix a log from before a purge with the one from after it, whichever of
+// the two the store has. It takes out of listed what a purge has put there that is no shard.
+func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) (notices notice.Notices, err error) {
+	if _, found := listed[notice.Folder]; found {
+		if notices, err = p.client.readNotices(ctx); err != nil {
+			return notices, err
+		}
+		delete(listed, notice.Folder)
+	}
+	own := notice.Of(p.store)
+	if notices.Moved != nil && !own.Includes(notices.Moved.Stamp) {
+		if p.moved = notices.Moved; m != repairing { // a store may need the old remote to mend its shards before it moves
+			return notices, p.moved.Refusal()
+		}
+	}
+	if own == nil && notices.Purge == nil {
+		return notices, nil
+	}
+	withSegments, err := p.client.writersWithSegments(ctx, listed)
+	if err != nil {
+		return notices, err
+	}
+	if err := notices.CheckNotOlder(own, withSegments); err != nil {
+		return notices, err
+	}
+	if !notices.Lack(own) {
+		if err := notices.Admit(p.store); err != nil {
+			return notices, err
+		}
+		own = notices.Purge
+	}
+	for _, install := range own.Fenced() {
+		// A sync only notes old segments, so that teammates can still move here.
+		if delete(listed, install); slices.Contains(withSegments, install) && m == syncing {
+			p.notes = append(p.notes, notice.OldShardIsBack(install).Error())
+		} else if slices.Contains(withSegments, install) {
+			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
+		}
+	}
+	return notices, nil
+}
+
+// writersWithSegments returns those of the listed installs that have a segment in the bucket.
+func (c *client) writersWithSegments(ctx context.Context, listed map[model.InstallID]*listing.Shard) (installs []model.InstallID, err error) {
+	var folders []string
+	asked := false
+	for install, list := range listed {
+		if list == nil && !asked { // the survey of a large bucket gives only names
+			if folders, err = c.folders(ctx, listing.SegmentsDir); err != nil {
+				return nil, err
+			}
+			asked = true
+		}
+		if list != nil && len(list.Segments) > 0 || slices.Contains(folders, string(install)) {
+			installs = append(installs, install)
+		}
+	}
+	return installs, nil
+}
+
+// restoreNotices puts the notices of the store's purge in a bucket that lacks them, such as one to which the
+// team is moving. It comes before any push, so that no bucket has a purged log and admits a stale store.
+// there are the notices that the bucket has.
+func (p *pass) restoreNotices(ctx context.Context, why purpose, there notice.Notices) error {
+	own := notice.Of(p.store)
+	switch {
+	case !there.Lack(own) || why.pullOnly || p.moved != nil:
+		return nil
+	case why.mode == checking:
+		p.badFolders = append(p.badFolders, objectProblem("", notice.StartedKey,
+			model.Refuse(codes.DamagedRemote, "the remote lacks the notices that keep out the log from before the purge")))
+		return nil
+	}
+	if err := p.client.writeNotices(ctx, own, there); err != nil {
+		return fmt.Errorf("cannot put the notices of the purge in the remote: %w", err)
+	}
+	return nil
+}
+
+// writeNotices writes the notice that names the purge after the others. If it is cut short, the next pass
+// therefore still finds that they are lacking.
+func (c *client) writeNotices(ctx context.Context, purge *notice.Purge, there notice.Notices) error {
+	for _, install := range purge.Fenced() {
+		_, err := c.create(ctx, Upload{listing.SealKey(install, 1), contentOf([]byte(notice.Fence))})
+		if err != nil && !errors.Is(err, ErrExists) {
+			return err
+		}
+	}
+	if err := c.replace(ctx, notice.FinishedKey, contentOf(notice.Encode(purge.Stamp))); err != nil {
+		return err
+	}
+	if err := c.replace(ctx, notice.StartedKey, contentOf(notice.Encode(*purge))); err != nil || there.Moved == nil {
+		return err
+	}
+	return c.delete(ctx, notice.MovedKey) // the log has come back to the remote that it left
+}
+
+func (c *client) readNotices(ctx context.Context) (notices notice.Notices, err error) {
+	for object, err := range c.list(ctx, notice.Dir, "") {
+		if err == nil {
+			err = notices.Read(object.Key, func() (io.ReadCloser, error) { return c.get(ctx, object.Key) })
+		}
+		if err != nil {
+			return notices, err
+		}
+	}
+	return notices, nil
+}
+
+// Notices returns what purges have left in the bucket.
+func (r Replica) Notices(ctx context.Context) (notices notice.Notices, err error) {
+	err = r.withSyncLock(ctx, func() error {
+		c := newClient(r.Bucket)
+		if err = c.refresh(ctx); err == nil {
+			notices, err = c.readNotices(ctx)
+		}
+		return err
+	})
+	return notices, err
+}
