@@ -38,13 +38,11 @@ func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.Install
 	if err := notices.CheckNotOlder(own, withSegments); err != nil {
 		return notices, err
 	}
-	if !notices.Lack(own) {
-		if err := notices.Admit(p.store); err != nil {
-			return notices, err
-		}
-		own = notices.Purge
+	inForce := notices
+	if notices.Lack(own) { // restoreNotices is about to write these
+		inForce = notice.Notices{Purge: own, Finished: true}
 	}
-	for _, install := range own.Fenced() {
+	for _, install := range inForce.Purge.Fenced() {
 		// A sync only notes old segments, so that teammates can still move here.
 		if delete(listed, install); slices.Contains(withSegments, install) && m == syncing {
 			p.notes = append(p.notes, notice.OldShardIsBack(install).Error())
@@ -52,7 +50,7 @@ func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.Install
 			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
 		}
 	}
-	return notices, nil
+	return notices, inForce.Admit(p.store)
 }
 
 // writersWithSegments returns those of the listed installs that have a segment in the bucket.

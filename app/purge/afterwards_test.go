@@ -52,6 +52,14 @@ func TestTheNoticesGoWhereverThePurgedLogGoes(t *testing.T) {
 	}
 }
 
+func TestOldShardsInAPurgedStoreReachNoOtherRemote(t *testing.T) {
+	l := newLeak(t, folder(t), folder(t))
+	l.ann.purge(l.fresh, l.id)
+	must(t, os.CopyFS(filepath.Join(l.ann.Dir(), "log"), os.DirFS(filepath.Join(l.bob.Dir(), "log"))))
+	l.ann.pointAt(folder(t))
+	wantCode(t, l.ann.doctor(true), codes.StaleStore)
+}
+
 func TestLostNoticesAreReportedAndPutBack(t *testing.T) {
 	l := newLeak(t, folder(t), folder(t))
 	l.ann.purge(l.fresh, l.id)

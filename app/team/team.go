@@ -34,7 +34,7 @@ func Check(ctx context.Context, s settings.Files) error {
 	case seen == file.Remote:
 		return nil
 	}
-	if target, err := targetOf(ctx, s, file); err == nil && target.WithOwnParts(s).URL == current {
+	if target, err := targetOf(ctx, s, file); err == nil && target.URL == current {
 		_ = s.SaveRemote(ctx, current) // this only spares the next command the comparison
 		return nil
 	}
@@ -94,7 +94,7 @@ func (t Target) WithOwnParts(s settings.Files) Target {
 	return t
 }
 
-// FromProject returns the remote that the project's file names.
+// FromProject returns the remote that the project's file names, with the user's own parts of the address.
 func FromProject(ctx context.Context, s settings.Files) (Target, error) {
 	file, err := s.ProjectFile()
 	if err != nil {
@@ -125,7 +125,7 @@ func targetOf(ctx context.Context, s settings.Files, file settings.ProjectFile) 
 	if err != nil {
 		return Target{}, err
 	}
-	return Target{at.URL(), file.Remote}, nil
+	return Target{at.URL(), file.Remote}.WithOwnParts(s), nil
 }
 
 // FromText returns the remote that the user has typed, in any form that the project's file takes.

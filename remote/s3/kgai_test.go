@@ -144,7 +144,9 @@ func TestShareABucketWithKgai(t *testing.T) {
 		agree(a, 3)
 
 		kg(decision("never pushed"), "ingest")
-		if adoption, err := importing.Kgai(t.Context(), a, filepath.Join(home, "store")); err != nil || adoption.Events != 1 {
+		source, err := importing.OpenKgai(t.Context(), filepath.Join(home, "store"), model.Policy{})
+		remotetest.Must(t, err)
+		if adoption, err := source.Import(t.Context(), a); err != nil || adoption.Events != 1 {
 			t.Fatalf("%+v: %v", adoption, err)
 		}
 		agree(a, 5) // kgai then pushes it too, and both count the decision once

@@ -70,8 +70,7 @@ func (r joinRequest) target(ctx context.Context, s settings.Files) (team.Target,
 	case r.git:
 		return team.FromGit(ctx, s, cmp.Or(r.remote, team.Origin))
 	case r.remote == "":
-		target, err := team.FromProject(ctx, s)
-		return target.WithOwnParts(s), err
+		return team.FromProject(ctx, s)
 	}
 	return team.FromText(ctx, s, r.remote)
 }
