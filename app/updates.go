@@ -33,8 +33,10 @@ func (r *reading) updates(serial model.Serial, standing model.Standing, maxComme
 		case model.Comment:
 			comments = append(comments, s)
 		case model.Amend:
-			u.Amended = new(r.remark(s.Serial))
-			u.Amended.Text = ""
+			if r.changesWords(s) {
+				u.Amended = new(r.remark(s.Serial))
+				u.Amended.Text = ""
+			}
 		case model.Reject:
 			if standing == model.Rejected || standing == model.Disputed {
 				u.Rejected = new(r.remark(s.Serial))
@@ -48,6 +50,12 @@ func (r *reading) updates(serial model.Serial, standing model.Standing, maxComme
 	}
 	u.Comments = r.remarks(comments[u.OmittedComments:])
 	return u
+}
+
+// changesWords is false for the marker of a purged amendment, which leaves its subject as it was.
+func (r *reading) changesWords(amendment graph.Statement) bool {
+	a := r.Original(amendment.Serial).Decision.Amendment()
+	return a.Title != "" || a.Rationale != "" || len(a.AddRefs)+len(a.DropRefs) > 0
 }
 
 func (r *reading) remarks(statements []graph.Statement) (all []answers.Remark) {
@@ -66,7 +74,7 @@ func (r *reading) remark(serial model.Serial) answers.Remark {
 	ref := decisionRef(e)
 	remark := answers.Remark{ID: ref.ID, Author: ref.Author, Agent: e.Decision.Origin().Agent, When: ref.When, Text: e.Decision.Rationale}
 	for _, s := range r.About(serial) {
-		if s.Verb == model.Amend {
+		if s.Verb == model.Amend && r.changesWords(s) {
 			remark.AmendedBy = r.decisionRefAt(s.Serial).Author
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"precedent/app"
 	"precedent/app/purge"
 	"precedent/model/codes"
 )
@@ -149,5 +150,15 @@ func TestAPurgeWhoseOldRemoteIsGone(t *testing.T) {
 		l.ann.purge(l.fresh, l.id)
 		l.bob.move(l.fresh)
 		l.check(t)
+	}
+}
+
+func TestADecisionIsNoLongerAmendedOnceItsAmendmentIsPurged(t *testing.T) {
+	ann := join(t, "Ann", folder(t))
+	id := ann.decide("Send mail", "service:Mail", "It is needed.")
+	sure(ann.Amend(t.Context(), id, app.Correction{Why: "Log in with " + password + "."}, plainly))
+	ann.purge(folder(t), string(ann.page("Send mail").Amended.ID))
+	if page := ann.page("Send mail"); page.Amended != nil || page.Rationale != "It is needed." {
+		t.Errorf("the decision is %+v", page)
 	}
 }
