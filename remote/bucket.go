@@ -64,6 +64,8 @@ type SnapshotBucket interface {
 	Bucket
 	// Refresh asks the server what it holds now.
 	Refresh(ctx context.Context) error
+	// DropCache deletes the copy of the content that it keeps on this machine.
+	DropCache() error
 }
 
 // BilledBucket is a Bucket that charges much more for a listing than for a download, as S3 does.

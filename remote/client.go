@@ -59,6 +59,14 @@ func (c *client) refresh(ctx context.Context) error {
 	return err
 }
 
+// dropCache deletes what a SnapshotBucket has downloaded. Any other bucket keeps nothing.
+func (c *client) dropCache() error {
+	if snapshots, ok := c.bucket.(SnapshotBucket); ok {
+		return snapshots.DropCache()
+	}
+	return nil
+}
+
 func (c *client) list(ctx context.Context, dir, after string) iter.Seq2[Object, error] {
 	return func(yield func(Object, error) bool) {
 		started, objects := time.Now(), 0

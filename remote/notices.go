@@ -36,7 +36,7 @@ func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.Install
 		return notices, err
 	}
 	if err := notices.CheckNotOlder(own, withSegments); err != nil {
-		return notices, err
+		return notices, errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
 	}
 	inForce := notices
 	if notices.Lack(own) { // restoreNotices is about to write these

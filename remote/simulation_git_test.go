@@ -86,6 +86,8 @@ func (p gitProcess) Refresh(ctx context.Context) error {
 	return p.try(func() error { return p.git.Refresh(ctx) })
 }
 
+func (p gitProcess) DropCache() error { return p.git.DropCache() }
+
 func (p gitProcess) CreateAll(ctx context.Context, uploads []remote.Upload) (tags []string, err error) {
 	if err := p.change(func() (err error) { tags, err = p.git.CreateAll(ctx, uploads); return err }); err != nil {
 		return nil, err

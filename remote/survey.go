@@ -86,18 +86,23 @@ func entryOf(object Object) (install model.InstallID, entry listing.Entry, ok bo
 	return install, listing.Entry{Key: object.Key, Size: object.Size, Tag: object.Tag, Seq: seq, Count: count}, ok
 }
 
-// SharesWriter reports whether the bucket holds a shard that the store has too.
-func (r Replica) SharesWriter(ctx context.Context) (bool, error) {
-	var names []string
+// SharesWriter reports whether the bucket holds a shard that the store has too. If not, nothing of it stays
+// in the store, since it may be another team's log or the one from before a purge.
+func (r Replica) SharesWriter(ctx context.Context) (shared bool, err error) {
 	// The lock keeps this away from a sync's files: a back end may keep some in the store.
-	if err := r.withSyncLock(ctx, func() (err error) {
-		names, err = newClient(r.Bucket).folders(ctx, listing.SegmentsDir)
-		return err
-	}); err != nil {
-		return false, err
-	}
-	shards, err := r.Store.Shards()
-	return slices.ContainsFunc(shards, func(s log.Shard) bool { return slices.Contains(names, string(s.Install)) }), err
+	err = r.withSyncLock(ctx, func() error {
+		c := newClient(r.Bucket)
+		names, err := c.folders(ctx, listing.SegmentsDir)
+		if err != nil {
+			return err
+		}
+		shards, err := r.Store.Shards()
+		if shared = slices.ContainsFunc(shards, func(s log.Shard) bool { return slices.Contains(names, string(s.Install)) }); shared || err != nil {
+			return err
+		}
+		return c.dropCache()
+	})
+	return shared, err
 }
 
 // Reach makes one small request, and fails if the bucket cannot be read.

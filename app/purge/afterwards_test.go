@@ -9,6 +9,7 @@ import (
 	"precedent/app"
 	"precedent/app/purge"
 	"precedent/model/codes"
+	"precedent/remote/remotetest"
 )
 
 func (m *member) trySync() error {
@@ -91,6 +92,17 @@ func TestAPurgedStoreRefusesARemoteWithAnOlderLog(t *testing.T) {
 		}
 	}
 	checkGone(t, []string{password, "0134-9921", second}, l.fresh, l.ann)
+}
+
+func TestALookAtTheOldRepositoryLeavesNothingInAPurgedStore(t *testing.T) {
+	remotetest.IsolateGit(t)
+	l := newLeak(t, "git+file://"+remotetest.BareRepository(t, folder(t)), folder(t))
+	l.ann.purge(l.fresh, l.id)
+	wantCode(t, l.ann.SetRemote(t.Context(), l.old, false), codes.OtherTeam)
+	checkGone(t, []string{password}, l.fresh, l.ann)
+	l.ann.pointAt(l.old)
+	wantCode(t, l.ann.trySync(), codes.StaleRemote)
+	checkGone(t, []string{password}, l.fresh, l.ann)
 }
 
 func TestAStoreThatMissedThePurgeDoesNotFillTheOldRemote(t *testing.T) {

@@ -74,6 +74,7 @@ func (c *cache) prepare(ctx context.Context) error {
 
 func (c *cache) delete() error {
 	c.stopReading()
+	c.grown = false
 	return os.RemoveAll(c.parent)
 }
 

@@ -88,6 +88,19 @@ func (b *Bucket) refresh(ctx context.Context) error {
 	return err
 }
 
+// DropCache implements remote.SnapshotBucket. The next read fetches everything again.
+func (b *Bucket) DropCache() error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.dropCache()
+}
+
+func (b *Bucket) dropCache() error {
+	clear(b.trees)
+	b.loaded = false
+	return b.cache.delete()
+}
+
 // withTrees runs work under the Bucket's lock, once b.trees is up to date. If the cache turns out to be
 // damaged, it is deleted, and everything is fetched and tried once more.
 func (b *Bucket) withTrees(ctx context.Context, work func() error) error {
@@ -106,9 +119,7 @@ func (b *Bucket) withTrees(ctx context.Context, work func() error) error {
 	if !errors.As(err, new(cacheError)) || ctx.Err() != nil {
 		return err
 	}
-	clear(b.trees)
-	b.loaded = false
-	if err := b.cache.delete(); err != nil {
+	if err := b.dropCache(); err != nil {
 		return err
 	}
 	return try()
