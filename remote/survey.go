@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
@@ -87,73 +86,23 @@ func entryOf(object Object) (install model.InstallID, entry listing.Entry, ok bo
 	return install, listing.Entry{Key: object.Key, Size: object.Size, Tag: object.Tag, Seq: seq, Count: count}, ok
 }
 
-// obeyNotices stops a pass that a purge forbids. It takes out of listed what a purge has put there that is no shard.
-func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) error {
-	if _, found := listed[notice.Folder]; !found {
-		return nil
-	}
-	notices, err := p.client.readNotices(ctx)
-	if err != nil {
-		return err
-	}
-	if notices.Moved != nil && m == syncing { // a store may still be checked and repaired before it moves
-		return notices.Moved.Refusal()
-	}
-	delete(listed, notice.Folder)
-	if notices.Purge == nil {
-		return nil
-	}
-	withSegments, err := p.client.folders(ctx, listing.SegmentsDir)
-	if err != nil {
-		return err
-	}
-	for _, install := range notices.Purge.Fenced() {
-		// A sync only notes old segments, so that teammates can still move here.
-		if delete(listed, install); slices.Contains(withSegments, string(install)) && m == syncing {
-			p.notes = append(p.notes, notice.OldShardIsBack(install).Error())
-		} else if slices.Contains(withSegments, string(install)) {
-			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
-		}
-	}
-	return notices.Admit(p.store)
-}
-
-func (c *client) readNotices(ctx context.Context) (notices notice.Notices, err error) {
-	for object, err := range c.list(ctx, notice.Dir, "") {
-		if err == nil {
-			err = notices.Read(object.Key, func() (io.ReadCloser, error) { return c.get(ctx, object.Key) })
-		}
-		if err != nil {
-			return notices, err
-		}
-	}
-	return notices, nil
-}
-
-// Notices returns what purges have left in the bucket.
-func (r Replica) Notices(ctx context.Context) (notices notice.Notices, err error) {
+// SharesWriter reports whether the bucket holds a shard that the store has too. If not, nothing of it stays
+// in the store, since it may be another team's log or the one from before a purge.
+func (r Replica) SharesWriter(ctx context.Context) (shared bool, err error) {
+	// The lock keeps this away from a sync's files: a back end may keep some in the store.
 	err = r.withSyncLock(ctx, func() error {
 		c := newClient(r.Bucket)
-		if err = c.refresh(ctx); err == nil {
-			notices, err = c.readNotices(ctx)
+		names, err := c.folders(ctx, listing.SegmentsDir)
+		if err != nil {
+			return err
 		}
-		return err
+		shards, err := r.Store.Shards()
+		if shared = slices.ContainsFunc(shards, func(s log.Shard) bool { return slices.Contains(names, string(s.Install)) }); shared || err != nil {
+			return err
+		}
+		return c.dropCache()
 	})
-	return notices, err
-}
-
-// SharesWriter reports whether the bucket holds a shard that the store has too.
-func (r Replica) SharesWriter(ctx context.Context) (bool, error) {
-	var names []string
-	// The lock keeps this away from a sync's files: a back end may keep some in the store.
-	if err := r.withSyncLock(ctx, func() (err error) {
-		names, err = newClient(r.Bucket).folders(ctx, listing.SegmentsDir)
-		return err
-	}); err != nil {
-		return false, err
-	}
-	shards, err := r.Store.Shards()
-	return slices.ContainsFunc(shards, func(s log.Shard) bool { return slices.Contains(names, string(s.Install)) }), err
+	return shared, err
 }
 
 // Reach makes one small request, and fails if the bucket cannot be read.

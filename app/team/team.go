@@ -86,7 +86,15 @@ func (t Target) Warning() string {
 		"If the repository is public, so is the log."
 }
 
-// FromProject returns the remote that the project's file names.
+// WithOwnParts adds the personal parts of the store's present remote, such as its AWS profile, to a remote
+// that the team has named. It does so only if both are on one server.
+func (t Target) WithOwnParts(s settings.Files) Target {
+	current, _ := s.Remote() // settings that cannot be read have nothing to keep
+	t.URL = backends.WithPersonalParts(t.URL, current)
+	return t
+}
+
+// FromProject returns the remote that the project's file names, with the user's own parts of the address.
 func FromProject(ctx context.Context, s settings.Files) (Target, error) {
 	file, err := s.ProjectFile()
 	if err != nil {
@@ -117,7 +125,15 @@ func targetOf(ctx context.Context, s settings.Files, file settings.ProjectFile) 
 	if err != nil {
 		return Target{}, err
 	}
-	return Target{at.URL(), file.Remote}, nil
+	return Target{at.URL(), file.Remote}.WithOwnParts(s), nil
+}
+
+// FromText returns the remote that the user has typed, in any form that the project's file takes.
+func FromText(ctx context.Context, s settings.Files, text string) (Target, error) {
+	if name, ok := (settings.ProjectFile{Remote: strings.TrimSpace(text)}).GitRemote(); ok {
+		return FromGit(ctx, s, name)
+	}
+	return FromURL(s, text)
 }
 
 // FromURL returns the remote at a URL or in a folder, as the user typed it in the working folder.
@@ -127,13 +143,12 @@ func FromURL(s settings.Files, text string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	target := Target{at.URL(), text}
+	target := Target{at.URL(), backends.SharedURL(text)}
 	if isRelativeFolder(text) {
-		fromTop, err := filepath.Rel(files.RealPath(s.Project), files.RealPath(at.URL()))
-		if err != nil {
-			return Target{}, err
+		target.forFile = at.URL() // if no relative path leads there, as to another drive
+		if fromTop, err := filepath.Rel(files.RealPath(s.Project), files.RealPath(at.URL())); err == nil {
+			target.forFile = filepath.ToSlash(fromTop)
 		}
-		target.forFile = filepath.ToSlash(fromTop)
 	}
 	return target, nil
 }

@@ -72,7 +72,7 @@ func (r joinRequest) target(ctx context.Context, s settings.Files) (team.Target,
 	case r.remote == "":
 		return team.FromProject(ctx, s)
 	}
-	return team.FromURL(s, r.remote)
+	return team.FromText(ctx, s, r.remote)
 }
 
 func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
