@@ -295,6 +295,19 @@ func (s *statusStory) isElementsOwn(status string, by model.DecisionID) bool {
 	return !s.passing
 }
 
+// isReplacedOutright reads a decision's state. A retracted decision that replaced it counts if that was replaced in turn.
+func (o *oracle) isReplacedOutright(on model.ElementID, id model.DecisionID) bool {
+	for _, e := range slices.Backward(o.events) {
+		for _, effect := range e.Decision.Effects(e.Decision.Roles(nil), nil) {
+			replaces := model.StateStanding(effect.Value) == model.Replaced
+			if effect.Element == on && effect.Key == model.StateKey(id) && (!o.isVoid(e) || replaces && o.isReplacedOutright(on, e.Decision.ID)) {
+				return replaces
+			}
+		}
+	}
+	return false
+}
+
 // standingsAgree checks the standings on an element, if it is one that standingsOn holds for.
 func standingsAgree(t *rapid.T, r *Reader, all, visible *oracle, id model.ElementID) {
 	var first model.DecisionID
@@ -308,6 +321,9 @@ func standingsAgree(t *rapid.T, r *Reader, all, visible *oracle, id model.Elemen
 	}
 	for decision, want := range visible.standingsOn(id, first) {
 		d, _ := r.Decision(decision)
+		if all.isReplacedOutright(id, decision) {
+			want = model.Replaced
+		}
 		same(t, "the standing of "+string(decision), r.OwnStandingOn(id, d.Serial, true), want)
 	}
 }
