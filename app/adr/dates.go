@@ -51,7 +51,7 @@ func (e *entry) statedDate() words.Date {
 	return words.Date{}
 }
 
-// incidentalDate is a date that stands alone at the top, or beside the status, or in a change log.
+// incidentalDate is a date that stands alone at the top, or the earliest beside a status, or in a change log.
 func (e *entry) incidentalDate() words.Date {
 	for _, b := range e.doc.preamble() {
 		const longestLine, otherWords = 50, 12
@@ -63,12 +63,18 @@ func (e *entry) incidentalDate() words.Date {
 		}
 	}
 	for _, f := range e.doc.all(words.StatusKey) {
+		var earliest words.Date
 		for _, line := range f.lines() {
 			// The day on which a record was superseded or deprecated is not its date.
 			s, date := words.FirstStatement(line), words.FirstDate(line)
 			if date.Text != "" && s.Certainty != words.Unknown && s.Status != "" && s.Status != words.Superseded && s.Status != words.Deprecated {
-				return date
+				if day := date.Certain(); earliest.Text == "" || !day.IsZero() && day.Before(earliest.Certain()) {
+					earliest = date
+				}
 			}
+		}
+		if earliest.Text != "" {
+			return earliest
 		}
 	}
 	for _, f := range slices.Concat(e.doc.all(words.ChangelogKey), e.doc.all(words.OtherDateKey)) {

@@ -148,6 +148,9 @@ func isLegend(stated []statement) bool {
 
 func latest(stated []statement) statement {
 	if !slices.ContainsFunc(stated, func(s statement) bool { return s.date.IsZero() }) {
+		if stated[0].date.After(stated[len(stated)-1].date) {
+			slices.Reverse(stated) // of two on one day, the upper is then the later
+		}
 		slices.SortStableFunc(stated, func(a, b statement) int { return a.date.Compare(b.date) })
 	}
 	return stated[len(stated)-1]

@@ -205,11 +205,21 @@ func (f *flattener) html(n *ast.HTMLBlock) {
 }
 
 // table adds a table, and its cells as blocks. Keys are read down the first of two columns, or
-// else across the header of a table with one row.
+// else across the header of a table with one row. A history of statuses becomes a dated list.
 func (f *flattener) table(table *east.Table) {
 	rows, written := f.rows(table)
 	f.Tables = append(f.Tables, HeadedTable{f.lastHeading, written})
 	header := rows[0]
+	if history := statusHistory(rows); history != nil {
+		// With no other column, the table can only be about the record, so it is a field wherever it stands.
+		if len(header) == 2 {
+			f.add(Block{Passage: Labelled("Status", Passage{})})
+		}
+		for _, line := range history {
+			f.add(Block{Passage: line, Depth: 1})
+		}
+		return
+	}
 	if len(header) == 2 && words.KeyOf(header[1].Text) == words.NoKey {
 		for _, row := range rows {
 			f.add(Block{Passage: Labelled(row[0].Text, row[1])})
