@@ -26,9 +26,9 @@ type ElementFacts struct {
 	Root model.ElementID
 	// Values holds the properties and links that are set. A link has the target that it was made to.
 	Values map[model.ValueKey]string
-	// Events holds the decisions that have authority on it, oldest first, as they were written. Those retracted are left out.
-	Events []*model.Event
-	// Roots maps the target of each link in Values and Events to the element that it now is.
+	// Decisions holds those that have authority on it, oldest first, and also those that were retracted.
+	Decisions []DecisionFacts
+	// Roots maps the target of each link in Values and Decisions to the element that it now is.
 	Roots map[model.ElementID]model.ElementID
 }
 
@@ -36,8 +36,8 @@ type ElementFacts struct {
 func (a *App) Inspect(ctx context.Context, kind string) ([]ElementFacts, error) {
 	return read(ctx, a, current, func(r *reading) (all []ElementFacts, err error) {
 		seen := map[model.ElementID]bool{}
-		for l := range r.List(kind) {
-			if id := r.Entity(l.Element()).ID(); !seen[id] {
+		for _, element := range r.elementsOfKind(kind) {
+			if id := r.Entity(element).ID(); !seen[id] {
 				seen[id] = true
 				all = append(all, r.elementFacts(id))
 			}
@@ -63,12 +63,12 @@ func (r *reading) elementFacts(id model.ElementID) ElementFacts {
 		noteTarget(k)
 	}
 	for _, touch := range slices.Backward(r.touches(facts.IDs, 0)) {
-		if !touch.Authority || r.IsVoid(touch.Serial) {
+		if !touch.Authority {
 			continue
 		}
-		event := r.Original(touch.Serial)
-		facts.Events = append(facts.Events, event)
-		for w := range event.Decision.Writes() {
+		decision := r.decisionFacts(id, touch)
+		facts.Decisions = append(facts.Decisions, decision)
+		for w := range decision.Event.Decision.Writes() {
 			noteTarget(w.Key)
 		}
 	}

@@ -17,7 +17,8 @@ import (
 	"precedent/model/codes"
 )
 
-// Options adjust an import of decision records. Override lets an outdated file replace a later version.
+// Options adjust an import of decision records. Override lets an outdated file replace a later version,
+// and brings back a version that was retracted.
 type Options struct {
 	app.WriteOptions
 	// Statuses maps a team's own status words to what they mean, as in "Stagnant": "deprecated".
@@ -25,8 +26,8 @@ type Options struct {
 	Statuses map[string]string
 }
 
-// ADR imports the decision records in a folder or a file, in one batch. It records a decision for
-// each record that is new or has changed since the last import. It fails if it can read none.
+// ADR imports the decision records in a folder or a file. In one batch, it records a decision for each record that
+// is new or has changed since the last import. Then it amends those that need no new one. It fails if it can read none.
 func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error) {
 	held, err := readHeld(ctx, a)
 	if err != nil {
@@ -52,12 +53,18 @@ func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error
 		return Result{}, nothingRead(path, r.result.Skipped)
 	}
 	r.findTargets(held)
+	r.markEnded()
 	if !o.Override {
 		r.markOutdated(ctx)
 	}
 	r.keepLinks()
 	if err := r.record(ctx); err != nil {
 		return Result{}, err
+	}
+	for _, it := range r.items {
+		if err := r.amend(ctx, it); err != nil {
+			return Result{}, err
+		}
 	}
 	return r.finish(), nil
 }
@@ -83,6 +90,8 @@ type item struct {
 	held    *heldRecord // nil for a new record
 	// unread is set for a held record whose file this import does not use: it is missing, skipped or outdated.
 	unread bool
+	// ended is the version that the file stands for, if the team has ended that.
+	ended  *version
 	id     model.DecisionID
 	change Change
 }
@@ -94,6 +103,12 @@ func (it *item) root() model.ElementID {
 	}
 	return it.element.ID()
 }
+
+// isNew reports whether the store has no import of the record, or only retracted ones.
+func (it *item) isNew() bool { return it.held == nil || it.held.isRetracted() }
+
+// version is the version of a held record that the file is compared with.
+func (it *item) version() *version { return cmp.Or(it.ended, it.held.current()) }
 
 // hasNewText reports whether the record's text differs from that of its last import.
 func (it *item) hasNewText() bool { return it.held == nil || it.Text != it.held.current().text }
@@ -134,7 +149,7 @@ func (r *run) record(ctx context.Context) error {
 	var pending []pendingVersion
 	for _, it := range r.items {
 		if it.held != nil {
-			it.id, it.change = it.held.current().decision, cmp.Or(it.change, Unchanged)
+			it.id, it.change = it.version().decision, cmp.Or(it.change, Unchanged)
 		}
 		pending = append(pending, r.newVersions(ctx, it)...)
 	}
@@ -161,7 +176,7 @@ func (r *run) record(ctx context.Context) error {
 			continue
 		}
 		r.result.Recorded++
-		if p.item.change = Updated; p.item.held == nil {
+		if p.item.change = Updated; p.item.isNew() {
 			p.item.change = Added
 		}
 	}

@@ -73,6 +73,9 @@ func (p adrProject) imports(dir string, want int) importing.Result {
 			}
 		}
 	}
+	if runs[0].Amended != runs[1].Amended || runs[2].Amended != 0 {
+		p.t.Errorf("the runs amended %d, %d and %d", runs[0].Amended, runs[1].Amended, runs[2].Amended)
+	}
 	return runs[1]
 }
 

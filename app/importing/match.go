@@ -25,27 +25,27 @@ func (r *run) match(held []*heldRecord) {
 	m := matcher{run: r, claimed: map[*heldRecord]bool{}}
 	own := r.ownRecords(held)
 	// In a log, rows get other numbers when one is put in between, so the title comes before the part.
-	m.pair(own, func(v *version) string { return v.source.path + "\n" + v.title })
-	m.pair(own, func(v *version) string { return v.source.path + "\n" + v.source.part })
+	m.pair(own, func(v wording) string { return v.source.path + "\n" + v.title })
+	m.pair(own, func(v wording) string { return v.source.path + "\n" + v.source.part })
 	m.pairByName(own)
 	// A file that was moved to another subfolder, renumbered or renamed is still the same record.
-	m.pair(own, func(v *version) string { return v.source.fileName() })
-	m.pair(own, func(v *version) string { return v.title })
+	m.pair(own, func(v wording) string { return v.source.fileName() })
+	m.pair(own, func(v wording) string { return v.title })
 	m.pair(own, numberAndDate)
 	// So is a file of a folder that has moved, or of another copy of the project.
 	elsewhere := slices.DeleteFunc(slices.Clone(held), func(h *heldRecord) bool { return r.home.inGit && r.stillThere(h) })
-	m.pair(elsewhere, func(v *version) string { return v.source.fileName() + "\n" + v.text })
+	m.pair(elsewhere, func(v wording) string { return v.source.fileName() + "\n" + v.text })
 	moved := slices.DeleteFunc(elsewhere, func(h *heldRecord) bool {
 		return r.stillThere(h) || r.home.repository == "" || h.current().source.repository != r.home.repository
 	})
-	m.pair(moved, func(v *version) string { return v.source.fileName() + "\n" + v.title })
+	m.pair(moved, func(v wording) string { return v.source.fileName() + "\n" + v.title })
 
 	nameNewRecords(r.items, held)
 	for _, h := range own {
 		from := h.current().source
 		at := r.home.location(from)
 		wasLookedFor := r.home.holds(from) && (r.folder.OnlyFile == "" || r.folder.OnlyFile == at.File)
-		if wasLookedFor && !m.claimed[h] && !h.isClosed() {
+		if wasLookedFor && !m.claimed[h] && h.stands() {
 			r.remark(&item{Record: adr.Record{Location: at}, element: h.Name}, codes.MissingRecord,
 				"it was imported before and is no longer here: %s stands until it is retired", h.Name)
 		}
@@ -91,16 +91,18 @@ type matcher struct {
 	claimed map[*heldRecord]bool
 }
 
-// pair matches the items and the candidates that are still free and have the same key. Any version
+// pair matches the items and the candidates that are still free and have the same key. Any wording
 // of a candidate counts, and its current one comes first. An empty key matches nothing.
-func (m matcher) pair(candidates []*heldRecord, key func(*version) string) {
+func (m matcher) pair(candidates []*heldRecord, key func(wording) string) {
 	free := map[string][]*heldRecord{}
 	for _, isCurrent := range []bool{true, false} {
 		for _, h := range candidates {
-			for i := range h.versions {
-				if !m.claimed[h] && (i == h.currentAt) == isCurrent {
-					k := model.Norm(key(&h.versions[i]))
-					free[k] = append(free[k], h)
+			for i, v := range h.versions {
+				for j, w := range v.wordings {
+					if !m.claimed[h] && (i == h.currentAt && j == len(v.wordings)-1) == isCurrent {
+						k := model.Norm(key(w))
+						free[k] = append(free[k], h)
+					}
 				}
 			}
 		}
@@ -108,7 +110,7 @@ func (m matcher) pair(candidates []*heldRecord, key func(*version) string) {
 	delete(free, "")
 	for _, it := range m.items {
 		if it.held == nil {
-			m.claim(it, free[model.Norm(key(&version{title: it.Title, text: it.Text, date: it.Date, source: m.home.source(it.Location)}))])
+			m.claim(it, free[model.Norm(key(wording{title: it.Title, text: it.Text, date: it.Date, source: m.home.source(it.Location)}))])
 		}
 	}
 }
@@ -136,7 +138,7 @@ func (m matcher) claim(it *item, candidates []*heldRecord) {
 }
 
 // numberAndDate is the key of a record whose file name and title have both changed.
-func numberAndDate(v *version) string {
+func numberAndDate(v wording) string {
 	number, ok := adr.NumberOf(v.source.path)
 	if !ok || v.source.part != "" || v.date.IsZero() {
 		return ""

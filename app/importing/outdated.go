@@ -17,7 +17,7 @@ import (
 // markOutdated finds the records whose files are older than the version in the store.
 func (r *run) markOutdated(ctx context.Context) {
 	for _, it := range r.items {
-		if it.held == nil || !it.hasNewText() {
+		if it.held == nil || !it.hasNewText() || it.ended != nil && it.ended.hadText(it.Text) {
 			continue
 		}
 		if why := r.whyOutdated(ctx, it); why != "" {
@@ -31,15 +31,12 @@ func (r *run) markOutdated(ctx context.Context) {
 // decides where it can. Otherwise a file is older if its text was imported before, or if it takes
 // the status back and has nothing new to say.
 func (r *run) whyOutdated(ctx context.Context, it *item) string {
-	current := it.held.current()
-	theirs, ours := current.source.edited, r.folder.LastCommit(ctx, it.Location)
-	if theirs.Hash != "" && ours.Hash != "" && !strings.HasPrefix(ours.Hash, theirs.Hash) {
-		switch hasTheirs := r.folder.Checkout.Contains(ctx, theirs.Hash); {
-		case hasTheirs && !ours.Time.Before(theirs.Time):
-			return ""
-		case !hasTheirs && !ours.Time.After(theirs.Time):
-			return "it was imported from the later commit " + theirs.Hash + ", which this checkout lacks"
-		}
+	current := it.version()
+	switch isOlder, isNewer := r.compareCommits(ctx, current.source.edited, r.folder.LastCommit(ctx, it.Location)); {
+	case isNewer:
+		return ""
+	case isOlder:
+		return "it was imported from the later commit " + current.source.edited.Hash + ", which this checkout lacks"
 	}
 	goesBack := stage(it.Status) < stage(words.Status(current.stated[statusKey]))
 	switch {
@@ -51,6 +48,15 @@ func (r *run) whyOutdated(ctx context.Context, it *item) string {
 		return "it was superseded by a record that this checkout lacks"
 	}
 	return ""
+}
+
+// compareCommits reports whether git shows a file's last commit to be older or newer than the one that was imported. It may show neither.
+func (r *run) compareCommits(ctx context.Context, imported, last adr.Commit) (isOlder, isNewer bool) {
+	if imported.Hash == "" || last.Hash == "" || strings.HasPrefix(last.Hash, imported.Hash) {
+		return false, false
+	}
+	hasImported := r.folder.Checkout.Contains(ctx, imported.Hash)
+	return !hasImported && !last.Time.After(imported.Time), hasImported && !last.Time.Before(imported.Time)
 }
 
 // stage orders the statuses as a record passes through them.
@@ -83,7 +89,7 @@ func (r *run) findTargets(held []*heldRecord) {
 	}
 	for _, h := range held {
 		at := r.home.location(h.current().source)
-		if read[h] || r.targets[at] != nil {
+		if read[h] || r.targets[at] != nil || h.isRetracted() {
 			continue
 		}
 		r.targets[at] = &item{Record: adr.Record{Location: at}, element: h.Name, held: h, unread: true}
@@ -102,7 +108,7 @@ func (r *run) keepLinks() {
 		}
 	}
 	for _, it := range r.items {
-		if it.held == nil {
+		if it.isNew() {
 			continue
 		}
 		// An outdated file says nothing, neither about itself nor about the records that it supersedes.

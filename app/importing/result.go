@@ -23,6 +23,8 @@ type Result struct {
 	UnknownStatuses []UnknownStatus `json:"unknown_statuses"`
 	// Recorded counts the decisions written, or that a dry run would write.
 	Recorded int `json:"recorded"`
+	// Amended counts the decisions that got a file's new path or words, or that would in a dry run.
+	Amended int `json:"amended"`
 }
 
 // Change says what an import did with one record.
@@ -35,6 +37,18 @@ const (
 	Unchanged Change = "unchanged"
 	// Outdated means that the store holds a later version, which stays.
 	Outdated Change = "outdated"
+	// Moved means that only the file's path is new, and that its decision now names that.
+	Moved Change = "moved"
+)
+
+// Ending says how the team took a version of a record out of force in the store.
+type Ending string
+
+// The endings.
+const (
+	Retracted Ending = "retracted"
+	Reverted  Ending = "reverted"
+	Replaced  Ending = "replaced"
 )
 
 // Record is one decision record, as the store holds it after an import.
@@ -58,6 +72,8 @@ type Record struct {
 	Paths        []string `json:"paths,omitempty"`
 	Tags         []string `json:"tags,omitempty"`
 	Change       Change   `json:"change"`
+	// Ended is set if the record's decision stays out of force, whatever status its file gives.
+	Ended Ending `json:"ended,omitempty"`
 }
 
 // Remark is something to know about one file, or one part of it.
@@ -104,7 +120,8 @@ func (r *run) remark(it *item, code codes.Code, format string, args ...any) {
 func (r *run) finish() Result {
 	for _, it := range r.items {
 		r.result.Records = append(r.result.Records, r.view(it))
-		if it.StatusIsUnknown && it.change != Outdated {
+		r.remarkOnEnding(it)
+		if it.StatusIsUnknown && it.change != Outdated && it.ended == nil {
 			r.noteUnknownStatus(it)
 		}
 	}
@@ -134,6 +151,9 @@ func (r *run) view(it *item) Record {
 	record := Record{
 		File: it.File, Part: it.Part, ID: it.id, Element: it.element.String(), Title: it.Title, DateFrom: string(it.DateFrom),
 		Status: string(it.Status), StatedStatus: it.StatedStatus, SupersededBy: []string{}, Paths: it.Paths, Tags: it.Tags, Change: it.change,
+	}
+	if it.ended != nil {
+		record.Ended = it.ended.ending
 	}
 	if !it.Date.IsZero() {
 		record.Date = it.Date.Format(time.DateOnly)

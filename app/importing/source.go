@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,10 +61,29 @@ func (s source) refs() (refs []model.Ref) {
 	add(repositoryRef, s.repository)
 	if s.edited.Hash != "" {
 		const shortHash = 12
-		add(editedRef, s.edited.Hash[:shortHash]+"@"+s.edited.Time.UTC().Format(time.RFC3339))
+		add(editedRef, s.edited.Hash[:min(len(s.edited.Hash), shortHash)]+"@"+s.edited.Time.UTC().Format(time.RFC3339))
 	}
 	return refs
 }
+
+// amended returns the source that an amendment leaves. One that would leave no file or two is a
+// person's own change of refs, and moves nothing.
+func (s source) amended(a model.Amendment) source {
+	refs := slices.DeleteFunc(s.refs(), func(ref model.Ref) bool { return slices.Contains(a.DropRefs, ref.System+":"+ref.URL) })
+	refs = append(refs, model.ParseRefs(strings.Join(a.AddRefs, " "))...)
+	fileRefs := 0
+	for _, ref := range refs {
+		if ref.System == fileRef {
+			fileRefs++
+		}
+	}
+	if next := parseSource(refs); fileRefs == 1 && next.path != "" {
+		return next
+	}
+	return s
+}
+
+func (s source) isSamePlace(other source) bool { return s.path == other.path && s.part == other.part }
 
 // fileName is the last part of the path, with the record's part. For a record that is a folder
 // with a README, the folder's name is included.

@@ -37,7 +37,7 @@ func rememberedStatuses(held []*heldRecord) map[string]words.Status {
 	for _, h := range held {
 		stated := h.current().stated
 		word, status := stated[statedStatusKey], words.Status(stated[statusKey])
-		if word != "" && status != words.FirstStatement(word).Status && status != words.Proposed && len(h.successors()) == 0 {
+		if word != "" && !h.isRetracted() && status != words.FirstStatement(word).Status && status != words.Proposed && len(h.successors()) == 0 {
 			statuses[words.StatusKeyOf(word)] = status
 		}
 	}

@@ -48,16 +48,14 @@ type pendingVersion struct {
 // its present version. A new record that has been superseded or deprecated since a known day gets
 // a version before that one, so that the log shows it in force until that day.
 func (r *run) newVersions(ctx context.Context, it *item) (versions []pendingVersion) {
-	if it.unread || it.held != nil && it.held.isMerged() {
+	if it.unread || it.ended != nil || it.held != nil && it.held.isMerged() {
 		return nil
 	}
 	add := func(s statement, date time.Time) {
-		from := r.home.source(it.Location)
-		from.edited = r.folder.LastCommit(ctx, it.Location)
-		versions = append(versions, pendingVersion{it, s.draft(from, date), date})
+		versions = append(versions, pendingVersion{it, s.draft(r.sourceOf(ctx, it), date), date})
 	}
 	present := r.statementOf(it.Record, it.element, it.root())
-	if it.held != nil {
+	if !it.isNew() {
 		if present.mergeWith(it.held, it.hasNewText()); present.differsFrom(it.held.current()) {
 			r.remarkOnTeamsStatus(it, present)
 			add(present, r.dateOfEdit(ctx, it, present))
@@ -75,6 +73,13 @@ func (r *run) newVersions(ctx context.Context, it *item) (versions []pendingVers
 		add(present, it.Date)
 	}
 	return versions
+}
+
+// sourceOf is where a record is now, with the last commit that changed it.
+func (r *run) sourceOf(ctx context.Context, it *item) source {
+	from := r.home.source(it.Location)
+	from.edited = r.folder.LastCommit(ctx, it.Location)
+	return from
 }
 
 // closing returns when a record was superseded or deprecated, and what it was before. Only a
@@ -117,7 +122,7 @@ func (r *run) dateOfEdit(ctx context.Context, it *item, s statement) time.Time {
 		return date
 	}
 	// With the very date of an earlier copy, an edit that goes back to it would pass for a retry.
-	return date.Add(time.Duration(len(it.held.Events)) * time.Second)
+	return date.Add(time.Duration(len(it.held.Decisions)) * time.Second)
 }
 
 func (r *run) remarkOnTeamsStatus(it *item, s statement) {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"precedent/app/importing"
@@ -22,7 +23,11 @@ func ADRImport(p *Page, result importing.Result) {
 		case importing.Outdated:
 			change.style = yellow
 		}
-		rows[i] = cells(change, plain(cmp.Or(r.Date, "undated")), dim.of(r.Status), plain(r.Title))
+		status := dim.of(r.Status)
+		if r.Ended != "" {
+			status = yellow.of(string(r.Ended))
+		}
+		rows[i] = cells(change, plain(cmp.Or(r.Date, "undated")), status, plain(r.Title))
 	}
 	p.table(0, rows)
 	for _, remark := range result.Uncertain {
@@ -33,13 +38,22 @@ func ADRImport(p *Page, result importing.Result) {
 	for _, remark := range result.Skipped {
 		p.hang(line{dim.of("skipped ")}, plain(remark.Location()), dim.of(": "+remark.Reason+fixOf(remark)))
 	}
+	if slices.ContainsFunc(result.Records, func(r importing.Record) bool { return r.Ended == importing.Retracted }) {
+		p.hang(line{plain("  ")}, dim.of("To bring a retracted record back as it is, import its file with --override."))
+	}
 	unknownStatuses(p, result.UnknownStatuses)
 	p.blank()
 	read := "Read " + text.Count(len(result.Records), "record")
-	if result.DryRun {
-		Say(p, read+", and would record "+text.Count(result.Recorded, "decision")+". "+dryRunNotice)
-	} else {
-		Done(p, read+", and recorded "+text.Count(result.Recorded, "decision")+".")
+	recorded, amended := text.Count(result.Recorded, "decision"), text.Number(result.Amended)
+	switch {
+	case result.DryRun && result.Amended > 0:
+		Say(p, read+", and would record "+recorded+" and amend "+amended+". "+dryRunNotice)
+	case result.DryRun:
+		Say(p, read+", and would record "+recorded+". "+dryRunNotice)
+	case result.Amended > 0:
+		Done(p, read+", recorded "+recorded+" and amended "+amended+".")
+	default:
+		Done(p, read+", and recorded "+recorded+".")
 	}
 }
 
