@@ -133,6 +133,25 @@ func TestAnEditDoesNotReviveARecord(t *testing.T) {
 	}
 }
 
+func TestARevertThatWonABranchHolds(t *testing.T) {
+	ann, bo, remote := newADRProject(t, "Ann"), newADRProject(t, "Bo"), t.TempDir()
+	ann.put(redisFile, adrRedis)
+	id := ann.importsAs(1, importing.Added, "")
+	syncWithoutBranch(t, remote, ann, bo)
+	revert, err := ann.Revert(t.Context(), id, "No.", app.WriteOptions{})
+	ann.did(revert, err)
+	bo.put(redisFile, adrRedis+"A typo less.")
+	bo.imports("adr", 1)
+	for _, p := range []adrProject{ann, bo} {
+		if _, err := p.Sync(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	bo.did(bo.Resolve(t.Context(), app.Resolution{Element: "adr:0001-redis", Choice: answers.Choice{Take: revert.Decisions[0].ID}, Why: "Agreed."}, app.WriteOptions{}))
+	bo.put(redisFile, adrRedis+"Two typos less.")
+	bo.importsAs(0, importing.Updated, importing.Reverted)
+}
+
 func TestTheStatusOfAReplacedRecord(t *testing.T) {
 	p := newADRProject(t, "Ann")
 	p.put(redisFile, strings.Replace(adrRedis, "Accepted", "Proposed", 1))

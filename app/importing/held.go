@@ -170,7 +170,9 @@ func (h *heldRecord) findUndone() {
 		revertsIt := func(d app.DecisionFacts) bool {
 			return !d.Retracted && slices.Contains(model.ParseRefs(d.Event.Decision.Refs), model.Ref{System: "reverts", URL: string(v.decision)})
 		}
-		if v.ending != Retracted && v.stated[revisionKey] != h.now[revisionKey] && slices.ContainsFunc(h.Decisions, revertsIt) {
+		// With no text_revision left, the whole record was reverted, even if the revert named another version.
+		isReverted := h.now[revisionKey] == "" || slices.ContainsFunc(h.Decisions, revertsIt)
+		if v.ending != Retracted && v.stated[revisionKey] != h.now[revisionKey] && isReverted {
 			v.ending = Reverted
 		} else if v.ending == "" && i > h.currentAt {
 			v.ending = Replaced // it was on the side of a branch that lost
