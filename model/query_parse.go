@@ -243,7 +243,7 @@ func (p *queryParser) filter(name, value string) Condition {
 		return anyOf([]Condition{property(name), is})
 	case op == IsOp:
 		if !isStanding {
-			p.fail(Refuse(codes.BadQuery, "%.60q is not a standing", value))
+			p.fail(Refuse(codes.BadQuery, "%.60q is not a standing", value).Advise("use one of " + standingFilters()))
 		}
 		return is
 	case op == SinceOp || op == UntilOp:
@@ -256,6 +256,15 @@ func (p *queryParser) filter(name, value string) Condition {
 		return Condition{Op: op, Value: value}
 	}
 	return property(name)
+}
+
+// standingFilters lists the filter for each standing, as in "is:disputed, is:in_force".
+func standingFilters() string {
+	var filters []string
+	for _, standing := range Standings {
+		filters = append(filters, string(IsOp)+":"+string(standing))
+	}
+	return strings.Join(filters, ", ")
 }
 
 // fail keeps the first error.

@@ -63,3 +63,12 @@ func TestABadQueryIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongStandingIsAnsweredWithEveryStanding(t *testing.T) {
+	_, err := parseQuery("is:inforce")
+	for _, standing := range model.Standings {
+		if advice := model.RefusalOf(err).Advice; !strings.Contains(advice, "is:"+string(standing)) {
+			t.Errorf("%q leaves out %s", advice, standing)
+		}
+	}
+}
