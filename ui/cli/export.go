@@ -42,18 +42,27 @@ hold the same log give the same digest, and so does kgai.`,
 			if r.Out == "-" {
 				r.Out = ""
 			}
-			if r.Out != "" {
-				return use(c, func(ctx context.Context, a *app.App) (export.Result, error) {
-					c.progress.Begin("exporting")
-					return export.Write(ctx, a, r, io.Discard)
-				}, view.Exported)
+			// The canonical dump on standard output is an answer about this store, and so is its failure.
+			// Every other export would pass for the team's log, and may replace an earlier export of it.
+			isAnswer, open := r.Format == export.Canonical && r.Out == "", c.openForCheck
+			if isAnswer {
+				open = c.open
 			}
-			c.document = r.Format != export.Canonical // the canonical dump is an answer, and so is its failure
-			a, err := c.open()
+			c.document = r.Out == "" && !isAnswer
+			a, err := open()
 			if err != nil {
 				return err
 			}
 			c.progress.Begin("exporting")
+			if r.Out != "" {
+				result, err := query(c, a, func(ctx context.Context, a *app.App) (export.Result, error) {
+					return export.Write(ctx, a, r, io.Discard)
+				})
+				if err != nil {
+					return err
+				}
+				return answer(c, result, view.Exported)
+			}
 			result, err := exportTo(cmd.Context(), a, r, c.progress.StoppedBy(c.Out))
 			if err != nil {
 				return err
