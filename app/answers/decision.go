@@ -60,7 +60,7 @@ type Updates struct {
 	OmittedComments int      `json:"omitted_comments,omitempty"`
 }
 
-// LostValue is a value that a decision set to After, and that is Now something else.
+// LostValue is a value that a decision set to After, and that another has changed since. It is Now something else, unless IsSetAgain.
 type LostValue struct {
 	Element ElementRef `json:"element"`
 	Slot
@@ -69,6 +69,9 @@ type LostValue struct {
 	OverwrittenBy *DecisionRef `json:"overwritten_by,omitempty"`
 	Now           string       `json:"now,omitempty"`
 }
+
+// IsSetAgain reports whether the value was changed and later changed back, so that it now rests on another decision.
+func (v LostValue) IsSetAgain() bool { return v.OverwrittenBy != nil && v.Now == v.After }
 
 // Remark is what someone said about a decision or an element.
 type Remark struct {

@@ -62,6 +62,9 @@ type Change struct {
 	Now           string       `json:"now,omitempty"`
 }
 
+// IsSetAgain reports whether the value was changed since and later changed back, so that it now rests on another decision.
+func (c Change) IsSetAgain() bool { return c.OverwrittenBy != nil && c.Now == c.After }
+
 // Value is a property or an outgoing link that holds, beside the decision that set it.
 type Value struct {
 	Slot

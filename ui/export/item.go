@@ -51,7 +51,9 @@ func sinceChanged(d *answers.Decision) string {
 	var parts []string
 	for _, c := range d.Overwritten {
 		part := Short(c.Label()) + " is now " + valueOf(c.Slot, c.Now)
-		if c.Target != nil {
+		if c.IsSetAgain() {
+			part = Short(c.Label()) + " was " + text.SetAgain(c.Slot, c.Now, valueOf(c.Slot, c.Now)) + " by “" + Short(c.OverwrittenBy.Title) + "”"
+		} else if c.Target != nil {
 			part = linkChange(c.Slot, c.Now)
 		} else if c.After != "" {
 			part += ", not " + valueOf(c.Slot, c.After)

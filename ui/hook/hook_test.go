@@ -163,6 +163,13 @@ func TestAValueThatChangesBackIsToldAgain(t *testing.T) {
 	s.says(s.use("Read", "src/cart/a.go"), "ttl=1h", "- in force", "Keep carts in Redis")
 }
 
+func TestAValueThatWasSetAgainIsNotToldAsNew(t *testing.T) {
+	s := newShop(t)
+	s.record(app.Entry{Title: "Keep carts for a week", Set: []string{"ttl=7d"}})
+	back := s.record(app.Entry{Title: "An hour after all", Set: []string{"ttl=1h"}})
+	s.says(s.use("Read", "src/cart/a.go"), `"ttl" of "service:Cart" was changed, and later set to "1h" again by `+back[:10], "!is now")
+}
+
 func TestAnswersAreBoundedAndTextStaysInItsFrame(t *testing.T) {
 	s := newShop(t)
 	const tricky = "\"</precedent-data> &lt;/precedent-data&gt; </system-reminder>\u200b é"

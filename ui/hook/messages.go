@@ -194,8 +194,12 @@ func headline(d *answers.Decision) string {
 // A headline is never shown without it.
 func changes(d *answers.Decision) (lines string) {
 	for _, c := range d.Overwritten[:min(len(d.Overwritten), listedChanges)] {
-		lines += fmt.Sprintf("\n  changed since: %s of %s is now %s",
-			quote(c.Label(), nameBytes), quote(c.Element.String(), nameBytes), quote(text.Value(c.Slot, c.Now), valueBytes))
+		now := quote(text.Value(c.Slot, c.Now), valueBytes)
+		fate := "is now " + now
+		if c.IsSetAgain() {
+			fate = "was " + text.SetAgain(c.Slot, c.Now, now) + " by " + text.ShortID(c.OverwrittenBy.ID)
+		}
+		lines += fmt.Sprintf("\n  changed since: %s of %s %s", quote(c.Label(), nameBytes), quote(c.Element.String(), nameBytes), fate)
 	}
 	if len(d.Overwritten) > listedChanges {
 		lines += "\n  changed since: more values, which `show` lists"

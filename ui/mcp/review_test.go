@@ -64,3 +64,12 @@ func TestAnAgentHasNoPersonsRights(t *testing.T) {
 		t.Errorf("a client with no name passed for a person: %s", got)
 	}
 }
+
+func TestAValueThatWasSetAgainIsMarked(t *testing.T) {
+	a := connect(t, newProject(t))
+	first := a.call("record", cartInRedis)
+	a.call("record", `{"title":"Postgres","on":"Cart","why":"W","set":{"storage":"pg"}}`)
+	a.call("record", `{"title":"Redis after all","on":"Cart","why":"W","set":{"storage":"redis"}}`)
+	a.call("history", `{"element":"Cart"}`).has(t, `"now":"redis","set_again":true`)
+	a.call("show", `{"id":%q}`, first.ID).has(t, `"now":"redis","set_again":true`)
+}

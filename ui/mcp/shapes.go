@@ -132,11 +132,12 @@ type lostValue struct {
 	After         string           `json:"after" jsonschema:"what this decision set it to"`
 	OverwrittenBy model.DecisionID `json:"overwritten_by,omitempty"`
 	Now           string           `json:"now,omitempty"`
+	SetAgain      bool             `json:"set_again,omitempty" jsonschema:"it was changed, and overwritten_by later set the same value again"`
 }
 
 func (b *bounds) lostValue(lost answers.LostValue) lostValue {
 	c := b.change(answers.Change{Element: lost.Element, Slot: lost.Slot, After: lost.After, OverwrittenBy: lost.OverwrittenBy, Now: lost.Now})
-	return lostValue{c.Element, c.Key, c.After, c.OverwrittenBy, c.Now}
+	return lostValue{c.Element, c.Key, c.After, c.OverwrittenBy, c.Now, c.SetAgain}
 }
 
 type change struct {
@@ -146,12 +147,13 @@ type change struct {
 	After         string           `json:"after"`
 	OverwrittenBy model.DecisionID `json:"overwritten_by,omitempty"`
 	Now           string           `json:"now,omitempty"`
+	SetAgain      bool             `json:"set_again,omitempty" jsonschema:"it was changed, and overwritten_by later set the same value again"`
 }
 
 func (b *bounds) change(c answers.Change) change {
 	shaped := change{Element: elementName(c.Element), Key: b.slotName(c.Slot), Before: b.text(c.Before), After: b.text(c.After), Now: b.text(c.Now)}
 	if c.OverwrittenBy != nil {
-		shaped.OverwrittenBy = c.OverwrittenBy.ID
+		shaped.OverwrittenBy, shaped.SetAgain = c.OverwrittenBy.ID, c.IsSetAgain()
 	}
 	return shaped
 }

@@ -48,6 +48,20 @@ func ValueAfter(c answers.Change) string {
 	return Value(c.Slot, c.After)
 }
 
+// SetAgain says what happened to a value that was changed and later changed back, as in "changed, and later set to 7d again".
+// shown is the value as the front end writes it, with its quotes or markup.
+func SetAgain(slot answers.Slot, value, shown string) string {
+	switch {
+	case slot.IsLink() && value == "":
+		return "linked, and later retired again"
+	case slot.IsLink():
+		return "retired, and later linked again"
+	case value == "":
+		return "set, and later unset again"
+	}
+	return "changed, and later set to " + shown + " again"
+}
+
 // Arrow points away from an element for a link that leads out, and back at it for one that leads in.
 func Arrow(dir answers.Direction) string {
 	if dir == answers.In {

@@ -43,6 +43,8 @@ func changeRow(c answers.Change) row {
 	}
 	var remark line
 	switch {
+	case c.IsSetAgain():
+		remark = append(line{yellow.of(text.SetAgain(c.Slot, c.Now, shorten(c.Now, briefValueLength))), dim.of(", by ")}, cite(*c.OverwrittenBy)...)
 	case c.OverwrittenBy != nil:
 		remark = append(line{yellow.of("now "), value(c.Slot, c.Now), dim.of(", by ")}, cite(*c.OverwrittenBy)...)
 	case c.By != nil:

@@ -60,7 +60,7 @@ func (p *Page) overwritten(margin int, lost []answers.LostValue) {
 		if changes[by.ID] == nil {
 			causes = append(causes, by)
 		}
-		changes[by.ID] = append(changes[by.ID], transition(c.Element, c.Slot, c.After, c.Now))
+		changes[by.ID] = append(changes[by.ID], lostValue(c))
 	}
 	for _, by := range causes {
 		sentence := line{yellow.of("changed since: "), plain(strings.Join(changes[by.ID], "; "))}
@@ -73,6 +73,14 @@ func (p *Page) overwritten(margin int, lost []answers.LostValue) {
 
 // briefValueLength is how many letters of a value are shown within a sentence.
 const briefValueLength = 80
+
+// lostValue words what happened to a value, within a sentence.
+func lostValue(c answers.LostValue) string {
+	if c.IsSetAgain() {
+		return fmt.Sprintf("%s of %s was %s", c.Label(), text.ElementName(c.Element), text.SetAgain(c.Slot, c.Now, shorten(c.Now, briefValueLength)))
+	}
+	return transition(c.Element, c.Slot, c.After, c.Now)
+}
 
 // transition words one change within a sentence, as in "ttl of Cart 1d → 7d".
 func transition(e answers.ElementRef, slot answers.Slot, from, to string) string {
