@@ -40,6 +40,7 @@ type side struct {
 
 type contest struct {
 	Key      string   `json:"key"`
+	Title    string   `json:"title,omitempty" jsonschema:"where key is a decision's id, its title"`
 	Disputed bool     `json:"disputed"`
 	Before   string   `json:"before"`
 	Sides    []string `json:"sides" jsonschema:"each side's result, in the order of heads"`
@@ -79,7 +80,7 @@ func (b *bounds) branch(open answers.Branch) branch {
 		}),
 		Values: some(b, "values", append(disputed, agreed...), func(v answers.BranchValue) contest {
 			results := some(b, "sides", v.Sides.All(), func(s derive.SideValue) string { return b.text(s.Value) })
-			return contest{b.slotName(v.Slot), v.Disputed, b.text(v.Before), results}
+			return contest{b.slotName(v.Slot), b.slotTitle(v.Slot), v.Disputed, b.text(v.Before), results}
 		}),
 	}
 }

@@ -73,3 +73,23 @@ func TestAValueThatWasSetAgainIsMarked(t *testing.T) {
 	a.call("history", `{"element":"Cart"}`).has(t, `"now":"redis","set_again":true`)
 	a.call("show", `{"id":%q}`, first.ID).has(t, `"now":"redis","set_again":true`)
 }
+
+func TestARuleOnABranchIsNamedByItsTitle(t *testing.T) {
+	remote := scratch()
+	ann, bo := teammate(t, "Ann", remote), teammate(t, "Bo", remote)
+	record := func(who *app.App, e app.Entry) string {
+		e.On, e.Why = "service:Cart", "W"
+		return string(must(who.Record(t.Context(), e, app.WriteOptions{})).Decisions[0].ID)
+	}
+	rule := record(ann, app.Entry{Title: "Never log carts"})
+	must(ann.Sync(t.Context()))
+	must(bo.Sync(t.Context()))
+	record(ann, app.Entry{Title: "Log totals only", Replaces: []string{rule}})
+	byBo := record(bo, app.Entry{Title: "A week", Set: []string{"ttl=7d"}})
+	must(bo.Sync(t.Context()))
+	must(ann.Sync(t.Context()))
+
+	a, named := connect(t, ann.Dir()), `"key":"`+rule+`","title":"Never log carts"`
+	heads := a.call("branches", `{}`).has(t, named).Branches[0].Heads
+	a.call("resolve", `{"element":"Cart","heads":[%q,%q],"take":%q,"why":"W"}`, heads[0], heads[1], byBo).has(t, `"undone"`, named)
+}

@@ -118,6 +118,14 @@ func (b *bounds) slotName(s answers.Slot) string {
 	return b.text(s.Key) + ":" + elementName(*s.Target)
 }
 
+// slotTitle is the title of the decision whose id slotName gives. It is "" for any other slot.
+func (b *bounds) slotTitle(s answers.Slot) string {
+	if s.Decision == nil {
+		return ""
+	}
+	return b.text(s.Decision.Title)
+}
+
 func (b *bounds) link(l answers.Link) string {
 	neighbor := elementName(text.Neighbour(l))
 	if l.Dir == answers.In {
@@ -143,6 +151,7 @@ func (b *bounds) lostValue(lost answers.LostValue) lostValue {
 type change struct {
 	Element       string           `json:"element"`
 	Key           string           `json:"key" jsonschema:"a property, or a link as KIND:kind:name, whose value is yes while it exists"`
+	Title         string           `json:"title,omitempty" jsonschema:"where key is a decision's id, its title"`
 	Before        string           `json:"before"`
 	After         string           `json:"after"`
 	OverwrittenBy model.DecisionID `json:"overwritten_by,omitempty"`
@@ -151,7 +160,10 @@ type change struct {
 }
 
 func (b *bounds) change(c answers.Change) change {
-	shaped := change{Element: elementName(c.Element), Key: b.slotName(c.Slot), Before: b.text(c.Before), After: b.text(c.After), Now: b.text(c.Now)}
+	shaped := change{
+		Element: elementName(c.Element), Key: b.slotName(c.Slot), Title: b.slotTitle(c.Slot),
+		Before: b.text(c.Before), After: b.text(c.After), Now: b.text(c.Now),
+	}
 	if c.OverwrittenBy != nil {
 		shaped.OverwrittenBy, shaped.SetAgain = c.OverwrittenBy.ID, c.IsSetAgain()
 	}
