@@ -47,7 +47,7 @@ func Clients() []Client {
 		},
 		{
 			"codex", claudeEvents,
-			[]tool{{"Bash", false, printedFiles}, {"apply_patch", true, patchedFiles}},
+			[]tool{{"Bash", false, filesReadByShell}, {"apply_patch", true, patchedFiles}},
 			nestedReply("block"),
 		},
 		{

@@ -2,10 +2,8 @@ package hook
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -80,28 +78,6 @@ func patchedFiles(e *event, _ string) (files []string) {
 	header := regexp.MustCompile(`(?m)^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$`)
 	for _, match := range header.FindAllStringSubmatch(e.Input.Command, maxFiles) {
 		files = append(files, strings.TrimSpace(match[1]))
-	}
-	return files
-}
-
-// printedFiles finds the files that a shell command prints, as in `sed -n 1,80p src/cart.go`. Codex has no
-// other way to read a file. These are the words that follow a printing program and name a file.
-func printedFiles(e *event, folder string) (files []string) {
-	printers := []string{"cat", "sed", "head", "tail", "nl", "bat", "grep", "rg", "Get-Content"}
-	word := regexp.MustCompile(`"[^"]*"|'[^']*'|[|&;\n]|[^\s|&;"']+`)
-	printing := false
-	for _, w := range word.FindAllString(e.Input.Command, 4*maxFiles) {
-		switch {
-		case strings.Contains("|&;\n", w):
-			printing = false
-		case !printing:
-			printing = slices.Contains(printers, w)
-		default:
-			path := absolute(strings.Trim(w, `"'`), folder)
-			if info, err := os.Stat(path); err == nil && !info.IsDir() {
-				files = append(files, path)
-			}
-		}
 	}
 	return files
 }
