@@ -65,7 +65,7 @@ func (r *reading) decisionPage(d *graph.Decision, purge *notice.Purge) answers.D
 	event := r.Event(d.Serial)
 	page := answers.DecisionPage{
 		Decision: r.decisionWithElements(graph.Match{Serial: d.Serial, Standing: r.Standing(d)}), Actor: event.Actor, EventHash: event.Hash,
-		Standings: []answers.ElementStanding{}, Changes: []answers.Change{}, Follows: r.followed(d.Supersedes), FollowedBy: []answers.DecisionRef{},
+		Standings: []answers.ElementStanding{}, Follows: r.followed(d.Supersedes), FollowedBy: []answers.DecisionRef{},
 		Verified: verified(event.Install, purge), Rule: isRule(&event.Decision),
 	}
 	page.Supersedes, page.Updates = d.Supersedes, r.updates(d.Serial, page.Standing, 0)
@@ -85,23 +85,31 @@ func (r *reading) decisionPage(d *graph.Decision, purge *notice.Purge) answers.D
 	}
 	slices.SortFunc(page.FollowedBy, func(a, b answers.DecisionRef) int { return cmp.Or(a.When.Compare(b.When), cmp.Compare(a.ID, b.ID)) })
 	page.FollowedBy = slices.CompactFunc(page.FollowedBy, func(a, b answers.DecisionRef) bool { return a.ID == b.ID })
+	page.Effect = r.effect(&page.Decision, event, func(w model.Write) answers.Change { return r.changeAndFate(d, page.Standing, w) })
+	return page
+}
+
+// effect is what a decision changed, or what accepting a proposal would change. describe gives the change for one
+// write of a decision that is no proposal.
+func (r *reading) effect(d *answers.Decision, event *model.Event, describe func(model.Write) answers.Change) answers.Effect {
+	effect, world := answers.Effect{Changes: []answers.Change{}}, graph.World{Reader: r.Reader}
 	for _, w := range event.Decision.FinalWrites() {
 		id, isState := w.Key.StateOf()
 		switch {
 		case event.Decision.LeavesBehind(w):
-		case !isState && page.Proposal: // what accepting it would change
-			page.Changes = append(page.Changes, r.change(plan.IfAccepted(graph.World{Reader: r.Reader}, page.ID, w)))
+		case !isState && d.Proposal:
+			effect.Changes = append(effect.Changes, r.change(plan.IfAccepted(world, d.ID, w)))
 		case !isState:
-			page.Changes = append(page.Changes, r.changeAndFate(d, page.Standing, w))
-		case model.StateStanding(w.Value) == model.Replaced && !slices.ContainsFunc(page.Replaces, func(ref answers.DecisionRef) bool { return ref.ID == id }):
-			page.Replaces = append(page.Replaces, r.decisionRefs([]model.DecisionID{id})...)
+			effect.Changes = append(effect.Changes, describe(w))
+		case model.StateStanding(w.Value) == model.Replaced && !slices.ContainsFunc(effect.Replaces, func(ref answers.DecisionRef) bool { return ref.ID == id }):
+			effect.Replaces = append(effect.Replaces, r.decisionRefs([]model.DecisionID{id})...)
 		}
 	}
-	if page.Proposal && page.Standing != model.Retracted {
-		past, _ := graph.World{Reader: r.Reader}.Past(page.ID)
-		page.Moved = r.moved(&past)
+	if d.Proposal && d.Standing != model.Retracted {
+		past, _ := world.Past(d.ID)
+		effect.Moved = r.moved(&past)
 	}
-	return page
+	return effect
 }
 
 // followed lists those of the superseded ids that are decisions. It leaves out statements, such as a rejection, and what was retracted.
@@ -120,10 +128,15 @@ func (r *reading) reasonFor(w model.Write) (reason *answers.DecisionRef) {
 	return reason
 }
 
+// changeBy is one of a decision's writes, with the value that it had before on the decision's own side.
+func (r *reading) changeBy(d *graph.Decision, w model.Write) answers.Change {
+	return r.change(plan.Change{Write: w, Before: derive.Before(r.UpTo(d.Order), d.Node, w).Value})
+}
+
 // changeAndFate is one of a decision's writes, with its fate. A write that is the result of a side of an open branch
 // is disputed, and not overwritten.
 func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) answers.Change {
-	change := r.change(plan.Change{Write: w, Before: derive.Before(r.UpTo(d.Order), d.Node, w).Value})
+	change := r.changeBy(d, w)
 	if standing == model.Disputed {
 		if branch := r.Branch(w.Element); branch != nil && branch.IsResultOfASide(d.ID, w.Key) {
 			return change

@@ -102,6 +102,14 @@ func (r *reading) snapshotOf(e *answers.ElementRef, rootNames map[model.ElementI
 	return answers.Snapshot{Names: []string{e.Name}, Elements: []answers.ElementProps{{ElementRef: *e, Props: props}}, Links: links}
 }
 
+// Period checks that two times are in order, and returns them in UTC. A zero to means now.
+func (a *App) Period(from, to time.Time) (model.Span, error) {
+	if !to.IsZero() && to.Before(from) {
+		return model.Span{}, model.Refuse(codes.BadDate, "%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)).Advise("give the earlier date first")
+	}
+	return model.Span{From: from.UTC(), To: cmp.Or(to, a.options.Now()).UTC().Truncate(time.Second)}, nil
+}
+
 // Diff gives what changed between two times. A zero to means now.
 func (a *App) Diff(ctx context.Context, from, to time.Time) (answers.Diff, error) {
 	return a.DiffInParts(ctx, from, to).Whole()
@@ -110,10 +118,11 @@ func (a *App) Diff(ctx context.Context, from, to time.Time) (answers.Diff, error
 // DiffInParts is Diff for any number of changes.
 func (a *App) DiffInParts(ctx context.Context, from, to time.Time) answers.Parts[answers.Diff] {
 	return inParts(ctx, a, to, func(r *reading, each func(answers.Diff) error) error {
-		if !to.IsZero() && to.Before(from) {
-			return model.Refuse(codes.BadDate, "%s is after %s", from.Format(time.DateOnly), to.Format(time.DateOnly)).Advise("give the earlier date first")
+		period, err := a.Period(from, to)
+		if err != nil {
+			return err
 		}
-		none := answers.Diff{From: from.UTC(), To: cmp.Or(to, a.options.Now()).UTC().Truncate(time.Second), Added: []answers.ElementRef{}, Changes: []answers.Change{}}
+		none := answers.Diff{From: period.From, To: period.To, Added: []answers.ElementRef{}, Changes: []answers.Change{}}
 		return eachRunOfElements(r, r.roots(), func(r *reading, e *answers.ElementRef) answers.Diff { return r.diffOf(*e, from) }, func(run []answers.Diff) error {
 			return each(answers.Joined(none, run))
 		})

@@ -64,21 +64,24 @@ func (g Whole) WriteCanonical(w io.Writer) (Counts, error) {
 }
 
 // EachDecision visits every decision in the order of the replay.
-func (g Whole) EachDecision(visit func(*answers.Decision) error) error {
+func (g Whole) EachDecision(visit func(*answers.ExportedDecision) error) error {
 	return g.r.eachDecision(visit)
 }
 
 // EachDecisionByDate visits every decision, the oldest first.
-func (g Whole) EachDecisionByDate(visit func(*answers.Decision) error) error {
+func (g Whole) EachDecisionByDate(visit func(*answers.ExportedDecision) error) error {
 	all := g.r.Timeline(model.Query{}, 0, 0).Decisions
 	slices.Reverse(all)
-	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) answers.Decision { return r.decisionWithElements(*m) }, oneByOne(visit))
+	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) answers.ExportedDecision { return r.exported(*m) }, oneByOne(visit))
 }
 
 // EachElement visits every element, by kind and name, with its history, oldest first.
 func (g Whole) EachElement(visit func(e *answers.Element, history iter.Seq[*answers.Decision]) error) error {
 	return g.r.eachElement(visit)
 }
+
+// Effect is what a decision changed, or what accepting a proposal would change.
+func (g Whole) Effect(d *answers.Decision) answers.Effect { return g.r.effectOf(d) }
 
 // Snapshot gives every element with its properties and links, in parts.
 func (g Whole) Snapshot(each func(answers.Snapshot) error) error { return g.r.snapshot(current, each) }
@@ -89,11 +92,29 @@ func (g Whole) Walk(q WalkQuery) (answers.Walk, error) {
 	return walk, cmp.Or(g.r.Err(), err)
 }
 
-func (r *reading) eachDecision(visit func(*answers.Decision) error) error {
+func (r *reading) eachDecision(visit func(*answers.ExportedDecision) error) error {
 	serials, standing := r.DecisionsInOrder()
-	return eachRun(r, serials, graph.Light, func(r *reading, s *model.Serial) answers.Decision {
-		return r.decisionWithElements(graph.Match{Serial: *s, Standing: standing(*s)})
+	return eachRun(r, serials, graph.Light, func(r *reading, s *model.Serial) answers.ExportedDecision {
+		return r.exported(graph.Match{Serial: *s, Standing: standing(*s)})
 	}, oneByOne(visit))
+}
+
+// exported works out an effect only for the few decisions that need one, since that takes further reads.
+func (r *reading) exported(m graph.Match) answers.ExportedDecision {
+	d := answers.ExportedDecision{Decision: r.decisionWithElements(m)}
+	if d.Proposal || d.Standing == model.Disputed {
+		d.Effect = new(r.effectOf(&d.Decision))
+	}
+	return d
+}
+
+// effectOf is the effect of a listed decision, without what has happened to its values since.
+func (r *reading) effectOf(listed *answers.Decision) answers.Effect {
+	d, ok := r.Find(listed.ID)
+	if !ok { // the reader has failed
+		return answers.Effect{}
+	}
+	return r.effect(listed, r.Event(d.Serial), func(w model.Write) answers.Change { return r.changeBy(&d, w) })
 }
 
 func (r *reading) eachElement(visit func(*answers.Element, iter.Seq[*answers.Decision]) error) error {

@@ -20,7 +20,7 @@ func (s source) spreadsheetRecords(name fileName, o Options) ([]*entry, []Remark
 	if table == nil {
 		return nil, nil, errors.New("it has no header with a column for the decision and one for its status, date or reason")
 	}
-	if slices.Equal(table[0], model.ExportedColumns()) {
+	if model.IsExportedHeader(table[0]) {
 		return nil, nil, errExported
 	}
 	if l.readTable(table, ""); len(l.entries)+len(l.leftOut) == 0 {

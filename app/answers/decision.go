@@ -91,6 +91,22 @@ type ElementStanding struct {
 	IsHead   bool           `json:"is_head"`
 }
 
+// Effect is what a decision changed, or what accepting a proposal would change now.
+type Effect struct {
+	Changes []Change `json:"changes"`
+	// Replaces lists outright replacements, whatever values the decisions set.
+	Replaces []DecisionRef `json:"replaces,omitempty"`
+	// Moved lists the values that have changed since a waiting proposal was made: from Before to After, By a decision.
+	Moved []Change `json:"moved,omitempty"`
+}
+
+// ExportedDecision is a decision in an export.
+type ExportedDecision struct {
+	Decision
+	// Effect is given for a proposal and for a disputed decision, whose values the elements do not show.
+	Effect *Effect `json:"effect,omitempty"`
+}
+
 // DecisionPage is a decision shown on its own.
 type DecisionPage struct {
 	Decision
@@ -98,18 +114,15 @@ type DecisionPage struct {
 	EventHash model.Hash        `json:"event_hash"`
 	Verified  bool              `json:"verified"`
 	Standings []ElementStanding `json:"standings"`
-	Changes   []Change          `json:"changes"`
+	Effect
 	// Follows and FollowedBy are supersession: the heads that it built on, and what built on it.
 	// Whether a value was replaced is in Changes.
 	Follows    []DecisionRef `json:"follows"`
 	FollowedBy []DecisionRef `json:"followed_by"`
 	// Rule is set for prose that stays in force until something replaces it.
 	Rule bool `json:"rule,omitempty"`
-	// Replaces and ReplacedBy are outright replacements, whatever values the decisions set.
-	Replaces   []DecisionRef `json:"replaces,omitempty"`
-	ReplacedBy *DecisionRef  `json:"replaced_by,omitempty"`
-	// Moved lists the values that have changed since a waiting proposal was made: from Before to After, By a decision.
-	Moved []Change `json:"moved,omitempty"`
+	// ReplacedBy is the decision that replaced it outright, whatever values the two set.
+	ReplacedBy *DecisionRef `json:"replaced_by,omitempty"`
 	// Original is set if the title, rationale and refs are those from before any amendment.
 	Original bool `json:"original,omitempty"`
 }

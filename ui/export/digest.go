@@ -22,13 +22,23 @@ const (
 // Digest is Markdown that tells what was decided after from, and up to to. A zero to means now.
 // It has no tables and no HTML, so that it also reads well as the plain text of an email.
 func Digest(ctx context.Context, a *app.App, from, to time.Time) (string, error) {
-	diff, err := a.Diff(ctx, from, to)
+	span, err := a.Period(from, to)
 	if err != nil {
 		return "", err
 	}
-	first := diff.From.Truncate(time.Second).Add(time.Second)
-	period := fmt.Sprintf("since:%s until:%s", first.Format(time.RFC3339), diff.To.Format(time.RFC3339))
+	first := span.From.Truncate(time.Second).Add(time.Second)
+	period := fmt.Sprintf("since:%s until:%s", first.Format(time.RFC3339), span.To.Format(time.RFC3339))
 	decided, err := a.Log(ctx, period, app.Page{Limit: maxDigestDecisions})
+	if err != nil {
+		return "", err
+	}
+	effects := make([]answers.Effect, len(decided.Decisions))
+	err = a.ReadWhole(ctx, func(g app.Whole) error {
+		for i := range effects {
+			effects[i] = g.Effect(&decided.Decisions[i])
+		}
+		return nil
+	})
 	if err != nil {
 		return "", err
 	}
@@ -37,8 +47,8 @@ func Digest(ctx context.Context, a *app.App, from, to time.Time) (string, error)
 		return "", err
 	}
 	var p page
-	p.paragraph("# Decisions from ", text.DayInWords(first), " to ", text.DayInWords(diff.To))
-	p.decisionsByStanding(decided, diff.Changes)
+	p.paragraph("# Decisions from ", text.DayInWords(first), " to ", text.DayInWords(span.To))
+	p.decisionsByStanding(decided, effects)
 	p.openBranches(open)
 	return p.String(), nil
 }
@@ -54,17 +64,14 @@ var digestSections = []struct {
 	{"Decided, and since replaced", []model.Standing{model.Replaced}},
 }
 
-func (p *page) decisionsByStanding(decided answers.Log, changes []answers.Change) {
-	changesBy := map[model.DecisionID][]answers.Change{}
-	for _, c := range changes {
-		changesBy[c.By.ID] = append(changesBy[c.By.ID], c)
-	}
+// decisionsByStanding lists the decisions under their headings. effects has the effect of each, in the same order.
+func (p *page) decisionsByStanding(decided answers.Log, effects []answers.Effect) {
 	start := p.Len()
 	for _, section := range digestSections {
 		var items []string
 		for i := range slices.Backward(decided.Decisions) {
 			if d := &decided.Decisions[i]; slices.Contains(section.standings, d.Standing) && !d.Upkeep {
-				items = append(items, Item(d, effectOf(d, changesBy[d.ID])))
+				items = append(items, digestItem(d, effects[i]))
 			}
 		}
 		if len(items) > 0 {
@@ -79,23 +86,14 @@ func (p *page) decisionsByStanding(decided answers.Log, changes []answers.Change
 	}
 }
 
-// effectOf is what a decision changed, or else the elements that it is on. An imported record needs neither.
-func effectOf(d *answers.Decision, changes []answers.Change) string {
-	if d.Summarize().File != "" {
-		return ""
-	} else if changed := Changes("Changes:", slices.DeleteFunc(slices.Clone(changes), answers.Change.IsBookkeeping)); changed != "" && d.Standing != model.Disputed {
-		return changed
+func digestItem(d *answers.Decision, effect answers.Effect) string {
+	if d.Summarize().File != "" { // the values of an imported record only describe the record
+		return Item(d)
 	}
-	return On(d)
-}
-
-// On names the elements that a decision touches.
-func On(d *answers.Decision) string {
-	var names []string
-	for _, e := range d.Elements {
-		names = append(names, Short(e.String()))
+	if !d.Proposal {
+		effect.Changes = slices.DeleteFunc(effect.Changes, answers.Change.IsBookkeeping)
 	}
-	return labelled("On:", names)
+	return ItemWithEffect(d, effect)
 }
 
 func (p *page) openBranches(open answers.Branches) {

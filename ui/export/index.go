@@ -48,8 +48,8 @@ func (x *index) addElement(e *answers.Element) {
 // fitsDiagram counts each link twice, once from each end.
 func (x *index) fitsDiagram() bool { return x.nodes <= maxDiagramNodes && x.links <= 4*maxDiagramNodes }
 
-func (x *index) addDecision(d *answers.Decision) {
-	x.decisions.add(text.Day(d.When), top.decisionRow(d))
+func (x *index) addDecision(d *answers.ExportedDecision) {
+	x.decisions.add(text.Day(d.When), top.decisionRow(&d.Decision, d.Effect))
 }
 
 func (x *index) finish() error {

@@ -70,26 +70,6 @@ func rejection(d *answers.Decision) string {
 	return "**Rejected** by " + Short(d.Rejected.Author) + ": " + Short(d.Rejected.Text)
 }
 
-// Changes words some changes of values on one line after a label, or is "" if none changes anything.
-func Changes(label string, changes []answers.Change) string {
-	var parts []string
-	for _, c := range changes {
-		part := Short(text.ElementName(c.Element)) + " "
-		switch {
-		case c.Before == c.After || c.Decision != nil:
-			continue
-		case c.Target != nil:
-			part += linkChange(c.Slot, c.After)
-		case c.Before == "":
-			part += Short(c.Label()) + " = " + valueOf(c.Slot, c.After)
-		default:
-			part += Short(c.Label()) + " " + valueOf(c.Slot, c.Before) + " → " + valueOf(c.Slot, c.After)
-		}
-		parts = append(parts, part)
-	}
-	return labelled(label, parts)
-}
-
 func linkChange(link answers.Slot, value string) string {
 	if value == "" {
 		return "no longer " + Short(link.Label())

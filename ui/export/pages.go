@@ -37,7 +37,7 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 	if err != nil {
 		return err
 	}
-	err = g.EachDecisionByDate(func(d *answers.Decision) error {
+	err = g.EachDecisionByDate(func(d *answers.ExportedDecision) error {
 		result.Decisions++
 		index.addDecision(d)
 		return cmp.Or(ctx.Err(), out.put(decisionPath(d.DecisionRef), decisionPage(d)))
@@ -51,12 +51,20 @@ func writePages(ctx context.Context, g app.Whole, dir string, result *Result) er
 	return out.sweep()
 }
 
-func (l level) decisionRow(d *answers.Decision) string {
+// decisionRow is a decision in a table. effect may be nil.
+func (l level) decisionRow(d *answers.Decision, effect *answers.Effect) string {
 	stands := text.Standing(d.Standing).Word
 	if d.Mention {
 		stands = "mention"
 	} else if changed := sinceChanged(d); changed != "" {
 		stands += ". " + changed
+	}
+	if effect != nil {
+		for _, list := range effectLists(d, *effect) {
+			if len(list.items) > 0 {
+				stands += ". " + labelled(list.label, list.items)
+			}
+		}
 	}
 	title := l.decision(d.DecisionRef)
 	if d.Amended != nil {
@@ -136,7 +144,7 @@ func putElement(out *folder, e *answers.Element, history iter.Seq[*answers.Decis
 	}
 	for d := range history {
 		visit(d)
-		decisions.add(text.Day(d.When), below.decisionRow(d))
+		decisions.add(text.Day(d.When), below.decisionRow(d, nil))
 	}
 	if err := cmp.Or(values.finish(&p), incoming.finish(&p), decisions.finish(&p)); err != nil {
 		return err
@@ -161,7 +169,8 @@ func drawNeighbours(c canvas, e *answers.Element) {
 	}
 }
 
-func decisionPage(d *answers.Decision) []byte {
+func decisionPage(exported *answers.ExportedDecision) []byte {
+	d := &exported.Decision
 	var p page
 	p.paragraph("# ", Markdown(d.Title))
 	p.paragraph(below.index())
@@ -184,7 +193,7 @@ func decisionPage(d *answers.Decision) []byte {
 		elements = append(elements, below.element(e))
 	}
 	fact("On", strings.Join(elements, ", "))
-	fact("Changes", Markdown(d.Summary))
+	facts = append(facts, effectFacts(exported)...)
 	for _, ref := range d.Refs {
 		fact("Ref", strings.TrimSpace(Markdown(ref.System)+" "+addressLink(ref.URL)))
 	}
@@ -195,4 +204,21 @@ func decisionPage(d *answers.Decision) []byte {
 		p.paragraph(why)
 	}
 	return p.Bytes()
+}
+
+// effectFacts lists all of a decision's effect. Without one, it gives the names of the values that the decision wrote.
+func effectFacts(d *answers.ExportedDecision) (facts []string) {
+	if d.Effect != nil {
+		for _, list := range effectLists(&d.Decision, *d.Effect) {
+			if len(list.items) == 1 {
+				facts = append(facts, "- "+list.label+" "+list.items[0])
+			} else if len(list.items) > 1 {
+				facts = append(facts, "- "+list.label+"\n  - "+strings.Join(list.items, "\n  - "))
+			}
+		}
+	}
+	if len(facts) == 0 && d.Summary != "" {
+		return []string{"- Changes: " + Markdown(d.Summary)}
+	}
+	return facts
 }

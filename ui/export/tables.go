@@ -14,11 +14,11 @@ import (
 	"precedent/ui/text"
 )
 
-// writeNDJSON writes each decision as `log` lists it, with its text exact.
+// writeNDJSON writes each decision as `log` lists it, with its text exact. Some also have their effect.
 func writeNDJSON(g app.Whole, w io.Writer) (count int, err error) {
 	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
-	err = g.EachDecision(func(d *answers.Decision) error {
+	err = g.EachDecision(func(d *answers.ExportedDecision) error {
 		count++
 		return lines.Encode(d)
 	})
@@ -31,7 +31,7 @@ func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 	if err := table.Write(row); err != nil {
 		return 0, err
 	}
-	err = g.EachDecision(func(d *answers.Decision) error {
+	err = g.EachDecision(func(d *answers.ExportedDecision) error {
 		var elements, refs []string
 		for _, e := range d.Elements {
 			elements = append(elements, e.String())
@@ -40,7 +40,7 @@ func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 			refs = append(refs, ref.URL)
 		}
 		row = append(row[:0], string(d.ID), text.Day(d.When), d.Title, d.Author, string(d.Standing),
-			strings.Join(elements, ", "), d.Summary, strings.Join(refs, " "), d.Rationale, amendment(d))
+			strings.Join(elements, ", "), d.Summary, strings.Join(refs, " "), d.Rationale, amendment(&d.Decision), plainEffect(d.Effect))
 		for i := range row {
 			row[i] = cell(row[i])
 		}
@@ -51,6 +51,23 @@ func writeCSV(g app.Whole, w io.Writer) (count int, err error) {
 		err = table.Error()
 	}
 	return count, err
+}
+
+// plainEffect words an effect for a cell, as in "service:Cart ttl: 7d → 30d; replaces d_…". It is "" for nil.
+func plainEffect(effect *answers.Effect) string {
+	if effect == nil {
+		return ""
+	}
+	var parts []string
+	for _, c := range effect.Changes {
+		if changesValue(c) {
+			parts = append(parts, c.Element.String()+" "+c.FullLabel()+": "+text.Value(c.Slot, c.Before)+" → "+text.Value(c.Slot, c.After))
+		}
+	}
+	for _, earlier := range effect.Replaces {
+		parts = append(parts, "replaces "+string(earlier.ID))
+	}
+	return strings.Join(parts, "; ")
 }
 
 // cell puts an apostrophe before what a spreadsheet would take for a formula. One that expects

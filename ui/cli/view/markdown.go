@@ -128,16 +128,7 @@ func (c *comment) dispute(b *answers.Branch) {
 
 func (c *comment) proposal(d *answers.DecisionPage) {
 	c.shown[d.ID] = true
-	effect := export.Changes("Would change:", d.Changes)
-	if effect == "" {
-		effect = export.On(&d.Decision)
-	}
-	var replaces []string
-	for _, earlier := range d.Replaces {
-		replaces = append(replaces, "Would replace “"+export.Short(earlier.Title)+"”")
-	}
-	c.section(export.Item(&d.Decision, effect, export.Several(replaces, namesInParagraph, "; "),
-		export.Changes("**Changed since it was proposed:**", d.Moved)))
+	c.section(export.ItemWithEffect(&d.Decision, d.Effect))
 }
 
 func (c *comment) leftOut(proposals []answers.LeftOutProposal) {
