@@ -45,7 +45,7 @@ func Serve(ctx context.Context, start Start, version string) error {
 	if start.isProject() {
 		s.current.Store(&start.Workspace)
 	}
-	protocol := s.protocol(ctx, version)
+	protocol := s.protocol(version)
 	transport, err := takeStdio(ctx)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func teamRules(w workspace.Workspace) string {
 	return ""
 }
 
-func (s *server) protocol(ctx context.Context, version string) *sdk.Server {
+func (s *server) protocol(version string) *sdk.Server {
 	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
 	if rules := teamRules(s.start.Workspace); rules != "" {
 		options.Instructions += "\n\n" + rules
