@@ -118,6 +118,14 @@ func (b *bounds) slotName(s answers.Slot) string {
 	return b.text(s.Key) + ":" + elementName(*s.Target)
 }
 
+// slotTitle is the title of the decision whose id slotName gives. It is "" for any other slot.
+func (b *bounds) slotTitle(s answers.Slot) string {
+	if s.Decision == nil {
+		return ""
+	}
+	return b.text(s.Decision.Title)
+}
+
 func (b *bounds) link(l answers.Link) string {
 	neighbor := elementName(text.Neighbour(l))
 	if l.Dir == answers.In {
@@ -132,26 +140,32 @@ type lostValue struct {
 	After         string           `json:"after" jsonschema:"what this decision set it to"`
 	OverwrittenBy model.DecisionID `json:"overwritten_by,omitempty"`
 	Now           string           `json:"now,omitempty"`
+	SetAgain      bool             `json:"set_again,omitempty" jsonschema:"it was changed, and overwritten_by later set the same value again"`
 }
 
 func (b *bounds) lostValue(lost answers.LostValue) lostValue {
 	c := b.change(answers.Change{Element: lost.Element, Slot: lost.Slot, After: lost.After, OverwrittenBy: lost.OverwrittenBy, Now: lost.Now})
-	return lostValue{c.Element, c.Key, c.After, c.OverwrittenBy, c.Now}
+	return lostValue{c.Element, c.Key, c.After, c.OverwrittenBy, c.Now, c.SetAgain}
 }
 
 type change struct {
 	Element       string           `json:"element"`
 	Key           string           `json:"key" jsonschema:"a property, or a link as KIND:kind:name, whose value is yes while it exists"`
+	Title         string           `json:"title,omitempty" jsonschema:"where key is a decision's id, its title"`
 	Before        string           `json:"before"`
 	After         string           `json:"after"`
 	OverwrittenBy model.DecisionID `json:"overwritten_by,omitempty"`
 	Now           string           `json:"now,omitempty"`
+	SetAgain      bool             `json:"set_again,omitempty" jsonschema:"it was changed, and overwritten_by later set the same value again"`
 }
 
 func (b *bounds) change(c answers.Change) change {
-	shaped := change{Element: elementName(c.Element), Key: b.slotName(c.Slot), Before: b.text(c.Before), After: b.text(c.After), Now: b.text(c.Now)}
+	shaped := change{
+		Element: elementName(c.Element), Key: b.slotName(c.Slot), Title: b.slotTitle(c.Slot),
+		Before: b.text(c.Before), After: b.text(c.After), Now: b.text(c.Now),
+	}
 	if c.OverwrittenBy != nil {
-		shaped.OverwrittenBy = c.OverwrittenBy.ID
+		shaped.OverwrittenBy, shaped.SetAgain = c.OverwrittenBy.ID, c.IsSetAgain()
 	}
 	return shaped
 }
