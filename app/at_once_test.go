@@ -193,3 +193,13 @@ func TestEndingAnElementWhileATeammateDecidesOnItIsADispute(t *testing.T) {
 	}
 	eitherWay(t, "Cart", shared, retire, func(d *desk) { d.decide("unset", "Cart", "storage=") }, disputes())
 }
+
+func TestReplacingARecordWhileATeammateImportsAnEditOfItIsADispute(t *testing.T) {
+	var record answers.Recorded
+	eitherWay(t, "Cart", func(d *desk) { record = d.decide("redis", "Cart", "text_revision=1") },
+		func(d *desk) { d.replace("postgres", record.ID) }, func(d *desk) { d.decide("redis, edited", "Cart", "text_revision=2") },
+		func(d *desk, b answers.Branch) {
+			now := d.standings("Cart")
+			expect(t, "the standings", []model.Standing{now["postgres"], now["redis, edited"]}, []model.Standing{model.Disputed, model.Disputed})
+		})
+}

@@ -37,6 +37,7 @@ func (u *update) deriveDuplicates() error {
 		if !d.IsNote() {
 			u.sets[duplicatedWithAuthority].Add(uint32(d.Serial))
 		}
+		u.duplicated = append(u.duplicated, uint32(d.Serial))
 		u.rederive(r, &d)
 	}
 	return r.close()

@@ -139,7 +139,7 @@ func (r *Reader) writeInLinks(out storage.Writer, family []model.ElementID, link
 // deriveStandingSets brings the sets of the tracked standings up to date. A decision on one element
 // has the standing that it has there. One on several is looked at again, on all of them.
 func (u *update) deriveStandingSets() error {
-	changed := roaring.New()
+	changed := roaring.BitmapOf(u.duplicated...)
 	for i := range tracked {
 		slices.Sort(u.lost[i])
 		slices.Sort(u.gained[i])

@@ -34,6 +34,8 @@ type update struct {
 	subjects []model.DecisionID
 	// gained and lost are the decisions whose standing on some element has changed.
 	gained, lost [len(tracked)][]uint32
+	// duplicated are the decisions that have a new duplicate event, which may name other elements than the first.
+	duplicated []uint32
 	// sets are the global sets as this update has changed them, and stored as they were.
 	sets, stored [setCount]*roaring.Bitmap
 }

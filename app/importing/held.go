@@ -168,7 +168,7 @@ func (h *heldRecord) findUndone() {
 	for i := range h.versions {
 		v := &h.versions[i]
 		revertsIt := func(d app.DecisionFacts) bool {
-			return !d.Retracted && slices.Contains(model.ParseRefs(d.Event.Decision.Refs), model.Ref{System: "reverts", URL: string(v.decision)})
+			return !d.Retracted && slices.Contains(model.ParseRefs(d.Event.Decision.Refs), model.Reverts(v.decision)[0])
 		}
 		// With no text_revision left, the whole record was reverted, even if the revert named another version.
 		isReverted := h.now[revisionKey] == "" || slices.ContainsFunc(h.Decisions, revertsIt)

@@ -33,7 +33,7 @@ func init() {
 			}
 		},
 		codes.AmbiguousName: func(f model.Details) Words { return everywhere("say which: " + strings.Join(f.Candidates, ", ")) },
-		codes.BadQuery:      plain("use is:in_force, is:replaced, is:disputed, is:proposed or is:note"),
+		codes.BadQuery:      plain("correct that filter, or put it in double quotes to search for it as words"),
 		codes.EmptyQuery: fixed(Words{
 			CLI: "give some words; `precedent log` lists every decision",
 			MCP: "give some words in `query`; the context tool with no arguments lists what was decided most recently",

@@ -158,6 +158,9 @@ func changeRows(t *view.Text, changes []answers.Change, width int) {
 		}
 		if by := c.OverwrittenBy; by != nil {
 			now := draw.Warn.Text("now ").Join(Value(c.Slot, c.Now, draw.Warn)).Add(draw.Dim, ", set by ").Add(draw.Plain, by.Title)
+			if c.IsSetAgain() {
+				now = draw.Warn.Text(text.SetAgain(c.Slot, c.Now, c.Now)).Add(draw.Dim, ", by ").Add(draw.Plain, by.Title)
+			}
 			t.Link(view.Selection{Decision: by.ID}, draw.Labelled(draw.Space(4).Add(draw.Faint, "╰ "), now, width)...)
 		}
 	}

@@ -34,6 +34,9 @@ func Overwritten(u *answers.Updates) draw.Line {
 // lostValue gives a value as it is now, and the decision that set it.
 func lostValue(c answers.LostValue) draw.Line {
 	line := draw.Warn.Text(c.Label())
+	if c.IsSetAgain() {
+		return line.Add(draw.Dim, " "+text.SetAgain(c.Slot, c.Now, c.Now)+" by “"+c.OverwrittenBy.Title+"”")
+	}
 	if c.OverwrittenBy != nil {
 		line = line.Add(draw.Dim, " changed by “"+c.OverwrittenBy.Title+"”,")
 	}
