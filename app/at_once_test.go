@@ -191,6 +191,10 @@ func TestEndingAnElementWhileATeammateDecidesOnItIsADispute(t *testing.T) {
 		})
 		eitherWay(t, "Cart", shared, func(d *desk) { d.decide("nowhere", "Cart", "paths=") }, decide, disputes("paths"))
 	}
+	eitherWay(t, "Cart", shared, retire, func(d *desk) {
+		d.decide("pay", "Pay")
+		sure(d.Merge(t.Context(), "Pay", "Cart", "One team.", plainly))
+	}, disputes("status"))
 	eitherWay(t, "Cart", shared, retire, func(d *desk) { d.decide("unset", "Cart", "storage=") }, disputes())
 }
 
@@ -198,7 +202,7 @@ func TestReplacingARecordWhileATeammateImportsAnEditOfItIsADispute(t *testing.T)
 	var record answers.Recorded
 	eitherWay(t, "Cart", func(d *desk) { record = d.decide("redis", "Cart", "text_revision=1") },
 		func(d *desk) { d.replace("postgres", record.ID) }, func(d *desk) { d.decide("redis, edited", "Cart", "text_revision=2") },
-		func(d *desk, b answers.Branch) {
+		func(d *desk, _ answers.Branch) {
 			now := d.standings("Cart")
 			expect(t, "the standings", []model.Standing{now["postgres"], now["redis, edited"]}, []model.Standing{model.Disputed, model.Disputed})
 		})

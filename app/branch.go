@@ -116,7 +116,9 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 		mine := func(n derive.Node) bool { return me.Owns(r.Install(n.Serial)) }
 		side := answers.Side{Head: head.ID, Actor: r.Brief(head.Serial).Actor, Mine: mine(head) || open.WrittenBy(i, mine)}
 		chain := append([]*derive.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i].Decisions), func(n *derive.Node) bool { return n.ID == head.ID })...)
-		for _, node := range pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)}) {
+		listed := pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)})
+		side.Chain = make([]answers.Decision, 0, len(listed))
+		for _, node := range listed {
 			d := r.decisionOf(node.Serial, r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
 			d.IsHead = node.ID == head.ID
 			if d.Upkeep && disputesPaths && open.IsResultOfASide(d.ID, model.PathsKey) {

@@ -152,18 +152,18 @@ func TestRevertingAMergeGivesEachItsLinkToTheOtherBack(t *testing.T) {
 func TestRevertingAMergeLeavesTheTargetAsItWas(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("keep", "Billing", "owner=payments", "paths=src/billing")
-	d.decide("gone", "Invoices", "owner=sre", "status=deprecated", "paths=src/invoices")
+	d.decide("gone", "Invoices", "owner=sre", "status=beta", "paths=src/invoices")
 	merged := sure(d.Merge(t.Context(), "Invoices", "Billing", "One team.", plainly)).Decisions[0]
 	sure(d.Revert(t.Context(), string(merged.ID), "Two after all.", plainly))
 	expect(t, "the graph", d.facts(), []string{
-		"Billing owner=payments", "Billing paths=src/billing", "Invoices owner=sre", "Invoices paths=src/invoices", "Invoices status=deprecated",
+		"Billing owner=payments", "Billing paths=src/billing", "Invoices owner=sre", "Invoices paths=src/invoices", "Invoices status=beta",
 	})
 }
 
 func TestADiffAcrossAMergeStartsFromTheTargetsOwnValues(t *testing.T) {
 	d := newDesk(t, "ann")
 	d.decide("keep", "Billing", "owner=payments", "paths=src/billing", "@2026-01-01")
-	d.decide("gone", "Invoices", "owner=sre", "status=deprecated", "paths=src/invoices", "@2026-01-02")
+	d.decide("gone", "Invoices", "owner=sre", "status=beta", "paths=src/invoices", "@2026-01-02")
 	sure(d.Rename(t.Context(), "Billing", "Money", "Shorter.", plainly))
 	sure(d.Merge(t.Context(), "Invoices", "Money", "One team.", plainly))
 	expect(t, "changes", changesOf(sure(d.Diff(t.Context(), sure(d.ParseTime("2026-02")), nowadays)).Changes),
@@ -195,41 +195,23 @@ func TestOnlyItsOwnSideRevertsADisputedDecision(t *testing.T) {
 	expect(t, "the sides", []string{sides[0].Value, sides[1].Value}, []string{"redis", "postgres"})
 }
 
-func TestAMergeKeepsEndedWhatEndedWithItsElement(t *testing.T) {
-	for how, end := range map[string]func(*desk){
-		"retired":    func(d *desk) { sure(d.Retire(t.Context(), "Old", "Gone.", plainly)) },
-		"superseded": func(d *desk) { d.decide("end", "Cart", "+SUPERSEDES:Old") },
+func TestNeitherAMergeNorAnOldDecisionRevivesAClosedElement(t *testing.T) {
+	for cause, end := range map[string]func(*desk){
+		"is retired":    func(d *desk) { sure(d.Retire(t.Context(), "Old", "Gone.", plainly)) },
+		"superseded by": func(d *desk) { d.decide("end", "Cart", "+SUPERSEDES:Old") },
 	} {
 		d := newDesk(t, "ann")
 		d.decide("redis", "Cart", "storage=redis")
-		d.decide("plain", "Old", "cards=plain", "paths=src/old", "+USES:Disk")
-		d.decide("rule", "Old")
-		d.decide("record", "Old", "text_revision=1")
+		d.decide("plain", "Old", "cards=plain")
 		end(d)
-		d.decide("since", "Old", "ttl=7")
-		before := d.facts()
-		merged := sure(d.Merge(t.Context(), "Old", "Cart", "Tidy.", plainly)).Decisions[0]
-		now := d.standings("Cart")
-		expect(t, how, []model.Standing{now["plain"], now["rule"], now["record"], now["since"], now["redis"]},
-			[]model.Standing{model.Replaced, model.Replaced, model.Replaced, model.InForce, model.InForce})
-		expect(t, how, d.facts(), []string{"Cart paths=src/old", "Cart storage=redis", "Cart text_revision=1", "Cart ttl=7"})
-		sure(d.Revert(t.Context(), string(merged.ID), "No.", plainly))
-		expect(t, how+", after a revert", d.facts(), before)
+		for _, pair := range [][2]string{{"Old", "Cart"}, {"Cart", "Old"}} {
+			_, err := d.Merge(t.Context(), pair[0], pair[1], "Tidy.", plainly)
+			refused(t, err, cause)
+		}
+		old := entry("an old rule", "Old")
+		old.Date = "2001-03-02"
+		_, err := d.Record(t.Context(), old, plainly)
+		refused(t, err, "was closed on")
+		expect(t, "as history", sure(d.Record(t.Context(), old, app.WriteOptions{Policy: model.Policy{AsHistory: true}})).Decisions[0].Note, true)
 	}
-	d := newDesk(t, "ann")
-	d.decide("redis", "Cart", "storage=redis")
-	d.decide("idea", "New", "status=proposed")
-	_, err := d.Merge(t.Context(), "New", "Cart", "Tidy.", plainly)
-	refused(t, err, "only proposed")
-}
-
-func TestADecisionFromBeforeItsElementWasRetiredIsRefused(t *testing.T) {
-	d := newDesk(t, "ann")
-	d.decide("redis", "Cart", "storage=redis")
-	sure(d.Retire(t.Context(), "Cart", "Gone.", plainly))
-	old := entry("an old rule", "Cart")
-	old.Date = "2001-03-02"
-	_, err := d.Record(t.Context(), old, plainly)
-	refused(t, err, "has been retired since")
-	expect(t, "as history", sure(d.Record(t.Context(), old, app.WriteOptions{Policy: model.Policy{AsHistory: true}})).Decisions[0].Note, true)
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -118,8 +119,10 @@ func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.Ele
 		r.Title = proposal.Event.Decision.Title
 	}
 	for _, c := range p.Changes {
-		comesBack := c.Key.IsState() && model.StateStanding(c.Before) == model.Replaced && model.StateStanding(c.Value) == ""
-		if c.Key.IsState() && !comesBack || item.Event.Decision.LeavesBehind(c.Write) {
+		if item.Event.Decision.LeavesBehind(c.Write) {
+			continue
+		} else if c.Key.IsState() {
+			r.Changes = append(r.Changes, w.comingBack(c)...)
 			continue
 		}
 		change := w.change(c)
@@ -145,6 +148,24 @@ func (w *writing) describe(r *answers.Recorded, p *plan.Plan, ref func(model.Ele
 	if item.Proposed {
 		r.Standing = model.Proposed
 	}
+}
+
+// comingBack takes a change of a decision's state, and lists it if that decision is no longer replaced. A retracted
+// one does not come back. The ones that it had replaced do instead.
+func (w *writing) comingBack(c plan.Change) (changes []answers.Change) {
+	id, isState := c.Key.StateOf()
+	if !isState || model.StateStanding(c.Before) != model.Replaced || model.StateStanding(c.Value) != "" {
+		return nil
+	}
+	past, _ := w.world.Past(id)
+	if past.Standing != model.Retracted {
+		c.Value = cmp.Or(c.Value, "not replaced") // one that sets values goes by those
+		return []answers.Change{w.change(c)}
+	}
+	for _, write := range past.Event.Decision.FinalWrites() {
+		changes = append(changes, w.comingBack(plan.Change{Write: model.Write{Element: write.Element, Key: write.Key}, Before: write.Value})...)
+	}
+	return changes
 }
 
 // isRule reports whether a decision is prose that stays in force until something replaces it. A revert is

@@ -48,7 +48,7 @@ func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (answ
 			value := &b.Values[i]
 			result, ok := stored(value, outcome.Value, &open.Contests[i])
 			if outcome.Open || !ok {
-				return nil, stillDisputed(value.Slot)
+				return nil, stillDisputed(value)
 			}
 			resolution.Results = append(resolution.Results, result)
 			undone = append(undone, undoneBy(&b, value, outcome.Value, w)...)
@@ -92,12 +92,17 @@ func movedFrom(b *answers.Branch, settled error) error {
 	return model.Refuse(codes.HeadsMoved, "%w: those of %s are now %v", ErrHeadsMoved, b.ElementRef, b.Heads).About(model.Details{Element: b.ID})
 }
 
-func stillDisputed(value answers.Slot) error {
-	facts := model.Details{Property: value.FullLabel()}
+func stillDisputed(value *answers.BranchValue) error {
+	facts, label := model.Details{Property: value.FullLabel()}, value.FullLabel()
 	if value.IsLink() {
 		facts = model.Details{Link: value.FullLabel()}
+	} else if value.IsState() {
+		label = "whether " + value.Label() + " stands"
+		for _, side := range pageOf(value.Sides.All(), Page{Limit: 5}) {
+			facts.Candidates = append(facts.Candidates, side.Value)
+		}
 	}
-	return model.Refuse(codes.StillDisputed, "the sides dispute %s, so not all of them can be kept", value.FullLabel()).About(facts)
+	return model.Refuse(codes.StillDisputed, "the sides dispute %s, so not all of them can be kept", label).About(facts)
 }
 
 // undoneBy lists what the sides had made of a value that the result does not keep.

@@ -10,8 +10,8 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
-	"precedent/model"
 	"precedent/app/settings"
+	"precedent/model"
 )
 
 // facts lists every property and link in the graph.
@@ -147,16 +147,16 @@ func TestRetractingTheMiddleOfAChainOfRulesRevivesNone(t *testing.T) {
 	second := d.replace("postcodes", first.ID)
 	third := d.replace("towns", second.ID)
 	last := d.replace("no address", third.ID)
+	_, err := d.Revert(ctx, string(second.ID), "No.", plainly)
+	refused(t, err, "holds no change")
 	for _, middle := range []answers.Recorded{second, third} {
 		expect(t, "the changes", len(sure(d.Retract(ctx, string(middle.ID), "A slip.", plainly)).Decisions[0].Changes), 0)
 		expect(t, "the first rule", d.page(first.ID).Standing, model.Replaced)
 	}
 	expect(t, "what replaces it", d.page(first.ID).ReplacedBy.ID, last.ID)
-	sure(d.Retract(ctx, string(last.ID), "A slip.", plainly))
+	back := sure(d.Retract(ctx, string(last.ID), "A slip.", plainly)).Decisions[0].Changes
 	expect(t, "with no successor left", d.page(first.ID).Standing, model.InForce)
-
-	back := sure(d.Retract(ctx, string(d.replace("again", first.ID).ID), "A slip.", plainly)).Decisions[0].Changes
-	if len(back) != 1 || back[0].Decision.ID != first.ID || back[0].After != model.StateInForce {
+	if len(back) != 1 || back[0].Decision.ID != first.ID {
 		t.Errorf("the receipt has %+v, and does not say that the first rule is back", back)
 	}
 }

@@ -58,13 +58,20 @@ func endsElement(k model.ValueKey, before, after string) bool {
 	return k == model.StatusKey && retires || k == model.PathsKey && before != "" && after == ""
 }
 
-// decidersOn lists the decisions by which a side has added a rule, a link or a value. It leaves out what only ends something.
+// decidersOn lists the decisions by which a side has added a rule, a link or a value, or has merged another element in.
+// It leaves out what only ends something.
 func (b *Branch) decidersOn(side int) (decisions []model.DecisionID) {
 	for i, k := range b.Keys {
 		made := b.Contests[i].Sides.At(side)
 		adds := made.By != "" && made.Value != "" && made.Value != b.Contests[i].Before && !endsElement(k, b.Contests[i].Before, made.Value)
 		if adds && !k.IsBookkeeping() && k != model.NameKey && (!k.IsState() || made.Value == model.StateInForce) {
 			decisions = append(decisions, made.By)
+		}
+	}
+	for _, h := range b.Entity.Handovers() {
+		merge := Newest(slices.Values(h.History))
+		if by := b.sides.of(merge.Decision); h.Key.Key == model.MergedInto && merge.Value != "" && slices.Contains(b.Entity.Names, h.Key.To) && by != nil && by.Bit(side) == 1 {
+			decisions = append(decisions, merge.Decision)
 		}
 	}
 	return slices.Compact(decisions)

@@ -141,8 +141,7 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 	undo := Item{Draft: model.Draft{Title: "Undo what rested on a retracted decision", Rationale: why, Refs: model.Reverts(subject.ID)}}
 	all := undoWrites(world, subject)
 	for _, w := range subject.Event.Decision.FinalWrites() {
-		_, passedOn := derive.PassedOn(world, world.Entity(w.Element).Root().Members(), w.Key, derive.Written{Decision: subject.ID, Value: w.Value})
-		if passedOn || !derive.Holds(world, subject.ID, w) {
+		if isPassedOn(world, subject.ID, w) || !derive.Holds(world, subject.ID, w) {
 			continue
 		}
 		without, before := w, w

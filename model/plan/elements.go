@@ -32,7 +32,7 @@ func rootWithoutBranch(world World, id model.ElementID) (*derive.Entity, error) 
 	return root, nil
 }
 
-func handOver(kind string, from, to model.ElementID) model.Write {
+func linkWrite(kind string, from, to model.ElementID) model.Write {
 	return model.Write{Element: from, Key: model.ValueKey{Key: kind, To: to}, Value: model.Linked}
 }
 
@@ -68,7 +68,7 @@ func Rename(world World, id model.ElementID, to, why string) (Item, error) {
 	default:
 		return item, model.Refuse(codes.NameTaken, "the name %s is taken", name.Shown()).About(model.Details{Element: target})
 	}
-	item.writes = append(item.writes, handOver(model.RenamedTo, root.ID(), name.ID()))
+	item.writes = append(item.writes, linkWrite(model.RenamedTo, root.ID(), name.ID()))
 	return item, nil
 }
 
@@ -89,7 +89,7 @@ func leadBackTo(e *derive.Entity, former model.ElementID) (writes []model.Write)
 	}
 	for _, retired := range slices.Clone(writes) {
 		if !leadsOn[retired.Key.To] {
-			writes = append(writes, handOver(model.RenamedTo, retired.Key.To, former))
+			writes = append(writes, linkWrite(model.RenamedTo, retired.Key.To, former))
 		}
 	}
 	return writes

@@ -9,6 +9,7 @@ import (
 
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/model/derive"
 )
 
 var errNotUTF8 = model.Refuse(codes.BadInput, "the text is not valid UTF-8").Advise("convert it to UTF-8 first")
@@ -62,14 +63,29 @@ func (b *batch) checkClosedLater(c *compiled) error {
 		return nil
 	}
 	for _, id := range c.Targets {
-		status := b.held(model.Write{Element: id, Key: model.StatusKey})
-		if then := time.Unix(status.Date, 0).UTC(); model.StatusStanding(status.Value) == model.Replaced && then.After(model.DayOf(c.date).To) {
-			return model.Refuse(codes.BackDated, "the decision is dated %s, but would be in force on %s, which has been %s since %s",
-				c.date.Format(time.DateOnly), b.element(id).name.Shown(), status.Value, then.Format(time.DateOnly)).
-				About(model.Details{Element: id, Decision: status.Decision}).LiftedBy(model.AsHistory, model.Override)
+		if closing := b.closingOf(id); time.Unix(closing.Date, 0).After(model.DayOf(c.date).To) && closing.Decision != "" {
+			return model.Refuse(codes.BackDated, "the decision is dated %s, but would be in force on %s, which was closed on %s",
+				c.date.Format(time.DateOnly), b.element(id).name.Shown(), time.Unix(closing.Date, 0).UTC().Format(time.DateOnly)).
+				About(model.Details{Element: id, Decision: closing.Decision}).LiftedBy(model.AsHistory, model.Override)
 		}
 	}
 	return nil
+}
+
+// closingOf is the write that has retired or superseded an element. Its Decision is empty if there is none.
+func (b *batch) closingOf(id model.ElementID) derive.Written {
+	if status := b.held(model.Write{Element: id, Key: model.StatusKey}); model.StatusStanding(status.Value) == model.Replaced {
+		return status
+	}
+	_, successors := b.world.StatusAndSuccessors(id)
+	for _, successor := range successors {
+		for _, link := range []model.Write{linkWrite(model.Supersedes, successor, id), linkWrite(model.SupersededBy, id, successor)} {
+			if held := b.held(link); held.Value != "" {
+				return held
+			}
+		}
+	}
+	return derive.Written{}
 }
 
 func (b *batch) describe(w model.Write) string {

@@ -12,7 +12,7 @@ import (
 )
 
 // Merge makes one element part of another. Where both have a value the target's stays, but paths
-// add up. What had ended with the element stays ended. It also returns a sentence for each value that is not kept.
+// add up. It also returns a sentence for each value that is not kept.
 func Merge(world World, id, into model.ElementID, why string) (items []Item, dropped []string, err error) {
 	from, err := rootWithoutBranch(world, id)
 	to, toErr := rootWithoutBranch(world, into)
@@ -23,25 +23,15 @@ func Merge(world World, id, into model.ElementID, why string) (items []Item, dro
 	if from.ID() == to.ID() {
 		return nil, nil, model.Refuse(codes.SameElement, "%s and %s are one element already", shownName(world, id), shownName(world, into))
 	}
-	status, successors := world.StatusAndSuccessors(from.ID())
-	if model.StatusStanding(status) == model.Proposed {
-		return nil, nil, model.Refuse(codes.BadInput, "%s is only proposed, and a merge would put it in force", fromName).
-			Advise("first record a decision that sets its status to accepted or rejected")
+	if err := cmp.Or(checkOpen(world, from.ID()), checkOpen(world, to.ID())); err != nil {
+		return nil, nil, err
 	}
 	// It takes authority on the target too, so that someone who decides there meanwhile gets a branch.
 	item := Item{Draft: model.Draft{Title: fmt.Sprintf("Merge %s into %s", fromName, toName), Rationale: why, SupersedesOn: []string{string(to.ID())}}}
-	var ended []model.Write
-	if status != "" || len(successors) > 0 {
-		ended = keepEnded(world, from, to)
-	}
-	item.writes = slices.Concat(ended, retireLinks(world, to, from))
-	isEnded := func(k model.ValueKey) bool {
-		return slices.ContainsFunc(ended, func(w model.Write) bool { return w.Key == k })
-	}
-	item.writes = append(item.writes, slices.DeleteFunc(retireLinks(world, from, to), func(w model.Write) bool { return isEnded(w.Key) })...)
+	item.writes = slices.Concat(retireLinks(world, from, to), retireLinks(world, to, from))
 	for k, history := range from.Values(world) {
 		theirs := derive.Newest(history).Value
-		if k.IsLink() || k.IsState() || theirs == "" || isEnded(k) {
+		if k.IsLink() || k.IsState() || theirs == "" {
 			continue
 		}
 		switch ours := derive.Newest(to.Writes(world, k)).Value; {
@@ -53,39 +43,23 @@ func Merge(world World, id, into model.ElementID, why string) (items []Item, dro
 			dropped = append(dropped, fmt.Sprintf("%s=%.60q of %s is not kept", k.Key, theirs, fromName))
 		}
 	}
-	item.writes = append(item.writes, handOver(model.MergedInto, from.ID(), to.ID()))
+	item.writes = append(item.writes, linkWrite(model.MergedInto, from.ID(), to.ID()))
 	return splitToFit(world, item), dropped, nil
 }
 
-// keepEnded lists the writes that end, one by one, the decisions that are over only because their element is closed.
-// The element that it is merged into is not closed, so they would be in force there.
-func keepEnded(world World, closed, into *derive.Entity) (writes []model.Write) {
-	isLive := func(w derive.Written) bool {
-		record, _ := world.Record(w.Decision)
-		return !slices.ContainsFunc(closed.Members(), record.HasAuthority) || world.OwnStandingOn(closed.ID(), record.Serial, true).IsLive()
+// checkOpen refuses an element that is closed, or only proposed. A merged element has one status, so the merge
+// would put ended decisions in force, or end those that are.
+func checkOpen(world World, root model.ElementID) error {
+	status, successors := world.StatusAndSuccessors(root)
+	advice := "if its decisions are to hold, first unset its status"
+	if len(successors) > 0 {
+		status, advice = "superseded by "+shownName(world, successors[0]).String(), "if its decisions are to hold, first retire the link to its successor"
 	}
-	for k, history := range closed.Values(world) {
-		last := derive.Newest(history)
-		isRecord := k == model.RevisionKey
-		if last.Value == "" || k == model.StatusKey || k.IsBookkeeping() && !isRecord || k.IsState() && last.Value != model.StateInForce {
-			continue
-		}
-		end := model.Write{Element: closed.ID(), Key: k}
-		hidden := !isRecord && derive.Newest(into.Writes(world, k)).Value != "" // by the target's own value
-		if hidden || slices.ContainsFunc(slices.Collect(derive.Holders(world, end)), isLive) {
-			continue
-		}
-		if isRecord {
-			end.Key = model.StateKey(last.Decision)
-		}
-		if end.Key.IsState() {
-			end.Value = model.StateReplacedBy("", "")
-		}
-		if !slices.Contains(writes, end) {
-			writes = append(writes, end)
-		}
+	if status == "" {
+		return nil
 	}
-	return writes
+	return model.Refuse(codes.BadInput, "%s is %s, so a merge would change which decisions are in force", shownName(world, root), status).
+		About(model.Details{Element: root}).Advise(advice + "; if not, leave it as it is, and add its paths to the other element")
 }
 
 // retireLinks retires the links from one family to another, which would lead nowhere once they are one.

@@ -66,6 +66,9 @@ func standsWithoutValues(d *Past) bool {
 // undoWrites lists the writes that put back what a decision still holds.
 func undoWrites(world World, d *Past) (undo []model.Write) {
 	for _, w := range d.Event.Decision.FinalWrites() {
+		if isPassedOn(world, d.ID, w) {
+			continue
+		}
 		holds := derive.Holds(world, d.ID, w)
 		if branch := world.Branch(w.Element); !holds && branch != nil {
 			holds = d.Standing == model.Disputed && branch.IsResultOfASide(d.ID, w.Key)
@@ -75,6 +78,13 @@ func undoWrites(world World, d *Past) (undo []model.Write) {
 		}
 	}
 	return undo
+}
+
+// isPassedOn reports whether a write replaced another decision, and its own decision has been replaced in turn.
+// Undoing it would put the first in force beside the third.
+func isPassedOn(world World, id model.DecisionID, w model.Write) bool {
+	_, passedOn := derive.PassedOn(world, world.Entity(w.Element).Root().Members(), w.Key, derive.Written{Decision: id, Value: w.Value})
+	return passedOn
 }
 
 // removesPaths reports whether a write that undoes d would leave an element with no paths. It is false for upkeep,
@@ -116,5 +126,5 @@ func renameBack(world World, given, old model.ElementID) (model.Write, error) {
 		return model.Write{}, model.Refuse(codes.RenamedSince, "%s has since become %s", shownName(world, given), shownName(world, root.ID())).
 			About(model.Details{Element: root.ID()})
 	}
-	return handOver(model.RenamedTo, given, old), nil
+	return linkWrite(model.RenamedTo, given, old), nil
 }

@@ -25,8 +25,6 @@ type World interface {
 	// Heads and Branch are those of the entity that an element is a name of. Branch is nil if it has none.
 	Heads(model.ElementID) []derive.Node
 	Branch(model.ElementID) *derive.Branch
-	// OwnStandingOn is the standing of a decision, given by its first event, on the family of a root.
-	OwnStandingOn(root model.ElementID, first model.Serial, authority bool) model.Standing
 	// StatusAndSuccessors has the status of a root if that keeps its decisions from being in force, and the elements that supersede it.
 	StatusAndSuccessors(root model.ElementID) (status string, successors []model.ElementID)
 	// Past finds a decision, or the proposal of one.

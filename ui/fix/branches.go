@@ -48,6 +48,8 @@ func init() {
 			example := f.Property + "=…"
 			if f.Link != "" {
 				example = "'" + f.Link + "=no'"
+			} else if len(f.Candidates) > 0 {
+				example += ", with one of: " + strings.Join(f.Candidates, "; ")
 			}
 			return Words{
 				CLI: "take one side, or give the disputed values too, as in --set " + example,

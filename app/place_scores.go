@@ -1,0 +1,127 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"precedent/app/project"
+	"precedent/model"
+	"precedent/model/derive"
+)
+
+// placeScores has the elements that govern some places.
+type placeScores struct {
+	scores map[model.ElementID]float64
+	// movedTo and movedOut are for the elements that were found through a move: see answers.ContextItem.
+	movedTo  map[model.ElementID][]string
+	movedOut map[model.ElementID]string
+	// proposals is for the elements that do not govern the places, but would if one of these were accepted.
+	proposals map[model.ElementID][]model.Serial
+}
+
+// placeWeight puts an element that governs a file ahead of those that only match a topic.
+const placeWeight = 10
+
+// scoreWithMoves scores the elements of a repository that govern some places in the checkout around dir.
+// That includes the elements whose files have moved there.
+func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) placeScores {
+	g := placeScores{r.scorePlaces(repo, places), map[model.ElementID][]string{}, map[model.ElementID]string{}, map[model.ElementID][]model.Serial{}}
+	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)
+	r.followFilesThatLeft(ctx, &g, dir, repo, moves.Arrivals(places))
+	return g
+}
+
+// addProposals adds the elements for which a waiting or rejected proposal names the places.
+func (r *reading) addProposals(g *placeScores, repo string, places []model.Place) {
+	if len(places) == 0 {
+		return
+	}
+	for _, id := range r.MayGovern(places) {
+		if g.scores[id] > 0 {
+			continue
+		}
+		for serial, paths := range r.ProposedPaths(id) {
+			if score := model.Governs(paths, places); score > 0 && !model.DifferentRepos(repo, r.Event(serial).Decision.Repo()) {
+				g.scores[id], g.proposals[id] = max(g.scores[id], score), append(g.proposals[id], serial)
+			}
+		}
+	}
+}
+
+// scorePlaces scores the elements of a repository whose patterns match some places.
+func (r *reading) scorePlaces(repo string, places []model.Place) map[model.ElementID]float64 {
+	scores := map[model.ElementID]float64{}
+	if len(places) == 0 {
+		return scores
+	}
+	for _, id := range r.MayGovern(places) {
+		if score := model.Governs(r.PathsOf(id), places); score > 0 && r.hasPathsIn(repo, id) {
+			scores[id] = placeWeight * score
+		}
+	}
+	return scores
+}
+
+// followDeadPatterns adds the elements that have a pattern all of whose files have moved, some of them to the places.
+func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, repo string, places []model.Place, moves project.Moves) {
+	sources := moves.Sources(places)
+	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, dir, "") })
+	for _, id := range r.WithPatternsAt(sources) {
+		patterns := slices.Collect(model.SplitPaths(r.PathsOf(id)))
+		var followed []string
+		for _, pattern := range patterns {
+			old := model.NewPlace(pattern)
+			// Listing the project's files is slow, and adds nothing for a pattern that covers the places as it is.
+			if !sources[old.Fixed()] || !slices.ContainsFunc(places, func(p model.Place) bool { return !old.Covers(p.Path) }) {
+				continue
+			}
+			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
+				followed = append(followed, tree.Follow(ctx, pattern, moves)...)
+			}
+		}
+		followed = slices.DeleteFunc(followed, func(pattern string) bool { return slices.Contains(patterns, pattern) })
+		score := max(g.scores[id], placeWeight*model.Governs(strings.Join(followed, "\n"), places))
+		if score > 0 && r.hasPathsIn(repo, id) {
+			g.scores[id], g.movedTo[id] = score, followed
+		}
+	}
+}
+
+// followFilesThatLeft adds the elements that governed a file until it was moved out from under their patterns.
+//
+// Say that Cart governs src/cart, and src/cart/store.go becomes src/db/carts.go. Cart is still found from the new path,
+// unless another element governs src/db: then the file was handed over to that one.
+func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, dir, repo string, arrivals project.Moves) {
+	times := map[string]int64{} // of commits, since one may have moved thousands of files
+	for _, m := range arrivals {
+		from := []model.Place{model.NewPlace(m.From)}
+		before, handedOver := r.scorePlaces(repo, from), false
+		for id := range r.scorePlaces(repo, []model.Place{model.NewPlace(m.Path)}) {
+			handedOver = handedOver || before[id] == 0
+		}
+		for id := range before {
+			if handedOver || g.scores[id] > 0 {
+				continue
+			}
+			if _, known := times[m.Commit]; !known {
+				times[m.Commit] = project.CommitTime(ctx, dir, m.Commit)
+			}
+			// A file that had left before the element got its patterns was never governed by it.
+			if model.Governs(r.pathsAt(id, times[m.Commit]), from) > 0 {
+				g.scores[id], g.movedOut[id] = placeWeight, m.Path
+			}
+		}
+	}
+}
+
+// pathsAt returns the patterns that an element had at a Unix time.
+func (r *reading) pathsAt(id model.ElementID, when int64) string {
+	for w := range derive.HistoryOf(r.Reader, model.Write{Element: id, Key: model.PathsKey}) {
+		if w.Date <= when {
+			return w.Value
+		}
+	}
+	return ""
+}
