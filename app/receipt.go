@@ -159,8 +159,9 @@ func (w *writing) comingBack(c plan.Change) (changes []answers.Change) {
 	}
 	past, _ := w.world.Past(id)
 	if past.Standing != model.Retracted {
-		c.Value = cmp.Or(c.Value, "not replaced") // one that sets values goes by those
-		return []answers.Change{w.change(c)}
+		change := w.change(c)
+		change.After = cmp.Or(change.After, "not replaced") // one that sets values goes by those
+		return []answers.Change{change}
 	}
 	for _, write := range past.Event.Decision.FinalWrites() {
 		changes = append(changes, w.comingBack(plan.Change{Write: model.Write{Element: write.Element, Key: write.Key}, Before: write.Value})...)

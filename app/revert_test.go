@@ -156,7 +156,7 @@ func TestRetractingTheMiddleOfAChainOfRulesRevivesNone(t *testing.T) {
 	expect(t, "what replaces it", d.page(first.ID).ReplacedBy.ID, last.ID)
 	back := sure(d.Retract(ctx, string(last.ID), "A slip.", plainly)).Decisions[0].Changes
 	expect(t, "with no successor left", d.page(first.ID).Standing, model.InForce)
-	if len(back) != 1 || back[0].Decision.ID != first.ID {
+	if len(back) != 1 || back[0].Decision.ID != first.ID || back[0].After != "not replaced" {
 		t.Errorf("the receipt has %+v, and does not say that the first rule is back", back)
 	}
 }

@@ -34,7 +34,7 @@ var settling = []scene{
 	{"need no signal, ", "no signal,", sayWhy, 0.4},
 	{"and the harbour server ", "harbour server", sayWhy, 0.4},
 	{"counts heads.", "heads.", sayWhy, 2},
-	{"<ctrl+s>", "Supersedes", "ctrl+s: see what it will change", 3},
+	{"<ctrl+s>", "Undoes", "ctrl+s: see what it will change", 3},
 	{"<enter>2fservice:boarding<enter><esc>l<tab>", "counts heads", "enter: the sides join, and both stay in the history", 4},
 }
 
