@@ -22,7 +22,7 @@ var ErrOtherTeam = errors.New("this may be another team's remote")
 
 // connect pairs the store with the remote at url. Its Bucket is nil if there is none, or with an error.
 func (a *App) connect(ctx context.Context, url string) (replica remote.Replica, done func(), err error) {
-	replica = remote.Replica{Store: a.store, Progress: func(stage string, done, total int64) {
+	replica = remote.Replica{Store: a.store, URL: backends.SharedURL(url), Progress: func(stage string, done, total int64) {
 		a.options.Progress(answers.Progress{Stage: stage, Done: done, Total: total})
 	}}
 	if url == "" {
@@ -47,6 +47,11 @@ func (a *App) HasSynced() bool { return remote.HasSynced(a.store) }
 // SetRemote names the remote, making it if it is a folder. Unless yes, a store that has synced before
 // refuses, with ErrOtherTeam, one that has no writer in common with it.
 func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
+	return a.setRemote(ctx, url, yes, false)
+}
+
+// setRemote is SetRemote. With checkNotices it also refuses a remote with which a purge would stop the first sync.
+func (a *App) setRemote(ctx context.Context, url string, yes, checkNotices bool) error {
 	at, err := backends.Parse(url)
 	if err != nil {
 		return err
@@ -62,6 +67,11 @@ func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 	}
 	if at.URL() != current && !yes && remote.HasSynced(a.store) {
 		if err := a.checkSameTeam(ctx, at); err != nil {
+			return err
+		}
+	}
+	if checkNotices {
+		if err := a.checkNotices(ctx, at); err != nil {
 			return err
 		}
 	}
@@ -129,6 +139,18 @@ func (a *App) checkSameTeam(ctx context.Context, at backends.Address) error {
 	return model.Refuse(codes.OtherTeam, "%w: %w", ErrOtherTeam, why).LiftedBy(model.Confirm)
 }
 
+func (a *App) checkNotices(ctx context.Context, at backends.Address) error {
+	replica, done, err := a.connect(ctx, at.URL())
+	defer done()
+	if err == nil {
+		err = replica.CheckNotices(ctx)
+	}
+	if _, isFolder := at.(backends.Makeable); isFolder && errors.Is(err, fs.ErrNotExist) { // it is about to be made
+		return remote.Replica{Store: a.store}.CheckNotices(ctx)
+	}
+	return err
+}
+
 // UnsetRemote leaves the store on its own. Nothing in the remote changes.
 func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx, "") }
 
@@ -136,7 +158,8 @@ func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx
 const EmptyRemoteNote = "the remote is empty: if your team has recorded decisions, check its URL"
 
 // Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
-// returns no App. If the sync leaves something undone, the App comes with the error.
+// returns no App. Nor does it return one if a purge keeps the store from that remote, and the store then
+// keeps the remote that it had. If the sync leaves something undone, the App comes with the error.
 func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answers.SyncRun, error) {
 	at, err := backends.Parse(url)
 	if err == nil {
@@ -145,7 +168,9 @@ func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answ
 	if err != nil {
 		return nil, answers.SyncRun{}, err
 	}
-	a, err := Write[*App]{Do: func(a *App, _ bool) (*App, error) { return a, a.SetRemote(ctx, url, yes) }}.In(dir, o)
+	a, err := Write[*App]{Do: func(a *App, dryRun bool) (*App, error) {
+		return a, a.setRemote(ctx, url, yes, !dryRun) // in a rehearsal, the check would download a git remote twice
+	}}.In(dir, o)
 	if err != nil {
 		return nil, answers.SyncRun{}, err
 	}

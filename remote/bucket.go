@@ -9,8 +9,8 @@
 //
 // kind.go says how signed and unsigned shards differ. Check and Repair also compare every object in the
 // bucket with the log (audit.go). Two shortcuts save requests, and nothing rests on them: packs (packing.go
-// and unpack.go), and the bulletin that a background sync reads (poll.go). notices.go and emptied.go keep a sync from
-// undoing a purge. The back ends are in the folders below.
+// and unpack.go), and the bulletin that a background sync reads (poll.go). notices.go, pending.go and emptied.go keep
+// a sync from undoing a purge. The back ends are in the folders below.
 package remote
 
 import (

@@ -24,11 +24,15 @@ func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.Install
 	}
 	own := notice.Of(p.store)
 	if notices.Moved != nil && !own.Includes(notices.Moved.Stamp) {
-		if p.moved = notices.Moved; m != repairing { // a store may need the old remote to mend its shards before it moves
+		p.moved = notices.Moved
+		if err := p.rememberMove(ctx, listed); err != nil {
+			return notices, errors.Join(p.moved.Refusal(), err)
+		}
+		if m != repairing { // a store may need the old remote to mend its shards before it moves
 			return notices, p.moved.Refusal()
 		}
 	}
-	if own == nil && notices.Purge == nil {
+	if own == nil && notices.Purge == nil && notice.Pending(p.store) == nil {
 		return notices, nil
 	}
 	withSegments, err := p.client.writersWithSegments(ctx, listed)
@@ -37,6 +41,9 @@ func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.Install
 	}
 	if err := notices.CheckNotOlder(own, withSegments); err != nil {
 		return notices, errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
+	}
+	if err := p.checkPending(notices, withSegments); err != nil || own == nil && notices.Purge == nil {
+		return notices, err
 	}
 	inForce := notices
 	if notices.Lack(own) { // restoreNotices is about to write these
@@ -50,7 +57,7 @@ func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.Install
 			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
 		}
 	}
-	return notices, inForce.Admit(p.store)
+	return notices, inForce.Admit(p.store, p.url)
 }
 
 // writersWithSegments returns those of the listed installs that have a segment in the bucket.
@@ -130,4 +137,23 @@ func (r Replica) Notices(ctx context.Context) (notices notice.Notices, err error
 		return err
 	})
 	return notices, err
+}
+
+// CheckNotices returns the refusal with which a purge would stop a sync with the bucket. It syncs nothing, so
+// the bucket need not be the store's remote yet. A nil Bucket stands for an empty one.
+func (r Replica) CheckNotices(ctx context.Context) error {
+	if r.Bucket == nil {
+		return notice.Pending(r.Store).CheckFollowedBy(nil)
+	}
+	return r.withSyncLock(ctx, func() error {
+		p := &pass{store: r.Store, url: r.URL, client: newClient(r.Bucket)}
+		listed, err := survey(ctx, p.client, nil)
+		if err != nil {
+			return err
+		}
+		if _, err := p.obeyNotices(ctx, checking, listed); err != nil {
+			return errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
+		}
+		return nil
+	})
 }

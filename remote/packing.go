@@ -12,6 +12,7 @@ import (
 
 	"precedent/model"
 	"precedent/remote/listing"
+	"precedent/remote/notice"
 	"precedent/remote/pack"
 )
 
@@ -27,7 +28,7 @@ func (r Replica) PackingDue() bool { return len(r.dueForPacking()) > 0 }
 // pack them, or read their packs.
 func (r Replica) dueForPacking() cursors {
 	id, err := r.Store.Identity()
-	if err != nil {
+	if err != nil || notice.Pending(r.Store) != nil { // a pack could hold the purged text
 		return nil // a sync reports it
 	}
 	due, tries := loadState[cursors](r.Store, cursorsFile), loadState[packingTries](r.Store, packingFile)

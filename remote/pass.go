@@ -41,6 +41,8 @@ const (
 type pass struct {
 	store  *log.Store
 	client *client
+	// url is Replica.URL.
+	url string
 	// shards has the store's own shard first.
 	shards []*shardSync
 	// clock is the highest Lamport clock in the store.
@@ -62,13 +64,16 @@ type pass struct {
 // startPass finds the shards in the store and in the bucket, and prepares a shardSync for each.
 func (r Replica) startPass(ctx context.Context, why purpose) (*pass, error) {
 	client, progress := newClient(r.Bucket), &progress{report: r.Progress}
-	p := &pass{store: r.Store, client: client}
+	p := &pass{store: r.Store, client: client, url: r.URL}
 	log.PrepareKeys() // for readSelf, while the bucket is listed
 	var err error
 	if p.strandedFiles, err = r.Store.Stranded(); err != nil {
 		return nil, err
 	}
 	known := loadState[cursors](r.Store, cursorsFile)
+	if why.only != nil && notice.Pending(r.Store) != nil { // only a whole listing shows the notices
+		why.only = nil
+	}
 	listed := map[model.InstallID]*listing.Shard{}
 	for install := range why.only {
 		listed[install] = nil

@@ -15,6 +15,8 @@ type Replica struct {
 	Store *log.Store
 	// Bucket may be nil for Rotate, Check and Repair.
 	Bucket Bucket
+	// URL names the bucket, as the whole team does. It tells the remote that had a purge's notice from any other.
+	URL string
 	// Progress may be nil. It may be called from several goroutines.
 	Progress func(stage string, done, total int64)
 	// PackLimits is pack.Default if it is not set.

@@ -209,6 +209,9 @@ func (m *mover) tryMove(ctx context.Context, confirm Confirm) (result Result, er
 	if err != nil {
 		return result, err
 	}
+	if err := notice.Pending(m.store).CheckFollowedBy(own.purge); err != nil {
+		return result, err
+	}
 	stamp := own.purge.Stamp
 	m.rewriter = redact.Follow(&m.old.Log, &m.purged.Log, redact.Follower{By: stamp.By, At: stamp.At, MayBecome: own.mayBecome})
 	if result, err = m.rewrite(ctx, stamp, false); err != nil {

@@ -121,6 +121,10 @@ func (m *mover) prepare(ctx context.Context, request Request) error {
 	if _, err := m.app.Pull(ctx); err != nil {
 		return explainOldRemote(err)
 	}
+	// With no remote, the pull has not checked this. The new log would have the text of the purge that the store missed.
+	if err := notice.Pending(m.store).CheckFollowedBy(nil); err != nil {
+		return err
+	}
 	ids, err := findDecisions(ctx, m.app, request.Decisions)
 	if err != nil {
 		return err

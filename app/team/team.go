@@ -112,6 +112,15 @@ func FromProject(ctx context.Context, s settings.Files) (Target, error) {
 	return targetOf(ctx, s, file)
 }
 
+// FromProjectOrStore is FromProject. If the project names no remote, it returns the one that the store has.
+func FromProjectOrStore(ctx context.Context, s settings.Files) (Target, error) {
+	target, err := FromProject(ctx, s)
+	if current, _ := s.Remote(); current != "" && model.CodeOf(err) == codes.NoTeamRemote {
+		return FromURL(s, current)
+	}
+	return target, err
+}
+
 func targetOf(ctx context.Context, s settings.Files, file settings.ProjectFile) (Target, error) {
 	if name, ok := file.GitRemote(); ok {
 		url, err := urlOfGitRemote(ctx, s.Project, name)

@@ -8,6 +8,8 @@ const (
 	StaleStore Code = "stale_store"
 	// StaleRemote means that the store holds a purged log, and the remote still holds decisions from before.
 	StaleRemote Code = "stale_remote"
+	// PurgedLogMissing means that the store has seen the notice of a purge, and the remote does not have the log that this purge wrote.
+	PurgedLogMissing Code = "purged_log_missing"
 	// RemoteEmptied means that the remote no longer has the history that the store synced with it, perhaps because of a purge.
 	RemoteEmptied Code = "remote_emptied"
 	// OldRemoteGone means that a purge cannot read the remote that the log is to leave, because it is missing or empty.

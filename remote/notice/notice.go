@@ -133,7 +133,7 @@ func decode[T Moved | Purge](key string, open func() (io.ReadCloser, error)) (*T
 }
 
 // Encode returns the content of a notice.
-func Encode[T Moved | Purge | Stamp](value T) []byte {
+func Encode[T Moved | Purge | Seen | Stamp](value T) []byte {
 	content, _ := json.Marshal(value) // strings, numbers and a present time always encode
 	return append(content, '\n')
 }

@@ -75,16 +75,20 @@ func (n Notices) CheckNotOlder(own *Purge, writers []model.InstallID) error {
 	return nil
 }
 
-// Admit decides whether a store may sync with a remote that a purge wrote. If it may, the store remembers that purge.
-func (n Notices) Admit(store *log.Store) error {
+// Admit decides whether a store may sync with a remote that a purge wrote. The store remembers that purge: as its
+// own if it may, and as one to follow if it is stale. url is that of the remote.
+func (n Notices) Admit(store *log.Store, url string) error {
 	if err := n.CheckFinished(); err != nil {
 		return err
 	}
 	if stale, err := n.Purge.IsStale(store); err != nil {
 		return err
 	} else if stale {
+		if err := Remember(store, Seen{n.Purge.Stamp, url}); err != nil {
+			return err
+		}
 		return model.Refuse(codes.StaleStore, "this remote has the log that %.40q purged on %s, and this store still has the one from before",
-			n.Purge.By, n.Purge.At.UTC().Format(time.DateOnly))
+			n.Purge.By, n.Purge.At.UTC().Format(time.DateOnly)).About(model.Details{Remote: url})
 	}
 	if n.Purge.isOf(Of(store)) {
 		return nil

@@ -21,7 +21,7 @@ import (
 	"precedent/ui/text"
 )
 
-// joinRequest is what the command line says about a join. With no remote and no git, the project's file names it.
+// joinRequest is what the command line says about a join. With no remote and no git, the project's file or the store names it.
 type joinRequest struct {
 	remote, actor  string
 	git, save, yes bool
@@ -70,7 +70,7 @@ func (r joinRequest) target(ctx context.Context, s settings.Files) (team.Target,
 	case r.git:
 		return team.FromGit(ctx, s, cmp.Or(r.remote, team.Origin))
 	case r.remote == "":
-		return team.FromProject(ctx, s)
+		return team.FromProjectOrStore(ctx, s)
 	}
 	return team.FromText(ctx, s, r.remote)
 }

@@ -13,8 +13,10 @@ func init() {
 			return command("ask them whether that is right, and then run `precedent join " + urlArgument(f.Remote) +
 				" --yes`: it takes your unpushed decisions along, and removes the old copy")(f)
 		},
-		codes.StaleStore: command(
-			"run `precedent join URL --yes` with this remote's URL: it takes your unpushed decisions along, and removes the old copy"),
+		codes.StaleStore: func(f model.Details) Words {
+			return command("run `precedent join " + urlArgument(f.Remote) + " --yes`: it takes your unpushed decisions along, and removes the old copy")(f)
+		},
+		codes.PurgedLogMissing: command("ask whoever purged where the team's log is now, and run `precedent join NEW_REMOTE --yes` with that address"),
 		codes.StaleRemote: command("join the remote that has the purged log; to use this one instead, delete all in it but seals/purge/ " +
 			"(in git, every ref under refs/precedent/ but writers/purge), and then run `precedent doctor --repair`"),
 		codes.RemoteEmptied: command("ask the team whether somebody has purged decisions; if so, run `precedent join NEW_REMOTE --yes`; " +
