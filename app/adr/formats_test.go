@@ -114,3 +114,9 @@ func TestAsciiDocAndRST(t *testing.T) {
 		}
 	}
 }
+
+func TestAStatusThatIsDatedInTheFutureWaits(t *testing.T) {
+	for _, status := range []string{"| Date | Status |\n|---|---|\n| 2020-02-01 | Accepted |\n| 2099-06-01 | Deprecated |", "Accepted\n\n2099-06-01 Deprecated"} {
+		holds(t, files{"0004-d.md": "# Delta\n\nDate: 2020-01-01\n\n## Status\n\n" + status}, "Delta | accepted | 2020-01-01")
+	}
+}

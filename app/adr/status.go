@@ -37,7 +37,7 @@ func (e *entry) readStatus(o Options) {
 		}
 	}
 	if held.Status == "" {
-		held = e.impliedStatus()
+		held = e.impliedStatus(o.Now)
 	}
 	if held.Status == "" && slices.ContainsFunc(e.doc.fields, func(f field) bool { return f.key == words.StatusKey && f.place <= ownSection }) {
 		e.doubt("its status is blank, a picture or a template's placeholder, so it has none and counts as in force")
@@ -119,7 +119,7 @@ func (e *entry) readField(f field, o Options) statement {
 	if isLegend(stated) {
 		return statement{}
 	} else if len(stated) > 0 {
-		return latest(stated)
+		return latest(stated, o.Now)
 	}
 	for _, p := range f.value {
 		if p.Struck != "" {
@@ -146,7 +146,13 @@ func isLegend(stated []statement) bool {
 	return undated[words.Accepted] && undated[words.Rejected] && len(undated) > 3
 }
 
-func latest(stated []statement) statement {
+// latest returns the statement that holds now. One with a date in the future counts only if all have one, and then the first does.
+func latest(stated []statement, now time.Time) statement {
+	due := slices.DeleteFunc(slices.Clone(stated), func(s statement) bool { return isFuture(s.date, now) })
+	if len(due) == 0 {
+		return slices.MinFunc(stated, func(a, b statement) int { return a.date.Compare(b.date) })
+	}
+	stated = due
 	if !slices.ContainsFunc(stated, func(s statement) bool { return s.date.IsZero() }) {
 		if stated[0].date.After(stated[len(stated)-1].date) {
 			slices.Reverse(stated) // of two on one day, the upper is then the later
@@ -217,7 +223,7 @@ var (
 
 // impliedStatus is for a record without a status field. It reads a banner above the first section,
 // a mark such as "[Rejected]" on the title, a folder or heading such as "Rejected decisions", or its change log.
-func (e *entry) impliedStatus() statement {
+func (e *entry) impliedStatus(now time.Time) statement {
 	plain := func(status words.Status) statement { return statement{Statement: words.Statement{Status: status}} }
 	for _, b := range e.doc.preamble() {
 		// A list here is usually the contents, in which "Proposal" is the name of a section.
@@ -247,7 +253,7 @@ func (e *entry) impliedStatus() statement {
 	if len(logged) == 0 {
 		return statement{}
 	}
-	return latest(logged)
+	return latest(logged, now)
 }
 
 func isOneLink(b block) bool {
