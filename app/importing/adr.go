@@ -18,7 +18,7 @@ import (
 )
 
 // Options adjust an import of decision records. Override lets an outdated file replace a later version,
-// and brings back a version that was retracted.
+// and brings back a version that was retracted, or a record that lost text in a purge.
 type Options struct {
 	app.WriteOptions
 	// Statuses maps a team's own status words to what they mean, as in "Stagnant": "deprecated".
@@ -29,10 +29,15 @@ type Options struct {
 // ADR imports the decision records in a folder or a file. In one batch, it records a decision for each record that
 // is new or has changed since the last import. Then it amends those that need no new one. It fails if it can read none.
 func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error) {
-	held, err := readHeld(ctx, a)
+	elements, err := a.Inspect(ctx, app.RecordKind)
 	if err != nil {
 		return Result{}, err
 	}
+	traces, err := findPurgeTraces(a, elements)
+	if err != nil {
+		return Result{}, err
+	}
+	held := heldRecords(elements)
 	statuses, err := statusMapping(a, held, o.Statuses)
 	if err != nil {
 		return Result{}, err
@@ -49,6 +54,9 @@ func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error
 	}
 	r := &run{app: a, options: o, folder: folder, home: home, result: newResult(folder, o.DryRun)}
 	r.match(held)
+	if !o.Override {
+		r.skipPurged(traces)
+	}
 	if r.skipUnrecordable(); len(r.items) == 0 {
 		return Result{}, nothingRead(path, r.result.Skipped)
 	}
@@ -126,8 +134,10 @@ func nothingRead(path string, skipped []Remark) error {
 		reasons = append(reasons, fmt.Sprintf("%d more", len(skipped)-shown))
 	}
 	code := codes.NoRecords
-	if slices.ContainsFunc(skipped, func(r Remark) bool { return r.Code == codes.Secret }) {
-		code = codes.Secret
+	for _, guard := range []codes.Code{codes.Secret, codes.PurgedRecord} {
+		if slices.ContainsFunc(skipped, func(r Remark) bool { return r.Code == guard }) {
+			code = guard
+		}
 	}
 	return model.Refuse(code, "no record could be read from %s: skipped %s", path, strings.Join(reasons, ", "))
 }

@@ -1,7 +1,6 @@
 package importing
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"time"
@@ -95,14 +94,18 @@ func (h *heldRecord) lastStatusChange() time.Time {
 	return time.Time{}
 }
 
-func readHeld(ctx context.Context, a *app.App) (all []*heldRecord, err error) {
-	elements, err := a.Inspect(ctx, app.RecordKind)
+// heldRecords picks the elements that have been imported.
+func heldRecords(elements []app.ElementFacts) (all []*heldRecord) {
 	for _, e := range elements {
 		if h := newHeldRecord(e); len(h.versions) > 0 {
 			all = append(all, h)
 		}
 	}
-	return all, err
+	return all
+}
+
+func setsRevision(d *model.Decision) bool {
+	return slices.ContainsFunc(d.FinalWrites(), func(w model.Write) bool { return w.Key == revisionKey })
 }
 
 func newHeldRecord(e app.ElementFacts) *heldRecord {
@@ -113,13 +116,12 @@ func newHeldRecord(e app.ElementFacts) *heldRecord {
 	stated := values{}
 	for _, facts := range e.Decisions {
 		d := &facts.Event.Decision
-		writes := d.FinalWrites()
 		// A rename or a resolution may repeat text_revision, but only an import names a file too.
-		if parseSource(model.ParseRefs(d.Refs)).path == "" || !slices.ContainsFunc(writes, func(w model.Write) bool { return w.Key == revisionKey }) {
+		if parseSource(model.ParseRefs(d.Refs)).path == "" || !setsRevision(d) {
 			continue
 		}
 		v := newVersion(facts, maps.Clone(stated))
-		for _, w := range writes {
+		for _, w := range d.FinalWrites() {
 			v.stated.set(w.Key, w.Value, e)
 		}
 		if !facts.Retracted {

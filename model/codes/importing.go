@@ -8,6 +8,8 @@ const (
 	NoKgaiStore Code = "no_kgai_store"
 	// BadStatusMapping means that a status word is mapped to something that is not a status.
 	BadStatusMapping Code = "bad_status_mapping"
+	// PurgedRecord means that a record was skipped, because its file may have text that a purge has removed.
+	PurgedRecord Code = "purged_record"
 	// UnknownStatus means that a record states a status whose meaning is not known.
 	UnknownStatus Code = "unknown_status"
 	// OutdatedRecord means that the store holds a later version of the record than the file has.

@@ -84,11 +84,11 @@ func (r *Rewriter) isAboutPurged(d *model.Decision) bool {
 
 func mutationHasLabel(m model.Mutation) bool {
 	for key, value := range m.Props {
-		if hasLabel(key) || hasLabel(value) {
+		if HasLabel(key) || HasLabel(value) {
 			return true
 		}
 	}
-	return hasLabel(m.Kind) || hasLabel(m.Name) || hasLabel(m.LinkKind) || hasLabel(m.Key) || hasLabel(m.Value)
+	return HasLabel(m.Kind) || HasLabel(m.Name) || HasLabel(m.LinkKind) || HasLabel(m.Key) || HasLabel(m.Value)
 }
 
 // noteDigest notes the digest that a decision's new words give. It is in the state of each decision that this one replaced.

@@ -62,4 +62,5 @@ func (l *labels) fresh() string {
 	}
 }
 
-func hasLabel(text string) bool { return strings.Contains(text, labelStart) }
+// HasLabel reports whether a purge has removed a part of a text.
+func HasLabel(text string) bool { return strings.Contains(text, labelStart) }

@@ -15,7 +15,8 @@ const (
 	markerSummary = "purged"
 )
 
-func isMarker(d *model.Decision) bool {
+// IsMarker reports whether a decision is what a purge has left of one.
+func IsMarker(d *model.Decision) bool {
 	return strings.HasPrefix(d.Title, markerTitle) && strings.HasPrefix(d.Summary, markerSummary)
 }
 

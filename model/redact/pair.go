@@ -79,7 +79,7 @@ func isRedacted(old, now *model.Decision) bool {
 }
 
 func isMarkerOf(old, marker *model.Event) bool {
-	if _, sameActor := align(old.Actor, marker.Actor); !sameActor || !isMarker(&marker.Decision) {
+	if _, sameActor := align(old.Actor, marker.Actor); !sameActor || !IsMarker(&marker.Decision) {
 		return false
 	}
 	_, sameElements := removedNames(shown(&old.Decision), shown(&marker.Decision))

@@ -86,7 +86,7 @@ func (w *writer) addToReport(old *model.Event, now *model.Decision) {
 	changed := Changed{ID: id, NewID: newID, Title: now.Title}
 	before, after := fieldsOf(d), fieldsOf(now)
 	for i, f := range after {
-		if hasLabel(f.Text) && (len(before) != len(after) || withoutIDs(f.Text) != withoutIDs(before[i].Text)) {
+		if HasLabel(f.Text) && (len(before) != len(after) || withoutIDs(f.Text) != withoutIDs(before[i].Text)) {
 			changed.Fields = append(changed.Fields, Field{f.Name, aroundLabels(f.Text)})
 		}
 	}

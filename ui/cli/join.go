@@ -34,8 +34,9 @@ func (c *cli) join() *cobra.Command {
 		SuggestFor: []string{"clone"},
 		Short:      "Join a team: make the store, set its remote and sync",
 		Long: `Makes the store, sets its remote, and fetches the team's decisions. With no URL
-it joins the remote that the project's .precedent.toml names. --save writes that
-file: commit it, and a bare join is all that each teammate needs.
+it joins the remote that the project's .precedent.toml names, or else the
+store's own. --save writes that file: commit it, and a bare join is all that
+each teammate needs.
 
 --git keeps the log in a git repository, outside its branches and tags: origin,
 or the git remote or address that you name. Whoever can read the repository can

@@ -137,6 +137,8 @@ func StepsAfterPurge(r purge.Result) []string {
 	steps = append(steps, "Then empty "+old+" with all its versions: nothing there is deleted for you. "+
 		"Keep only seals/purge/moved.json, which stops a store that has missed the purge. "+
 		"In a git repository, delete every ref under refs/precedent/ but refs/precedent/writers/purge, and have the host prune the objects.")
+	steps = append(steps, "If the text was imported from a file, such as a decision record, remove it from that file and from its git history. "+
+		"`precedent import adr` skips the record until you pass --override.")
 	return append(steps, otherCopies)
 }
 

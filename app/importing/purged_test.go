@@ -1,0 +1,76 @@
+package importing_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"precedent/app"
+	"precedent/app/importing"
+	"precedent/app/purge"
+	"precedent/app/team"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+const (
+	privateLine = "\n\nAsk Marlene Okonkwo, who is on sick leave."
+	cleanRecord = "# Use Redis\n\nDate: 2020-01-10\nStatus: accepted\n\nIt is fast."
+	otherRecord = "# Queue mail\n\nDate: 2020-01-10\nStatus: accepted\n\nServers fail."
+)
+
+func (p adrProject) purge(id model.DecisionID) {
+	p.t.Helper()
+	to, err := team.FromURL(p.Settings(), filepath.Join(p.t.TempDir(), "team"))
+	if err == nil {
+		_, err = purge.Purge(p.t.Context(), p.App, app.Options{Actor: "Ann", Project: p.top}, to,
+			purge.Request{Decisions: []string{string(id)}, Also: []string{"Okonkwo"}}, func(purge.Result) bool { return true })
+	}
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func TestAnImportDoesNotBringBackPurgedText(t *testing.T) {
+	for name, c := range map[string]struct{ before, after, fileAfter string }{
+		"unchanged":     {after: cleanRecord, fileAfter: redisFile},
+		"renamed":       {after: cleanRecord, fileAfter: "adr/0007-cache.md"},
+		"dated anew":    {after: strings.Replace(cleanRecord, "2020", "2021", 1), fileAfter: redisFile},
+		"later version": {before: cleanRecord, after: cleanRecord, fileAfter: redisFile},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newADRProject(t, "Ann")
+			p.put("adr/0009-mail.md", otherRecord)
+			p.imports("adr", 1)
+			if c.before != "" {
+				p.put(redisFile, c.before)
+				p.imports("adr", 1)
+			}
+			p.put(redisFile, cleanRecord+privateLine)
+			p.purge(p.imports(redisFile, 1).Records[0].ID)
+			p.put(redisFile, "")
+			p.put(c.fileAfter, c.after+privateLine)
+			_, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, c.fileAfter), p.options)
+			if model.CodeOf(err) != codes.PurgedRecord {
+				t.Fatalf("the import ends in %v", err)
+			}
+			p.put(c.fileAfter, c.after+" Ask the team.")
+			p.options.Override = true
+			p.imports(c.fileAfter, 1)
+			p.options.Override = false
+			p.put(c.fileAfter, c.after+" Ask anyone.")
+			p.imports(c.fileAfter, 1)
+		})
+	}
+}
+
+func TestAnImportSkipsOnlyTheRecordsThatLostText(t *testing.T) {
+	p := newADRProject(t, "Ann")
+	p.put(redisFile, cleanRecord+privateLine)
+	p.put("adr/0002-mail.md", "# Queue mail\n\nDate: 2020-03-04\n\nOkonkwo wants it.")
+	p.purge(p.imports("adr", 2).Records[0].ID)
+	p.put("adr/0003-go.md", "# Use Go\n\nDate: 2020-05-06\n\nWe know it.")
+	if skipped := p.imports("adr", 1).Skipped; len(skipped) != 2 || skipped[0].Code != codes.PurgedRecord || skipped[1].Code != codes.PurgedRecord {
+		t.Error(skipped)
+	}
+}
