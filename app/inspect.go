@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -44,6 +45,20 @@ func (a *App) Inspect(ctx context.Context, kind string) ([]ElementFacts, error) 
 			r.Forget()
 		}
 		return all, nil
+	})
+}
+
+// InspectedKinds lists the kinds for which Inspect finds something.
+func (a *App) InspectedKinds(ctx context.Context) ([]string, error) {
+	return read(ctx, a, current, func(r *reading) ([]string, error) {
+		kinds := map[string]bool{}
+		for l := range r.List("") {
+			kinds[l.Group] = true
+		}
+		for _, id := range r.targetsOfRetracted() {
+			kinds[model.Norm(r.Name(id).Kind)] = true
+		}
+		return slices.Sorted(maps.Keys(kinds)), nil
 	})
 }
 

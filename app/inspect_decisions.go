@@ -33,12 +33,17 @@ func (r *reading) elementsOfKind(kind string) (ids []model.ElementID) {
 	for l := range r.List(kind) {
 		ids = append(ids, l.Element())
 	}
-	for _, match := range r.Timeline(model.WithStanding(model.Retracted), 0, 0).Decisions {
-		for _, id := range r.Original(match.Serial).Decision.Targets {
-			if model.Norm(r.Name(id).Kind) == model.Norm(kind) {
-				ids = append(ids, id)
-			}
+	for _, id := range r.targetsOfRetracted() {
+		if model.Norm(r.Name(id).Kind) == model.Norm(kind) {
+			ids = append(ids, id)
 		}
+	}
+	return ids
+}
+
+func (r *reading) targetsOfRetracted() (ids []model.ElementID) {
+	for _, match := range r.Timeline(model.WithStanding(model.Retracted), 0, 0).Decisions {
+		ids = append(ids, r.Original(match.Serial).Decision.Targets...)
 		r.Forget()
 	}
 	return ids

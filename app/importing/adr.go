@@ -33,7 +33,7 @@ func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	traces, err := findPurgeTraces(a, elements)
+	traces, err := findPurgeTraces(ctx, a, elements)
 	if err != nil {
 		return Result{}, err
 	}

@@ -2,6 +2,7 @@ package importing
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -14,8 +15,8 @@ import (
 )
 
 // This file keeps an import from bringing back text that a purge has removed. The log keeps nothing by which
-// to know that text. It only shows which records lost some: a marker has the kind of its element and the
-// date of the import that it stands for, and a label stands where text was.
+// to know that text. It only shows which records lost some: a marker has the date of the import that it
+// stands for and sets text_revision, and a label stands where text was.
 
 // purgeTraces is what purges have left on the elements of records.
 type purgeTraces struct {
@@ -25,17 +26,32 @@ type purgeTraces struct {
 	elements []app.ElementFacts
 }
 
-func findPurgeTraces(a *app.App, elements []app.ElementFacts) (purgeTraces, error) {
+// findPurgeTraces looks at the elements of records, and at those whose kind a purge has removed. It
+// removes even the kind of records if no other decision has that.
+func findPurgeTraces(ctx context.Context, a *app.App, records []app.ElementFacts) (t purgeTraces, err error) {
 	store, err := log.Open(a.Dir())
 	if err != nil {
-		return purgeTraces{}, err
+		return t, err
 	}
-	t := purgeTraces{purge: notice.Of(store)}
-	for _, e := range elements {
-		if t.purge != nil && t.lostText(e) {
-			t.elements = append(t.elements, e)
+	if t.purge = notice.Of(store); t.purge == nil {
+		return t, nil
+	}
+	kinds, err := a.InspectedKinds(ctx)
+	if err != nil {
+		return t, err
+	}
+	t.elements = slices.Clone(records)
+	for _, kind := range kinds {
+		if !redact.HasLabel(kind) {
+			continue
 		}
+		more, err := a.Inspect(ctx, kind)
+		if err != nil {
+			return t, err
+		}
+		t.elements = append(t.elements, more...)
 	}
+	t.elements = slices.DeleteFunc(t.elements, func(e app.ElementFacts) bool { return !t.lostText(e) })
 	return t, nil
 }
 

@@ -74,3 +74,18 @@ func TestAnImportSkipsOnlyTheRecordsThatLostText(t *testing.T) {
 		t.Error(skipped)
 	}
 }
+
+func TestThePurgeOfTheOnlyRecordIsRecognised(t *testing.T) {
+	for _, isRetracted := range []bool{false, true} {
+		p := newADRProject(t, "Ann")
+		p.put(redisFile, cleanRecord+privateLine)
+		id := p.imports("adr", 1).Records[0].ID
+		if isRetracted {
+			p.did(p.Retract(t.Context(), string(id), "A slip.", app.WriteOptions{}))
+		}
+		p.purge(id)
+		if _, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), p.options); model.CodeOf(err) != codes.PurgedRecord {
+			t.Errorf("retracted is %v, and the import ends in %v", isRetracted, err)
+		}
+	}
+}

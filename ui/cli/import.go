@@ -50,7 +50,7 @@ store has moved past.`,
 	}
 	writeFlags(cmd, &o)
 	cmd.Flags().StringArrayVar(&statuses, "status", nil, "read a word as a status: `WORD=STATUS`, repeatable")
-	cmd.Flags().BoolVar(&o.Override, "override", false, "import a version that the store has moved past or purged")
+	cmd.Flags().BoolVar(&o.Override, "override", false, "import a version that is outdated or was purged")
 	return cmd
 }
 
