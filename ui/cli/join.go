@@ -21,7 +21,7 @@ import (
 	"precedent/ui/text"
 )
 
-// joinRequest is what the command line says about a join. With no remote and no git, the project's file names it.
+// joinRequest is what the command line says about a join. With no remote and no git, the project's file or the store names it.
 type joinRequest struct {
 	remote, actor  string
 	git, save, yes bool
@@ -34,8 +34,9 @@ func (c *cli) join() *cobra.Command {
 		SuggestFor: []string{"clone"},
 		Short:      "Join a team: make the store, set its remote and sync",
 		Long: `Makes the store, sets its remote, and fetches the team's decisions. With no URL
-it joins the remote that the project's .precedent.toml names. --save writes that
-file: commit it, and a bare join is all that each teammate needs.
+it joins the remote that the project's .precedent.toml names, or else the
+store's own. --save writes that file: commit it, and a bare join is all that
+each teammate needs.
 
 --git keeps the log in a git repository, outside its branches and tags: origin,
 or the git remote or address that you name. Whoever can read the repository can
@@ -70,7 +71,7 @@ func (r joinRequest) target(ctx context.Context, s settings.Files) (team.Target,
 	case r.git:
 		return team.FromGit(ctx, s, cmp.Or(r.remote, team.Origin))
 	case r.remote == "":
-		return team.FromProject(ctx, s)
+		return team.FromProjectOrStore(ctx, s)
 	}
 	return team.FromText(ctx, s, r.remote)
 }
