@@ -207,3 +207,12 @@ func TestANewElementThatIsProposedSharesOneFate(t *testing.T) {
 	d.decide("no", "Queue", "status=rejected")
 	expect(t, "once rejected", d.standings("Queue"), standings{"queue": model.Rejected, "size": model.Rejected, "yes": model.Retracted, "no": model.InForce})
 }
+
+func TestASecondProposalByStatusOnTwoElementsIsNoResolution(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("cart", "Cart", "a=1")
+	d.decide("mail", "Mail", "b=1")
+	d.decide("first idea", "Cart", "status=proposed")
+	d.ingest(`{"title":"second idea","mutations":[{"op":"set_prop","element":"Cart","key":"status","value":"proposed"},{"op":"set_prop","element":"Mail","key":"b","value":"2"}]}`)
+	expect(t, "its standing", d.standings("Cart")["second idea"], model.Proposed)
+}

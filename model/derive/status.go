@@ -118,7 +118,7 @@ func (a *assessor) judgeProposals(period []Written, later [][]Written) {
 		}
 	}
 	for i, w := range period {
-		if !w.Joins || i == len(period)-1 { // a resolution that states it again proposes nothing
+		if !w.Joins || i == len(period)-1 || a.sidesJoinedBy(w.Decision) == nil { // a resolution that states it again proposes nothing
 			if e := a.aboutWriter(w); !e.record {
 				e.verdict = verdict
 			}
