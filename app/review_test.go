@@ -359,7 +359,8 @@ func TestAProposalIsFoundFromTheFilesThatItProposes(t *testing.T) {
 	}
 	expect(t, "while it waits", found(), []string{"Pay: Never log cards, proposed"})
 	expect(t, "the elements with paths", len(sure(d.Paths(t.Context()))), 0)
-	d.decide("About other files", "Pay", "by=card", "paths=lib")
+	d.decide("About other files", "Pay", "by=card", `paths=["lib", "web"]`)
+	expect(t, "what governs those", d.governing(app.ContextQuery{Paths: []string{"web/a.ts"}}), []string{"Pay"})
 	d.rename("Pay", "Till")
 	expect(t, "after other decisions", found(), []string{"Till: Never log cards, proposed"})
 	sure(d.Reject(t.Context(), string(idea.ID), "No.", plainly))

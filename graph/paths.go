@@ -19,6 +19,10 @@ type patterns struct {
 	proposed string
 }
 
+func (p patterns) all() []string {
+	return slices.AppendSeq(slices.Collect(model.SplitPaths(p.own)), model.SplitPaths(p.proposed))
+}
+
 func decodePatterns(f storage.Fields) patterns {
 	if f == nil {
 		return patterns{}
@@ -166,10 +170,10 @@ func writePaths(out storage.Writer, id model.ElementID, had, has patterns) {
 		out.Set(storage.Key(tablePaths).Element(id), storage.Row{}.Text(has.own).Text(has.proposed))
 	}
 	kept := map[string]bool{}
-	for pattern := range model.SplitPaths(had.own + "\n" + had.proposed) {
+	for _, pattern := range had.all() {
 		kept[model.NewPlace(pattern).Fixed()] = false
 	}
-	for pattern := range model.SplitPaths(has.own + "\n" + has.proposed) {
+	for _, pattern := range has.all() {
 		kept[model.NewPlace(pattern).Fixed()] = true
 	}
 	for _, fixed := range slices.Sorted(maps.Keys(kept)) {
