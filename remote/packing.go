@@ -28,8 +28,8 @@ func (r Replica) PackingDue() bool { return len(r.dueForPacking()) > 0 }
 // pack them, or read their packs.
 func (r Replica) dueForPacking() cursors {
 	id, err := r.Store.Identity()
-	if err != nil || notice.Pending(r.Store) != nil { // a pack could hold the purged text
-		return nil // a sync reports it
+	if err != nil || notice.Pending(r.Store) != nil {
+		return nil // a sync reports the error, and until the store follows a purge, a pack could hold the purged text
 	}
 	due, tries := loadState[cursors](r.Store, cursorsFile), loadState[packingTries](r.Store, packingFile)
 	maps.DeleteFunc(due, func(install model.InstallID, c cursor) bool {

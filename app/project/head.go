@@ -94,7 +94,8 @@ func defaultBranchNames() []string {
 	return append(names, usualDefaultBranches...)
 }
 
-// TeamsFile returns the project's file as the default git branch has it, or nothing. It reads none of over limit bytes.
+// TeamsFile returns the project's file as the default git branch has it. It returns nothing if there is none,
+// or if it has more than limit bytes.
 func TeamsFile(ctx context.Context, top string, limit int) []byte {
 	if !has(top, ".git") {
 		return nil

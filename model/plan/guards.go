@@ -57,7 +57,8 @@ func (b *batch) checkDate(c *compiled) error {
 	return b.checkClosedLater(c)
 }
 
-// checkClosedLater leaves an imported record alone, since that always ends with its element.
+// checkClosedLater refuses a decision that is dated before its element was closed. It lets through one that closes or
+// reopens the element, and an imported record, which always ends with its element.
 func (b *batch) checkClosedLater(c *compiled) error {
 	if slices.ContainsFunc(c.FinalWrites(), func(w model.Write) bool { return w.Key == model.RevisionKey || w.MayClose() }) {
 		return nil
