@@ -121,10 +121,7 @@ func (r *reading) linksCalled(b *answers.Branch, label string) ([]answers.Slot, 
 		return nil, nil
 	}
 	var ofKind, named []answers.Slot
-	for k := range r.Current(b.ID) {
-		if !k.IsLink() {
-			continue
-		}
+	for _, k := range r.linksOn(b) {
 		link := r.slot(k)
 		if label == k.Key || strings.HasPrefix(label, k.Key+" ") || strings.HasPrefix(label, k.Key+":") {
 			ofKind = append(ofKind, link)
@@ -141,6 +138,19 @@ func (r *reading) linksCalled(b *answers.Branch, label string) ([]answers.Slot, 
 			Advise("name one such as " + strings.Join(listLinks(ofKind), ", ") + "; a new link is a decision of its own")
 	}
 	return named, nil
+}
+
+// linksOn lists the links that an element has ever had, and those that its branch shows.
+func (r *reading) linksOn(b *answers.Branch) (links []model.ValueKey) {
+	for k := range r.Current(b.ID) {
+		links = append(links, k)
+	}
+	for i := range b.Values {
+		links = append(links, b.Values[i].ValueKey)
+	}
+	links = slices.DeleteFunc(links, func(k model.ValueKey) bool { return !k.IsLink() })
+	slices.SortFunc(links, model.ValueKey.Compare)
+	return slices.Compact(links)
 }
 
 // answersTo accepts a link's kind and target with a space between them, or a colon as in Entry.Link.

@@ -46,6 +46,9 @@ func (k ValueKey) Forwards() bool {
 	return k.IsLink() && (k.Key == RenamedTo || k.Key == MergedInto)
 }
 
+// NamesSuccessor reports whether the value is a link to the element that supersedes this one.
+func (k ValueKey) NamesSuccessor() bool { return k.IsLink() && k.Key == SupersededBy }
+
 // IsBookkeeping reports whether the value only helps to find or to track decisions. Changing it replaces none.
 func (k ValueKey) IsBookkeeping() bool {
 	return !k.IsLink() && (k.Key == PathsProp || k.Key == TagsProp || k.Key == RevisionProp)

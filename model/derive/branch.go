@@ -182,6 +182,7 @@ func (b *Branch) describe(s *sides) {
 	} else {
 		b.compareWrites()
 	}
+	b.compareSuccessors()
 	b.disputeEndings()
 }
 

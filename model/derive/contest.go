@@ -39,35 +39,39 @@ func (b *Branch) add(k model.ValueKey, c Contest) {
 // compareWrites finds the contests where all sides agree on which names are the entity's. One
 // pass over a value's history then serves them all: each side's result is the first write that it holds.
 func (b *Branch) compareWrites() {
-	ignored, set := b.hiding(nil), make([]bool, len(b.Sides))
+	set := make([]bool, len(b.Sides))
 	for k, history := range b.Entity.Values(b.log) {
-		var c Contest
-		var results []sideResult
-		first := true
-		for w := range ignored.from(history) {
-			if first {
-				c.Current, first = w.Value, false
-			}
-			by := b.sides.of(w.Decision)
-			if by == nil && !w.Authority {
-				continue
-			} else if by == nil {
-				c.Before = w.Value
-				break
-			}
-			for i := int(by.TrailingZeroBits()); i < by.BitLen(); i++ {
-				if by.Bit(i) == 1 && !set[i] {
-					set[i], results = true, append(results, sideResult{i, SideValue{w.Value, w.Decision}})
-				}
-			}
-		}
-		for _, result := range results {
-			set[result.side] = false
-		}
-		slices.SortFunc(results, func(a, b sideResult) int { return a.side - b.side })
-		c.Sides = SideValues{len(b.Sides), c.Before, results}
-		b.add(k, c)
+		b.add(k, b.contestOver(history, set))
 	}
+}
+
+// contestOver compares the sides on one value. set is scratch space with a false for each side, and is left so.
+func (b *Branch) contestOver(history History, set []bool) (c Contest) {
+	var results []sideResult
+	first := true
+	for w := range b.hiding(nil).from(history) {
+		if first {
+			c.Current, first = w.Value, false
+		}
+		by := b.sides.of(w.Decision)
+		if by == nil && !w.Authority {
+			continue
+		} else if by == nil {
+			c.Before = w.Value
+			break
+		}
+		for i := int(by.TrailingZeroBits()); i < by.BitLen(); i++ {
+			if by.Bit(i) == 1 && !set[i] {
+				set[i], results = true, append(results, sideResult{i, SideValue{w.Value, w.Decision}})
+			}
+		}
+	}
+	for _, result := range results {
+		set[result.side] = false
+	}
+	slices.SortFunc(results, func(a, b sideResult) int { return a.side - b.side })
+	c.Sides = SideValues{len(b.Sides), c.Before, results}
+	return c
 }
 
 // compareViewpoints finds the contests where some side renamed or merged. Each side then has its own

@@ -30,8 +30,9 @@ func (b *Branch) disputeEndings() {
 // goingOnDespite returns nil unless a contest ends something. Otherwise it returns a function that lists the decisions of
 // a side which go on with that:
 //
-//	the element is retired, or loses all its paths    any new decision, which would be ended or found from no file
-//	an imported record is replaced                    a new version of the record, which would bring it back
+//	the element is retired or superseded    any new decision, which would be ended
+//	it loses all its paths                  any new decision, which would be found from no file
+//	an imported record is replaced          a new version of the record, which would bring it back
 func (b *Branch) goingOnDespite(k model.ValueKey, c *Contest) func(side int) []model.DecisionID {
 	if endsElement(k, c.Before, c.AgreedValue()) {
 		return b.decidersOn
@@ -52,10 +53,10 @@ func (b *Branch) goingOnDespite(k model.ValueKey, c *Contest) func(side int) []m
 	}
 }
 
-// endsElement reports whether a change of one value retires an element, or leaves it with no paths.
+// endsElement reports whether a change of one value retires or supersedes an element, or leaves it with no paths.
 func endsElement(k model.ValueKey, before, after string) bool {
 	retires := model.StatusStanding(before) == model.InForce && model.StatusStanding(after) == model.Replaced && !turnsDown(after)
-	return k == model.StatusKey && retires || k == model.PathsKey && before != "" && after == ""
+	return k == model.StatusKey && retires || k.NamesSuccessor() && before == "" && after != "" || k == model.PathsKey && before != "" && after == ""
 }
 
 // decidersOn lists the decisions by which a side has added a rule, a link or a value, or has merged another element in.

@@ -172,3 +172,21 @@ func Overwriter(log Log, id model.DecisionID, w model.Write) Written {
 	}
 	return Written{}
 }
+
+// SettlesDispute reports whether a decision joined the sides of a branch which had set the value of w differently.
+func SettlesDispute(log Log, id model.DecisionID, w model.Write) bool {
+	h := &holding{log: log, family: log.Entity(w.Element).Names}
+	s := h.sidesJoinedBy(id)
+	if s == nil {
+		return false
+	}
+	var read big.Int // a bit for each side whose result has been read
+	var results []string
+	for earlier := range HistoryOf(log, w) {
+		if by := s.of(earlier.Decision); by != nil && new(big.Int).AndNot(by, &read).Sign() != 0 {
+			read.Or(&read, by)
+			results = append(results, earlier.Value)
+		}
+	}
+	return len(slices.Compact(results)) > 1
+}

@@ -24,6 +24,12 @@ func (b *Branch) ResolvingWrites(results []string, taken int, replacedAs string)
 		if k == model.NameKey {
 			continue
 		}
+		if k.NamesSuccessor() {
+			incoming := b.restateSupersedes(k.To, result)
+			if writes = append(writes, incoming...); len(incoming) > 0 && Newest(b.Entity.Writes(b.log, k)).Decision == "" {
+				continue
+			}
+		}
 		if b.isMergedAway(v.entity) {
 			if result == b.valueFrom(v, k).Value { // the target has it, so the merged entity only goes back to what it had
 				result = Newest(v.entity.writes(b.log, k, v.hidden)).Value

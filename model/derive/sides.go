@@ -172,6 +172,12 @@ func (s *sides) others(side int) hiding {
 	}
 }
 
+// areApart reports whether two decisions are each on some side, and no side holds both.
+func (s *sides) areApart(x, y model.DecisionID) bool {
+	ofX, ofY := s.of(x), s.of(y)
+	return ofX != nil && ofY != nil && new(big.Int).And(ofX, ofY).Sign() == 0
+}
+
 // wrote reports whether a decision of some side is in a history.
 func (s *sides) wrote(history History) bool {
 	for w := range history {

@@ -37,6 +37,10 @@ type evidence struct {
 	// stays is set if something keeps it in force although it sets no value that counts.
 	stays    bool
 	disputed bool
+	// namesSuccessor is set if it made a link that supersedes the family, and that link holds.
+	namesSuccessor bool
+	// incoming counts its SUPERSEDES links to the family. They count here like effects on the family.
+	incoming int
 	// record is set if it states the whole element, as an imported record does, and outdated if a later one has since.
 	record, outdated bool
 	// verdict is what became of it, if it is a proposal of either kind or a replaced note.
@@ -73,12 +77,10 @@ func Assess(log Log, root *Entity, visit func(model.ValueKey, Written)) Assessme
 			if visit(k, last); last.Decision != "" && last.Total == 0 && a.isUpkeep(last.Serial) {
 				a.aboutWriter(last).stays = true
 			}
+		case k.NamesSuccessor():
+			visit(k, a.readSupersededBy(k.To, slices.Collect(history)))
 		default:
-			last := a.readHolders(history)
-			visit(k, last)
-			if k.IsLink() && k.Key == model.SupersededBy && last.Value != "" {
-				a.supersededBy(k.To, last)
-			}
+			visit(k, a.readHolders(history))
 		}
 	}
 	for _, h := range root.Handovers() {
@@ -295,8 +297,8 @@ func (a *assessor) standingByValues(e *evidence) model.Standing {
 			}
 		}
 	}
-	switch {
-	case e.counted == 0 && (e.stays || e.record || e.verdict == model.InForce), e.counted > 0 && e.held >= e.counted:
+	switch counted := e.counted + e.incoming; {
+	case counted == 0 && (e.stays || e.record || e.verdict == model.InForce), counted > 0 && e.held >= counted:
 		return model.InForce
 	case e.held > 0 || e.record:
 		return model.PartlyReplaced

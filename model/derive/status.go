@@ -13,6 +13,9 @@ type familyStanding struct {
 	at       model.Order
 	// fromTheStart is set if the decision that says so is the family's first.
 	fromTheStart bool
+	// by is that decision, and settled holds the branches whose resolutions have kept what it says.
+	by      model.DecisionID
+	settled []*sides
 }
 
 // appliesTo reports whether a decision gets this standing. The decision that closes an existing element
@@ -22,12 +25,23 @@ func (f familyStanding) appliesTo(e *evidence) bool {
 	if f.standing == model.Proposed {
 		return since >= 0 || e.record
 	}
-	return since < 0 || since == 0 && f.fromTheStart || e.record
+	overruled := slices.ContainsFunc(f.settled, func(s *sides) bool { return s.areApart(f.by, e.id) })
+	return (since < 0 || overruled) && !e.namesSuccessor || since == 0 && f.fromTheStart || e.record
 }
 
-func (a *assessor) addFamilyStanding(standing model.Standing, w Written) {
-	node, _ := a.firstEventOf(w)
-	a.familyStandings = append(a.familyStandings, familyStanding{standing, node.Order, a.isFirst(node)})
+// addFamilyStanding takes the writes that hold the value which gives the standing, newest first.
+func (a *assessor) addFamilyStanding(standing model.Standing, holders []Written) {
+	node, _ := a.firstEventOf(holders[len(holders)-1])
+	f := familyStanding{standing: standing, at: node.Order, fromTheStart: a.isFirst(node), by: node.ID}
+	for _, w := range holders {
+		if !w.Joins {
+			continue
+		}
+		if s := a.sidesJoinedBy(w.Decision); s != nil {
+			f.settled = append(f.settled, s)
+		}
+	}
+	a.familyStandings = append(a.familyStandings, f)
 }
 
 func (a *assessor) isFirst(node Node) bool {
@@ -64,7 +78,7 @@ func (a *assessor) readStatus(writes []Written) {
 	}
 	a.creditAll(own)
 	if standing := model.StatusStanding(own[0].Value); standing != model.InForce {
-		a.addFamilyStanding(standing, own[len(own)-1])
+		a.addFamilyStanding(standing, own)
 		a.Status = strings.ToLower(own[0].Value)
 	}
 }
@@ -126,27 +140,3 @@ func (a *assessor) judgeProposals(period []Written, later [][]Written) {
 	}
 }
 
-// readSuperseders finds the SUPERSEDES links to the family. One from an element that is only
-// proposed, or that was turned down, supersedes nothing.
-func (a *assessor) readSuperseders() {
-	for _, member := range a.family {
-		for _, from := range a.log.Superseding(member) {
-			successor := a.log.Entity(from).Root()
-			link := Newest(successor.Writes(a.log, model.ValueKey{Key: model.Supersedes, To: member}))
-			status := Newest(successor.Writes(a.log, model.StatusKey)).Value
-			if link.Value != "" && model.StatusStanding(status) != model.Proposed && !turnsDown(status) {
-				a.supersededBy(from, link)
-			}
-		}
-	}
-}
-
-func (a *assessor) supersededBy(successor model.ElementID, link Written) {
-	if slices.Contains(a.family, successor) {
-		return
-	}
-	if !slices.Contains(a.Successors, successor) {
-		a.Successors = append(a.Successors, successor)
-	}
-	a.addFamilyStanding(model.Replaced, link)
-}

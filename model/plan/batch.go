@@ -171,7 +171,7 @@ func (b *batch) place(item int, c *compiled) error {
 			c.Targets = append(c.Targets, id)
 		}
 	}
-	c.Targets = sortedSet(c.Targets)
+	c.Targets = sortedSet(append(c.Targets, b.newlySuperseded(c)...))
 	c.ProvenanceOnly = len(c.Targets) == 0
 	if !c.accepted {
 		c.Decision = b.unusedVariant(c)
