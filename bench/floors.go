@@ -38,7 +38,9 @@ func (b *bench) floors(ctx context.Context, scratch string) error {
 	if err != nil || len(tables) == 0 {
 		return errors.Join(err, errors.New("found no projection in "+b.store))
 	}
-	copyToScratch := func(from *os.File) error { return copyAndSync(from, scratch) }
+	copyAnd := func(finish func(*os.File) error) func(*os.File) error {
+		return func(from *os.File) error { return copyFile(from, scratch, finish) }
+	}
 	fmt.Println("\n| Work that cannot be left out | Time |\n|---|---|")
 	for _, floor := range []struct {
 		name string
@@ -50,9 +52,9 @@ func (b *bench) floors(ctx context.Context, scratch string) error {
 			return b.server.download(ctx, listing.SegmentsDir, func(content io.Reader, _ int64) error { return drain(content) })
 		}},
 		{"Hash and decode every line, and check its id", func() error { return forEachFile(shards, verifyLines) }},
-		{"Copy the log, with an fsync", func() error { return forEachFile(shards, copyToScratch) }},
+		{"Copy the log, with an fsync", func() error { return forEachFile(shards, copyAnd((*os.File).Sync)) }},
 		{"Read the projection's files", func() error { return forEachFile(tables, func(table *os.File) error { return drain(table) }) }},
-		{"Copy the projection's files, with an fsync", func() error { return forEachFile(tables, copyToScratch) }},
+		{"Copy the projection's files", func() error { return forEachFile(tables, copyAnd(func(*os.File) error { return nil })) }},
 	} {
 		flushDisks()
 		started := time.Now()
@@ -142,11 +144,11 @@ func verifyLines(shard *os.File) error {
 	return lines.Err()
 }
 
-func copyAndSync(from *os.File, dir string) error {
+func copyFile(from *os.File, dir string, finish func(*os.File) error) error {
 	to, err := os.Create(filepath.Join(dir, filepath.Base(from.Name())))
 	if err != nil {
 		return err
 	}
 	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Sync(), to.Close())
+	return errors.Join(err, finish(to), to.Close())
 }

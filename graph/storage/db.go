@@ -6,7 +6,6 @@ package storage
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -47,7 +46,7 @@ func Open(dir string, mode Mode) (*DB, error) {
 	db := &DB{failed: make(chan error, 1), dead: make(chan struct{})}
 	db.options = &pebble.Options{
 		ReadOnly:           mode == Reading,
-		FS:                 sharedFS{vfs.Default, mode == WritingBesideReaders},
+		FS:                 cacheFS{vfs.Default, mode == WritingBesideReaders},
 		FormatMajorVersion: pebble.FormatVirtualSSTables,
 		Logger:             logger{db},
 		Merger:             &pebble.Merger{Name: "precedent.postings", Merge: newConcatenation},
@@ -87,7 +86,7 @@ func (db *DB) report(err error) {
 	}
 }
 
-// Close closes the database. Every commit is already on disk.
+// Close closes the database. Every commit is already in its files.
 func (db *DB) Close() error { return db.await(db.pebble.Close) }
 
 // ReadFrom makes the database's readers take some tables from another, which must stay open. tables has a byte for each.
@@ -134,7 +133,7 @@ func (db *DB) await(call func() error) error {
 	}
 }
 
-// commit applies a batch and makes it durable, all or nothing.
+// commit applies a batch and writes it to a table, all or nothing.
 func (db *DB) commit(batch *pebble.Batch) error {
 	return db.await(func() error {
 		if err := batch.Commit(pebble.NoSync); err != nil {
@@ -166,23 +165,6 @@ func (db *DB) awaitCompactions() error {
 		}
 		return nil
 	})
-}
-
-// sharedFS lets several processes have the database open. Pebble never changes a table, and
-// reads its manifest only on opening, so a reader needs no more than that its tables stay.
-type sharedFS struct {
-	vfs.FS
-	keepTables bool
-}
-
-// Lock drops Pebble's own lock. The store's lock keeps a writer from other writers, and from readers that are opening.
-func (sharedFS) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
-
-func (fs sharedFS) Remove(path string) error {
-	if fs.keepTables && filepath.Ext(path) == ".sst" {
-		return nil
-	}
-	return fs.FS.Remove(path)
 }
 
 // concatenation is how Pebble combines the values that were merged into one key: it joins them, in any order.

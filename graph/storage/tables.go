@@ -99,7 +99,7 @@ func (s *tableSink) Publish(ctx context.Context) error {
 				if err := rows.load(groups[i]); err != nil {
 					return err
 				}
-				if err := s.writeTable(paths[i], &rows, &workers); err != nil {
+				if err := s.writeTable(paths[i], &rows); err != nil {
 					return err
 				}
 			}
@@ -135,15 +135,14 @@ func (s *tableSink) groups() (groups [][]*partition) {
 	return groups
 }
 
-// writeTable writes sorted rows to a table file. Closing the file waits for the disk, so that is done in the
-// background.
-func (s *tableSink) writeTable(path string, rows *sorter, background *errgroup.Group) error {
+// writeTable writes sorted rows to a table file.
+func (s *tableSink) writeTable(path string, rows *sorter) (err error) {
 	file, err := vfs.Default.Create(path, vfs.WriteCategoryUnspecified)
 	if err != nil {
 		return err
 	}
 	table := sstable.NewWriter(objstorageprovider.NewFileWritable(bufferedFile{file, bufio.NewWriterSize(file, writeSize)}), s.db.options.MakeWriterOptions(0, s.db.pebble.TableFormat()))
-	defer background.Go(table.Close)
+	defer func() { err = cmp.Or(err, table.Close()) }()
 	return rows.each(func(op pebble.InternalKeyKind, key, value []byte) error {
 		switch op {
 		case pebble.InternalKeyKindMerge:
@@ -155,11 +154,11 @@ func (s *tableSink) writeTable(path string, rows *sorter, background *errgroup.G
 	})
 }
 
-// bufferedFile saves a system call for every block of a table.
+// bufferedFile saves a system call for every block of a table. Like the files of a cacheFS, it never waits for the disk.
 type bufferedFile struct {
 	vfs.File
 	buffer *bufio.Writer
 }
 
 func (f bufferedFile) Write(p []byte) (int, error) { return f.buffer.Write(p) }
-func (f bufferedFile) Sync() error                 { return cmp.Or(f.buffer.Flush(), f.File.Sync()) }
+func (f bufferedFile) Sync() error                 { return f.buffer.Flush() }
