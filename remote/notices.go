@@ -13,51 +13,72 @@ import (
 	"precedent/remote/notice"
 )
 
-// obeyNotices stops a pass that would mix a log from before a purge with the one from after it, whichever of
-// the two the store has. It takes out of listed what a purge has put there that is no shard.
-func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) (notices notice.Notices, err error) {
+// obeyNotices stops a pass that would mix the log from before a purge with the one from after it. It asks two
+// questions: does the bucket have the right log, and does the store? It returns the notices that are in the
+// bucket, and takes out of listed the folders that the pass must not sync.
+func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) (there notice.Notices, err error) {
 	if _, found := listed[notice.Folder]; found {
-		if notices, err = p.client.readNotices(ctx); err != nil {
-			return notices, err
-		}
 		delete(listed, notice.Folder)
+		if there, err = p.client.readNotices(ctx); err != nil {
+			return there, err
+		}
 	}
+	if there.MayBeWrongRemote(p.store) {
+		if err := p.checkRightBucket(ctx, m, there, listed); err != nil {
+			return there, err
+		}
+	}
+	restored := there.Restored(notice.Of(p.store))
+	if err := p.skipReplacedShards(ctx, m, restored.Purge, listed); err != nil {
+		return there, err
+	}
+	return there, restored.Admit(p.store, p.url)
+}
+
+// checkRightBucket refuses three kinds of bucket: one that the log has left, one whose log is older than the
+// store's, and one that lacks a purge of which the store has seen a notice.
+func (p *pass) checkRightBucket(ctx context.Context, m mode, there notice.Notices, listed map[model.InstallID]*listing.Shard) error {
 	own := notice.Of(p.store)
-	if notices.Moved != nil && !own.Includes(notices.Moved.Stamp) {
-		p.moved = notices.Moved
+	if p.moved = there.MoveToFollow(own); p.moved != nil {
 		if err := p.rememberMove(ctx, listed); err != nil {
-			return notices, errors.Join(p.moved.Refusal(), err)
+			return errors.Join(p.moved.Refusal(), err)
 		}
 		if m != repairing { // a store may need the old remote to mend its shards before it moves
-			return notices, p.moved.Refusal()
+			return p.moved.Refusal()
 		}
 	}
-	if own == nil && notices.Purge == nil && notice.Pending(p.store) == nil {
-		return notices, nil
-	}
-	withSegments, err := p.client.writersWithSegments(ctx, listed)
+	writers, err := p.client.writersWithSegments(ctx, listed)
 	if err != nil {
-		return notices, err
+		return err
 	}
-	if err := notices.CheckNotOlder(own, withSegments); err != nil {
-		return notices, errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
+	if err := there.CheckNotOlder(own, writers); err != nil {
+		return errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
 	}
-	if err := p.checkPending(notices, withSegments); err != nil || own == nil && notices.Purge == nil {
-		return notices, err
+	return p.checkPending(there, writers)
+}
+
+// skipReplacedShards takes the signed shards from before a purge out of listed. The bucket should have only a
+// notice.Fence for each, so any that has segments is reported. purge may be nil.
+func (p *pass) skipReplacedShards(ctx context.Context, m mode, purge *notice.Purge, listed map[model.InstallID]*listing.Shard) error {
+	if purge == nil {
+		return nil
 	}
-	inForce := notices
-	if notices.Lack(own) { // restoreNotices is about to write these
-		inForce = notice.Notices{Purge: own, Finished: true}
+	writers, err := p.client.writersWithSegments(ctx, listed)
+	if err != nil {
+		return err
 	}
-	for _, install := range inForce.Purge.Fenced() {
-		// A sync only notes old segments, so that teammates can still move here.
-		if delete(listed, install); slices.Contains(withSegments, install) && m == syncing {
+	for _, install := range purge.Fenced() {
+		delete(listed, install)
+		if !slices.Contains(writers, install) {
+			continue
+		}
+		if m == syncing { // only a note, so that teammates can still move here
 			p.notes = append(p.notes, notice.OldShardIsBack(install).Error())
-		} else if slices.Contains(withSegments, install) {
+		} else {
 			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
 		}
 	}
-	return notices, inForce.Admit(p.store, p.url)
+	return nil
 }
 
 // writersWithSegments returns those of the listed installs that have a segment in the bucket.

@@ -55,6 +55,32 @@ func (n Notices) Lack(own *Purge) bool {
 	return !own.isOf(n.Purge) || !n.Finished || n.Moved != nil && own.Includes(n.Moved.Stamp)
 }
 
+// Restored returns the notices that the remote has once a store has written those that it lacks. own is that store's purge, or nil.
+func (n Notices) Restored(own *Purge) Notices {
+	if n.Lack(own) {
+		return Notices{Purge: own, Finished: true}
+	}
+	return n
+}
+
+// MoveToFollow returns the notice that the log has left this remote, or nil if there is none or a store has
+// followed it already. own is that store's purge, or nil.
+func (n Notices) MoveToFollow(own *Purge) *Moved {
+	if n.Moved == nil || own.Includes(n.Moved.Stamp) {
+		return nil
+	}
+	return n.Moved
+}
+
+// MayBeWrongRemote reports whether the log has left this remote, or the remote's notices lack a purge that
+// the store has been through or has seen. Only a listing of the remote's shards then tells what to do.
+func (n Notices) MayBeWrongRemote(store *log.Store) bool {
+	own := Of(store)
+	lacksOwn := own != nil && !n.Purge.Includes(own.Stamp)
+	lacksSeen := Pending(store).CheckFollowedBy(n.Purge) != nil
+	return n.MoveToFollow(own) != nil || lacksOwn || lacksSeen
+}
+
 // CheckNotOlder refuses a remote whose log has not been through own, which is a store's purge or nil.
 // writers are the installs that have segments there.
 func (n Notices) CheckNotOlder(own *Purge, writers []model.InstallID) error {
@@ -75,9 +101,12 @@ func (n Notices) CheckNotOlder(own *Purge, writers []model.InstallID) error {
 	return nil
 }
 
-// Admit decides whether a store may sync with a remote that a purge wrote. The store remembers that purge: as its
-// own if it may, and as one to follow if it is stale. url is that of the remote.
+// Admit refuses a store that may not sync with the purged log in this remote, if there is one. The store remembers
+// that purge: as its own if it may sync, and as one to follow if it is stale. url is that of the remote.
 func (n Notices) Admit(store *log.Store, url string) error {
+	if n.Purge == nil {
+		return nil
+	}
 	if err := n.CheckFinished(); err != nil {
 		return err
 	}
