@@ -148,14 +148,26 @@ func (c *client) readNotices(ctx context.Context) (notices notice.Notices, err e
 	return notices, nil
 }
 
+// withNotices reads the bucket's notices without listing its shards, and runs work under the lock of a sync.
+func (r Replica) withNotices(ctx context.Context, work func(p *pass, there notice.Notices) error) error {
+	return r.withSyncLock(ctx, func() error {
+		p := &pass{store: r.Store, url: r.URL, client: newClient(r.Bucket)}
+		if err := p.client.refresh(ctx); err != nil {
+			return err
+		}
+		there, err := p.client.readNotices(ctx)
+		if err != nil {
+			return err
+		}
+		return work(p, there)
+	})
+}
+
 // Notices returns what purges have left in the bucket.
 func (r Replica) Notices(ctx context.Context) (notices notice.Notices, err error) {
-	err = r.withSyncLock(ctx, func() error {
-		c := newClient(r.Bucket)
-		if err = c.refresh(ctx); err == nil {
-			notices, err = c.readNotices(ctx)
-		}
-		return err
+	err = r.withNotices(ctx, func(_ *pass, there notice.Notices) error {
+		notices = there
+		return nil
 	})
 	return notices, err
 }
@@ -166,15 +178,24 @@ func (r Replica) CheckNotices(ctx context.Context) error {
 	if r.Bucket == nil {
 		return notice.Pending(r.Store).CheckFollowedBy(nil)
 	}
-	return r.withSyncLock(ctx, func() error {
-		p := &pass{store: r.Store, url: r.URL, client: newClient(r.Bucket)}
-		listed, err := survey(ctx, p.client, nil)
-		if err != nil {
-			return err
-		}
-		if _, err := p.obeyNotices(ctx, checking, listed); err != nil {
+	return r.withNotices(ctx, func(p *pass, there notice.Notices) error {
+		if err := p.checkNotices(ctx, there); err != nil {
 			return errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
 		}
 		return nil
 	})
+}
+
+// checkNotices asks the two questions of obeyNotices. It lists the shards only if the answer depends on them.
+func (p *pass) checkNotices(ctx context.Context, there notice.Notices) error {
+	if there.MayBeWrongRemote(p.store) {
+		listed, err := survey(ctx, p.client, nil)
+		if err != nil {
+			return err
+		}
+		if err := p.checkRightBucket(ctx, checking, there, listed); err != nil {
+			return err
+		}
+	}
+	return there.Restored(notice.Of(p.store)).Admit(p.store, p.url)
 }
