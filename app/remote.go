@@ -14,6 +14,7 @@ import (
 	"precedent/model/codes"
 	"precedent/remote"
 	"precedent/remote/backends"
+	"precedent/remote/notice"
 )
 
 // ErrOtherTeam means that SetRemote would send this store's history to a remote that holds none of it.
@@ -45,45 +46,97 @@ func (a *App) Remote() (string, error) { return a.Settings().Remote() }
 func (a *App) HasSynced() bool { return remote.HasSynced(a.store) }
 
 // SetRemote names the remote, making it if it is a folder. Unless yes, a store that has synced before
-// refuses, with ErrOtherTeam, one that has no writer in common with it.
+// refuses, with ErrOtherTeam, one that has no writer in common with it. The remote need not answer, and
+// it is left to the first sync to refuse it because of a purge.
 func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
-	return a.setRemote(ctx, url, yes, false)
-}
-
-// setRemote is SetRemote. With checkNotices it also refuses a remote with which a purge would stop the first sync.
-func (a *App) setRemote(ctx context.Context, url string, yes, checkNotices bool) error {
 	at, err := backends.Parse(url)
 	if err != nil {
 		return err
 	}
+	return a.changeRemote(ctx, remoteChange{to: at, confirmed: yes})
+}
+
+// UnsetRemote leaves the store on its own. Nothing in the remote changes.
+func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx, remoteChange{}) }
+
+// remoteChange says which remote a store is to have, and what to check first.
+type remoteChange struct {
+	// to is nil for no remote.
+	to backends.Address
+	// confirmed accepts a remote that may be another team's.
+	confirmed bool
+	// checkNotices refuses a remote with which a purge would stop the first sync.
+	checkNotices bool
+}
+
+// changeRemote is the one way in which a store that keeps its log gets another remote, or none. It waits for a sync that is under way.
+func (a *App) changeRemote(ctx context.Context, change remoteChange) error {
+	done, err := a.store.LockJob(ctx, RemoteJob)
+	if err != nil {
+		return err
+	}
+	defer done()
 	current, err := a.Remote()
 	if err != nil {
 		return err
 	}
-	if at.URL() != current {
-		if err := checkTeamFolder(ctx, a.Settings(), at); err != nil {
+	url := ""
+	if change.to != nil {
+		url = change.to.URL()
+	}
+	mayMissPurge := false
+	if url != current {
+		if mayMissPurge, err = a.PrepareToLeaveRemote(ctx); err != nil {
 			return err
 		}
 	}
-	if at.URL() != current && !yes && remote.HasSynced(a.store) {
-		if err := a.checkSameTeam(ctx, at); err != nil {
+	if change.to == nil {
+		return a.Settings().SaveRemote(ctx, "")
+	}
+	if url != current {
+		if err := checkTeamFolder(ctx, a.Settings(), change.to); err != nil {
 			return err
 		}
 	}
-	if checkNotices {
-		if err := a.checkNotices(ctx, at); err != nil {
+	if url != current && !change.confirmed && a.HasSynced() {
+		if err := a.checkSameTeam(ctx, change.to, mayMissPurge); err != nil {
 			return err
 		}
 	}
-	if makeable, ok := at.(backends.Makeable); ok {
+	if change.checkNotices {
+		if err := a.checkNotices(ctx, change.to); err != nil {
+			return err
+		}
+	}
+	if makeable, ok := change.to.(backends.Makeable); ok {
 		if err := makeable.Make(); err != nil {
 			return err
 		}
 	}
-	if at.URL() == current {
-		return a.Settings().SaveRemote(ctx, current) // the user has confirmed it, whatever the project's file says
+	if url != current {
+		if err := remote.Forget(a.store); err != nil { // before the URL is saved, since forgetting costs only time
+			return err
+		}
 	}
-	return a.changeRemote(ctx, at.URL())
+	return a.Settings().SaveRemote(ctx, url) // even the same URL: the user has confirmed it, whatever the project's file says
+}
+
+// PrepareToLeaveRemote looks for the notice of a purge in the present remote, and has the store remember it. The old
+// log then reaches no other remote. A remote that cannot be read can still be left: that sets mayMissPurge, and is no error.
+func (a *App) PrepareToLeaveRemote(ctx context.Context) (mayMissPurge bool, err error) {
+	url, err := a.Remote()
+	if err != nil || url == "" || notice.Pending(a.store) != nil {
+		return false, err
+	}
+	if shards, err := a.store.Shards(); err != nil || len(shards) == 0 {
+		return false, err
+	}
+	replica, done, err := a.connect(ctx, url)
+	defer done()
+	if err == nil {
+		err = replica.RememberPurge(ctx)
+	}
+	return err != nil, ctx.Err()
 }
 
 // checkTeamFolder refuses the folder that the project's file names, if it is missing. Somebody has made it already, so
@@ -107,22 +160,7 @@ func checkTeamFolder(ctx context.Context, files settings.Files, at backends.Addr
 	return nil
 }
 
-// changeRemote waits for a sync that is under way. It forgets first, since that costs only time.
-func (a *App) changeRemote(ctx context.Context, url string) error {
-	done, err := a.store.LockJob(ctx, RemoteJob)
-	if err != nil {
-		return err
-	}
-	defer done()
-	if url != "" {
-		if err := remote.Forget(a.store); err != nil {
-			return err
-		}
-	}
-	return a.Settings().SaveRemote(ctx, url)
-}
-
-func (a *App) checkSameTeam(ctx context.Context, at backends.Address) error {
+func (a *App) checkSameTeam(ctx context.Context, at backends.Address, mayMissPurge bool) error {
 	replica, done, err := a.connect(ctx, at.URL())
 	defer done()
 	shared := false
@@ -135,6 +173,9 @@ func (a *App) checkSameTeam(ctx context.Context, at backends.Address) error {
 	why := fmt.Errorf("%s holds none of this store's history, and would receive it", at.URL())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		why = fmt.Errorf("it would receive this store's history, and cannot be checked: %w", err)
+	}
+	if mayMissPurge {
+		why = fmt.Errorf("%w; the present remote cannot be read, so ask the team whether somebody has purged decisions", why)
 	}
 	return model.Refuse(codes.OtherTeam, "%w: %w", ErrOtherTeam, why).LiftedBy(model.Confirm)
 }
@@ -151,9 +192,6 @@ func (a *App) checkNotices(ctx context.Context, at backends.Address) error {
 	return err
 }
 
-// UnsetRemote leaves the store on its own. Nothing in the remote changes.
-func (a *App) UnsetRemote(ctx context.Context) error { return a.changeRemote(ctx, "") }
-
 // EmptyRemoteNote is among the notes of a join that found no decisions in the remote.
 const EmptyRemoteNote = "the remote is empty: if your team has recorded decisions, check its URL"
 
@@ -169,7 +207,7 @@ func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answ
 		return nil, answers.SyncRun{}, err
 	}
 	a, err := Write[*App]{Do: func(a *App, dryRun bool) (*App, error) {
-		return a, a.setRemote(ctx, url, yes, !dryRun) // in a rehearsal, the check would download a git remote twice
+		return a, a.changeRemote(ctx, remoteChange{to: at, confirmed: yes, checkNotices: !dryRun}) // in a rehearsal, the check would download a git remote twice
 	}}.In(dir, o)
 	if err != nil {
 		return nil, answers.SyncRun{}, err

@@ -199,3 +199,24 @@ func (p *pass) checkNotices(ctx context.Context, there notice.Notices) error {
 	}
 	return there.Restored(notice.Of(p.store)).Admit(p.store, p.url)
 }
+
+// RememberPurge has the store remember a purge that it has yet to follow, if the bucket has a notice of one.
+// It is for a bucket that the store is leaving, so nothing else of that bucket stays in the store.
+func (r Replica) RememberPurge(ctx context.Context) error {
+	return r.withNotices(ctx, func(p *pass, there notice.Notices) (err error) {
+		defer func() { err = errors.Join(err, p.client.dropCache()) }()
+		if there.Purge != nil && there.Finished {
+			if _, err := there.Purge.RememberIfStale(p.store, p.url); err != nil {
+				return err
+			}
+		}
+		if p.moved = there.MoveToFollow(notice.Of(p.store)); p.moved == nil {
+			return nil
+		}
+		listed, err := survey(ctx, p.client, nil)
+		if err != nil {
+			return err
+		}
+		return p.rememberMove(ctx, listed)
+	})
+}

@@ -74,6 +74,7 @@ func TestLostNoticesAreReportedAndPutBack(t *testing.T) {
 
 func TestAPurgedStoreRefusesARemoteWithAnOlderLog(t *testing.T) {
 	l := newLeak(t, folder(t), folder(t))
+	must(t, l.bob.UnsetRemote(t.Context())) // so that he misses the purges
 	second := l.ann.decide("Call the customer", "Cart", "Her number is 555-0134-9921.")
 	between, filledByBob, purgedByBob := folder(t), folder(t), folder(t)
 	l.ann.purge(between, l.id)
@@ -102,6 +103,8 @@ func TestALookAtTheOldRepositoryLeavesNothingInAPurgedStore(t *testing.T) {
 	checkGone(t, []string{password}, l.fresh, l.ann)
 	l.ann.pointAt(l.old)
 	wantCode(t, l.ann.trySync(), codes.StaleRemote)
+	checkGone(t, []string{password}, l.fresh, l.ann)
+	l.ann.pointAt(l.fresh)
 	checkGone(t, []string{password}, l.fresh, l.ann)
 }
 

@@ -68,6 +68,10 @@ func Move(ctx context.Context, a *app.App, o app.Options, url string, confirm Co
 		return Result{}, err
 	}
 	defer m.close()
+	// The log at url may have missed a purge of which only the old remote has a notice.
+	if _, err := a.PrepareToLeaveRemote(ctx); err != nil {
+		return Result{}, err
+	}
 	// An outbox is saved only after a yes.
 	if err := m.send(ctx); err != nil {
 		return Result{}, err

@@ -3,6 +3,7 @@ package purge_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"precedent/app"
@@ -50,13 +51,48 @@ func TestAStoreThatHasSeenANoticeFillsNoOtherRemote(t *testing.T) {
 	}
 }
 
+func TestAStoreFindsTheNoticeInTheRemoteThatItLeaves(t *testing.T) {
+	l, other := newLeak(t, folder(t), folder(t)), folder(t)
+	cat, dee, eve := join(t, "Cat", l.old), join(t, "Dee", l.old), join(t, "Eve", l.old)
+	eve.pointAt(l.fresh) // she will leave the remote that has the purged log
+	l.ann.purge(l.fresh, l.id)
+
+	dee.refusesToJoin(other, codes.PurgedLogMissing)
+	must(t, cat.UnsetRemote(t.Context()))
+	for _, m := range []*member{l.bob, cat, eve} {
+		m.pointAt(other)
+		wantCode(t, m.trySync(), codes.PurgedLogMissing)
+		wantCode(t, m.doctor(true), codes.PurgedLogMissing)
+	}
+	if files := contentsOfRemote(t, other); len(files) > 0 {
+		t.Errorf("%d files were uploaded", len(files))
+	}
+	l.bob.move(l.fresh)
+	l.check(t)
+}
+
+func TestARemoteThatIsGoneCanBeLeft(t *testing.T) {
+	gone, next := folder(t), folder(t)
+	ann := join(t, "Ann", gone)
+	ann.decide("Send mail", "service:Mail", "It is needed.")
+	must(t, ann.trySync())
+	must(t, os.RemoveAll(gone))
+	err := ann.SetRemote(t.Context(), next, false)
+	if wantCode(t, err, codes.OtherTeam); !strings.Contains(err.Error(), "whether somebody has purged") {
+		t.Errorf("the question is %q", err)
+	}
+	ann.pointAt(next)
+	if pushed := sure(ann.Sync(t.Context())).Pushed; pushed != 1 {
+		t.Errorf("%d decisions were pushed", pushed)
+	}
+}
+
 func TestAStoreDoesNotMoveToALogThatMissedThePurge(t *testing.T) {
 	l, other := newLeak(t, folder(t), folder(t)), folder(t)
 	cat := join(t, "Cat", l.old)
-	l.ann.purge(l.fresh, l.id)
 	must(t, cat.UnsetRemote(t.Context()))
+	l.ann.purge(l.fresh, l.id)
 	cat.purge(other, string(cat.page("Keep carts").ID))
-	wantCode(t, l.bob.trySync(), codes.LogMoved)
 	_, err := purge.Move(t.Context(), l.bob.App, l.bob.options, other, yes)
 	wantCode(t, err, codes.PurgedLogMissing)
 }

@@ -37,6 +37,14 @@ func (p *Purge) IsStale(store *log.Store) (bool, error) {
 	}), err
 }
 
+// RememberIfStale is IsStale, and has a stale store remember the purge as one to follow. url is that of the remote with the purged log.
+func (p *Purge) RememberIfStale(store *log.Store, url string) (stale bool, err error) {
+	if stale, err = p.IsStale(store); err != nil || !stale {
+		return false, err
+	}
+	return true, Remember(store, Seen{p.Stamp, url})
+}
+
 func (p *Purge) isOf(other *Purge) bool { return other != nil && other.ID == p.ID }
 
 // CheckFinished refuses a remote to which a purge is still writing.
@@ -110,12 +118,9 @@ func (n Notices) Admit(store *log.Store, url string) error {
 	if err := n.CheckFinished(); err != nil {
 		return err
 	}
-	if stale, err := n.Purge.IsStale(store); err != nil {
+	if stale, err := n.Purge.RememberIfStale(store, url); err != nil {
 		return err
 	} else if stale {
-		if err := Remember(store, Seen{n.Purge.Stamp, url}); err != nil {
-			return err
-		}
 		return model.Refuse(codes.StaleStore, "this remote has the log that %.40q purged on %s, and this store still has the one from before",
 			n.Purge.By, n.Purge.At.UTC().Format(time.DateOnly)).About(model.Details{Remote: url})
 	}
