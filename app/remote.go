@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -190,31 +189,4 @@ func (a *App) checkNotices(ctx context.Context, at backends.Address) error {
 		return remote.Replica{Store: a.store}.CheckNotices(ctx)
 	}
 	return err
-}
-
-// EmptyRemoteNote is among the notes of a join that found no decisions in the remote.
-const EmptyRemoteNote = "the remote is empty: if your team has recorded decisions, check its URL"
-
-// Join is Init, SetRemote and the first Sync. If the remote cannot be reached it makes no store, and
-// returns no App. Nor does it return one if a purge keeps the store from that remote, and the store then
-// keeps the remote that it had. If the sync leaves something undone, the App comes with the error.
-func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answers.SyncRun, error) {
-	at, err := backends.Parse(url)
-	if err == nil {
-		err = cmp.Or(checkTeamFolder(ctx, settings.Files{Dir: dir, Project: o.Project}, at), backends.Reach(ctx, at))
-	}
-	if err != nil {
-		return nil, answers.SyncRun{}, err
-	}
-	a, err := Write[*App]{Do: func(a *App, dryRun bool) (*App, error) {
-		return a, a.changeRemote(ctx, remoteChange{to: at, confirmed: yes, checkNotices: !dryRun}) // in a rehearsal, the check would download a git remote twice
-	}}.In(dir, o)
-	if err != nil {
-		return nil, answers.SyncRun{}, err
-	}
-	run, err := a.Sync(ctx)
-	if err == nil && len(remote.EventsInBucket(a.store)) == 0 {
-		run.Notes = append(run.Notes, EmptyRemoteNote)
-	}
-	return a, run, err
 }

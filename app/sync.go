@@ -147,7 +147,11 @@ func ProblemOf(err error) answers.Problem {
 	return answers.Problem{Error: err.Error(), Code: r.Code, Hint: r.Advice, Details: &r.Details}
 }
 
-const runsFile = "sync/runs.json"
+const (
+	// syncDir is the folder of the store in which syncs and back ends keep their files.
+	syncDir  = "sync"
+	runsFile = syncDir + "/runs.json"
+)
 
 // runHistory is the latest syncs with one remote, newest first.
 type runHistory struct {

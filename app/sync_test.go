@@ -78,6 +78,23 @@ func TestJoinThatFailsLeavesNoStore(t *testing.T) {
 	}
 }
 
+func TestJoinListsTheShardsOnce(t *testing.T) {
+	t.Setenv("PRECEDENT_HOME", t.TempDir())
+	var mutex sync.Mutex
+	var listed []string
+	url := "s3://team?endpoint=" + remotetest.FakeS3(t, func(_ http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if query := r.URL.Query(); query.Has("prefix") && query.Get("delimiter") == "" {
+			listed = append(listed, query.Get("prefix"))
+		}
+		return false
+	})
+	_, _, err := app.Join(t.Context(), filepath.Join(t.TempDir(), "store"), url, false, app.Options{})
+	remotetest.Must(t, err)
+	expect(t, "listings", listed, []string{"seals/purge/", "segments/", "seals/"})
+}
+
 func TestStateAndWritersFollowTheSyncs(t *testing.T) {
 	folder := t.TempDir()
 	ada, bo := deskOn(t, "ada", folder), deskOn(t, "bo", folder)

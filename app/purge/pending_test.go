@@ -121,6 +121,12 @@ func TestARefusedJoinChangesNothing(t *testing.T) {
 	l.ann.refusesToJoin(l.old, codes.StaleRemote)
 	must(t, l.ann.trySync())
 
+	clone := t.TempDir()
+	_, _, err := app.Join(t.Context(), filepath.Join(clone, "stores", "new"), l.old, false, app.Options{})
+	if wantCode(t, err, codes.LogMoved); len(sure(os.ReadDir(clone))) > 0 {
+		t.Error("the join has left files in a new clone")
+	}
+
 	stranger := join(t, "Dee", folder(t))
 	stranger.decide("Send mail", "service:Mail", "It is needed.")
 	must(t, stranger.trySync())
