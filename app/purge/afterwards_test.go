@@ -8,6 +8,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/purge"
+	"precedent/app/team"
 	"precedent/model/codes"
 	"precedent/remote/remotetest"
 )
@@ -176,4 +177,22 @@ func TestADecisionIsNoLongerAmendedOnceItsAmendmentIsPurged(t *testing.T) {
 	if page := ann.page("Send mail"); page.Amended != nil || page.Rationale != "It is needed." {
 		t.Errorf("the decision is %+v", page)
 	}
+}
+
+func TestFollowingANoticeToARemoteThatTheTeamHasLeft(t *testing.T) {
+	l, latest := newLeak(t, folder(t), folder(t)), folder(t)
+	l.ann.purge(l.fresh, l.id)
+	l.ann.pointAt(latest)
+	must(t, l.ann.doctor(true))
+	l.bob.options.Project = t.TempDir()
+	l.bob.App = sure(app.Open(l.bob.Dir(), l.bob.options))
+	must(t, l.bob.Settings().SaveProjectRemote(latest, "", "shop"))
+
+	l.bob.move(l.fresh)
+	wantCode(t, team.Check(t.Context(), l.bob.Settings()), codes.RemoteChanged)
+	l.bob.pointAt(latest)
+	must(t, team.Check(t.Context(), l.bob.Settings()))
+	must(t, l.bob.doctor(true))
+	l.fresh = latest
+	l.check(t)
 }

@@ -38,7 +38,7 @@ func (m *mover) carryOver(ctx context.Context) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := m.next.Settings().SaveRemote(ctx, m.to); err != nil {
+	if err := m.saveRemote(ctx); err != nil {
 		return err
 	}
 	rewritten, _, err := m.rewriteDrafts()
@@ -58,6 +58,20 @@ func (m *mover) carryOver(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// saveRemote gives the second store its remote. A notice goes on naming a remote that the team has since left. So if
+// the project's file has changed, following the notice is no choice against it, and team.Check still compares the two.
+func (m *mover) saveRemote(ctx context.Context) error {
+	files := m.next.Settings()
+	_, seen, err := files.Joined()
+	if err != nil {
+		return err
+	}
+	if project, _ := files.ProjectFile(); project.Remote != seen { // a file that cannot be read has not been seen
+		files.Project = ""
+	}
+	return files.SaveRemote(ctx, m.to)
 }
 
 // rewriteDrafts returns the new content of each draft, by its name in the store, and how many have changed.
