@@ -55,7 +55,7 @@ func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error
 	r := &run{app: a, options: o, folder: folder, home: home, result: newResult(folder, o.DryRun)}
 	r.match(held)
 	if !o.Override {
-		r.skipPurged(traces)
+		r.skipPurged(ctx, traces)
 	}
 	if r.skipUnrecordable(); len(r.items) == 0 {
 		return Result{}, nothingRead(path, r.result.Skipped)

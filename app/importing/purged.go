@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"precedent/app"
+	"precedent/internal/git"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -16,7 +17,7 @@ import (
 
 // This file keeps an import from bringing back text that a purge has removed. The log keeps nothing by which
 // to know that text. It only shows which records lost some: a marker has the date of the import that it
-// stands for and sets text_revision, and a label stands where text was.
+// stands for and sets text_revision, a purged amendment is empty, and a label stands where text was.
 
 // purgeTraces is what purges have left on the elements of records.
 type purgeTraces struct {
@@ -65,13 +66,19 @@ func (t purgeTraces) lostText(e app.ElementFacts) (lost bool) {
 		for _, a := range facts.Amendments {
 			a.Apply(&d)
 		}
-		if redact.IsMarker(&d) || redact.HasLabel(d.Title+d.Rationale+d.Author+parseSource(model.ParseRefs(d.Refs)).path) {
+		hasLabel := redact.HasLabel(d.Title + d.Rationale + d.Author + parseSource(model.ParseRefs(d.Refs)).path)
+		if hasLabel || redact.IsMarker(&d) || slices.ContainsFunc(facts.Amendments, isPurgedAmendment) {
 			lost = true
 		} else if isImportedAnew(facts, t.purge) {
 			lost = false
 		}
 	}
 	return lost
+}
+
+// isPurgedAmendment reports whether an amendment is a marker. No other one changes nothing.
+func isPurgedAmendment(a model.Amendment) bool {
+	return a.Title == "" && a.Rationale == "" && len(a.AddRefs) == 0 && len(a.DropRefs) == 0
 }
 
 // isImportedAnew reports whether a decision is an import that was made after the purge.
@@ -82,12 +89,12 @@ func isImportedAnew(facts app.DecisionFacts, purge *notice.Purge) bool {
 }
 
 // skipPurged takes out the records whose files may still have what a purge has removed.
-func (r *run) skipPurged(t purgeTraces) {
+func (r *run) skipPurged(ctx context.Context, t purgeTraces) {
 	reasons := map[*item]string{}
 	for _, e := range t.elements {
 		at := slices.IndexFunc(r.items, func(it *item) bool { return slices.Contains(e.IDs, it.element.ID()) })
 		if at < 0 {
-			for _, it := range r.mayHaveBeen(e, t.purge) {
+			for _, it := range r.mayHaveBeen(ctx, e, t.purge) {
 				reasons[it] = "it may be a record that was purged, and its file may still have the purged text"
 			}
 		} else if it := r.items[at]; !r.isAsHeld(it) {
@@ -108,12 +115,13 @@ func (r *run) isAsHeld(it *item) bool {
 		return false
 	}
 	v := it.held.current()
-	return it.Text == v.text && it.Title == v.title && cmp.Or(it.Author, anonymous) == v.author && r.home.source(it.Location).isSamePlace(v.source)
+	hasWords := slices.ContainsFunc(v.wordings, func(w wording) bool { return it.Text == w.text && it.Title == w.title })
+	return hasWords && cmp.Or(it.Author, anonymous) == v.author && r.home.source(it.Location).isSamePlace(v.source)
 }
 
 // mayHaveBeen returns the new records that could be the one of an element which has lost its name: those of its date.
 // If there is none, the file is gone or has another date now, so any that could be older than the purge counts.
-func (r *run) mayHaveBeen(e app.ElementFacts, purge *notice.Purge) (suspects []*item) {
+func (r *run) mayHaveBeen(ctx context.Context, e app.ElementFacts, purge *notice.Purge) (suspects []*item) {
 	hasItsDate := func(it *item) bool {
 		return slices.ContainsFunc(e.Decisions, func(facts app.DecisionFacts) bool {
 			return setsRevision(&facts.Event.Decision) && (isSameDay(facts.Event.Date(), it.Date) || isSameDay(facts.Event.Date(), it.StatusDate))
@@ -122,12 +130,26 @@ func (r *run) mayHaveBeen(e app.ElementFacts, purge *notice.Purge) (suspects []*
 	// A record that the store had at the purge is another one, even if it has the date.
 	isFound := slices.ContainsFunc(r.items, func(it *item) bool { return hasItsDate(it) && (it.held == nil || it.held.isNewerThan(purge)) })
 	for _, it := range r.items {
-		mayBeOlder := !it.Date.After(purge.At)
-		if it.held == nil && (hasItsDate(it) || it.Date.IsZero() || !isFound && mayBeOlder) {
+		if it.held == nil && (hasItsDate(it) || it.Date.IsZero() || !isFound && r.mayBeOlder(ctx, it, purge)) {
 			suspects = append(suspects, it)
 		}
 	}
 	return suspects
+}
+
+// mayBeOlder reports whether a record's date is no later than a purge, or git had its file by then. Git
+// says nothing about one record in a file of many.
+func (r *run) mayBeOlder(ctx context.Context, it *item, purge *notice.Purge) bool {
+	if !it.Date.After(purge.At) {
+		return true
+	}
+	if !r.home.inGit || it.Part != "" {
+		return false
+	}
+	// It fails in a repository without commits, which had no file.
+	commit, _ := git.Client{Dir: r.home.top}.Run(ctx, "rev-list", "-1", "--until="+purge.At.Format(time.RFC3339), "HEAD",
+		"--", ":(literal)"+r.home.source(it.Location).path)
+	return commit != ""
 }
 
 // isNewerThan reports whether the record was first imported after a purge.

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"precedent/app"
 	"precedent/app/importing"
@@ -86,6 +87,47 @@ func TestThePurgeOfTheOnlyRecordIsRecognised(t *testing.T) {
 		p.purge(id)
 		if _, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), p.options); model.CodeOf(err) != codes.PurgedRecord {
 			t.Errorf("retracted is %v, and the import ends in %v", isRetracted, err)
+		}
+	}
+}
+
+func TestARecordThatIsDatedAfterThePurgeIsRecognisedByGit(t *testing.T) {
+	p := newADRProject(t, "Ann")
+	p.commit("2020-01-10", redisFile, cleanRecord+privateLine)
+	p.purge(p.imports("adr", 1).Records[0].ID)
+	later := p.Now().AddDate(0, 0, 2)
+	p.App, _ = app.Open(p.Dir(), app.Options{Actor: "Ann", Project: p.top, Now: func() time.Time { return later }})
+	day := later.UTC().Format(time.DateOnly)
+	p.put("adr/0002-mail.md", strings.Replace(otherRecord, "2020-01-10", day, 1))
+	p.commit(day, redisFile, strings.Replace(cleanRecord, "2020-01-10", day, 1)+privateLine)
+	if skipped := p.imports("adr", 1).Skipped; len(skipped) != 1 || skipped[0].File != "0001-redis.md" || skipped[0].Code != codes.PurgedRecord {
+		t.Error(skipped)
+	}
+}
+
+func TestAnImportDoesNotBringBackAPurgedAmendment(t *testing.T) {
+	p := newADRProject(t, "Ann")
+	p.put(redisFile, cleanRecord)
+	id := string(p.imports("adr", 1).Records[0].ID)
+	p.replace(id) // a change of the file is then an amendment
+	p.put(redisFile, cleanRecord+privateLine)
+	p.imports("adr", 0)
+	page, err := p.Decision(t.Context(), id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.purge(page.Amended.ID)
+	if _, err := importing.ADR(t.Context(), p.App, filepath.Join(p.top, "adr"), p.options); model.CodeOf(err) != codes.PurgedRecord {
+		t.Fatalf("the import ends in %v", err)
+	}
+	p.put(redisFile, cleanRecord+" Ask the team.")
+	for _, step := range []struct {
+		override bool
+		amended  int
+	}{{true, 1}, {false, 0}} {
+		p.options.Override = step.override
+		if result := p.imports("adr", 0); result.Amended != step.amended || len(result.Skipped) > 0 {
+			t.Errorf("%+v gives %+v", step, result)
 		}
 	}
 }
