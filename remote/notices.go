@@ -13,51 +13,72 @@ import (
 	"precedent/remote/notice"
 )
 
-// obeyNotices stops a pass that would mix a log from before a purge with the one from after it, whichever of
-// the two the store has. It takes out of listed what a purge has put there that is no shard.
-func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) (notices notice.Notices, err error) {
+// obeyNotices stops a pass that would mix the log from before a purge with the one from after it. It asks two
+// questions: does the bucket have the right log, and does the store? It returns the notices that are in the
+// bucket, and takes out of listed the folders that the pass must not sync.
+func (p *pass) obeyNotices(ctx context.Context, m mode, listed map[model.InstallID]*listing.Shard) (there notice.Notices, err error) {
 	if _, found := listed[notice.Folder]; found {
-		if notices, err = p.client.readNotices(ctx); err != nil {
-			return notices, err
-		}
 		delete(listed, notice.Folder)
+		if there, err = p.client.readNotices(ctx); err != nil {
+			return there, err
+		}
 	}
+	if there.MayBeWrongRemote(p.store) {
+		if err := p.checkRightBucket(ctx, m, there, listed); err != nil {
+			return there, err
+		}
+	}
+	restored := there.Restored(notice.Of(p.store))
+	if err := p.skipReplacedShards(ctx, m, restored.Purge, listed); err != nil {
+		return there, err
+	}
+	return there, restored.Admit(p.store, p.url)
+}
+
+// checkRightBucket refuses three kinds of bucket: one that the log has left, one whose log is older than the
+// store's, and one that lacks a purge of which the store has seen a notice.
+func (p *pass) checkRightBucket(ctx context.Context, m mode, there notice.Notices, listed map[model.InstallID]*listing.Shard) error {
 	own := notice.Of(p.store)
-	if notices.Moved != nil && !own.Includes(notices.Moved.Stamp) {
-		p.moved = notices.Moved
+	if p.moved = there.MoveToFollow(own); p.moved != nil {
 		if err := p.rememberMove(ctx, listed); err != nil {
-			return notices, errors.Join(p.moved.Refusal(), err)
+			return errors.Join(p.moved.Refusal(), err)
 		}
 		if m != repairing { // a store may need the old remote to mend its shards before it moves
-			return notices, p.moved.Refusal()
+			return p.moved.Refusal()
 		}
 	}
-	if own == nil && notices.Purge == nil && notice.Pending(p.store) == nil {
-		return notices, nil
-	}
-	withSegments, err := p.client.writersWithSegments(ctx, listed)
+	writers, err := p.client.writersWithSegments(ctx, listed)
 	if err != nil {
-		return notices, err
+		return err
 	}
-	if err := notices.CheckNotOlder(own, withSegments); err != nil {
-		return notices, errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
+	if err := there.CheckNotOlder(own, writers); err != nil {
+		return errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
 	}
-	if err := p.checkPending(notices, withSegments); err != nil || own == nil && notices.Purge == nil {
-		return notices, err
+	return p.checkPending(there, writers)
+}
+
+// skipReplacedShards takes the signed shards from before a purge out of listed. The bucket should have only a
+// notice.Fence for each, so any that has segments is reported. purge may be nil.
+func (p *pass) skipReplacedShards(ctx context.Context, m mode, purge *notice.Purge, listed map[model.InstallID]*listing.Shard) error {
+	if purge == nil {
+		return nil
 	}
-	inForce := notices
-	if notices.Lack(own) { // restoreNotices is about to write these
-		inForce = notice.Notices{Purge: own, Finished: true}
+	writers, err := p.client.writersWithSegments(ctx, listed)
+	if err != nil {
+		return err
 	}
-	for _, install := range inForce.Purge.Fenced() {
-		// A sync only notes old segments, so that teammates can still move here.
-		if delete(listed, install); slices.Contains(withSegments, install) && m == syncing {
+	for _, install := range purge.Fenced() {
+		delete(listed, install)
+		if !slices.Contains(writers, install) {
+			continue
+		}
+		if m == syncing { // only a note, so that teammates can still move here
 			p.notes = append(p.notes, notice.OldShardIsBack(install).Error())
-		} else if slices.Contains(withSegments, install) {
+		} else {
 			p.badFolders = append(p.badFolders, ProblemOf("", notice.OldShardIsBack(install)))
 		}
 	}
-	return notices, inForce.Admit(p.store, p.url)
+	return nil
 }
 
 // writersWithSegments returns those of the listed installs that have a segment in the bucket.
@@ -127,14 +148,26 @@ func (c *client) readNotices(ctx context.Context) (notices notice.Notices, err e
 	return notices, nil
 }
 
+// withNotices reads the bucket's notices without listing its shards, and runs work under the lock of a sync.
+func (r Replica) withNotices(ctx context.Context, work func(p *pass, there notice.Notices) error) error {
+	return r.withSyncLock(ctx, func() error {
+		p := &pass{store: r.Store, url: r.URL, client: newClient(r.Bucket)}
+		if err := p.client.refresh(ctx); err != nil {
+			return err
+		}
+		there, err := p.client.readNotices(ctx)
+		if err != nil {
+			return err
+		}
+		return work(p, there)
+	})
+}
+
 // Notices returns what purges have left in the bucket.
 func (r Replica) Notices(ctx context.Context) (notices notice.Notices, err error) {
-	err = r.withSyncLock(ctx, func() error {
-		c := newClient(r.Bucket)
-		if err = c.refresh(ctx); err == nil {
-			notices, err = c.readNotices(ctx)
-		}
-		return err
+	err = r.withNotices(ctx, func(_ *pass, there notice.Notices) error {
+		notices = there
+		return nil
 	})
 	return notices, err
 }
@@ -145,15 +178,45 @@ func (r Replica) CheckNotices(ctx context.Context) error {
 	if r.Bucket == nil {
 		return notice.Pending(r.Store).CheckFollowedBy(nil)
 	}
-	return r.withSyncLock(ctx, func() error {
-		p := &pass{store: r.Store, url: r.URL, client: newClient(r.Bucket)}
+	return r.withNotices(ctx, func(p *pass, there notice.Notices) error {
+		if err := p.checkNotices(ctx, there); err != nil {
+			return errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
+		}
+		return nil
+	})
+}
+
+// checkNotices asks the two questions of obeyNotices. It lists the shards only if the answer depends on them.
+func (p *pass) checkNotices(ctx context.Context, there notice.Notices) error {
+	if there.MayBeWrongRemote(p.store) {
 		listed, err := survey(ctx, p.client, nil)
 		if err != nil {
 			return err
 		}
-		if _, err := p.obeyNotices(ctx, checking, listed); err != nil {
-			return errors.Join(err, p.client.dropCache()) // the listing may have downloaded the purged text
+		if err := p.checkRightBucket(ctx, checking, there, listed); err != nil {
+			return err
 		}
-		return nil
+	}
+	return there.Restored(notice.Of(p.store)).Admit(p.store, p.url)
+}
+
+// RememberPurge has the store remember a purge that it has yet to follow, if the bucket has a notice of one.
+// It is for a bucket that the store is leaving, so nothing else of that bucket stays in the store.
+func (r Replica) RememberPurge(ctx context.Context) error {
+	return r.withNotices(ctx, func(p *pass, there notice.Notices) (err error) {
+		defer func() { err = errors.Join(err, p.client.dropCache()) }()
+		if there.Purge != nil && there.Finished {
+			if _, err := there.Purge.RememberIfStale(p.store, p.url); err != nil {
+				return err
+			}
+		}
+		if p.moved = there.MoveToFollow(notice.Of(p.store)); p.moved == nil {
+			return nil
+		}
+		listed, err := survey(ctx, p.client, nil)
+		if err != nil {
+			return err
+		}
+		return p.rememberMove(ctx, listed)
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/purge"
+	"precedent/app/team"
 	"precedent/model/codes"
 	"precedent/remote/remotetest"
 )
@@ -74,6 +75,7 @@ func TestLostNoticesAreReportedAndPutBack(t *testing.T) {
 
 func TestAPurgedStoreRefusesARemoteWithAnOlderLog(t *testing.T) {
 	l := newLeak(t, folder(t), folder(t))
+	must(t, l.bob.UnsetRemote(t.Context())) // so that he misses the purges
 	second := l.ann.decide("Call the customer", "Cart", "Her number is 555-0134-9921.")
 	between, filledByBob, purgedByBob := folder(t), folder(t), folder(t)
 	l.ann.purge(between, l.id)
@@ -102,6 +104,8 @@ func TestALookAtTheOldRepositoryLeavesNothingInAPurgedStore(t *testing.T) {
 	checkGone(t, []string{password}, l.fresh, l.ann)
 	l.ann.pointAt(l.old)
 	wantCode(t, l.ann.trySync(), codes.StaleRemote)
+	checkGone(t, []string{password}, l.fresh, l.ann)
+	l.ann.pointAt(l.fresh)
 	checkGone(t, []string{password}, l.fresh, l.ann)
 }
 
@@ -173,4 +177,22 @@ func TestADecisionIsNoLongerAmendedOnceItsAmendmentIsPurged(t *testing.T) {
 	if page := ann.page("Send mail"); page.Amended != nil || page.Rationale != "It is needed." {
 		t.Errorf("the decision is %+v", page)
 	}
+}
+
+func TestFollowingANoticeToARemoteThatTheTeamHasLeft(t *testing.T) {
+	l, latest := newLeak(t, folder(t), folder(t)), folder(t)
+	l.ann.purge(l.fresh, l.id)
+	l.ann.pointAt(latest)
+	must(t, l.ann.doctor(true))
+	l.bob.options.Project = t.TempDir()
+	l.bob.App = sure(app.Open(l.bob.Dir(), l.bob.options))
+	must(t, l.bob.Settings().SaveProjectRemote(latest, "", "shop"))
+
+	l.bob.move(l.fresh)
+	wantCode(t, team.Check(t.Context(), l.bob.Settings()), codes.RemoteChanged)
+	l.bob.pointAt(latest)
+	must(t, team.Check(t.Context(), l.bob.Settings()))
+	must(t, l.bob.doctor(true))
+	l.fresh = latest
+	l.check(t)
 }

@@ -37,6 +37,14 @@ func (p *Purge) IsStale(store *log.Store) (bool, error) {
 	}), err
 }
 
+// RememberIfStale is IsStale, and has a stale store remember the purge as one to follow. url is that of the remote with the purged log.
+func (p *Purge) RememberIfStale(store *log.Store, url string) (stale bool, err error) {
+	if stale, err = p.IsStale(store); err != nil || !stale {
+		return false, err
+	}
+	return true, Remember(store, Seen{p.Stamp, url})
+}
+
 func (p *Purge) isOf(other *Purge) bool { return other != nil && other.ID == p.ID }
 
 // CheckFinished refuses a remote to which a purge is still writing.
@@ -53,6 +61,32 @@ func (n Notices) Lack(own *Purge) bool {
 		return false
 	}
 	return !own.isOf(n.Purge) || !n.Finished || n.Moved != nil && own.Includes(n.Moved.Stamp)
+}
+
+// Restored returns the notices that the remote has once a store has written those that it lacks. own is that store's purge, or nil.
+func (n Notices) Restored(own *Purge) Notices {
+	if n.Lack(own) {
+		return Notices{Purge: own, Finished: true}
+	}
+	return n
+}
+
+// MoveToFollow returns the notice that the log has left this remote, or nil if there is none or a store has
+// followed it already. own is that store's purge, or nil.
+func (n Notices) MoveToFollow(own *Purge) *Moved {
+	if n.Moved == nil || own.Includes(n.Moved.Stamp) {
+		return nil
+	}
+	return n.Moved
+}
+
+// MayBeWrongRemote reports whether the log has left this remote, or the remote's notices lack a purge that
+// the store has been through or has seen. Only a listing of the remote's shards then tells what to do.
+func (n Notices) MayBeWrongRemote(store *log.Store) bool {
+	own := Of(store)
+	lacksOwn := own != nil && !n.Purge.Includes(own.Stamp)
+	lacksSeen := Pending(store).CheckFollowedBy(n.Purge) != nil
+	return n.MoveToFollow(own) != nil || lacksOwn || lacksSeen
 }
 
 // CheckNotOlder refuses a remote whose log has not been through own, which is a store's purge or nil.
@@ -75,18 +109,18 @@ func (n Notices) CheckNotOlder(own *Purge, writers []model.InstallID) error {
 	return nil
 }
 
-// Admit decides whether a store may sync with a remote that a purge wrote. The store remembers that purge: as its
-// own if it may, and as one to follow if it is stale. url is that of the remote.
+// Admit refuses a store that may not sync with the purged log in this remote, if there is one. The store remembers
+// that purge: as its own if it may sync, and as one to follow if it is stale. url is that of the remote.
 func (n Notices) Admit(store *log.Store, url string) error {
+	if n.Purge == nil {
+		return nil
+	}
 	if err := n.CheckFinished(); err != nil {
 		return err
 	}
-	if stale, err := n.Purge.IsStale(store); err != nil {
+	if stale, err := n.Purge.RememberIfStale(store, url); err != nil {
 		return err
 	} else if stale {
-		if err := Remember(store, Seen{n.Purge.Stamp, url}); err != nil {
-			return err
-		}
 		return model.Refuse(codes.StaleStore, "this remote has the log that %.40q purged on %s, and this store still has the one from before",
 			n.Purge.By, n.Purge.At.UTC().Format(time.DateOnly)).About(model.Details{Remote: url})
 	}
