@@ -23,8 +23,10 @@ type settingKey struct {
 	fallback func(context.Context, Files) (string, error)
 	// check, if set, refuses a value that the setting cannot have.
 	check func(value string) error
-	// outranks, if set, says that a value wins over one from a stronger scope.
-	outranks func(value, other string) bool
+	// levels, if set, lists the values from the loosest to the strictest. A stricter one wins over one from a stronger scope.
+	levels []Review
+	// onDefaultBranch says that the project's file also counts as the default git branch has it.
+	onDefaultBranch bool
 }
 
 var (
@@ -55,7 +57,7 @@ var (
 	reviewKey = settingKey{
 		name: "review", about: "which records start as proposals", scopes: allScopes,
 		field: func(v *values) *model.Scalar { return &v.Review }, fallback: always(string(ReviewNever)), check: checkReview,
-		outranks: func(value, other string) bool { return !Review(other).Includes(Review(value)) },
+		levels: reviewLevels, onDefaultBranch: true,
 	}
 	syncWaitKey = settingKey{
 		name: "sync_wait", env: "PRECEDENT_SYNC_WAIT", about: "how long to wait for fresh decisions", scopes: ownScopes,
@@ -65,6 +67,16 @@ var (
 )
 
 func (k settingKey) allows(value string) bool { return k.check == nil || k.check(value) == nil }
+
+// outranks reports whether a value wins over another from a stronger scope.
+func (k settingKey) outranks(value, other string) bool {
+	return slices.Index(k.levels, Review(value)) > slices.Index(k.levels, Review(other))
+}
+
+// canBeOutranked is false for the strictest level, and for a mistake, which the user must see.
+func (k settingKey) canBeOutranked(value string) bool {
+	return k.allows(value) && slices.ContainsFunc(k.levels, func(level Review) bool { return k.outranks(string(level), value) })
+}
 
 func findSetting(name string) (settingKey, error) {
 	var names []string

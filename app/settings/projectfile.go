@@ -49,6 +49,10 @@ func (f ProjectFile) GitRemote() (name string, ok bool) {
 	return name, ok && name != "" && !strings.ContainsAny(name, "/:@")
 }
 
+func (f ProjectFile) values() values {
+	return values{Prompt: model.Scalar(f.Prompt), Repo: model.Scalar(f.Repo), Review: model.Scalar(f.Review)}
+}
+
 // ProjectFile reads the project's file. The result is empty if there is none.
 // No error quotes what may be a credential.
 func (s Files) ProjectFile() (ProjectFile, error) {

@@ -192,9 +192,9 @@ func (s Files) get(ctx context.Context, key settingKey) (Setting, error) {
 	if err == nil && setting.Source == DefaultScope && key.fallback != nil {
 		setting.Value, err = key.fallback(ctx, s)
 	}
-	if err == nil && key.name == reviewKey.name && key.allows(setting.Value) {
-		if level := string(s.defaultBranchFile(ctx).Review); key.outranks(level, setting.Value) {
-			setting.Value, setting.Source = level, DefaultBranchScope
+	if err == nil && key.onDefaultBranch && key.canBeOutranked(setting.Value) {
+		if value := string(*key.field(new(s.defaultBranchFile(ctx).values()))); key.outranks(value, setting.Value) {
+			setting.Value, setting.Source = value, DefaultBranchScope
 		}
 	}
 	return setting, err
@@ -218,7 +218,7 @@ func (s Files) lookUp(key settingKey) (Setting, error) {
 		found.Value, found.Source = value, EnvScope
 	}
 	for _, scope := range key.scopes {
-		if found.Value != "" && (key.outranks == nil || !key.allows(found.Value)) {
+		if found.Value != "" && (key.levels == nil || !key.allows(found.Value)) {
 			break // nothing can outrank it, or it is a mistake that the user must see
 		}
 		file, err := s.read(scope)
@@ -236,7 +236,7 @@ func (s Files) lookUp(key settingKey) (Setting, error) {
 func (s Files) read(scope Scope) (file values, err error) {
 	if scope == ProjectScope {
 		project, err := s.ProjectFile()
-		return values{Prompt: model.Scalar(project.Prompt), Repo: model.Scalar(project.Repo), Review: model.Scalar(project.Review)}, err
+		return project.values(), err
 	}
 	path, err := s.path(scope)
 	if err != nil {
