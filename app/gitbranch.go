@@ -17,11 +17,11 @@ import (
 
 // AcceptBranch accepts every waiting proposal that was made on a git branch, oldest first: all of them, or none.
 func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool, o WriteOptions) (answers.Receipt, error) {
-	gitBranch = strings.TrimPrefix(strings.TrimSpace(gitBranch), "refs/heads/")
-	if gitBranch == "" {
+	if gitBranch = shortBranchName(gitBranch); gitBranch == "" {
 		return answers.Receipt{}, model.Refuse(codes.BadInput, "the name of the git branch is empty").Advise("name the git branch that was merged")
 	}
-	work := project.ReadWork(ctx, a.WorkDir(), gitBranch)
+	ctx = project.ReadingHeadOnce(ctx)
+	work := project.WorkOn(ctx, a.WorkDir(), gitBranch)
 	return a.recordDerived(ctx, []string{why}, o, func(w *writing) (items []plan.Item, err error) {
 		found := w.proposalsFrom(gitBranch, w.writer.Origin.Repo, work)
 		for _, id := range found.Own {
@@ -40,6 +40,10 @@ func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool,
 		}
 		return items, nil
 	})
+}
+
+func shortBranchName(gitBranch string) string {
+	return strings.TrimPrefix(strings.TrimSpace(gitBranch), "refs/heads/")
 }
 
 func noneIsWaiting(gitBranch string, others []string) string {
@@ -66,7 +70,7 @@ func (a *App) ProposalsFrom(ctx context.Context, gitBranch string) (BranchPropos
 	if err != nil || gitBranch == "" {
 		return BranchProposals{}, err
 	}
-	work := project.ReadWork(ctx, a.WorkDir(), gitBranch)
+	work := project.WorkOn(ctx, a.WorkDir(), gitBranch)
 	return read(ctx, a, current, func(r *reading) (BranchProposals, error) { return r.proposalsFrom(gitBranch, repo, work), nil })
 }
 

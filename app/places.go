@@ -204,7 +204,10 @@ func (a *App) deadPatternWarnings(ctx context.Context, recorded *answers.Recorde
 		}
 		before := slices.Collect(model.SplitPaths(c.Before))
 		for pattern := range model.SplitPaths(c.After) {
-			if tree, err := readTree(); err == nil && len(warnings) < most && !slices.Contains(before, pattern) && tree.IsDead(pattern) {
+			if len(warnings) == most || slices.Contains(before, pattern) {
+				continue
+			}
+			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
 				warning := fmt.Sprintf("the pattern %.200q matches no file", pattern)
 				if nearest := tree.Nearest(pattern); nearest != "" {
 					warning += fmt.Sprintf(": did you mean %q?", nearest)

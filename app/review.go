@@ -33,7 +33,7 @@ func (a *App) origin(ctx context.Context, o WriteOptions) (origin model.Origin, 
 		review = "this team reviews every decision"
 	case level.Includes(settings.ReviewAgents) && origin.Agent != "":
 		review = "this team reviews what agents decide"
-	case level.Includes(settings.ReviewBranches) && head.IsOffDefaultBranch(ctx):
+	case level.Includes(settings.ReviewBranches) && head.IsOffDefaultBranch():
 		review = "this team reviews what is decided on a git branch"
 	}
 	return origin, review, err

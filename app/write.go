@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
+	"sync"
 
 	"precedent/app/answers"
 	"precedent/graph"
@@ -50,12 +52,13 @@ type writing struct {
 // write is the one way in: the front end calls it, package plan builds the events, the log appends them, and the graph catches up.
 func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([]plan.Item, error)) (receipt answers.Receipt, err error) {
 	log.PrepareKeys()
-	actor, err := a.Actor(ctx)
-	if err != nil {
-		return receipt, err
-	}
+	var actor string
+	var actorErr error
+	var asking sync.WaitGroup // both may ask git
+	asking.Go(func() { actor, actorErr = a.Actor(ctx) })
 	origin, review, err := a.origin(ctx, o)
-	if err != nil {
+	asking.Wait()
+	if err = cmp.Or(actorErr, err); err != nil {
 		return receipt, err
 	}
 	work := func(r *graph.Reader, lines io.Writer) error {

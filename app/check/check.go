@@ -68,10 +68,11 @@ func (r *Report) Refusal() error {
 
 // Run looks at a change. Unless the request names a range, that includes what is not yet committed.
 func Run(ctx context.Context, a *app.App, q Request) (Report, error) {
+	ctx = project.ReadingHeadOnce(ctx)
 	head := project.ReadHead(ctx, a.WorkDir())
 	r := Report{
 		Rev: q.Rev, GitBranch: strings.TrimPrefix(cmp.Or(q.GitBranch, head.Branch), "refs/heads/"),
-		Files: []string{}, Items: []Item{}, Disputes: []answers.Branch{}, Proposals: []answers.DecisionPage{},
+		Files: []string{}, Items: []Item{}, Disputes: []answers.Branch{}, Proposals: []answers.DecisionPage{}, Stranded: []paths.Dead{},
 	}
 	if r.Rev == "" {
 		if r.Rev = head.DefaultBranch(ctx); r.Rev == "" && head.Commit != "" {
@@ -157,6 +158,10 @@ func (r *Report) findProposals(ctx context.Context, a *app.App) error {
 }
 
 func (r *Report) findStranded(ctx context.Context, a *app.App, elements []answers.ElementPaths) error {
+	isTouched := func(pattern string) bool { return len(r.matching(pattern)) > 0 }
+	if !slices.ContainsFunc(elements, func(e answers.ElementPaths) bool { return slices.ContainsFunc(e.Paths, isTouched) }) {
+		return nil
+	}
 	end := ""
 	if _, after, isRange := strings.Cut(r.Rev, ".."); isRange {
 		end = cmp.Or(strings.TrimPrefix(after, "."), "HEAD")
@@ -165,6 +170,6 @@ func (r *Report) findStranded(ctx context.Context, a *app.App, elements []answer
 	if err != nil {
 		return err
 	}
-	r.Stranded, err = paths.FindDead(ctx, a, tree, elements, func(pattern string) bool { return len(r.matching(pattern)) > 0 })
+	r.Stranded, err = paths.FindDead(ctx, a, tree, elements, isTouched)
 	return err
 }

@@ -34,6 +34,7 @@ func Of(ctx context.Context, a *app.App, element string) (Listing, error) {
 	if !project.InGit(a.WorkDir()) {
 		return l, nil
 	}
+	ctx = project.ReadingHeadOnce(ctx)
 	tree, err := project.ReadTree(ctx, a.WorkDir(), "")
 	if err != nil {
 		return l, err

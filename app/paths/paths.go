@@ -52,6 +52,7 @@ func (r Report) Refusal() error {
 
 // Check lists the dead patterns of the elements that are in force.
 func Check(ctx context.Context, a *app.App) (Report, error) {
+	ctx = project.ReadingHeadOnce(ctx)
 	tree, elements, err := load(ctx, a)
 	if err != nil {
 		return Report{}, err
@@ -131,7 +132,7 @@ func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements
 // defaultTree is the files of the default git branch. It is nil if that is checked out, or there is none.
 func defaultTree(ctx context.Context, dir string) (*project.Tree, error) {
 	head := project.ReadHead(ctx, dir)
-	if !head.IsOffDefaultBranch(ctx) {
+	if !head.IsOffDefaultBranch() {
 		return nil, nil
 	}
 	name := head.DefaultBranch(ctx)

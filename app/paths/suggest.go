@@ -37,6 +37,7 @@ type Suggestions struct {
 // Suggest proposes patterns for the elements that have none. It records nothing.
 func Suggest(ctx context.Context, a *app.App) (Suggestions, error) {
 	found := Suggestions{Suggestions: []Suggestion{}}
+	ctx = project.ReadingHeadOnce(ctx)
 	tree, err := project.ReadTree(ctx, a.WorkDir(), "")
 	if err != nil {
 		return found, err

@@ -1,8 +1,10 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"strings"
+	"sync"
 
 	"precedent/internal/git"
 	"precedent/model"
@@ -41,18 +43,28 @@ func IsShallow(ctx context.Context, dir string) bool {
 }
 
 func changedFiles(ctx context.Context, checkout git.Client, rev string) ([]string, error) {
+	if rev == "" || rev == "HEAD" {
+		return uncommittedFiles(ctx, checkout)
+	} else if strings.Contains(rev, "..") {
+		return committedFiles(ctx, checkout, rev)
+	}
+	var committed []string
+	var diffErr error
+	var diffing sync.WaitGroup
+	diffing.Go(func() { committed, diffErr = committedFiles(ctx, checkout, rev+"...HEAD") })
+	names, err := uncommittedFiles(ctx, checkout)
+	diffing.Wait()
+	return append(names, committed...), cmp.Or(err, diffErr)
+}
+
+func uncommittedFiles(ctx context.Context, checkout git.Client) ([]string, error) {
 	names, err := checkout.List(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
 	for i := range names {
 		names[i] = names[i][len("XY "):]
 	}
-	if err != nil || rev == "" || rev == "HEAD" {
-		return names, err
-	}
-	if strings.Contains(rev, "..") {
-		names = nil
-	} else {
-		rev += "...HEAD"
-	}
-	committed, err := checkout.List(ctx, "diff", "--name-only", "-z", "--no-renames", "--end-of-options", rev, "--")
-	return append(names, committed...), err
+	return names, err
+}
+
+func committedFiles(ctx context.Context, checkout git.Client, commitRange string) ([]string, error) {
+	return checkout.List(ctx, "diff", "--name-only", "-z", "--no-renames", "--end-of-options", commitRange, "--")
 }

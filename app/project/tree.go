@@ -52,16 +52,15 @@ func (t *Tree) listFiles(ctx context.Context) ([]string, error) {
 	if t.rev != "" {
 		return t.checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", "--end-of-options", t.rev)
 	}
-	all, err := t.checkout.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, err
+	// Each name follows a letter and a space. A deleted file is listed twice, once with the letter R.
+	tagged, err := t.checkout.List(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--deleted", "--exclude-standard")
+	all, deleted := make([]string, len(tagged)), map[string]bool{}
+	for i, item := range tagged {
+		if all[i] = item[len("R "):]; item[0] == 'R' {
+			deleted[all[i]] = true
+		}
 	}
-	deleted, err := t.checkout.List(ctx, "ls-files", "-z", "--deleted")
-	slices.Sort(deleted)
-	return slices.DeleteFunc(all, func(file string) bool {
-		_, isDeleted := slices.BinarySearch(deleted, file)
-		return isDeleted
-	}), err
+	return slices.DeleteFunc(all, func(file string) bool { return deleted[file] }), err
 }
 
 // Has reports whether the tree holds this file.

@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,10 +11,10 @@ import (
 
 // Work is the commits of one git branch. Names such as "fix" are used again and again, so it takes these
 // to tell what was made on this git branch from what was made on another of the same name.
+// It asks git nothing until it needs the answer, and nothing twice. It is not safe for concurrent use.
 type Work struct {
-	commits []git.Authored
-	// team is the newest commits of the default git branch.
-	team func() []git.Authored
+	// own is the git branch's commits, and team the newest of the default git branch.
+	own, team func() commitSet
 	// isShared reports whether the default git branch has a commit.
 	isShared func(commit string) bool
 }
@@ -26,48 +25,86 @@ const (
 	planning = 14 * 24 * time.Hour
 )
 
-// ReadWork finds the commits of a git branch, be it merged or not. It finds none if this clone lacks the git branch,
+// WorkOn is the work on a git branch, be it merged or not. It has no commits if this clone lacks the git branch,
 // or if that was merged by a fast-forward.
-func ReadWork(ctx context.Context, dir, gitBranch string) Work {
-	head := ReadHead(ctx, dir)
-	base := head.DefaultBranch(ctx)
+func WorkOn(ctx context.Context, dir, gitBranch string) Work {
+	base := sync.OnceValues(func() (git.Client, string) {
+		head := ReadHead(ctx, dir)
+		return head.checkout, head.DefaultBranch(ctx)
+	})
+	shared := map[string]bool{}
+	return Work{
+		own: sync.OnceValue(func() commitSet {
+			checkout, name := base()
+			return newCommitSet(ownCommits(ctx, checkout, gitBranch, name))
+		}),
+		team: sync.OnceValue(func() commitSet {
+			checkout, name := base()
+			commits, _ := checkout.Authors(ctx, mostCommits, name)
+			return newCommitSet(commits)
+		}),
+		isShared: func(commit string) bool {
+			if _, known := shared[commit]; !known {
+				checkout, name := base()
+				_, err := checkout.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, name)
+				shared[commit] = err == nil
+			}
+			return shared[commit]
+		},
+	}
+}
+
+// ownCommits lists the commits of a git branch, here and on origin, that base lacks or got by merging it.
+func ownCommits(ctx context.Context, checkout git.Client, gitBranch, base string) (all []git.Authored) {
 	if base == "" {
-		return Work{}
+		return nil
 	}
-	w := Work{team: sync.OnceValue(func() []git.Authored {
-		commits, _ := head.checkout.Authors(ctx, mostCommits, base)
-		return commits
-	})}
-	w.isShared = func(commit string) bool {
-		_, err := head.checkout.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, base)
-		return err == nil
-	}
-	for _, tip := range []string{"refs/heads/" + gitBranch, "refs/remotes/origin/" + gitBranch} {
-		start := base
-		if before := head.checkout.BeforeMerging(ctx, tip, base); before != "" {
-			start = before
+	tips := checkout.Refs(ctx, localPrefix+gitBranch, originPrefix+gitBranch)
+	for i, tip := range tips {
+		if i > 0 && tip.Commit == tips[0].Commit {
+			continue
 		}
-		commits, _ := head.checkout.Authors(ctx, mostCommits, tip, "^"+start)
-		w.commits = append(w.commits, commits...)
+		commits, _ := checkout.Authors(ctx, mostCommits, tip.Commit, "^"+base)
+		if len(commits) == 0 {
+			if before := checkout.BeforeMerging(ctx, tip.Commit, base); before != "" {
+				commits, _ = checkout.Authors(ctx, mostCommits, tip.Commit, "^"+before)
+			}
+		}
+		all = append(all, commits...)
 	}
-	return w
+	return all
+}
+
+// commitSet is what Work needs to know of some commits.
+type commitSet struct {
+	// authors are in lower case.
+	ids, authors map[string]bool
+	first        time.Time
+}
+
+func newCommitSet(commits []git.Authored) commitSet {
+	set := commitSet{ids: map[string]bool{}, authors: map[string]bool{}}
+	for i, c := range commits {
+		set.ids[c.Commit], set.authors[strings.ToLower(c.Author)] = true, true
+		if i == 0 || c.When.Before(set.first) {
+			set.first = c.When
+		}
+	}
+	return set
 }
 
 // Has reports whether a commit is one of the git branch's own.
-func (w Work) Has(commit string) bool {
-	return slices.ContainsFunc(w.commits, func(c git.Authored) bool { return c.Commit == commit })
-}
+func (w Work) Has(commit string) bool { return commit != "" && w.own().ids[commit] }
 
 // Excludes takes who recorded something, when, and at which commit. It reports whether that shows it to be no part of this work.
 func (w Work) Excludes(person string, when time.Time, commit string) bool {
-	if len(w.commits) == 0 || w.Has(commit) {
+	own := w.own()
+	if len(own.ids) == 0 || own.ids[commit] {
 		return false
 	}
-	isTheirs := func(c git.Authored) bool { return strings.EqualFold(c.Author, person) }
-	if !slices.ContainsFunc(w.commits, isTheirs) && slices.ContainsFunc(w.team(), isTheirs) { // someone whom git does not know may be the author
+	if person = strings.ToLower(person); !own.authors[person] && w.team().authors[person] { // someone whom git does not know may be the author
 		return true
 	}
 	// A rebase keeps the dates of commits. So before the first, this git branch can only have been at a commit of the default one.
-	first := slices.MinFunc(w.commits, func(a, b git.Authored) int { return a.When.Compare(b.When) }).When
-	return first.Sub(when) > planning || when.Before(first) && commit != "" && !w.isShared(commit)
+	return own.first.Sub(when) > planning || when.Before(own.first) && commit != "" && !w.isShared(commit)
 }

@@ -26,12 +26,9 @@ func (c Client) Authors(ctx context.Context, limit int, revisions ...string) (al
 	return all, err
 }
 
-// BeforeMerging returns what a revision was just before a merge commit brought another into it, or "" if none did.
-func (c Client) BeforeMerging(ctx context.Context, merged, into string) string {
-	tip, err := c.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", merged)
-	if err != nil {
-		return ""
-	}
+// BeforeMerging returns what a revision was just before a merge commit brought tip into it, or "" if none did.
+// tip is the whole id of a commit.
+func (c Client) BeforeMerging(ctx context.Context, tip, into string) string {
 	out, _ := c.Run(ctx, "rev-list", "--merges", "--parents", "--ancestry-path", "--end-of-options", tip+".."+into, "--")
 	for line := range strings.Lines(out) {
 		if merge := strings.Fields(line); merge[2] == tip {
