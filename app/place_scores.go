@@ -13,6 +13,9 @@ import (
 
 // placeScores has the elements that govern some places.
 type placeScores struct {
+	// candidates are all the elements that have a pattern near the places, be it their own or a proposed one.
+	candidates []model.ElementID
+
 	scores map[model.ElementID]float64
 	// movedTo and movedOut are for the elements that were found through a move: see answers.ContextItem.
 	movedTo  map[model.ElementID][]string
@@ -27,7 +30,8 @@ const placeWeight = 10
 // scoreWithMoves scores the elements of a repository that govern some places in the checkout around dir.
 // That includes the elements whose files have moved there.
 func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) placeScores {
-	g := placeScores{r.scorePlaces(repo, places), map[model.ElementID][]string{}, map[model.ElementID]string{}, map[model.ElementID][]model.Serial{}}
+	g := placeScores{movedTo: map[model.ElementID][]string{}, movedOut: map[model.ElementID]string{}, proposals: map[model.ElementID][]model.Serial{}}
+	g.scores, g.candidates = r.scorePlaces(repo, places)
 	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)
 	r.followFilesThatLeft(ctx, &g, dir, repo, moves.Arrivals(places))
 	return g
@@ -35,10 +39,7 @@ func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places [
 
 // addProposals adds the elements for which a waiting or rejected proposal names the places.
 func (r *reading) addProposals(g *placeScores, repo string, places []model.Place) {
-	if len(places) == 0 {
-		return
-	}
-	for _, id := range r.MayGovern(places) {
+	for _, id := range g.candidates {
 		if g.scores[id] > 0 {
 			continue
 		}
@@ -50,18 +51,18 @@ func (r *reading) addProposals(g *placeScores, repo string, places []model.Place
 	}
 }
 
-// scorePlaces scores the elements of a repository whose patterns match some places.
-func (r *reading) scorePlaces(repo string, places []model.Place) map[model.ElementID]float64 {
-	scores := map[model.ElementID]float64{}
-	if len(places) == 0 {
-		return scores
+// scorePlaces scores the elements of a repository whose patterns match some places. It also returns all that it looked at.
+func (r *reading) scorePlaces(repo string, places []model.Place) (scores map[model.ElementID]float64, candidates []model.ElementID) {
+	scores = map[model.ElementID]float64{}
+	if len(places) > 0 {
+		candidates = r.MayGovern(places)
 	}
-	for _, id := range r.MayGovern(places) {
+	for _, id := range candidates {
 		if score := model.Governs(r.PathsOf(id), places); score > 0 && r.hasPathsIn(repo, id) {
 			scores[id] = placeWeight * score
 		}
 	}
-	return scores
+	return scores, candidates
 }
 
 // followDeadPatterns adds the elements that have a pattern all of whose files have moved, some of them to the places.
@@ -97,8 +98,10 @@ func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, dir, 
 	times := map[string]int64{} // of commits, since one may have moved thousands of files
 	for _, m := range arrivals {
 		from := []model.Place{model.NewPlace(m.From)}
-		before, handedOver := r.scorePlaces(repo, from), false
-		for id := range r.scorePlaces(repo, []model.Place{model.NewPlace(m.Path)}) {
+		before, _ := r.scorePlaces(repo, from)
+		after, _ := r.scorePlaces(repo, []model.Place{model.NewPlace(m.Path)})
+		handedOver := false
+		for id := range after {
 			handedOver = handedOver || before[id] == 0
 		}
 		for id := range before {
