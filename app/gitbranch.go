@@ -13,6 +13,7 @@ import (
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/model/plan"
+	"precedent/remote/notice"
 )
 
 // AcceptBranch accepts every waiting proposal that was made on a git branch, oldest first: all of them, or none.
@@ -24,18 +25,17 @@ func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool,
 	work := project.WorkOn(ctx, a.WorkDir(), gitBranch)
 	return a.recordDerived(ctx, []string{why}, o, func(w *writing) (items []plan.Item, err error) {
 		found := w.proposalsFrom(gitBranch, w.writer.Origin.Repo, work)
-		for _, id := range found.Own {
-			proposal, _ := w.world.Past(id)
-			accepted, err := w.accept(&proposal, why, yes)
+		for i := range found.own {
+			accepted, err := w.accept(&found.own[i], why, yes)
 			if err != nil {
 				return nil, err
 			}
 			items = append(items, accepted...)
 		}
 		if len(items) == 0 {
-			w.warnings = append(w.warnings, noneIsWaiting(gitBranch, found.OtherBranches))
+			w.warnings = append(w.warnings, noneIsWaiting(gitBranch, found.otherBranches))
 		}
-		for _, left := range found.LeftOut {
+		for _, left := range found.leftOut {
 			w.warnings = append(w.warnings, fmt.Sprintf("%.100q (%s) still waits: %s", left.Title, left.ID, left.Reason))
 		}
 		return items, nil
@@ -54,33 +54,53 @@ func noneIsWaiting(gitBranch string, others []string) string {
 	return warning
 }
 
-// BranchProposals sorts the waiting proposals of a repository by what they have to do with one git branch.
+// BranchProposals are the waiting proposals that have to do with one git branch.
 type BranchProposals struct {
 	// Own are those that AcceptBranch accepts, oldest first.
-	Own []model.DecisionID
+	Own []answers.DecisionPage
 	// LeftOut are those that may be thought to belong to the git branch, and are not accepted with it.
 	LeftOut []answers.LeftOutProposal
-	// OtherBranches names the git branches of the rest, newest first.
-	OtherBranches []string
 }
 
 // ProposalsFrom tells what AcceptBranch would accept.
 func (a *App) ProposalsFrom(ctx context.Context, gitBranch string) (BranchProposals, error) {
+	gitBranch = shortBranchName(gitBranch)
 	repo, err := a.repoForReading(ctx)
 	if err != nil || gitBranch == "" {
 		return BranchProposals{}, err
 	}
 	work := project.WorkOn(ctx, a.WorkDir(), gitBranch)
-	return read(ctx, a, current, func(r *reading) (BranchProposals, error) { return r.proposalsFrom(gitBranch, repo, work), nil })
+	return read(ctx, a, current, func(r *reading) (BranchProposals, error) {
+		sorted, purge := r.proposalsFrom(gitBranch, repo, work), notice.Of(a.store)
+		found := BranchProposals{LeftOut: sorted.leftOut}
+		page := func(r *reading, proposal *plan.Past) answers.DecisionPage {
+			d, _ := r.Find(proposal.Event.Decision.ID)
+			return r.decisionPage(&d, purge)
+		}
+		err := eachRun(r, sorted.own, graph.Light, page, func(run []answers.DecisionPage) error {
+			found.Own = append(found.Own, run...)
+			return nil
+		})
+		return found, err
+	})
 }
 
-func (r *reading) proposalsFrom(gitBranch, repo string, work project.Work) (found BranchProposals) {
-	var own []plan.Past
+// sortedProposals sorts the waiting proposals of a repository by what they have to do with one git branch.
+type sortedProposals struct {
+	// own and leftOut are as in BranchProposals.
+	own     []plan.Past
+	leftOut []answers.LeftOutProposal
+	// otherBranches names the git branches of the rest, newest first.
+	otherBranches []string
+}
+
+func (r *reading) proposalsFrom(gitBranch, repo string, work project.Work) (found sortedProposals) {
+	named := map[string]bool{}
 	for _, serial := range r.WaitingProposals() {
 		event := r.Event(serial)
 		d, origin := &event.Decision, event.Decision.Origin()
 		leaveOut := func(reason string) {
-			found.LeftOut = append(found.LeftOut, answers.LeftOutProposal{ID: d.ID, Title: d.Title, Reason: reason})
+			found.leftOut = append(found.leftOut, answers.LeftOutProposal{ID: d.ID, Title: d.Title, Reason: reason})
 		}
 		switch {
 		case model.DifferentRepos(repo, origin.Repo):
@@ -88,18 +108,15 @@ func (r *reading) proposalsFrom(gitBranch, repo string, work project.Work) (foun
 			leaveOut(fmt.Sprintf("%s seems to have proposed it on another git branch of this name, on %s", event.Actor, event.Date().Format(time.DateOnly)))
 		case origin.Branch == gitBranch:
 			past, _ := graph.World{Reader: r.Reader}.Past(d.ID)
-			own = append(own, past)
+			found.own = append(found.own, past)
 		case work.Has(origin.Commit) && origin.Branch == "":
 			leaveOut("it was proposed at one of these commits, but on no git branch")
 		case work.Has(origin.Commit):
 			leaveOut("it was proposed at one of these commits, but on the git branch " + origin.Branch)
-		case origin.Branch != "" && !slices.Contains(found.OtherBranches, origin.Branch):
-			found.OtherBranches = append(found.OtherBranches, origin.Branch)
+		case origin.Branch != "" && !named[origin.Branch]:
+			found.otherBranches, named[origin.Branch] = append(found.otherBranches, origin.Branch), true
 		}
 	}
-	slices.SortFunc(own, func(a, b plan.Past) int { return a.Order.Compare(b.Order) })
-	for _, past := range own {
-		found.Own = append(found.Own, past.Event.Decision.ID)
-	}
+	slices.SortFunc(found.own, func(a, b plan.Past) int { return a.Order.Compare(b.Order) })
 	return found
 }

@@ -147,13 +147,7 @@ func (r *Report) findDisputes(ctx context.Context, a *app.App) error {
 func (r *Report) findProposals(ctx context.Context, a *app.App) error {
 	waiting, err := a.ProposalsFrom(ctx, r.GitBranch)
 	r.LeftOut = append([]answers.LeftOutProposal{}, waiting.LeftOut...)
-	for _, id := range waiting.Own {
-		page, err := a.Decision(ctx, string(id))
-		if err != nil {
-			return err
-		}
-		r.Proposals = append(r.Proposals, page)
-	}
+	r.Proposals = append(r.Proposals, waiting.Own...)
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"precedent/app/answers"
 	"precedent/app/check"
 	"precedent/app/paths"
+	"precedent/model"
 	"precedent/ui/export"
 	"precedent/ui/text"
 )
@@ -23,12 +24,14 @@ func Check(p *Page, r check.Report) {
 		since = " in " + r.Rev
 	}
 	p.say(dim.of(text.Count(len(r.Files), "file") + " changed" + since + "."))
+	listedBelow := map[model.DecisionID]bool{}
+	for i := range r.Proposals {
+		listedBelow[r.Proposals[i].ID] = true
+	}
 	for i := range r.Items[:min(len(r.Items), maxListed)] {
 		p.blank()
 		item := r.Items[i].ContextItem
-		item.Why = slices.DeleteFunc(slices.Clone(item.Why), func(d answers.Decision) bool {
-			return slices.ContainsFunc(r.Proposals, func(below answers.DecisionPage) bool { return below.ID == d.ID })
-		})
+		item.Why = slices.DeleteFunc(slices.Clone(item.Why), func(d answers.Decision) bool { return listedBelow[d.ID] })
 		p.contextItem(&item, r.Items[i].Files)
 	}
 	p.leftOut(len(r.Items)-maxListed, "more element", "--json")
