@@ -158,7 +158,7 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 				return nil, model.Refuse(codes.BadInput, "the paths of %s are in the repository %.100q", e, w.PathsRepo(e.ID)).Advise("change them in that repository")
 			}
 			before := slices.Collect(model.SplitPaths(w.PathsOf(e.ID)))
-			after, err := model.EditPaths(before, edit.Add, edit.Remove)
+			after, err := model.EditPaths(before, a.patternsFromTop(edit.Add, before), a.patternsFromTop(edit.Remove, before))
 			if err != nil {
 				return nil, err
 			} else if slices.Equal(before, after) {
@@ -168,6 +168,29 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 		}
 		return items, nil
 	})
+}
+
+// patternsFromTop applies project.FromTop to lists of patterns. A pattern that the element has stays as it is, so that
+// one which was recorded as an absolute path can be removed.
+func (a *App) patternsFromTop(lists, has []string) []string {
+	lists = slices.Clone(lists)
+	for i, list := range lists {
+		if !slices.ContainsFunc(has, model.SamePatternAs(list)) {
+			lists[i] = project.FromTop(a.options.Project, list)
+		}
+	}
+	return lists
+}
+
+// assignmentsFromTop takes assignments of the form key=value, and applies project.FromTop to those of paths.
+func (a *App) assignmentsFromTop(assignments []string) []string {
+	assignments = slices.Clone(assignments)
+	for i, assignment := range assignments {
+		if key, list, ok := strings.Cut(assignment, "="); ok && strings.TrimSpace(key) == model.PathsProp {
+			assignments[i] = key + "=" + project.FromTop(a.options.Project, list)
+		}
+	}
+	return assignments
 }
 
 // isUpkeep reports whether an event only keeps paths up to date. brief is the event, perhaps without its mutations.

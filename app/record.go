@@ -18,6 +18,7 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (answers.Rece
 		return answers.Receipt{}, model.Refuse(codes.BadInput, "a note changes nothing, replaces nothing and needs no review").
 			Advise("record the note and the decision one after the other")
 	}
+	e.Set = a.assignmentsFromTop(e.Set)
 	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
 		item := plan.Item{Note: e.Note, Propose: e.Propose}
 		if e.Propose {

@@ -23,6 +23,7 @@ var ErrHeadsMoved = errors.New("the heads have moved")
 // for every value that any side touched.
 func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (answers.Receipt, error) {
 	var undone []answers.Change
+	res.Set = a.assignmentsFromTop(res.Set)
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
 	receipt, err := a.recordWithReason(ctx, res.Why, typed, o, func(w *writing) ([]plan.Item, error) {
 		if err := w.skipReview("settle a branch"); err != nil {
