@@ -127,7 +127,12 @@ func TestAcceptShowsWhatMovedAndAsks(t *testing.T) {
 	if got := p.run("show", "Ship"); !strings.Contains(got, `"value":"gamma"`) {
 		t.Errorf("after no: %s", got)
 	}
-	p.onTerminal(80, "accept", proposal).answer("[y/N]", "y\n").ends(0)
+	asked := p.onTerminal(80, "accept", proposal).answer("Fast.", "").answer("[y/N]", "")
+	p.run("amend", proposal, "--why", "Cheap.")
+	if got := ansi.Strip(asked.answer("[y/N]", "y\n").ends(1)); !strings.Contains(got, `"Use Beta" was amended while you were reading`) {
+		t.Errorf("after an amendment: %s", got)
+	}
+	p.onTerminal(80, "accept", proposal, "--why", "Agreed.").answer("Cheap.", "").answer("[y/N]", "y\n").ends(0)
 	if got := p.run("show", "Ship"); !strings.Contains(got, `"value":"beta"`) {
 		t.Errorf("after yes: %s", got)
 	}

@@ -58,6 +58,9 @@ type WriteOptions struct {
 	Agent string
 	// Imported is set for decisions that were made elsewhere. They never become proposals, and of an origin get only the repository.
 	Imported bool
+	// Shown, unless it is nil, has the proposals as a person saw them before they said yes. To accept any other, or one
+	// whose words or moved values are no longer those, is refused with codes.ProposalChanged.
+	Shown []answers.DecisionPage
 }
 
 // Entry is one decision on one element, stated without JSON. With no change beyond bookkeeping it is a rule.

@@ -158,7 +158,11 @@ func (w *writing) accept(proposal *plan.Past, why string, yes bool) ([]plan.Item
 	if err != nil {
 		return nil, err
 	}
-	if moved := w.moved(proposal); len(moved) > 0 && !yes {
+	moved := w.moved(proposal)
+	if err := w.checkWasShown(&proposal.Event.Decision, moved); err != nil {
+		return nil, err
+	}
+	if len(moved) > 0 && !yes {
 		var sentences []string
 		for _, c := range pageOf(moved, Page{Limit: 5}) {
 			sentences = append(sentences, fmt.Sprintf("%s of %s was %s and is now %s", c.Label(), c.Element, quoteValue(c.Before), quoteValue(c.After)))

@@ -43,6 +43,8 @@ type writing struct {
 	writer plan.Writer
 	// review says why what this writer records is only proposed. It is empty if it is not.
 	review string
+	// shown has WriteOptions.Shown by id, and is nil if that is.
+	shown map[model.DecisionID]*answers.DecisionPage
 
 	// warnings and subject are for the receipt.
 	warnings []string
@@ -69,7 +71,7 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 		if err != nil {
 			return err
 		}
-		w := &writing{reading: newReading(r), world: graph.World{Reader: r}, me: me, review: review, writer: plan.Writer{
+		w := &writing{reading: newReading(r), world: graph.World{Reader: r}, me: me, review: review, shown: byID(o.Shown), writer: plan.Writer{
 			Install: me.Install, Owns: me.Owns, Actor: actor, Origin: origin, Now: a.options.Now(), Last: r.Shard(me.Install).Last, Clock: r.Clock(),
 		}}
 		items, err := build(w)

@@ -31,9 +31,7 @@ To list the proposals that are waiting: precedent log is:proposed`,
 }
 
 func (c *cli) accept() *cobra.Command {
-	var gitBranch, why string
-	var yes bool
-	var o app.WriteOptions
+	var q acceptance
 	cmd := &cobra.Command{
 		Use:        "accept [DECISION]",
 		SuggestFor: []string{"approve"},
@@ -54,67 +52,67 @@ them, or none. Run it in CI when that git branch is merged.`,
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			return c.acceptOrAsk(yes, o, func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (answers.Receipt, error) {
-				if len(args) == 0 {
-					return a.AcceptBranch(ctx, gitBranch, why, yes, o)
-				}
-				return a.Accept(ctx, args[0], why, yes, o)
-			})
+			q.proposal, q.wholeBranch = append(args, "")[0], len(args) == 0
+			return c.acceptOrAsk(q)
 		},
 		ValidArgsFunction: c.completingArgs(complete.Proposals),
 	}
-	cmd.Flags().StringVar(&gitBranch, "branch", "", "accept all that was proposed on the git branch `NAME`")
-	cmd.Flags().StringVar(&why, "why", "", "why you agree, as `TEXT` that is kept as a comment")
-	cmd.Flags().BoolVar(&yes, "yes", false, "accept even if values have moved since")
-	writeFlags(cmd, &o)
+	cmd.Flags().StringVar(&q.gitBranch, "branch", "", "accept all that was proposed on the git branch `NAME`")
+	cmd.Flags().StringVar(&q.why, "why", "", "why you agree, as `TEXT` that is kept as a comment")
+	cmd.Flags().BoolVar(&q.yes, "yes", false, "accept even if values have moved since")
+	writeFlags(cmd, &q.options)
 	complete.Flag(cmd, "branch", c.completing(complete.GitBranchesWithProposals))
 	return cmd
 }
 
-// acceptance accepts one proposal, or those of a git branch.
-type acceptance func(ctx context.Context, a *app.App, yes bool, o app.WriteOptions) (answers.Receipt, error)
+// acceptance asks to accept one proposal, or those of a git branch.
+type acceptance struct {
+	proposal, gitBranch, why string
+	wholeBranch, yes         bool
+	options                  app.WriteOptions
+}
 
-// acceptOrAsk runs accept. If that is refused because values have moved, and somebody is there, it shows them and asks.
-func (c *cli) acceptOrAsk(yes bool, o app.WriteOptions, accept acceptance) error {
+func (q acceptance) write(ctx context.Context, a *app.App) (answers.Receipt, error) {
+	if q.wholeBranch {
+		return a.AcceptBranch(ctx, q.gitBranch, q.why, q.yes, q.options)
+	}
+	return a.Accept(ctx, q.proposal, q.why, q.yes, q.options)
+}
+
+// proposals lists what write would accept. It is never nil.
+func (q acceptance) proposals(ctx context.Context, a *app.App) ([]answers.DecisionPage, error) {
+	if q.wholeBranch {
+		found, err := a.ProposalsFrom(ctx, q.gitBranch)
+		return append([]answers.DecisionPage{}, found.Own...), err
+	}
+	page, err := a.Decision(ctx, q.proposal)
+	return []answers.DecisionPage{page}, err
+}
+
+// acceptOrAsk accepts. If that is refused because values have moved, and somebody is there, it shows the proposals and asks.
+func (c *cli) acceptOrAsk(q acceptance) error {
 	a, err := c.openForCheck()
 	if err != nil {
 		return err
 	}
-	write := func(ctx context.Context, a *app.App) (answers.Receipt, error) { return accept(ctx, a, yes, o) }
-	receipt, err := query(c, a, write)
+	receipt, err := query(c, a, q.write)
 	if refused := err; model.CodeOf(refused) == codes.ValuesMoved && c.canAsk() {
-		if err := c.showMoved(a, accept); err != nil {
+		if q.options.Shown, err = query(c, a, q.proposals); err != nil {
 			return err
 		}
-		if yes = c.confirm("Accepting overwrites the newer values.", "Accept all the same?"); !yes {
+		c.progress.Stop()
+		if err := terminal.Print(c.Err, func(p *view.Page) { view.ToAccept(p, q.options.Shown) }); err != nil {
+			return err
+		}
+		if q.yes = c.confirm("Accepting overwrites the newer values.", "Accept all the same?"); !q.yes {
 			return refused
 		}
-		receipt, err = query(c, a, write)
+		receipt, err = query(c, a, q.write)
 	}
 	if err != nil {
 		return err
 	}
 	return answer(c, receipt, view.Acceptance)
-}
-
-// showMoved prints what has moved under each proposal that accept covers. A refusal names only the first, so a dry run finds them.
-func (c *cli) showMoved(a *app.App, accept acceptance) error {
-	proposals, err := query(c, a, func(ctx context.Context, a *app.App) (pages []answers.DecisionPage, err error) {
-		preview, err := accept(ctx, a, true, app.WriteOptions{DryRun: true})
-		for _, d := range preview.Decisions {
-			page, err := a.Decision(ctx, string(d.ID))
-			if err != nil {
-				return nil, err
-			}
-			pages = append(pages, page)
-		}
-		return pages, err
-	})
-	if err != nil {
-		return err
-	}
-	c.progress.Stop()
-	return terminal.Print(c.Err, func(p *view.Page) { view.Moved(p, proposals) })
 }
 
 func (c *cli) reject() *cobra.Command {

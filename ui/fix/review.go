@@ -17,7 +17,8 @@ func init() {
 			MCP: "if it is still right, it takes --yes" + forTheUser,
 			UI:  "read what has moved, and if it is still right, press " + keys.For(keys.Confirm) + " again",
 		}),
-		codes.ProposalStale: plain("reject it, and if it is also right for the merged element, propose it again there"),
+		codes.ProposalChanged: plain("nothing was accepted: read it again, and accept it if it is still right"),
+		codes.ProposalStale:   plain("reject it, and if it is also right for the merged element, propose it again there"),
 		codes.NotForAgents: fixed(Words{
 			CLI: "ask the user to do it, or say what is wrong with `precedent comment`",
 			MCP: "ask the user to do it, or say what is wrong with the comment tool",

@@ -97,15 +97,22 @@ func (p *Page) howToReview(margin int, id model.DecisionID) {
 	p.hang(indent(margin+2), command("precedent reject "+text.ShortID(id)+` --why "…"`))
 }
 
-// Moved prints the values that have changed since each of some proposals was made.
-func Moved(p *Page, proposals []answers.DecisionPage) {
+// ToAccept prints the proposals that a person is asked about: their words, the values that have moved, and what they change.
+func ToAccept(p *Page, proposals []answers.DecisionPage) {
 	for i := range proposals {
-		if d := &proposals[i]; len(d.Moved) > 0 {
-			p.say(append(cite(d.DecisionRef), plain(" was proposed before these changes:"))...)
+		d := &proposals[i]
+		p.say(cite(d.DecisionRef)...)
+		p.prose(2, d.Rationale)
+		p.refs(2, d.Refs)
+		if len(d.Moved) > 0 {
+			p.say(plain("It was proposed before these changes:"))
 			p.changes(2, d.Moved)
-			p.say(plain("Accepting it makes these:"))
+		}
+		if len(d.Changes) > 0 {
+			p.say(plain("Accepting it makes these changes:"))
 			p.changes(2, d.Changes)
 		}
+		p.blank()
 	}
 }
 

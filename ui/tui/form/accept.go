@@ -20,7 +20,7 @@ func Accept(env *view.Env, proposal model.DecisionID) view.View {
 			return env.App.Accept(ctx, id, "", true, app.WriteOptions{DryRun: true})
 		},
 		write: func(ctx context.Context, agreed *forecast) (answers.Receipt, error) {
-			return env.App.Accept(ctx, id, "", len(agreed.decision.Moved) > 0, app.WriteOptions{})
+			return env.App.Accept(ctx, id, "", len(agreed.decision.Moved) > 0, app.WriteOptions{Shown: []answers.DecisionPage{*agreed.decision}})
 		},
 		written: func(r *answers.Receipt) { env.Say("Accepted: " + r.Decisions[0].Title) },
 	}).ready()
