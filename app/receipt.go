@@ -169,14 +169,17 @@ func (w *writing) comingBack(c plan.Change) (changes []answers.Change) {
 	return changes
 }
 
-// isRule reports whether a decision is prose that stays in force until something replaces it. A revert is
-// not, although one that is reviewed, or that only puts paths back, has a state as a rule does.
+// isRule reports whether a decision is prose that stays in force until something replaces it. A revert or
+// a resolution is not, although one that is reviewed, or that only sets paths, has a state as a rule does.
 func isRule(d *model.Decision) bool {
 	if d.IsRevert() {
 		return false
 	}
 	if d.Has(model.RuleMark) || d.Has(model.UpkeepMark) {
 		return d.Has(model.RuleMark)
+	}
+	if len(d.Supersedes) > len(d.Targets) { // it joins several heads of one element
+		return false
 	}
 	effects := d.Effects(d.Roles(nil), nil)
 	decidesAValue := func(e model.Effect) bool { return !e.Key.IsState() && !e.Key.IsBookkeeping() }

@@ -110,7 +110,7 @@ func stillDisputed(value *answers.BranchValue) error {
 func undoneBy(b *answers.Branch, value *answers.BranchValue, result string, w *writing) (changes []answers.Change) {
 	var seen []model.DecisionID
 	for _, side := range value.Sides.Setters() {
-		if side.Value != result && !slices.Contains(seen, side.By) {
+		if side.Value != result && !slices.Contains(seen, side.By) && !w.onlyReliesOn(value, side) {
 			seen = append(seen, side.By)
 			for _, by := range w.decisionRefs(seen[len(seen)-1:]) {
 				changes = append(changes, answers.Change{Element: b.ElementRef, Slot: value.Slot, Before: side.Value, After: result, By: &by})
@@ -118,4 +118,14 @@ func undoneBy(b *answers.Branch, value *answers.BranchValue, result string, w *w
 		}
 	}
 	return changes
+}
+
+// onlyReliesOn reports whether a side disputes a value without having set it, as a new rule disputes the status of an
+// element that another side retired.
+func (r *reading) onlyReliesOn(value *answers.BranchValue, side derive.SideValue) bool {
+	d, ok := r.Find(side.By)
+	if !ok || side.Value != value.Before || value.ValueKey == model.NameKey {
+		return false
+	}
+	return !slices.ContainsFunc(r.Event(d.Serial).Decision.FinalWrites(), func(w model.Write) bool { return w.Key.Key == value.Key })
 }

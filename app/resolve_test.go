@@ -253,3 +253,25 @@ func TestWhatASideDecidedUnderANewNameIsOnThatSide(t *testing.T) {
 	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Mine.", Choice: answers.Choice{Take: head.ID}}, plainly))
 	expect(t, "storage", sure(ann.Element(t.Context(), "Basket", nowadays, 0)).Values[0].Value, "postgres")
 }
+
+func TestAResolutionUndoesOnlyWhatWasSetAndIsNoRule(t *testing.T) {
+	ann, bob, ctx := newDesk(t, "ann"), newDesk(t, "bob"), t.Context()
+	ann.decide("cart", "Cart", "a=1")
+	ann.decide("mail", "Mail", "a=1", "paths=src")
+	meet(ann, bob)
+	retired := sure(ann.Retire(ctx, "Cart", "Gone.", plainly)).Decisions[0]
+	bob.decide("never log", "Cart")
+	web := sure(ann.EditPaths(ctx, []app.PathsEdit{{Element: "Mail", Add: []string{"web"}}}, plainly)).Decisions[0]
+	sure(bob.EditPaths(ctx, []app.PathsEdit{{Element: "Mail", Add: []string{"lib"}}}, plainly))
+	meet(ann, bob)
+	_, err := ann.Rename(ctx, "Cart", "Basket", "Clearer.", plainly)
+	expect(t, "the element that a refusal names", model.RefusalOf(err).Details.ElementName.Name, "Cart")
+
+	take := func(element string, head model.DecisionID) answers.Recorded {
+		return sure(ann.Resolve(ctx, app.Resolution{Element: element, Choice: answers.Choice{Take: head}, Why: "Agreed."}, plainly)).Decisions[0]
+	}
+	expect(t, "undone on Cart", changesOf(take("Cart", retired.ID).Undone), []string{"“never log”: in force -> "})
+	settled := take("Mail", web.ID)
+	expect(t, "undone on Mail", changesOf(settled.Undone), []string{"paths: src,lib -> src,web"})
+	expect(t, "a rule in the receipt and on its page", []bool{settled.Rule, ann.page(settled.ID).Rule}, []bool{false, false})
+}

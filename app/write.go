@@ -63,7 +63,8 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 	if err = cmp.Or(actorErr, err); err != nil {
 		return receipt, err
 	}
-	work := func(r *graph.Reader, lines io.Writer) error {
+	work := func(r *graph.Reader, lines io.Writer) (err error) {
+		defer func() { nameRefusedElement(r, err) }()
 		if _, err := a.store.Writer(); err != nil {
 			return err
 		}
@@ -103,6 +104,13 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 	}
 	receipt.DryRun = o.DryRun
 	return receipt, nil
+}
+
+// nameRefusedElement adds the name to a refusal that gives an element only by its id.
+func nameRefusedElement(r *graph.Reader, err error) {
+	if refusal, ok := errors.AsType[*model.Refusal](err); ok && refusal.Details.Element != "" {
+		refusal.Details.ElementName = r.Name(refusal.Details.Element).Shown()
+	}
 }
 
 // Write is a change that may be a project's first, and so may have to make its store.

@@ -24,10 +24,12 @@ type Refusal struct {
 
 // Details are the facts of a refusal. Only those that its fix needs are set.
 type Details struct {
-	Element  ElementID  `json:"element_id,omitempty"`
-	Decision DecisionID `json:"decision_id,omitempty"`
-	Install  InstallID  `json:"install_id,omitempty"`
-	Path     string     `json:"path,omitempty"`
+	Element ElementID `json:"element_id,omitempty"`
+	// ElementName is the name of Element, where that is known. It is for the wording of a fix.
+	ElementName Name       `json:"-"`
+	Decision    DecisionID `json:"decision_id,omitempty"`
+	Install     InstallID  `json:"install_id,omitempty"`
+	Path        string     `json:"path,omitempty"`
 	// Remote is a URL that somebody else has named.
 	Remote string `json:"remote,omitempty"`
 	// Property is the key of a property. Link is a link's kind and target, as in "USES datastore:Redis".

@@ -62,8 +62,9 @@ func (r *Report) Refusal() error {
 	for i := range r.Disputes {
 		names = append(names, r.Disputes[i].String())
 	}
+	first := r.Disputes[0].ElementRef
 	return model.Refuse(codes.OpenBranch, "this change touches what is disputed: %.300s", strings.Join(names, ", ")).
-		About(model.Details{Element: r.Disputes[0].ID})
+		About(model.Details{Element: first.ID, ElementName: model.Name{Kind: first.Kind, Name: first.Name}})
 }
 
 // Run looks at a change. Unless the request names a range, that includes what is not yet committed.

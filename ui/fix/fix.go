@@ -8,8 +8,10 @@ import (
 	"cmp"
 	"maps"
 
+	"precedent/app/answers"
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/text"
 )
 
 // Words is one fix, as each front end says it.
@@ -49,4 +51,9 @@ const forTheUser = " (on the command line, for the user to run)"
 func command(text string) entry { return fixed(Words{CLI: text, MCP: text + forTheUser, UI: text}) }
 
 // element is the refusal's element, as a command or a tool takes it.
-func element(f model.Details) string { return cmp.Or(string(f.Element), "ELEMENT") }
+func element(f model.Details) string {
+	if f.ElementName.Name == "" {
+		return cmp.Or(string(f.Element), "ELEMENT")
+	}
+	return text.Argument(answers.ElementRef{ID: f.Element, Kind: f.ElementName.Kind, Name: f.ElementName.Name})
+}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"precedent/app/answers"
 	"precedent/model"
@@ -11,6 +13,22 @@ import (
 
 // ShortID is the start of a decision's id. It is enough for people, and every command accepts it.
 func ShortID(id model.DecisionID) string { return fmt.Sprintf("%.10s", id) }
+
+// Argument names an element in a command that is offered for copying. It uses the id if some
+// shell would act on the name, even between double quotes.
+func Argument(e answers.ElementRef) string {
+	name := e.String()
+	risky := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :._/-", r)
+	}
+	switch {
+	case strings.ContainsFunc(name, risky) || strings.HasPrefix(name, "-") || model.ParseName(name).ID() != e.ID:
+		return string(e.ID)
+	case strings.Contains(name, " "):
+		return `"` + name + `"`
+	}
+	return name
+}
 
 // ElementName is an element's name without its kind, or its id if no decision here has named it.
 func ElementName(e answers.ElementRef) string { return cmp.Or(e.Name, string(e.ID)) }

@@ -54,7 +54,7 @@ func (p *Page) branch(b *answers.Branch) {
 		p.hang(indent(4), dim.of("and "+text.Count(b.OmittedValues, "more value")))
 	}
 	p.blank()
-	resolve := "precedent resolve " + argument(b.ElementRef)
+	resolve := "precedent resolve " + text.Argument(b.ElementRef)
 	if b.Compatible {
 		p.hang(indent(2), green.of("The sides are compatible."), plain(" Keep what each of them changed:"))
 		p.hang(indent(4), command(resolve+` --keep-all --why "…"`))

@@ -53,7 +53,7 @@ func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 		p.hang(line{yellow.of("  ! ")}, plain("Its files moved to "+export.Several(item.MovedTo, namesInParagraph, ", ")+". To record that: "), command("precedent paths --fix"))
 	}
 	if item.MovedOut != "" {
-		p.hang(line{yellow.of("  ! ")}, plain(item.MovedOut+" was moved out of its paths. To keep it, add it with: "), command("precedent paths "+argument(item.ElementRef)+" --add PATTERN"))
+		p.hang(line{yellow.of("  ! ")}, plain(item.MovedOut+" was moved out of its paths. To keep it, add it with: "), command("precedent paths "+text.Argument(item.ElementRef)+" --add PATTERN"))
 	}
 	if item.Warning != "" {
 		p.hang(line{yellow.of("  ! ")}, plain(item.Warning))
@@ -66,7 +66,7 @@ func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 		p.hang(indent(2), dim.of("Its paths are in the repository "+item.PathsIn+"."))
 	}
 	if item.OmittedLinks > 0 {
-		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedLinks, "more link")+": "), command("precedent show "+argument(item.ElementRef)))
+		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedLinks, "more link")+": "), command("precedent show "+text.Argument(item.ElementRef)))
 	}
 	p.briefComments(2, item.Comments)
 	standing, notes := reasons(item)
@@ -83,6 +83,6 @@ func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 	}
 	if item.OmittedWhy > 0 {
 		p.blank()
-		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedWhy, "more decision")+": "), command("precedent history "+argument(item.ElementRef)))
+		p.hang(indent(2), dim.of("and "+text.Count(item.OmittedWhy, "more decision")+": "), command("precedent history "+text.Argument(item.ElementRef)))
 	}
 }

@@ -122,7 +122,7 @@ func (c *comment) dispute(b *answers.Branch) {
 	}
 	c.section("#### ⚠ "+export.Short(b.String())+" is disputed",
 		"Teammates decided this differently, without seeing each other's decisions. "+
-			"The check fails until someone settles it with `precedent resolve "+argument(b.ElementRef)+"`.",
+			"The check fails until someone settles it with `precedent resolve "+text.Argument(b.ElementRef)+"`.",
 		strings.Join(sides, "\n"))
 }
 
@@ -147,7 +147,7 @@ func (c *comment) stranded(r *check.Report) {
 	}
 	var lines []string
 	for _, d := range r.Stranded[:min(len(r.Stranded), maxListed)] {
-		fate := "If its files are gone for good, run `precedent paths " + argument(d.ElementRef) + " --remove PATTERN` after the merge."
+		fate := "If its files are gone for good, run `precedent paths " + text.Argument(d.ElementRef) + " --remove PATTERN` after the merge."
 		if len(d.MovedTo) > 0 {
 			fate = "Its files moved to " + codeList(d.MovedTo) + ", and `precedent paths --fix` records that."
 		}
@@ -180,7 +180,7 @@ func (c *comment) element(item *answers.ContextItem, files []string, disputeShow
 	} else if item.Warning != "" {
 		warning = "> ⚠ " + export.Markdown(shorten(item.Warning, 600))
 		for _, e := range item.Branches {
-			warning += " To settle it: `precedent resolve " + argument(e) + "`."
+			warning += " To settle it: `precedent resolve " + text.Argument(e) + "`."
 		}
 	}
 	var standing, deadEnds []string
@@ -201,7 +201,7 @@ func (c *comment) element(item *answers.ContextItem, files []string, disputeShow
 		paragraphs = append(paragraphs, "Dead ends and notes:", strings.Join(deadEnds, "\n"))
 	}
 	if omitted > 0 {
-		paragraphs = append(paragraphs, "*And "+text.Count(omitted, "more decision")+":* `precedent history "+argument(item.ElementRef)+"`")
+		paragraphs = append(paragraphs, "*And "+text.Count(omitted, "more decision")+":* `precedent history "+text.Argument(item.ElementRef)+"`")
 	}
 	c.section(paragraphs...)
 }

@@ -64,5 +64,5 @@ func (p *Page) branchWarning(e answers.ElementRef) {
 }
 
 func resolveCommand(e answers.ElementRef) line {
-	return line{plain("To settle it: "), command("precedent resolve " + argument(e))}
+	return line{plain("To settle it: "), command("precedent resolve " + text.Argument(e))}
 }

@@ -129,7 +129,7 @@ func PathsEdited(p *Page, r answers.Receipt) {
 func PathsOf(p *Page, l paths.Listing) {
 	p.say(elementName(l.ElementRef)...)
 	if len(l.Paths) == 0 {
-		Say(p, "It governs no files. To change that: `precedent paths "+argument(l.ElementRef)+" --add PATTERN`")
+		Say(p, "It governs no files. To change that: `precedent paths "+text.Argument(l.ElementRef)+" --add PATTERN`")
 	}
 	var rows []row
 	for _, pattern := range l.Paths {

@@ -175,7 +175,7 @@ func (p *Page) newElements(created []answers.NewElement) {
 	doubtful := slices.DeleteFunc(slices.Clone(created), func(e answers.NewElement) bool { return len(e.Similar) == 0 })
 	for _, e := range doubtful[:min(len(doubtful), maxListed)] {
 		p.hang(line{yellow.of("! ")}, plain(e.String()+" is new, and looks like "+names(e.Similar)+". If they are one thing: "),
-			command("precedent merge "+argument(e.ElementRef)+" "+argument(e.Similar[0])+` --why "A misspelling"`))
+			command("precedent merge "+text.Argument(e.ElementRef)+" "+text.Argument(e.Similar[0])+` --why "A misspelling"`))
 	}
 	p.leftOut(len(doubtful)-maxListed, "more near-duplicate", "--json")
 }

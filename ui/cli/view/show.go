@@ -159,14 +159,14 @@ func (p *Page) elementPage(e *answers.Element) {
 		p.table(2, linkRows(incoming[:min(len(incoming), maxListed)]))
 	}
 	if more := e.LinksIn - maxListed; more > 0 {
-		p.hang(indent(2), dim.of("and "+text.Number(more)+" more: "), command("precedent graph "+argument(e.ElementRef)+" --in --depth 1"))
+		p.hang(indent(2), dim.of("and "+text.Number(more)+" more: "), command("precedent graph "+text.Argument(e.ElementRef)+" --in --depth 1"))
 	}
 	p.commentSection(e.Comments)
 	p.blank()
 	for _, branch := range e.Branches {
 		p.branchWarning(branch)
 	}
-	p.say(dim.of("For the reasons: "), command("precedent history "+argument(e.ElementRef)))
+	p.say(dim.of("For the reasons: "), command("precedent history "+text.Argument(e.ElementRef)))
 }
 
 func linkRows(links []answers.Link) []row {

@@ -11,6 +11,7 @@ import (
 
 	"precedent/app/answers"
 	"precedent/model"
+	"precedent/ui/text"
 )
 
 func drawn(t *testing.T, width int, draw func(*Page)) string {
@@ -102,18 +103,18 @@ func TestWrappingLosesNothingAndFits(t *testing.T) {
 
 func TestArgumentIsSafeInAnyShell(t *testing.T) {
 	for name, want := range map[string]string{"Cart": "service:Cart", "Event bus": `"service:Event bus"`, "カート": "service:カート"} {
-		if got := argument(element("service", name)); got != want {
+		if got := text.Argument(element("service", name)); got != want {
 			t.Errorf("%q gave %s, not %s", name, got, want)
 		}
 	}
 	for _, name := range []string{"$(date)", "`date`", `a"b`, "a'b", "a;b", "a&b", "%PATH%", "a!b", "a\nb", "a\u202eb", "a“b"} {
-		if e := element("service", name); argument(e) != string(e.ID) {
-			t.Errorf("%q gave %s, not its id", name, argument(e))
+		if e := element("service", name); text.Argument(e) != string(e.ID) {
+			t.Errorf("%q gave %s, not its id", name, text.Argument(e))
 		}
 	}
 	for _, e := range []answers.ElementRef{element("--store", "x"), element("a:b", "c")} {
-		if argument(e) != string(e.ID) {
-			t.Errorf("%s would not be read back as itself", argument(e))
+		if text.Argument(e) != string(e.ID) {
+			t.Errorf("%s would not be read back as itself", text.Argument(e))
 		}
 	}
 }

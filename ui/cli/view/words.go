@@ -2,7 +2,6 @@ package view
 
 import (
 	"strings"
-	"unicode"
 
 	"precedent/app/answers"
 	"precedent/model"
@@ -15,22 +14,6 @@ func shorten(s string, length int) string {
 		return string(runes[:length]) + "…"
 	}
 	return s
-}
-
-// argument names an element in a command that is offered for copying. It uses the id if some
-// shell would act on the name, even between double quotes.
-func argument(e answers.ElementRef) string {
-	name := e.String()
-	risky := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :._/-", r)
-	}
-	switch {
-	case strings.ContainsFunc(name, risky) || strings.HasPrefix(name, "-") || model.ParseName(name).ID() != e.ID:
-		return string(e.ID)
-	case strings.Contains(name, " "):
-		return `"` + name + `"`
-	}
-	return name
 }
 
 func elementName(e answers.ElementRef) line {
