@@ -368,3 +368,22 @@ func TestAProposalIsFoundFromTheFilesThatItProposes(t *testing.T) {
 	sure(d.Retract(t.Context(), string(idea.ID), "A slip.", plainly))
 	expect(t, "once it is retracted", found(), []string(nil))
 }
+
+func TestToProposeWhatIsInForceIsARetry(t *testing.T) {
+	d := newDesk(t, "ann")
+	propose := func(e app.Entry) answers.Recorded {
+		e.Propose = true
+		return sure(d.Record(t.Context(), e, plainly)).Decisions[0]
+	}
+	redis := entry("redis", "Cart", "storage=redis")
+	for _, e := range []app.Entry{redis, entry("never log", "Cart")} {
+		sure(d.Record(t.Context(), e, plainly))
+		again := sure(d.Record(t.Context(), e, plainly)).Decisions[0]
+		expect(t, e.Title, propose(e), again)
+	}
+	sure(d.Rename(t.Context(), "Cart", "Basket", "Clearer.", plainly))
+	expect(t, "a retry after a rename", propose(redis).Retry, true)
+	expect(t, "waiting", sure(d.Status(t.Context())).Proposals, 0)
+	d.decide("postgres", "Basket", "storage=postgres")
+	expect(t, "once it is replaced", propose(redis).Standing, model.Proposed)
+}

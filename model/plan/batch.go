@@ -72,6 +72,9 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy, lines 
 			return nil, blame(i, err)
 		}
 		b.lastItem[all[i].FirstWordingID()] = i
+		if direct := all[i].withoutReview; direct != nil {
+			b.lastItem[direct.FirstWordingID()] = i
+		}
 	}
 	b.Items = make([]Planned, 0, len(all))
 	for i, c := range all {
@@ -149,6 +152,12 @@ func (b *batch) held(w model.Write) derive.Written {
 
 // place records one decision on top of the heads, unless it is a retry.
 func (b *batch) place(item int, c *compiled) error {
+	if c.proposed {
+		// What may not be recorded again may still be proposed, so a refusal does not count here.
+		if known, _ := b.retryOf(item, c.withoutReview); known != nil {
+			return b.retry(c.withoutReview, known)
+		}
+	}
 	if known, err := b.retryOf(item, c); err != nil {
 		return err
 	} else if known != nil {

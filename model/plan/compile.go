@@ -26,6 +26,8 @@ type compiled struct {
 	variants int
 	// underNewNames is the same item with renames followed, where the log holds it under the old names.
 	underNewNames *compiled
+	// withoutReview is set if the item is only to be proposed. It is the same item as it would be recorded at once, which has another id.
+	withoutReview *compiled
 	// ownMutations counts the mutations that come from the draft.
 	ownMutations int
 
@@ -51,7 +53,7 @@ func (b *batch) compile(item *Item) (*compiled, error) {
 	if c.forwarded {
 		if final, err = b.compileNames(item, true); err != nil {
 			return nil, err
-		} else if b.isRecorded(c.ID) && c.ID != final.ID {
+		} else if c.ID != final.ID && (b.isRecorded(c.ID) || c.proposed && b.isRecorded(c.withoutReview.ID)) {
 			c.underNewNames = final
 		} else {
 			c = final
@@ -105,6 +107,12 @@ func (b *batch) compileNames(item *Item, follow bool) (*compiled, error) {
 	c.Summary = strings.Join(c.summary, "; ")
 	c.ID = c.ContentID()
 	c.spelled, c.called, c.summary = nil, nil, nil // they would be much of a large batch's memory
+	if c.proposed {
+		direct := *c
+		direct.proposed, direct.Mutations = false, c.Mutations[:len(c.Mutations)-1] // the last is the mark of review
+		direct.ID = direct.ContentID()
+		c.withoutReview = &direct
+	}
 	return c, nil
 }
 
