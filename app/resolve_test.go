@@ -265,7 +265,7 @@ func TestAResolutionUndoesOnlyWhatWasSetAndIsNoRule(t *testing.T) {
 	sure(bob.EditPaths(ctx, []app.PathsEdit{{Element: "Mail", Add: []string{"lib"}}}, plainly))
 	meet(ann, bob)
 	_, err := ann.Rename(ctx, "Cart", "Basket", "Clearer.", plainly)
-	expect(t, "the element that a refusal names", model.RefusalOf(err).Details.ElementName.Name, "Cart")
+	expect(t, "the element that a refusal names", model.RefusalOf(err).ElementName.Name, "Cart")
 
 	take := func(element string, head model.DecisionID) answers.Recorded {
 		return sure(ann.Resolve(ctx, app.Resolution{Element: element, Choice: answers.Choice{Take: head}, Why: "Agreed."}, plainly)).Decisions[0]

@@ -108,8 +108,8 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 
 // nameRefusedElement adds the name to a refusal that gives an element only by its id.
 func nameRefusedElement(r *graph.Reader, err error) {
-	if refusal, ok := errors.AsType[*model.Refusal](err); ok && refusal.Details.Element != "" {
-		refusal.Details.ElementName = r.Name(refusal.Details.Element).Shown()
+	if refusal, ok := errors.AsType[*model.Refusal](err); ok && refusal.Element != "" {
+		refusal.ElementName = r.Name(refusal.Element).Shown()
 	}
 }
 
