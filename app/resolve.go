@@ -23,6 +23,7 @@ var ErrHeadsMoved = errors.New("the heads have moved")
 // for every value that any side touched.
 func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (answers.Receipt, error) {
 	var undone []answers.Change
+	res.Set = a.assignmentsFromTop(res.Set)
 	typed := slices.Concat([]string{res.Title}, res.Set, slices.Collect(maps.Values(res.Picks)))
 	receipt, err := a.recordWithReason(ctx, res.Why, typed, o, func(w *writing) ([]plan.Item, error) {
 		if err := w.skipReview("settle a branch"); err != nil {
@@ -109,7 +110,7 @@ func stillDisputed(value *answers.BranchValue) error {
 func undoneBy(b *answers.Branch, value *answers.BranchValue, result string, w *writing) (changes []answers.Change) {
 	var seen []model.DecisionID
 	for _, side := range value.Sides.Setters() {
-		if side.Value != result && !slices.Contains(seen, side.By) {
+		if side.Value != result && !slices.Contains(seen, side.By) && !w.onlyReliesOn(value, side) {
 			seen = append(seen, side.By)
 			for _, by := range w.decisionRefs(seen[len(seen)-1:]) {
 				changes = append(changes, answers.Change{Element: b.ElementRef, Slot: value.Slot, Before: side.Value, After: result, By: &by})
@@ -117,4 +118,14 @@ func undoneBy(b *answers.Branch, value *answers.BranchValue, result string, w *w
 		}
 	}
 	return changes
+}
+
+// onlyReliesOn reports whether a side disputes a value without having set it, as a new rule disputes the status of an
+// element that another side retired.
+func (r *reading) onlyReliesOn(value *answers.BranchValue, side derive.SideValue) bool {
+	d, ok := r.Find(side.By)
+	if !ok || side.Value != value.Before || value.ValueKey == model.NameKey {
+		return false
+	}
+	return !slices.ContainsFunc(r.Event(d.Serial).Decision.FinalWrites(), func(w model.Write) bool { return w.Key.Key == value.Key })
 }

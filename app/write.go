@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
+	"sync"
 
 	"precedent/app/answers"
 	"precedent/graph"
@@ -41,6 +43,8 @@ type writing struct {
 	writer plan.Writer
 	// review says why what this writer records is only proposed. It is empty if it is not.
 	review string
+	// shown has WriteOptions.Shown by id, and is nil if that is.
+	shown map[model.DecisionID]*answers.DecisionPage
 
 	// warnings and subject are for the receipt.
 	warnings []string
@@ -50,15 +54,17 @@ type writing struct {
 // write is the one way in: the front end calls it, package plan builds the events, the log appends them, and the graph catches up.
 func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([]plan.Item, error)) (receipt answers.Receipt, err error) {
 	log.PrepareKeys()
-	actor, err := a.Actor(ctx)
-	if err != nil {
-		return receipt, err
-	}
+	var actor string
+	var actorErr error
+	var asking sync.WaitGroup // both may ask git
+	asking.Go(func() { actor, actorErr = a.Actor(ctx) })
 	origin, review, err := a.origin(ctx, o)
-	if err != nil {
+	asking.Wait()
+	if err = cmp.Or(actorErr, err); err != nil {
 		return receipt, err
 	}
-	work := func(r *graph.Reader, lines io.Writer) error {
+	work := func(r *graph.Reader, lines io.Writer) (err error) {
+		defer func() { nameRefusedElement(r, err) }()
 		if _, err := a.store.Writer(); err != nil {
 			return err
 		}
@@ -66,7 +72,7 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 		if err != nil {
 			return err
 		}
-		w := &writing{reading: newReading(r), world: graph.World{Reader: r}, me: me, review: review, writer: plan.Writer{
+		w := &writing{reading: newReading(r), world: graph.World{Reader: r}, me: me, review: review, shown: byID(o.Shown), writer: plan.Writer{
 			Install: me.Install, Owns: me.Owns, Actor: actor, Origin: origin, Now: a.options.Now(), Last: r.Shard(me.Install).Last, Clock: r.Clock(),
 		}}
 		items, err := build(w)
@@ -98,6 +104,13 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 	}
 	receipt.DryRun = o.DryRun
 	return receipt, nil
+}
+
+// nameRefusedElement adds the name to a refusal that gives an element only by its id.
+func nameRefusedElement(r *graph.Reader, err error) {
+	if refusal, ok := errors.AsType[*model.Refusal](err); ok && refusal.Element != "" {
+		refusal.ElementName = r.Name(refusal.Element).Shown()
+	}
 }
 
 // Write is a change that may be a project's first, and so may have to make its store.
