@@ -48,14 +48,16 @@ func (a *App) BranchesInParts(ctx context.Context, q BranchQuery) answers.Parts[
 
 // BranchHeads lists the first open branches by their heads alone, which is much quicker than Branches.
 func (a *App) BranchHeads(ctx context.Context, limit int) ([]answers.BranchHeads, error) {
-	return read(ctx, a, current, func(r *reading) ([]answers.BranchHeads, error) {
-		open := []answers.BranchHeads{}
-		err := eachRun(r, pageOf(slices.Collect(r.Branched()), Page{Limit: limit}), graph.Light, (*reading).branchHeads, func(run []answers.BranchHeads) error {
-			open = append(open, run...)
-			return nil
-		})
-		return open, err
+	return read(ctx, a, current, func(r *reading) ([]answers.BranchHeads, error) { return r.firstBranches(limit) })
+}
+
+func (r *reading) firstBranches(limit int) ([]answers.BranchHeads, error) {
+	open := []answers.BranchHeads{}
+	err := eachRun(r, pageOf(slices.Collect(r.Branched()), Page{Limit: limit}), graph.Light, (*reading).branchHeads, func(run []answers.BranchHeads) error {
+		open = append(open, run...)
+		return nil
 	})
+	return open, err
 }
 
 func (r *reading) branchHeads(id *model.ElementID) answers.BranchHeads {

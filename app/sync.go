@@ -22,8 +22,19 @@ const RemoteJob = "remote"
 // Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
 // Problems, and the run is valid either way. With no remote it does nothing.
 func (a *App) Sync(ctx context.Context) (answers.SyncRun, error) {
-	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Sync(ctx) })
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Sync(ctx) }, listWhatNeedsAttention)
 }
+
+// branchesAfterSync bounds the branches that a sync lists. Its count is of them all.
+const branchesAfterSync = 50
+
+func listWhatNeedsAttention(r *reading, run *answers.SyncRun) (err error) {
+	run.FutureDated = len(r.Misdated())
+	run.FirstBranches, err = r.firstBranches(branchesAfterSync)
+	return err
+}
+
+func listNothing(*reading, *answers.SyncRun) error { return nil }
 
 // Poll is Sync for the background. On S3 it makes one cheap request if nobody has announced news, and
 // lists the whole bucket only now and then.
@@ -32,12 +43,12 @@ func (a *App) Poll(ctx context.Context) (answers.SyncRun, error) {
 	if last, _ := a.LastSync(); last == nil && remote.HasSynced(a.store) || last != nil && len(last.Problems) > 0 {
 		return a.Sync(ctx)
 	}
-	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) })
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) }, listNothing)
 }
 
 // Pull is Sync without the push.
 func (a *App) Pull(ctx context.Context) (answers.SyncRun, error) {
-	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Pull(ctx) })
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Pull(ctx) }, listNothing)
 }
 
 // PackingDue reports whether Pack has work to do. It needs neither the network nor the projection.
@@ -59,7 +70,8 @@ func (a *App) Pack(ctx context.Context) error {
 	return replica.Pack(ctx, shardsAtATime)
 }
 
-func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report) (answers.SyncRun, error) {
+// sync does work on the remote, and then has list add to the run from the graph that results.
+func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report, list func(*reading, *answers.SyncRun) error) (answers.SyncRun, error) {
 	started := time.Now()
 	run := answers.SyncRun{At: a.options.Now(), Arrived: []answers.Arrival{}}
 	var report remote.Report
@@ -69,14 +81,15 @@ func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report)
 		run.Remote, err = a.Remote()
 	}
 	url := run.Remote
-	exchange := func() {
+	exchange := func() (pulled bool) {
 		if url != "" {
 			report, err = a.exchange(ctx, url, work)
 		}
+		return len(report.Arrived) > 0
 	}
 	caughtUp := a.graph.ReadAfter(ctx, exchange, func(r *graph.Reader) error {
 		run.Conflicts = r.Counts().Branches
-		return nil
+		return list(newReading(r), &run)
 	})
 	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
 	at, _ := backends.Parse(url) // exchange has reported a bad URL

@@ -94,11 +94,12 @@ func TestReadersKeepTheOldGraphDuringALargePull(t *testing.T) {
 		matches(t, other(p), events[:6])
 		reads++
 	}
-	pull := func() {
+	pull := func() bool {
 		land(t, p, events[5])
 		same(t, "events after a small part has landed", eventsSeen(t, other(p)), 6)
 		land(t, p, events[6:]...)
 		matches(t, other(p), events[:6])
+		return true
 	}
 	must(t, p.ReadAfter(t.Context(), pull, func(r *Reader) error {
 		same(t, "events for the one who pulled", r.Counts().Events, 60)
@@ -116,9 +117,10 @@ func TestReadersKeepTheOldGraphDuringALargePull(t *testing.T) {
 func TestAFirstPullDoesNotShowAnEmptyGraph(t *testing.T) {
 	p := loaded(t, nil)
 	p.bulkBytes = 4 << 10
-	must(t, p.ReadAfter(t.Context(), func() {
+	must(t, p.ReadAfter(t.Context(), func() bool {
 		land(t, p, chain("word", 60)...)
 		same(t, "events", eventsSeen(t, other(p)), 60)
+		return true
 	}, func(*Reader) error { return nil }))
 }
 

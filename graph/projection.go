@@ -64,13 +64,17 @@ const pullJob = "pull"
 
 // ReadAfter calls pull, which may add any number of events to the log, and then runs fn on a graph that has them
 // all. Other readers leave a long catch-up to this call, and keep the old graph meanwhile.
-func (p *Projection) ReadAfter(ctx context.Context, pull func(), fn func(*Reader) error) error {
+func (p *Projection) ReadAfter(ctx context.Context, pull func() (added bool), fn func(*Reader) error) error {
 	done, err := p.store.LockJob(ctx, pullJob)
 	if err != nil {
 		return err
 	}
 	defer done()
-	pull()
+	if pull() { // a read would open the projection only to find it behind
+		if err := p.exclusively(ctx, doNothing); err != nil {
+			return err
+		}
+	}
 	return againIfRebuilt(func() error {
 		return p.pinned(ctx, mustBeCurrent, func(o *opened) error { return o.read(ctx, fn) })
 	})

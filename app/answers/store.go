@@ -72,6 +72,11 @@ type SyncRun struct {
 	Listings int `json:"listings,omitempty"`
 	// Notes tell of things that happened and need nothing done.
 	Notes []string `json:"notes,omitempty"`
+
+	// FirstBranches has the first few open branches, and FutureDated counts the decisions that are dated in the future.
+	// Only App.Sync sets them, and they are not kept with the run.
+	FirstBranches []BranchHeads `json:"-"`
+	FutureDated   int           `json:"-"`
 }
 
 // SyncState is where the store stands with its remote, as far as it knows without asking.

@@ -110,7 +110,7 @@ func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
 		run.Notes = append(slices.DeleteFunc(run.Notes, func(note string) bool { return note == app.EmptyRemoteNote }),
 			"Commit "+settings.ProjectFileName+". In a clone, `precedent join` is then all that a teammate needs.")
 	}
-	return c.answerSync(a, run, errors.Join(err, nameActor(cmd.Context(), a, r.actor)))
+	return c.answerSync(run, errors.Join(err, nameActor(cmd.Context(), a, r.actor)))
 }
 
 // announce shows a remote that the user did not type, and any warning about it, before it is contacted.

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,9 +15,6 @@ import (
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/view"
 )
-
-// branchesAfterSync bounds the branches that a sync lists. Its conflict_count is of them all.
-const branchesAfterSync = 50
 
 // syncAnswer adds the keys that kgai's scripts read.
 type syncAnswer struct {
@@ -69,7 +64,7 @@ background. Turn that off with: precedent config set autosync off`,
 			if auto {
 				return answerWith(c, syncAnswerOf(run), silent, err)
 			}
-			return c.answerSync(a, run, err)
+			return c.answerSync(run, err)
 		},
 	}
 	cmd.Flags().BoolVar(&auto, "auto", false, "for hooks: be quiet, and sync only if one is due")
@@ -81,10 +76,13 @@ background. Turn that off with: precedent config set autosync off`,
 func syncAnswerOf(run answers.SyncRun) syncAnswer {
 	run.Problems = withFixes(run.Problems)
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
-	return syncAnswer{SyncRun: run, Branches: []answers.BranchHeads{}, Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail}}
+	return syncAnswer{
+		SyncRun: run, Branches: append([]answers.BranchHeads{}, run.FirstBranches...), Misdated: run.FutureDated,
+		Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail},
+	}
 }
 
-func (c *cli) answerSync(a *app.App, run answers.SyncRun, failure error) error {
+func (c *cli) answerSync(run answers.SyncRun, failure error) error {
 	if errors.Is(failure, ErrInterrupted) || failure != nil && len(run.Problems) == 0 {
 		return failure
 	}
@@ -92,21 +90,10 @@ func (c *cli) answerSync(a *app.App, run answers.SyncRun, failure error) error {
 	if run.Remote == "" {
 		body.Sync.Detail = "no remote is set"
 	}
-	var graph app.Keeper // so that the two reads open it once
-	graph.KeepFor(time.Second)
-	ctx := graph.Use(c.running.Context())
-	if open, err := a.BranchHeads(ctx, branchesAfterSync); err == nil {
-		body.Branches = open
-	} else if failure == nil {
-		failure = err
-	}
-	status, statusErr := a.Status(ctx)
-	graph.Stop()
-	body.Misdated = status.Misdated
 	return answerWith(c, body, func(p *view.Page, s syncAnswer) {
 		view.Sync(p, s.SyncRun, s.Branches)
 		view.FutureDates(p, s.Misdated)
-	}, cmp.Or(failure, statusErr))
+	}, failure)
 }
 
 type writersAnswer struct {
