@@ -121,10 +121,10 @@ func (b *bench) table(ctx context.Context, operations []operation, programs []*p
 }
 
 // measure has the programs take turns, so that a noisy moment falls on both. One that has had
-// its budget drops out, but after a late event all must go on together to keep the same log.
+// its budget drops out. If it has then missed late events, it syncs once more, untimed, to keep the same log.
 func (b *bench) measure(ctx context.Context, op operation, programs []*program) ([]timing, error) {
 	runs, spent := make([][]timing, len(programs)), make([]time.Duration, len(programs))
-	for round := 0; round < mostRuns && (round == 0 || !op.once && (!op.late || slices.Max(spent) < budget)); round++ {
+	for round := 0; round < mostRuns && (round == 0 || !op.once); round++ {
 		input := ""
 		if op.input != nil {
 			input = op.input()
@@ -154,6 +154,11 @@ func (b *bench) measure(ctx context.Context, op operation, programs []*program) 
 	}
 	medians := make([]timing, len(programs))
 	for i, all := range runs {
+		if op.late && len(all) < mostRuns {
+			if _, err := programs[i].run(ctx, "", op.args...); err != nil {
+				return nil, err
+			}
+		}
 		slices.SortFunc(all, func(a, b timing) int { return cmp.Compare(a.Took, b.Took) })
 		medians[i] = all[len(all)/2]
 	}
