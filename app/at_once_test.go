@@ -26,6 +26,11 @@ func (d *desk) rename(element, to string) {
 	sure(d.Rename(d.t.Context(), element, to, "Clearer.", plainly))
 }
 
+// raiseClock makes what the desk records next come after what a teammate records meanwhile.
+func (d *desk) raiseClock() {
+	d.ingest(`{"decisions":[{"title":"later 1"},{"title":"later 2"},{"title":"later 3"},{"title":"later 4"}]}`)
+}
+
 // eitherWay runs a story four times: each of two people has the higher clock, and each takes their own side.
 // The graph must then be what that person saw. check looks at the branch while it is open.
 func eitherWay(t *testing.T, element string, shared, annDoes, bobDoes func(*desk), check func(d *desk, b answers.Branch)) {
@@ -33,9 +38,7 @@ func eitherWay(t *testing.T, element string, shared, annDoes, bobDoes func(*desk
 		desks := []*desk{newDesk(t, "ann"), newDesk(t, "bob")}
 		shared(desks[0])
 		meet(desks...)
-		for n := range 4 {
-			desks[i/2].ingest(fmt.Sprintf(`{"title":"to be later %d"}`, n))
-		}
+		desks[i/2].raiseClock()
 		annDoes(desks[0])
 		bobDoes(desks[1])
 		taker := desks[i%2]
@@ -222,7 +225,7 @@ func TestKeepingAnElementClosedEndsTheOtherSidesRuleWhateverTheClocks(t *testing
 			ann.decide("redis", "Cart", "storage=redis")
 			ann.decide("new", "Basket", "storage=pg")
 			meet(ann, bob)
-			desks[later].ingest(`{"decisions":[{"title":"one"},{"title":"two"},{"title":"three"}]}`)
+			desks[later].raiseClock()
 			ann.decide("close", closing[0], closing[1])
 			ann.decide("afterwards", "Cart")
 			bob.decide("rule", "Cart")

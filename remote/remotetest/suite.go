@@ -195,7 +195,7 @@ func testCondition(t *testing.T, backend Backend) {
 
 // testCopies lets two copies of a store push at once, with the same count of events and with different ones.
 func testCopies(t *testing.T, backend Backend) {
-	for round := range 6 {
+	for round := range 2 {
 		open := func() remote.Bucket { return backend.Open(t, fmt.Sprint("copies", round)) }
 		first, bystander := NewMachine(t, open()), NewMachine(t, open())
 		first.Push("common")

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	binary = filepath.Join(dir, "precedent.exe")
-	if out, err := exec.Command("go", "build", "-o", binary, "precedent").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-s", "-o", binary, "precedent").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	if err := os.Setenv("PRECEDENT_HOME", dir); err != nil {

@@ -28,7 +28,7 @@ import (
 
 var binary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(scratch, "precedent")
-	if out, err := exec.CommandContext(context.Background(), "go", "build", "-o", path, "precedent").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s", "-o", path, "precedent").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
 	}
 	return path, nil
