@@ -202,54 +202,6 @@ func TestEndingAnElementWhileATeammateDecidesOnItIsADispute(t *testing.T) {
 	eitherWay(t, "Cart", shared, retire, func(d *desk) { d.decide("unset", "Cart", "storage=") }, disputes())
 }
 
-func TestSupersedingAnElementWhileATeammateDecidesOnItIsADispute(t *testing.T) {
-	shared := func(d *desk) {
-		d.decide("redis", "Cart", "storage=redis")
-		d.decide("new", "Basket", "storage=pg")
-	}
-	rule := func(d *desk) { d.decide("rule", "Cart") }
-	for _, link := range [][2]string{{"Basket", "+SUPERSEDES:Cart"}, {"Cart", "+SUPERSEDED_BY:Basket"}} {
-		eitherWay(t, "Cart", shared, func(d *desk) { d.decide("supersede", link[0], link[1]) }, rule, func(d *desk, b answers.Branch) {
-			expect(t, "disputed", b.Disputed, []string{"SUPERSEDED_BY Basket"})
-			now := d.standings("Cart")
-			expect(t, "the standings", []model.Standing{now["supersede"], now["rule"]}, []model.Standing{model.Disputed, model.Disputed})
-		})
-	}
-}
-
-func TestKeepingAnElementClosedEndsTheOtherSidesRuleWhateverTheClocks(t *testing.T) {
-	for _, closing := range [][3]string{{"Cart", "status=retired", "status=retired"}, {"Basket", "+SUPERSEDES:Cart", "SUPERSEDED_BY Basket=yes"}} {
-		for later := range 2 {
-			desks := []*desk{newDesk(t, "ann"), newDesk(t, "bob")}
-			ann, bob := desks[0], desks[1]
-			ann.decide("redis", "Cart", "storage=redis")
-			ann.decide("new", "Basket", "storage=pg")
-			meet(ann, bob)
-			desks[later].raiseClock()
-			ann.decide("close", closing[0], closing[1])
-			ann.decide("afterwards", "Cart")
-			bob.decide("rule", "Cart")
-			meet(ann, bob)
-			sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Title: "settle", Why: "Gone.", KeepAll: true, Set: closing[2:]}, plainly))
-			expect(t, fmt.Sprint("the standings after ", closing[1]), ann.standings("Cart"), map[string]model.Standing{
-				"redis": model.Replaced, "rule": model.Replaced, "close": model.InForce, "afterwards": model.InForce, "settle": model.InForce,
-			})
-		}
-	}
-}
-
-func TestADecisionThatSupersedesAnElementIsInForceThereWhileItsLinkHolds(t *testing.T) {
-	d := newDesk(t, "ann")
-	d.decide("redis", "Cart", "storage=redis")
-	d.decide("first", "Basket", "+SUPERSEDES:Cart")
-	d.decide("second", "Wishlist", "+SUPERSEDES:Cart")
-	expect(t, "while both hold", d.standings("Cart"), map[string]model.Standing{"redis": model.Replaced, "first": model.InForce, "second": model.InForce})
-	d.decide("undo first", "Basket", "-SUPERSEDES:Cart")
-	d.decide("undo second", "Wishlist", "-SUPERSEDES:Cart")
-	now := d.standings("Cart")
-	expect(t, "afterwards", []model.Standing{now["redis"], now["first"], now["second"]}, []model.Standing{model.InForce, model.Replaced, model.Replaced})
-}
-
 func TestAResolutionOfADisputeCannotBeReverted(t *testing.T) {
 	ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
 	ann.decide("redis", "Cart", "storage=redis")
@@ -262,7 +214,7 @@ func TestAResolutionOfADisputeCannotBeReverted(t *testing.T) {
 	meet(ann, bob)
 	for _, d := range []*desk{ann, bob} {
 		_, err := d.Revert(t.Context(), string(d.takeMine("Cart").ID), "No.", plainly)
-		expect(t, "the refusal", model.CodeOf(err), codes.SettledDispute)
+		expect(t, "the refusal", model.CodeOf(err), codes.SettledBranch)
 	}
 	sure(ann.Revert(t.Context(), string(ann.takeMine("Web").ID), "Both, after all.", plainly))
 	expect(t, "after a compatible branch", ann.facts(), []string{"Cart storage=pg", "Web cache=yes", "Web lang=go", "Web tls=yes"})

@@ -125,7 +125,7 @@ func (w *factWriter) writeValue(e model.Effect, by derive.Written) {
 		from.related, to.related, to.decides = true, true, true
 		w.out.Set(storage.Key(tableRelated).Element(e.Key.To).Element(e.Element), nil)
 		w.out.Set(storage.Key(tableRelated).Element(e.Element).Element(e.Key.To), nil)
-	case e.Key.IsLink() && e.Key.Key == model.Supersedes:
+	case e.Key.NamesPredecessor():
 		w.changes.of(keyOf(e.Key.To)).decides = true
 		w.out.Set(storage.Key(tableSuperseder).Element(e.Key.To).Element(e.Element), nil)
 	}

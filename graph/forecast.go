@@ -25,8 +25,8 @@ func (r *Reader) Forecast(event *model.Event) Forecast {
 	affected := slices.Clone(d.Targets)
 	loses := map[model.Serial]bool{} // the decisions that the event takes a value from
 	for _, w := range d.FinalWrites() {
-		if w.Key.IsLink() && w.Key.Key == model.Supersedes {
-			affected = append(affected, w.Key.To)
+		if w.Key.NamesPredecessor() {
+			affected = append(affected, w.Element, w.Key.To)
 		}
 		if last := r.Last(w.Element, w.Key); last.Counts && last.Value != w.Value {
 			loses[last.Serial] = true

@@ -56,6 +56,16 @@ func StatusStanding(status string) Standing {
 	return InForce
 }
 
+// TurnsDown reports whether a status says that a proposal did not go ahead.
+func TurnsDown(status string) bool {
+	return strings.EqualFold(status, "rejected") || strings.EqualFold(status, "withdrawn")
+}
+
+// CanSupersede reports whether the SUPERSEDES links of an element with this status are in effect.
+func CanSupersede(status string) bool {
+	return StatusStanding(status) != Proposed && !TurnsDown(status)
+}
+
 // Every decision has a state value on the elements that it is about. It is a property like any
 // other, so two people who write it differently get a disputed branch, and a resolution can
 // undo it. A rule, or an accepted proposal, implies StateInForce without writing it out.

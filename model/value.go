@@ -46,6 +46,9 @@ func (k ValueKey) Forwards() bool {
 	return k.IsLink() && (k.Key == RenamedTo || k.Key == MergedInto)
 }
 
+// NamesPredecessor reports whether the value is a link to an element that this one supersedes.
+func (k ValueKey) NamesPredecessor() bool { return k.IsLink() && k.Key == Supersedes }
+
 // NamesSuccessor reports whether the value is a link to the element that supersedes this one.
 func (k ValueKey) NamesSuccessor() bool { return k.IsLink() && k.Key == SupersededBy }
 
@@ -112,5 +115,5 @@ func (d *Decision) NameOf(id ElementID) (Name, bool) {
 
 // MayClose reports whether a write is to a value that can close an element or reopen it: its status, or a link to or from a successor.
 func (w Write) MayClose() bool {
-	return w.Key == StatusKey || w.Key.IsLink() && (w.Key.Key == Supersedes || w.Key.Key == SupersededBy)
+	return w.Key == StatusKey || w.Key.NamesPredecessor() || w.Key.NamesSuccessor()
 }

@@ -24,5 +24,5 @@ const (
 	NoSuchHead     Code = "no_such_head"
 	StillDisputed  Code = "still_disputed"
 	TeammatesSide  Code = "teammates_side"
-	SettledDispute Code = "settled_dispute"
+	SettledBranch  Code = "settled_branch"
 )

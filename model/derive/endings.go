@@ -55,7 +55,7 @@ func (b *Branch) goingOnDespite(k model.ValueKey, c *Contest) func(side int) []m
 
 // endsElement reports whether a change of one value retires or supersedes an element, or leaves it with no paths.
 func endsElement(k model.ValueKey, before, after string) bool {
-	retires := model.StatusStanding(before) == model.InForce && model.StatusStanding(after) == model.Replaced && !turnsDown(after)
+	retires := model.StatusStanding(before) == model.InForce && model.StatusStanding(after) == model.Replaced && !model.TurnsDown(after)
 	return k == model.StatusKey && retires || k.NamesSuccessor() && before == "" && after != "" || k == model.PathsKey && before != "" && after == ""
 }
 

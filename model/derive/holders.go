@@ -173,20 +173,29 @@ func Overwriter(log Log, id model.DecisionID, w model.Write) Written {
 	return Written{}
 }
 
-// SettlesDispute reports whether a decision joined the sides of a branch which had set the value of w differently.
-func SettlesDispute(log Log, id model.DecisionID, w model.Write) bool {
-	h := &holding{log: log, family: log.Entity(w.Element).Names}
-	s := h.sidesJoinedBy(id)
+// ChoseBetweenSides reports whether a write of a decision chose between the sides of a branch that the decision joined.
+// It did if they had set the value differently, or if one had set a value on which the standing of other decisions rests.
+func ChoseBetweenSides(log Log, d *Record, w model.Write) bool {
+	return slices.ContainsFunc(d.Shapes, func(shape Shape) bool {
+		if !shape.Authority || shape.Element != w.Element && shape.Element != w.Key.To {
+			return false
+		}
+		results := resultsOn((&holding{log: log, family: log.Entity(shape.Element).Names}).sidesJoinedBy(d.ID), HistoryOf(log, w))
+		return len(slices.Compact(results)) > 1 || len(results) > 0 && (w.Key.IsState() || w.MayClose())
+	})
+}
+
+// resultsOn lists what the sides that wrote a value left it at. s may be nil.
+func resultsOn(s *sides, history History) (results []string) {
 	if s == nil {
-		return false
+		return nil
 	}
 	var read big.Int // a bit for each side whose result has been read
-	var results []string
-	for earlier := range HistoryOf(log, w) {
-		if by := s.of(earlier.Decision); by != nil && new(big.Int).AndNot(by, &read).Sign() != 0 {
+	for w := range history {
+		if by := s.of(w.Decision); by != nil && new(big.Int).AndNot(by, &read).Sign() != 0 {
 			read.Or(&read, by)
-			results = append(results, earlier.Value)
+			results = append(results, w.Value)
 		}
 	}
-	return len(slices.Compact(results)) > 1
+	return results
 }

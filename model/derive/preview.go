@@ -20,12 +20,13 @@ func Preview(log Log, e *model.Event) Log {
 	roles := d.Roles(nil)
 	effects := d.Effects(roles, nil)
 	p.record.Shapes = Shapes(roles, effects, nil)
-	w := Written{Decision: d.ID, Order: p.record.Order, Serial: NextSerial, Date: e.Date().Unix(), Joins: len(d.Supersedes) > 1, Authority: true}
+	w := Written{Decision: d.ID, Order: p.record.Order, Serial: NextSerial, Date: e.Date().Unix(), Joins: len(d.Supersedes) > 1}
 	w.Total, w.Spread = Totals(p.record.Shapes)
 	for _, effect := range effects {
 		w.Element, w.Value, w.Implied, w.Counts = effect.Element, effect.Value, effect.Implied, effect.Counts
+		w.Authority = model.RoleOn(roles, effect.Element).Authority
 		p.writes[effect.Element] = append(p.writes[effect.Element], previewed{effect.Key, w})
-		if effect.Key.IsLink() && effect.Key.Key == model.Supersedes {
+		if effect.Key.NamesPredecessor() {
 			p.superseding[effect.Key.To] = append(p.superseding[effect.Key.To], effect.Element)
 		}
 	}

@@ -37,8 +37,8 @@ type evidence struct {
 	// stays is set if something keeps it in force although it sets no value that counts.
 	stays    bool
 	disputed bool
-	// namesSuccessor is set if it made a link that supersedes the family, and that link holds.
-	namesSuccessor bool
+	// closes is set if it holds a value that closes the family, and is not the family's first decision.
+	closes bool
 	// incoming counts its SUPERSEDES links to the family. They count here like effects on the family.
 	incoming int
 	// record is set if it states the whole element, as an imported record does, and outdated if a later one has since.
@@ -57,6 +57,8 @@ type assessor struct {
 	imposed map[model.DecisionID]model.Standing
 	// familyStandings are the reasons, if any, why decisions on the family are not in force.
 	familyStandings []familyStanding
+	// open holds the sides of the family's open branches.
+	open []*sides
 	Assessment
 }
 
@@ -78,7 +80,7 @@ func Assess(log Log, root *Entity, visit func(model.ValueKey, Written)) Assessme
 				a.aboutWriter(last).stays = true
 			}
 		case k.NamesSuccessor():
-			visit(k, a.readSupersededBy(k.To, slices.Collect(history)))
+			visit(k, a.readSupersededBy(k.To, history))
 		default:
 			visit(k, a.readHolders(history))
 		}
@@ -238,6 +240,7 @@ func (a *assessor) readHeads(e *Entity) {
 	if branch == nil {
 		return
 	}
+	a.open = append(a.open, branch.sides)
 	if at := slices.Index(branch.Keys, model.PathsKey); at >= 0 && branch.Contests[at].Disputed {
 		for _, side := range branch.Contests[at].Sides.All() {
 			a.DisputedPaths = append(a.DisputedPaths, side.Value)
@@ -280,7 +283,7 @@ func (a *assessor) standing(e *evidence) model.Standing {
 	}
 	standing := a.standingByValues(e)
 	for _, f := range a.familyStandings {
-		if standing != model.Replaced && f.appliesTo(e) {
+		if standing != model.Replaced && f.appliesTo(e, a.open) {
 			standing = f.standing
 		}
 	}

@@ -18,22 +18,27 @@ type familyStanding struct {
 	settled []*sides
 }
 
-// appliesTo reports whether a decision gets this standing. The decision that closes an existing element
-// does not: it stays in force, as the reason for the closing. An imported record always does.
-func (f familyStanding) appliesTo(e *evidence) bool {
+// appliesTo reports whether a decision gets this standing. A decision that closes an existing element does not: it stays
+// in force, as the reason for the closing. An imported record always does. So does a decision on another side of a
+// branch, be that open or settled, whatever its clock.
+func (f familyStanding) appliesTo(e *evidence, open []*sides) bool {
 	since := e.order.Compare(f.at)
 	if f.standing == model.Proposed {
 		return since >= 0 || e.record
 	}
-	overruled := slices.ContainsFunc(f.settled, func(s *sides) bool { return s.areApart(f.by, e.id) })
-	return (since < 0 || overruled) && !e.namesSuccessor || since == 0 && f.fromTheStart || e.record
+	apart := func(s *sides) bool { return s.areApart(f.by, e.id) }
+	ends := since < 0 || slices.ContainsFunc(f.settled, apart) || slices.ContainsFunc(open, apart)
+	return ends && !e.closes || since == 0 && f.fromTheStart || e.record
 }
 
 // addFamilyStanding takes the writes that hold the value which gives the standing, newest first.
 func (a *assessor) addFamilyStanding(standing model.Standing, holders []Written) {
-	node, _ := a.firstEventOf(holders[len(holders)-1])
-	f := familyStanding{standing: standing, at: node.Order, fromTheStart: a.isFirst(node), by: node.ID}
+	first, _ := a.firstEventOf(holders[len(holders)-1])
+	f := familyStanding{standing: standing, at: first.Order, fromTheStart: a.isFirst(first), by: first.ID}
 	for _, w := range holders {
+		if node, authority := a.firstEventOf(w); authority && standing != model.Proposed {
+			a.about(node).closes = !a.isFirst(node)
+		}
 		if !w.Joins {
 			continue
 		}
@@ -64,7 +69,7 @@ func (a *assessor) readStatus(writes []Written) {
 			a.judgeProposals(period, periods[:i])
 		}
 		switch {
-		case i+1 < len(periods) && a.isPassingProposal(periods[i+1]) && turnsDown(period[0].Value):
+		case i+1 < len(periods) && a.isPassingProposal(periods[i+1]) && model.TurnsDown(period[0].Value):
 			a.creditAll(period)
 		case a.isPassingProposal(period):
 		case len(own) == 0 || own[0].Value == period[0].Value && !ownEnded:
@@ -108,10 +113,6 @@ func isProposal(period []Written) bool {
 	return model.StatusStanding(period[0].Value) == model.Proposed
 }
 
-func turnsDown(status string) bool {
-	return strings.EqualFold(status, "rejected") || strings.EqualFold(status, "withdrawn")
-}
-
 // isPassingProposal reports whether a period proposes a change to the element, and not the element itself.
 func (a *assessor) isPassingProposal(period []Written) bool {
 	if !isProposal(period) {
@@ -139,4 +140,3 @@ func (a *assessor) judgeProposals(period []Written, later [][]Written) {
 		}
 	}
 }
-

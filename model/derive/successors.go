@@ -12,18 +12,21 @@ import (
 
 // incomingLink is a SUPERSEDES link as its target sees it.
 type incomingLink struct {
-	successor *Entity
+	from      model.ElementID
+	successor *Entity // the root of from
 	key       model.ValueKey
-	history   []Written
+	// history says when the link was in effect. See inEffect.
+	history []Written
 }
 
 // incomingLinks yields the SUPERSEDES links that have ever led to some elements.
-func incomingLinks(log Log, elements []model.ElementID) iter.Seq2[model.ElementID, incomingLink] {
-	return func(yield func(model.ElementID, incomingLink) bool) {
+func incomingLinks(log Log, elements []model.ElementID) iter.Seq[incomingLink] {
+	return func(yield func(incomingLink) bool) {
 		for _, id := range elements {
 			for _, from := range log.Superseding(id) {
-				link := incomingLink{successor: log.Entity(from).Root(), key: model.ValueKey{Key: model.Supersedes, To: id}}
-				if link.history = slices.Collect(link.successor.Writes(log, link.key)); len(link.history) > 0 && !yield(from, link) {
+				successor, key := log.Entity(from).Root(), model.ValueKey{Key: model.Supersedes, To: id}
+				history := inEffect(slices.Collect(successor.Writes(log, key)), slices.Collect(successor.Writes(log, model.StatusKey)))
+				if len(history) > 0 && !yield(incomingLink{from, successor, key, history}) {
 					return
 				}
 			}
@@ -31,51 +34,67 @@ func incomingLinks(log Log, elements []model.ElementID) iter.Seq2[model.ElementI
 	}
 }
 
-// takesEffect reports false for a link from an element that is only proposed, or that was turned down.
-func (l incomingLink) takesEffect(log Log) bool {
-	status := Newest(l.successor.Writes(log, model.StatusKey)).Value
-	return l.history[0].Value != "" && model.StatusStanding(status) != model.Proposed && !turnsDown(status)
+// inEffect takes the writes to a SUPERSEDES link and to its element's status, newest first. It returns the link's
+// history as if it existed only while that status lets it supersede.
+//
+//	1 sets status=proposed and adds the link    the link is ""
+//	2 sets status=accepted                      the link is "yes", by 2
+func inEffect(links, statuses []Written) (history []Written) {
+	var link, status, value string
+	for len(links)+len(statuses) > 0 {
+		var w Written
+		writesLink := len(statuses) == 0 || len(links) > 0 && links[len(links)-1].Order.Compare(statuses[len(statuses)-1].Order) <= 0
+		if writesLink {
+			w, links = links[len(links)-1], links[:len(links)-1]
+			link = w.Value
+		}
+		if last := len(statuses) - 1; !writesLink || last >= 0 && statuses[last].Order == w.Order {
+			w, status, statuses = statuses[last], statuses[last].Value, statuses[:last]
+		}
+		if w.Value = ""; model.CanSupersede(status) {
+			w.Value = link
+		}
+		if writesLink || w.Value != value {
+			history, value = append(history, w), w.Value
+		}
+	}
+	slices.Reverse(history)
+	return history
 }
 
 // readSuperseders reads the SUPERSEDES links to the family.
 func (a *assessor) readSuperseders() {
-	for from, link := range incomingLinks(a.log, a.family) {
+	for link := range incomingLinks(a.log, a.family) {
 		if link.successor == a.root {
 			continue
 		}
-		holders := slices.Collect(newHolding(a.log, link.successor).holders(slices.Values(link.history)))
-		for i, w := range link.history {
-			w.Authority = false // that is said of the successor, and firstEventOf is to look at this family
+		for i := range link.history {
+			link.history[i].Authority = false // that was said of the successor, and firstEventOf is to look at this family
+		}
+		holders := slices.Collect(a.holders(slices.Values(link.history)))
+		for _, w := range link.history {
 			if node, authority := a.firstEventOf(w); authority && !w.Duplicate {
 				e := a.about(node)
-				if e.incoming++; slices.Contains(holders, link.history[i]) {
+				if e.incoming++; slices.Contains(holders, w) {
 					e.held++
-					e.namesSuccessor = w.Value != ""
 				}
 			}
 		}
-		if link.takesEffect(a.log) {
-			a.supersededBy(from, holders)
-		}
+		a.supersededBy(link.from, holders)
 	}
 }
 
 // readSupersededBy reads the family's own link to a successor, and returns its last write.
-func (a *assessor) readSupersededBy(successor model.ElementID, history []Written) Written {
-	last := a.readHolders(slices.Values(history))
-	if last.Value != "" {
-		holders := slices.Collect(a.holders(slices.Values(history)))
-		a.supersededBy(successor, holders)
-		for _, w := range holders {
-			node, _ := a.firstEventOf(w)
-			a.aboutWriter(w).namesSuccessor = !a.isFirst(node)
-		}
-	}
-	return last
+func (a *assessor) readSupersededBy(successor model.ElementID, history History) Written {
+	holders := slices.Collect(a.holders(history))
+	a.creditAll(holders)
+	a.supersededBy(successor, holders)
+	return Newest(slices.Values(holders))
 }
 
+// supersededBy takes the writes that hold a link between the family and a successor. They may have retired it.
 func (a *assessor) supersededBy(successor model.ElementID, holders []Written) {
-	if slices.Contains(a.family, successor) {
+	if Newest(slices.Values(holders)).Value == "" || slices.Contains(a.family, successor) {
 		return
 	}
 	if !slices.Contains(a.Successors, successor) {
@@ -84,29 +103,38 @@ func (a *assessor) supersededBy(successor model.ElementID, holders []Written) {
 	a.addFamilyStanding(model.Replaced, holders)
 }
 
-// compareSuccessors adds a contest for each SUPERSEDES link to the entity that a side made. It goes by the
+// compareSuccessors adds a contest for each SUPERSEDES link to the entity that a side wrote last. It goes by the
 // name of the link in the other direction, and covers the writes to both.
 func (b *Branch) compareSuccessors() {
-	for _, link := range incomingLinks(b.log, b.Entity.Names) {
-		if !b.sides.wrote(slices.Values(link.history)) || !link.takesEffect(b.log) {
+	// The successor's own branch may have been settled since. That states the link again, but settles nothing here.
+	onlyRestates := func(w Written) bool { return w.Joins && w.Value != "" && !b.sides.contains(w.Decision) }
+	for link := range incomingLinks(b.log, b.Entity.Names) {
+		writes := link.history
+		for len(writes) > 0 && onlyRestates(writes[0]) {
+			writes = writes[1:]
+		}
+		if len(writes) == 0 || !b.sides.contains(writes[0].Decision) {
 			continue
 		}
 		k := model.ValueKey{Key: model.SupersededBy, To: link.successor.ID()}
 		if at := slices.Index(b.Keys, k); at >= 0 {
 			b.Keys, b.Contests = slices.Delete(b.Keys, at, at+1), slices.Delete(b.Contests, at, at+1)
 		}
-		// The successor's own branch may have been settled since. That states the link again, but settles nothing here.
-		onlyRestates := func(w Written) bool { return w.Joins && w.Value != "" && !b.sides.contains(w.Decision) }
-		writes := slices.AppendSeq(slices.DeleteFunc(link.history, onlyRestates), b.Entity.Writes(b.log, k))
+		writes = slices.AppendSeq(writes, b.Entity.Writes(b.log, k))
 		slices.SortStableFunc(writes, func(x, y Written) int { return y.Order.Compare(x.Order) })
+		for i := range writes {
+			writes[i].Authority = true // an earlier resolution here has none on the successor, and still gives the value before
+		}
 		b.add(k, b.contestOver(slices.Values(writes), make([]bool, len(b.Sides))))
 	}
 }
 
-// restateSupersedes gives a successor's SUPERSEDES links to the entity the result that was chosen for the link in the other direction.
+// restateSupersedes gives a successor's SUPERSEDES links to the entity the result that was chosen for the link in the
+// other direction. It leaves a link alone that nobody has written since the sides parted.
 func (b *Branch) restateSupersedes(successor model.ElementID, result string) (writes []model.Write) {
-	for _, link := range incomingLinks(b.log, b.Entity.Names) {
-		if link.successor.ID() == successor && b.sides.wrote(slices.Values(link.history)) {
+	for link := range incomingLinks(b.log, b.Entity.Names) {
+		isRecent := len(b.Parted) == 0 || link.history[0].Order.Compare(b.Parted[0].Order) > 0
+		if link.successor.ID() == successor && isRecent {
 			writes = append(writes, model.Write{Element: successor, Key: link.key, Value: result})
 		}
 	}

@@ -180,7 +180,10 @@ func (b *batch) place(item int, c *compiled) error {
 			c.Targets = append(c.Targets, id)
 		}
 	}
-	c.Targets = sortedSet(append(c.Targets, b.newlySuperseded(c)...))
+	if closed := b.newlySuperseded(c); len(closed) > 0 {
+		c.Targets, c.Shapes = append(c.Targets, closed...), sortedSet(append(c.Shapes, closed...))
+	}
+	c.Targets = sortedSet(c.Targets)
 	c.ProvenanceOnly = len(c.Targets) == 0
 	if !c.accepted {
 		c.Decision = b.unusedVariant(c)

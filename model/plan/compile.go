@@ -209,7 +209,9 @@ func (b *batch) addWrite(c *compiled, w model.Write) {
 		return c.spelled[id].Shown()
 	}
 	from := name(w.Element)
-	c.Targets = append(c.Targets, w.Element)
+	if !b.settlesSuperseding(c, w) {
+		c.Targets = append(c.Targets, w.Element)
+	}
 	if !w.Key.IsLink() {
 		c.Mutations = append(c.Mutations, model.Mutation{Op: model.SetProp, Element: w.Element, Key: w.Key.Key, Value: w.Value})
 		if id, ok := w.Key.StateOf(); ok {

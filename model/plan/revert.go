@@ -20,8 +20,8 @@ func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]
 			Advise("reject it, or retract it if it should never have been proposed")
 	} else if d.Standing == model.Disputed && !writer.Owns(world.Install(d.Serial)) { // the revert would extend the writer's side, and overwrite that
 		return nil, model.Refuse(codes.TeammatesSide, "%q is disputed, on a teammate's side of an open branch", title).About(about)
-	} else if holdsASettledDispute(world, d) {
-		return nil, model.Refuse(codes.SettledDispute, "%q settled a dispute, so there is no one earlier value to put back", title).About(about)
+	} else if holdsAChoiceOfSides(world, d) {
+		return nil, model.Refuse(codes.SettledBranch, "%q settled a branch, so there is no one earlier state to put back", title).About(about)
 	}
 	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: model.Reverts(d.ID)}}
 	undo := slices.DeleteFunc(undoWrites(world, d), func(w model.Write) bool {
@@ -57,10 +57,10 @@ func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]
 	return splitToFit(world, item), nil
 }
 
-// holdsASettledDispute reports whether a decision chose between the values of several sides, and its choice still holds.
-func holdsASettledDispute(world World, d *Past) bool {
+// holdsAChoiceOfSides reports whether a decision chose between the sides of a branch, and its choice still holds.
+func holdsAChoiceOfSides(world World, d *Past) bool {
 	return len(d.Supersedes) > 1 && slices.ContainsFunc(d.Event.Decision.FinalWrites(), func(w model.Write) bool {
-		return derive.Holds(world, d.ID, w) && derive.SettlesDispute(world, d.ID, w)
+		return derive.Holds(world, d.ID, w) && derive.ChoseBetweenSides(world, &d.Record, w)
 	})
 }
 

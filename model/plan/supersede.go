@@ -41,24 +41,6 @@ func (b *batch) supersede(c *compiled) error {
 	return nil
 }
 
-// newlySuperseded lists the elements that a decision closes with a SUPERSEDES link. It takes authority on them, so
-// that a teammate's decision there, which its writer had not seen, opens a branch. An imported record needs none,
-// because the import closes the old record by a decision of its own.
-func (b *batch) newlySuperseded(c *compiled) (closed []model.ElementID) {
-	for w := range c.Writes() {
-		if w.Key == model.RevisionKey {
-			return nil
-		}
-		if w.Key.IsLink() && w.Key.Key == model.Supersedes && w.Value != "" && b.element(w.Key.To).exists && b.held(w).Value == "" {
-			closed = append(closed, w.Key.To)
-		}
-	}
-	if c.proposed || c.verb != "" {
-		return nil
-	}
-	return closed
-}
-
 func (b *batch) resolves(c *compiled, id model.ElementID) bool {
 	return slices.ContainsFunc(c.resolves, func(named model.ElementID) bool { return b.present(named) == b.present(id) })
 }

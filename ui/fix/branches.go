@@ -57,7 +57,7 @@ func init() {
 				UI:  "take one side, or pick each disputed value with " + keys.For(keys.TakeValue),
 			}
 		},
-		codes.SettledDispute: fixed(Words{
+		codes.SettledBranch: fixed(Words{
 			CLI: "open the branch again with `precedent retract`, or record the value that you want",
 			MCP: "record the value that the user wants, or ask them to retract the resolution, which opens the branch again",
 			UI:  "retract it to open the branch again, or record the value that you want",

@@ -1,0 +1,131 @@
+package app_test
+
+import (
+	"fmt"
+	"testing"
+
+	"precedent/app"
+	"precedent/app/answers"
+	"precedent/model"
+	"precedent/model/codes"
+)
+
+func addCartAndBasket(d *desk) {
+	d.decide("redis", "Cart", "storage=redis")
+	d.decide("new", "Basket", "storage=pg")
+}
+
+// cartAndBasket gives two people the same two elements. The one with the number later has the higher clock.
+func cartAndBasket(t *testing.T, later int) (ann, bob *desk) {
+	ann, bob = newDesk(t, "ann"), newDesk(t, "bob")
+	addCartAndBasket(ann)
+	meet(ann, bob)
+	[]*desk{ann, bob}[later].raiseClock()
+	return ann, bob
+}
+
+func TestSupersedingAnElementWhileATeammateDecidesOnItIsADispute(t *testing.T) {
+	rule := func(d *desk) { d.decide("rule", "Cart") }
+	for _, link := range [][2]string{{"Basket", "+SUPERSEDES:Cart"}, {"Cart", "+SUPERSEDED_BY:Basket"}} {
+		eitherWay(t, "Cart", addCartAndBasket, func(d *desk) { d.decide("supersede", link[0], link[1]) }, rule, func(d *desk, b answers.Branch) {
+			expect(t, "disputed", b.Disputed, []string{"SUPERSEDED_BY Basket"})
+			now := d.standings("Cart")
+			expect(t, "the standings", []model.Standing{now["supersede"], now["rule"]}, []model.Standing{model.Disputed, model.Disputed})
+		})
+	}
+}
+
+func TestKeepingAnElementClosedEndsTheOtherSidesRuleWhateverTheClocks(t *testing.T) {
+	for _, closing := range [][3]string{{"Cart", "status=retired", "status=retired"}, {"Basket", "+SUPERSEDES:Cart", "SUPERSEDED_BY Basket=yes"}} {
+		for later := range 2 {
+			ann, bob := cartAndBasket(t, later)
+			ann.decide("close", closing[0], closing[1])
+			ann.decide("afterwards", "Cart")
+			bob.decide("rule", "Cart")
+			meet(ann, bob)
+			sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Title: "settle", Why: "Gone.", KeepAll: true, Set: closing[2:]}, plainly))
+			expect(t, fmt.Sprint("the standings after ", closing[1]), ann.standings("Cart"), map[string]model.Standing{
+				"redis": model.Replaced, "rule": model.Replaced, "close": model.InForce, "afterwards": model.InForce, "settle": model.InForce,
+			})
+		}
+	}
+}
+
+func TestADecisionThatSupersedesAnElementIsInForceThereWhileItsLinkHolds(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("redis", "Cart", "storage=redis")
+	d.decide("first", "Basket", "+SUPERSEDES:Cart")
+	d.decide("second", "Wishlist", "+SUPERSEDES:Cart")
+	expect(t, "while both hold", d.standings("Cart"), map[string]model.Standing{"redis": model.Replaced, "first": model.InForce, "second": model.InForce})
+	d.decide("undo first", "Basket", "-SUPERSEDES:Cart")
+	d.decide("undo second", "Wishlist", "-SUPERSEDES:Cart")
+	now := d.standings("Cart")
+	expect(t, "afterwards", []model.Standing{now["redis"], now["first"], now["second"]}, []model.Standing{model.InForce, model.Replaced, model.Replaced})
+}
+
+func TestOppositeResolutionsDisputeTheLinkOnTheOldElementAlone(t *testing.T) {
+	for later := range 2 {
+		ann, bob := cartAndBasket(t, 0)
+		ann.decide("supersede", "Basket", "+SUPERSEDES:Cart")
+		bob.decide("rule", "Cart")
+		meet(ann, bob)
+		[]*desk{ann, bob}[later].ingest(`{"title":"to be later"}`)
+		resolution := ann.takeMine("Cart")
+		bob.takeMine("Cart")
+		_, err := ann.Revert(t.Context(), string(resolution.ID), "No.", plainly)
+		expect(t, "the refusal to revert", model.CodeOf(err), codes.SettledBranch)
+		meet(ann, bob)
+		expect(t, "open branches", sure(ann.Status(t.Context())).Conflicts, 1)
+		ann.takeMine("Cart")
+		bob.takeMine("Cart")
+		expect(t, "for Ann", []model.Standing{ann.standings("Cart")["redis"], ann.standings("Cart")["rule"]}, []model.Standing{model.Replaced, model.Replaced})
+		expect(t, "for Bob", []model.Standing{bob.standings("Cart")["redis"], bob.standings("Cart")["rule"]}, []model.Standing{model.InForce, model.InForce})
+	}
+}
+
+func TestSupersedingInOppositeDirectionsCanBeSettled(t *testing.T) {
+	eitherWay(t, "Cart", addCartAndBasket, func(d *desk) { d.decide("basket wins", "Basket", "+SUPERSEDES:Cart") },
+		func(d *desk) { d.decide("cart wins", "Cart", "+SUPERSEDES:Basket") }, disputes("SUPERSEDED_BY Basket"))
+}
+
+func TestTakingTheSideThatKeepsARecordUndoesTheLinksOfBothRecords(t *testing.T) {
+	ann, bob := cartAndBasket(t, 0)
+	ann.decide("new record", "Basket", "text_revision=1", "+SUPERSEDES:Cart")
+	ann.decide("close", "Cart", "status=superseded", "+SUPERSEDED_BY:Basket")
+	bob.decide("rule", "Cart")
+	meet(ann, bob)
+	bob.takeMine("Cart")
+	expect(t, "the rule", bob.standings("Cart")["rule"], model.InForce)
+}
+
+func TestAProposedSuccessorClosesAnElementWhenItIsAccepted(t *testing.T) {
+	for later := range 2 {
+		ann, bob := cartAndBasket(t, later)
+		ann.decide("proposal", "Trolley", "status=proposed", "+SUPERSEDES:Cart")
+		bob.decide("while it waits", "Cart")
+		meet(ann, bob)
+		expect(t, "open branches while it waits", sure(ann.Status(t.Context())).Conflicts, 0)
+		ann.decide("accept", "Trolley", "status=accepted")
+		now := ann.standings("Cart")
+		expect(t, "once it is accepted", []model.Standing{now["redis"], now["while it waits"]}, []model.Standing{model.Replaced, model.Replaced})
+		bob.decide("at the same time", "Cart")
+		meet(ann, bob)
+		expect(t, "a rule that crosses it", ann.standings("Cart")["at the same time"], model.Disputed)
+	}
+}
+
+func TestTwoWaysOfClosingAnElementAtOnceBothStand(t *testing.T) {
+	for later := range 2 {
+		ann, bob := cartAndBasket(t, later)
+		ann.decide("supersede", "Basket", "+SUPERSEDES:Cart")
+		bob.decide("retire", "Cart", "status=retired")
+		meet(ann, bob)
+		expect(t, "the standings", ann.standings("Cart"), map[string]model.Standing{"redis": model.Replaced, "supersede": model.InForce, "retire": model.InForce})
+	}
+}
+
+func TestAProposalToSupersedeAnElementShowsOnIt(t *testing.T) {
+	ann, _ := cartAndBasket(t, 0)
+	ann.propose("supersede", "Basket", "+SUPERSEDES:Cart")
+	expect(t, "the standings", ann.standings("Cart"), map[string]model.Standing{"redis": model.InForce, "supersede": model.Proposed})
+}
