@@ -161,12 +161,16 @@ func (m *team) act(d *desk) {
 	}
 	var err error
 	verb := oneOf(random, "record", "record", "record", "status", "link", "replace", "note", "propose", "propose", "accept", "accept", "reject",
-		"comment", "amend", "retract", "revert", "rename", "rename", "merge", "merge", "retire")
+		"comment", "amend", "retract", "revert", "rename", "rename", "merge", "merge", "retire", "supersede", "supersede")
 	switch verb {
 	case "status":
 		e.Set = []string{"status=" + oneOf(random, "proposed", "accepted", "rejected")}
 	case "link":
 		e.Link = []string{"USES:store:Redis"}
+	case "supersede":
+		if e.Link = []string{"SUPERSEDED_BY:service:Heir"}; random.IntN(2) == 0 {
+			e.On, e.Link = "service:Heir", []string{"SUPERSEDES:" + name}
+		}
 	case "replace":
 		e.On, e.Replaces = "", []string{subject}
 	case "note":
@@ -200,7 +204,7 @@ func (m *team) act(d *desk) {
 	if model.CodeOf(err) == codes.Failed {
 		m.t.Fatal(err)
 	} else if err == nil {
-		m.t.Logf("%s: %s %q on %s %v, other %s, subject %q", sure(d.Actor(ctx)), verb, e.Title, name, e.Set, other, d.page(model.DecisionID(subject)).Title)
+		m.t.Logf("%s: %s %q on %s %v, other %s, subject %q", sure(d.Actor(ctx)), verb, e.Title, name, append(e.Set, e.Link...), other, d.page(model.DecisionID(subject)).Title)
 	}
 }
 

@@ -19,12 +19,15 @@ type incomingLink struct {
 	history []Written
 }
 
-// incomingLinks yields the SUPERSEDES links that have ever led to some elements.
+// incomingLinks yields the SUPERSEDES links that have ever led to some elements from outside their family.
 func incomingLinks(log Log, elements []model.ElementID) iter.Seq[incomingLink] {
 	return func(yield func(incomingLink) bool) {
 		for _, id := range elements {
 			for _, from := range log.Superseding(id) {
 				successor, key := log.Entity(from).Root(), model.ValueKey{Key: model.Supersedes, To: id}
+				if successor == log.Entity(id).Root() {
+					continue
+				}
 				history := inEffect(slices.Collect(successor.Writes(log, key)), slices.Collect(successor.Writes(log, model.StatusKey)))
 				if len(history) > 0 && !yield(incomingLink{from, successor, key, history}) {
 					return
@@ -65,9 +68,6 @@ func inEffect(links, statuses []Written) (history []Written) {
 // readSuperseders reads the SUPERSEDES links to the family.
 func (a *assessor) readSuperseders() {
 	for link := range incomingLinks(a.log, a.family) {
-		if link.successor == a.root {
-			continue
-		}
 		for i := range link.history {
 			link.history[i].Authority = false // that was said of the successor, and firstEventOf is to look at this family
 		}
