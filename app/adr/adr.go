@@ -66,6 +66,16 @@ type Record struct {
 
 	Paths, Tags []string
 	Links       []Link
+
+	// Open is the record's status apart from what others claim. It is nil if its own file closes it.
+	Open *OpenStatus
+}
+
+// OpenStatus holds the fields of a Record that change when another record supersedes it.
+type OpenStatus struct {
+	Status    words.Status
+	IsUnknown bool
+	Date      time.Time
 }
 
 // Link leads from a record to another.
@@ -85,6 +95,8 @@ type Folder struct {
 	// Dir is the folder. OnlyFile is the one file in it that was read, if Read was given a file.
 	Dir, OnlyFile string
 	Records       []Record
+	// Neighbours holds the records in the files of Options.Neighbours.
+	Neighbours []Record
 	// Skipped lists the files that are not records or cannot be read, and Uncertain what is
 	// in doubt about the records.
 	Skipped, Uncertain []Remark
@@ -103,6 +115,8 @@ type Options struct {
 	Now time.Time
 	// Statuses gives the meaning of a team's own status words. Its keys are made with words.StatusKeyOf.
 	Statuses map[string]words.Status
+	// Neighbours lists more files, relative to the folder, when one file is read. Its records are linked with theirs.
+	Neighbours []string
 }
 
 // entry is a Record while it is being read.
@@ -140,16 +154,24 @@ func Read(ctx context.Context, path string, o Options) (*Folder, error) {
 	if !info.IsDir() {
 		folder.Dir, folder.OnlyFile = filepath.Dir(path), filepath.Base(path)
 	}
-	entries, err := folder.readFiles(ctx)
+	files, err := folder.listFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
+	neighbours := folder.readFiles(ctx, o.Neighbours)
+	folder.Skipped = nil // nobody has asked for those files
+	entries := append(folder.readFiles(ctx, files), neighbours...)
 	folder.Checkout = findCheckout(ctx, folder.Dir)
 	dateFromFiles(entries, o.Now)
 	dateFromGit(ctx, folder.Checkout, entries, o.Now)
 	link(entries)
 	for _, e := range entries {
-		folder.Records, folder.entries[e.Location] = append(folder.Records, e.Record), e
+		folder.entries[e.Location] = e
+		if folder.OnlyFile != "" && e.File != folder.OnlyFile {
+			folder.Neighbours = append(folder.Neighbours, e.Record)
+			continue
+		}
+		folder.Records = append(folder.Records, e.Record)
 		for _, doubt := range e.doubts {
 			folder.Uncertain = append(folder.Uncertain, Remark{e.Location, doubt})
 		}

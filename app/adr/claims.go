@@ -70,6 +70,11 @@ func (e *entry) readRelation(b block, r words.Relation, c *catalogue) (claims []
 	if kind == words.SupersededBy && binding && len(targets) == 0 && namesSuccessor(object.Text) {
 		e.close() // the successor is outside the folder
 	}
+	if kind == words.Supersedes && binding && e.ownStatus != words.Rejected {
+		if name := unreadRecord(object, after, len(targets) > 0); name != "" {
+			e.doubt("it names %.60q as superseded, but this import has not read that record, and so does not supersede it: import the folder that holds both", name)
+		}
+	}
 	for _, target := range targets {
 		claims = append(claims, claim{e, target, kind, binding})
 	}
@@ -97,6 +102,24 @@ var (
 func namesSuccessor(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
 	return recordName().MatchString(line) && !words.IsPlaceholder(line) && !words.IsPartial(line)
+}
+
+// unreadRecord returns the words with which a list names a record that was not found, or "".
+// rest is what follows the records that were found, if there are any.
+func unreadRecord(list markup.Passage, rest string, foundAny bool) string {
+	line, _, _ := strings.Cut(rest[len(referenceGap().FindString(rest)):], "\n")
+	if foundAny {
+		if name := mention().FindString(line); strings.HasPrefix(line, name) {
+			return name
+		}
+		return ""
+	}
+	startsWithLink := len(list.Links) > 0 && list.Links[0].Start <= len(referenceGap().FindString(list.Text))
+	if !namesSuccessor(rest) && (!startsWithLink || words.IsPlaceholder(line)) {
+		return ""
+	}
+	line, _, _ = strings.Cut(strings.TrimLeft(rest, ":： \n"), "\n")
+	return line
 }
 
 // isBanner recognises a note under the title that goes on after naming a successor, such as

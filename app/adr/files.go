@@ -52,19 +52,15 @@ type source struct {
 	named bool
 }
 
-// readFiles reads every file that may hold records, and notes in f.Skipped those that give none.
-func (f *Folder) readFiles(ctx context.Context) (entries []*entry, err error) {
+// readFiles reads the records of some files, and notes in f.Skipped those that give none. It stops if ctx ends.
+func (f *Folder) readFiles(ctx context.Context, files []string) (entries []*entry) {
 	dir := os.DirFS(f.Dir)
-	files, err := f.listFiles(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
 	for _, file := range files {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil
 		}
 		s, err := readSource(dir, file)
-		if s.named = f.OnlyFile != ""; err == nil {
+		if s.named = file == f.OnlyFile; err == nil {
 			var found []*entry
 			var leftOut []Remark
 			found, leftOut, err = s.records(f.options)
@@ -74,14 +70,15 @@ func (f *Folder) readFiles(ctx context.Context) (entries []*entry, err error) {
 			f.Skipped = append(f.Skipped, Remark{Location{File: file}, err.Error()})
 		}
 	}
-	return f.withoutIndexes(f.withoutAttachments(entries)), nil
+	return f.withoutIndexes(f.withoutAttachments(entries))
 }
 
-func (f *Folder) listFiles(ctx context.Context, dir fs.FS) (files []string, err error) {
+// listFiles lists the files that may hold records.
+func (f *Folder) listFiles(ctx context.Context) (files []string, err error) {
 	if f.OnlyFile != "" {
 		return []string{f.OnlyFile}, nil
 	}
-	err = fs.WalkDir(dir, ".", func(file string, d fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(f.Dir), ".", func(file string, d fs.DirEntry, err error) error {
 		if err = cmp.Or(ctx.Err(), err); err != nil || file == "." {
 			return err
 		}

@@ -166,7 +166,7 @@ func (f *Folder) versionAt(ctx context.Context, e *entry, commit Commit) *entry 
 		if err != nil || textErr != nil {
 			return nil
 		}
-		s := source{file: e.File, text: text, named: f.OnlyFile != ""}
+		s := source{file: e.File, text: text, named: e.File == f.OnlyFile}
 		if e.sidecar != "" {
 			s.text, s.sidecar, s.sidecarText = "# "+e.Title, e.sidecar, text
 		}

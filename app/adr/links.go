@@ -21,6 +21,11 @@ func link(entries []*entry) {
 			cl.from.supersede(cl.to)
 		}
 	}
+	for _, e := range entries {
+		if !e.Status.IsClosed() {
+			e.Open = &OpenStatus{e.Status, e.StatusIsUnknown, e.ownStatusDate}
+		}
+	}
 	said := map[claim]bool{}
 	for _, cl := range claims {
 		said[claim{from: cl.from, to: cl.to, kind: cl.kind}] = true
@@ -112,6 +117,19 @@ func (r *Record) Keep(link Link) {
 	if link.Kind == words.SupersededBy {
 		r.close()
 	}
+}
+
+// IgnoreClaim takes back what another record's claim to supersede this one has done. It reports
+// false, and changes nothing, if the record's own file closes it.
+func (r *Record) IgnoreClaim(successor Location) bool {
+	if r.Open == nil {
+		return false
+	}
+	r.Links = slices.DeleteFunc(slices.Clone(r.Links), func(l Link) bool { return l == Link{words.SupersededBy, successor} })
+	if len(r.Successors()) == 0 {
+		r.Status, r.StatusIsUnknown, r.StatusDate, r.StatusBefore = r.Open.Status, r.Open.IsUnknown, r.Open.Date, ""
+	}
+	return true
 }
 
 // Successors lists the records that supersede this one.

@@ -42,14 +42,10 @@ func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	folder, err := adr.Read(ctx, path, adr.Options{Now: a.Now(), Statuses: statuses})
+	folder, home, err := readFolder(ctx, path, a.Dir(), held, adr.Options{Now: a.Now(), Statuses: statuses})
 	if _, isFileError := errors.AsType[*fs.PathError](err); isFileError {
 		return Result{}, model.Refuse(codes.NoRecords, "%w", err)
 	} else if err != nil {
-		return Result{}, err
-	}
-	home, err := homeOf(folder, a.Dir())
-	if err != nil {
 		return Result{}, err
 	}
 	r := &run{app: a, options: o, folder: folder, home: home, result: newResult(folder, o.DryRun)}
@@ -62,6 +58,8 @@ func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error
 	}
 	r.findTargets(held)
 	r.markEnded()
+	r.addNeighbours()
+	r.dropVoidClaims()
 	if !o.Override {
 		r.markOutdated(ctx)
 	}
@@ -98,6 +96,8 @@ type item struct {
 	held    *heldRecord // nil for a new record
 	// unread is set for a held record whose file this import does not use: it is missing, skipped or outdated.
 	unread bool
+	// isNeighbour is set for a held record whose file was read only because it lies beside the one that is imported.
+	isNeighbour bool
 	// ended is the version that the file stands for, if the team has ended that.
 	ended  *version
 	id     model.DecisionID

@@ -131,6 +131,9 @@ func (r *run) keepsLink(it *item, k model.ValueKey, target *item) bool {
 	if !target.unread {
 		return false
 	}
+	if target.isNeighbour { // its file was read, but an edit there takes nothing back yet
+		return k.Key == string(words.SupersededBy) && target.hasNewText() && target.held.supersedes(it.root())
+	}
 	claimsIt := target.held.now[model.ValueKey{Key: string(words.Supersedes), To: it.root()}] != ""
 	return !r.missing[k.To] || !it.hasNewText() || k.Key == string(words.SupersededBy) && claimsIt
 }

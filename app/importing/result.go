@@ -119,6 +119,9 @@ func (r *run) remark(it *item, code codes.Code, format string, args ...any) {
 // finish lists the records, and puts the remarks in order.
 func (r *run) finish() Result {
 	for _, it := range r.items {
+		if it.isNeighbour && it.change == Unchanged {
+			continue
+		}
 		r.result.Records = append(r.result.Records, r.view(it))
 		r.remarkOnEnding(it)
 		if it.StatusIsUnknown && it.change != Outdated && it.ended == nil {
