@@ -221,3 +221,15 @@ func TestPathsAndTags(t *testing.T) {
 		t.Error(r.Paths, r.Tags)
 	}
 }
+
+func TestRecordsThatSupersedeEachOtherAreToldSo(t *testing.T) {
+	folder := read(t, files{
+		"0001-a.md": "# A\n\n- Status: accepted\n- Supersedes: ADR-2\n",
+		"0002-b.md": "# B\n\n- Status: accepted\n- Supersedes: ADR-1\n",
+	})
+	for _, r := range folder.Records {
+		if remark := remarkOn(folder.Uncertain, r.File); r.Status != "accepted" || !strings.Contains(remark, "supersede each other") {
+			t.Errorf("%s is %s: %s", r.File, r.Status, remark)
+		}
+	}
+}

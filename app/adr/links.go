@@ -38,6 +38,12 @@ func link(entries []*entry) {
 	for _, e := range entries {
 		e.successorIsStated = len(e.Successors()) > 0
 	}
+	// A proposal has its link already. The store gives that effect once the proposal is accepted.
+	for _, cl := range claims {
+		if cl.kind == words.Supersedes && cl.binding && cl.from.Status == words.Proposed && !cl.isContradicted(said) {
+			cl.from.add(words.Supersedes, cl.to)
+		}
+	}
 	for _, cl := range claims {
 		cl.addLink(said)
 	}
@@ -59,16 +65,20 @@ func link(entries []*entry) {
 }
 
 // takesEffect reports whether a claim to supersede a record holds. A proposal supersedes nothing
-// yet, and one that was turned down never did. Nor does the claim hold if the other record makes
-// the opposite claim, or is in force and says that it was only amended.
+// yet, and one that was turned down never did.
 func (cl claim) takesEffect(said map[claim]bool) bool {
-	return cl.from.ownStatus != words.Proposed && cl.from.ownStatus != words.Rejected &&
-		!said[claim{from: cl.to, to: cl.from, kind: words.Supersedes}] && !cl.from.has(words.SupersededBy, cl.to) &&
-		(cl.to.Status.IsClosed() || !said[claim{from: cl.to, to: cl.from, kind: words.AmendedBy}])
+	return cl.from.ownStatus != words.Proposed && cl.from.ownStatus != words.Rejected && !cl.isContradicted(said)
+}
+
+// isContradicted reports whether either record says that it is the other way round, or the
+// older one is in force and says that it was only amended.
+func (cl claim) isContradicted(said map[claim]bool) bool {
+	return said[claim{from: cl.to, to: cl.from, kind: words.Supersedes}] || cl.from.has(words.SupersededBy, cl.to) ||
+		!cl.to.Status.IsClosed() && said[claim{from: cl.to, to: cl.from, kind: words.AmendedBy}]
 }
 
 // addLink adds the link that a claim supports. SUPERSEDES and SUPERSEDED_BY close a record, so
-// they are added only where that record is closed already. Otherwise a weaker link stands in.
+// it adds them only where that record is closed already. Otherwise a weaker link stands in.
 func (cl claim) addLink(said map[claim]bool) {
 	from, to := cl.from, cl.to
 	switch {
@@ -90,6 +100,9 @@ func (cl claim) addLink(said map[claim]bool) {
 		from.add(words.Supersedes, to)
 	case !from.ownStatus.InForce(), to.Status.IsClosed():
 		from.add(words.RelatesTo, to)
+	case said[claim{from: to, to: from, kind: words.Supersedes}]:
+		from.add(words.Amends, to)
+		to.doubt("this record and %s say that they supersede each other, so its status stands: take the claim out of one of them", from.Location)
 	default:
 		from.add(words.Amends, to)
 		if !said[claim{from: to, to: from, kind: words.AmendedBy}] {

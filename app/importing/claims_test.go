@@ -75,3 +75,22 @@ func TestARetractedRecordSupersedesNothing(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAProposalSupersedesOnceItIsAccepted(t *testing.T) {
+	p := withOldRecord(t, adrProposal)
+	p.imports("adr", 1)
+	p.stands("0001-redis", model.InForce)
+
+	p.put(newFile, "")
+	if got := p.imports("adr", 0).Uncertain; len(got) != 1 || !strings.Contains(got[0].Reason, "set to rejected") {
+		t.Error(got)
+	}
+	p.put(newFile, adrProposal)
+
+	accept := app.Entry{Title: "Accept", On: "0002-postgres", Why: "Agreed.", Set: []string{"status=accepted"}}
+	if _, err := p.Record(t.Context(), accept, app.WriteOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	p.imports("adr", 0)
+	p.stands("0001-redis", model.Replaced)
+}
