@@ -103,8 +103,8 @@ func TestProseOfAnotherRecordOnlyAmends(t *testing.T) {
 		"0002-new.md": "# New\nStatus: accepted\n\n## Context\n\nThis decision supersedes ADR-1.",
 		"0003-may.md": "# May\nStatus: proposed\nSupersedes: ADR-1",
 	}, "Old | accepted", "New | accepted", "May | proposed")
-	// A SUPERSEDES link would close the record that it leads to.
-	for i, want := range []words.LinkKind{words.Amends, words.RelatesTo} {
+	// A SUPERSEDES link would close the record that it leads to, unless it comes from a proposal.
+	for i, want := range []words.LinkKind{words.Amends, words.Supersedes} {
 		if links := folder.Records[i+1].Links; len(links) != 1 || links[0].Kind != want {
 			t.Errorf("%v, want %s", links, want)
 		}
