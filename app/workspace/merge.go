@@ -14,6 +14,7 @@ import (
 	"precedent/log"
 	"precedent/model"
 	"precedent/remote"
+	"precedent/remote/notice"
 )
 
 // checkSameTeam refuses to merge stores with different remotes, which would send one team's decisions to another.
@@ -36,6 +37,16 @@ func merge(ctx context.Context, from *log.Store, target string) error {
 	if err != nil {
 		return err
 	}
+	shards, err := ownShards(from)
+	if err != nil {
+		return err
+	}
+	if notice.CheckImport(into, shards) != nil {
+		return errors.New("it has the log from before a purge, and the store there has the purged one. To merge them, have it join the team's remote")
+	}
+	if err := carrySeenPurge(from, into); err != nil {
+		return err
+	}
 	if err := (settings.Files{Dir: target}).FillFrom(ctx, from.Dir()); err != nil {
 		return err
 	}
@@ -44,10 +55,6 @@ func merge(ctx context.Context, from *log.Store, target string) error {
 		return err
 	}
 	defer done()
-	shards, err := ownShards(from)
-	if err != nil {
-		return err
-	}
 	me, err := into.Identity()
 	if err != nil {
 		return err
@@ -74,6 +81,15 @@ func merge(ctx context.Context, from *log.Store, target string) error {
 		_, err = into.Rerecord(unpushed, nil)
 	}
 	return err
+}
+
+// carrySeenPurge has into remember the purge that from has yet to follow, unless it waits for one itself.
+// It comes before the shards, so that the old log is never in a store that would upload it.
+func carrySeenPurge(from, into *log.Store) error {
+	if seen := notice.Pending(from); seen != nil && notice.Pending(into) == nil {
+		return notice.Remember(into, *seen)
+	}
+	return nil
 }
 
 // ownShards lists the shards that a store wrote or imported.

@@ -15,6 +15,7 @@ import (
 	"precedent/app"
 	"precedent/internal/files"
 	"precedent/log"
+	"precedent/remote/notice"
 )
 
 func sure[T any](value T, err error) T {
@@ -200,6 +201,30 @@ func TestTwoStoresWithNoRemoteBecomeOne(t *testing.T) {
 	sure(0, errors.Join(record(store(old), "Cart"), record(store(filepath.Join(top, ".git", ".precedent")), "Mail")))
 	sure(Find(t.Context(), top, ""))
 	expectHealthy(t, target, 2)
+}
+
+func TestAMergeKeepsThePurgeThatAStoreHasSeen(t *testing.T) {
+	top, old, target := repository(t)
+	store(target)
+	sure(0, record(store(old), "Cart"))
+	seen := notice.Seen{Stamp: notice.Stamp{ID: "p1", By: "Ann"}, In: "/team"}
+	sure(0, notice.Remember(sure(log.Open(old)), seen))
+	sure(Find(t.Context(), top, ""))
+	if got := notice.Pending(sure(log.Open(target))); got == nil || *got != seen {
+		t.Errorf("the merged store remembers %v", got)
+	}
+}
+
+func TestTheLogFromBeforeAPurgeIsNotMergedIntoThePurgedOne(t *testing.T) {
+	top, old, target := repository(t)
+	store(target)
+	sure(0, record(store(old), "Cart"))
+	purge := notice.Purge{Stamp: notice.Stamp{ID: "p1"}}
+	purge.Replaced = append(purge.Replaced, sure(sure(log.Open(old)).Identity()).Install)
+	sure(0, notice.Notices{Purge: &purge, Finished: true}.Admit(sure(log.Open(target)), "/team"))
+	if w := sure(Find(t.Context(), top, "")); w.Dir != old || len(w.Notes) != 1 || !strings.Contains(w.Notes[0], "before a purge") {
+		t.Errorf("got %+v", w)
+	}
 }
 
 func TestAStoreOfAnotherTeamIsNotMerged(t *testing.T) {
