@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"precedent/app/answers"
 	"precedent/app/settings"
@@ -45,8 +46,8 @@ func (a *App) Remote() (string, error) { return a.Settings().Remote() }
 func (a *App) HasSynced() bool { return remote.HasSynced(a.store) }
 
 // SetRemote names the remote, making it if it is a folder. Unless yes, a store that has synced before
-// refuses, with ErrOtherTeam, one that has no writer in common with it. The remote need not answer, and
-// it is left to the first sync to refuse it because of a purge.
+// refuses, with ErrOtherTeam, one that has no writer in common with it. If a purge explains that, the
+// refusal is the purge's. The remote need not answer, and otherwise it is left to the first sync to refuse it because of a purge.
 func (a *App) SetRemote(ctx context.Context, url string, yes bool) error {
 	at, err := backends.Parse(url)
 	if err != nil {
@@ -138,6 +139,30 @@ func (a *App) PrepareToLeaveRemote(ctx context.Context) (mayMissPurge bool, err 
 	return err != nil, ctx.Err()
 }
 
+// CheckPurgeFollowed returns a refusal if the store has seen a purge that it has yet to follow. Only then
+// does it contact the store's remote, which may tell where the log has gone.
+func (a *App) CheckPurgeFollowed(ctx context.Context) error {
+	seen := notice.Pending(a.store)
+	if seen == nil {
+		return nil
+	}
+	if url, err := a.Remote(); err == nil && url != "" {
+		if at, err := backends.Parse(url); err == nil {
+			err = a.checkNotices(ctx, at)
+			if code := model.CodeOf(err); err == nil || code == codes.LogMoved || code == codes.StaleStore {
+				return err
+			}
+		}
+	}
+	return unfollowed(seen)
+}
+
+// unfollowed is the refusal for a purge that the store has seen, where it is not known where the log has gone.
+func unfollowed(seen *notice.Seen) error {
+	return model.Refuse(codes.PurgedLogMissing, "%.40q purged decisions on %s, and this store still has the log from before: "+
+		"it syncs with no remote until it has moved to the purged log", seen.By, seen.At.UTC().Format(time.DateOnly))
+}
+
 // checkTeamFolder refuses the folder that the project's file names, if it is missing. Somebody has made it already, so
 // its drive is probably not mounted. A new, empty one would pass for the team's log.
 func checkTeamFolder(ctx context.Context, files settings.Files, at backends.Address) error {
@@ -162,12 +187,24 @@ func checkTeamFolder(ctx context.Context, files settings.Files, at backends.Addr
 func (a *App) checkSameTeam(ctx context.Context, at backends.Address, mayMissPurge bool) error {
 	replica, done, err := a.connect(ctx, at.URL())
 	defer done()
-	shared := false
+	var there notice.Notices
 	if err == nil {
-		shared, err = replica.SharesWriter(ctx)
+		there, err = replica.Notices(ctx)
+	}
+	shared := false
+	if err == nil || model.CodeOf(err) == codes.SyncFailed { // a notice that cannot be read is left to the sync
+		shared, err = replica.SharesWriter(ctx) // last, since it drops what was downloaded from another team's remote
 	}
 	if shared {
 		return nil
+	}
+	if there.Purge != nil {
+		if stale, _ := there.Purge.IsStale(a.store); stale { // if that cannot be told, the question below is still right
+			return there.Admit(a.store, replica.URL)
+		}
+	}
+	if seen := notice.Pending(a.store); seen.CheckFollowedBy(there.Purge) != nil {
+		return unfollowed(seen)
 	}
 	why := fmt.Errorf("%s holds none of this store's history, and would receive it", at.URL())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -51,6 +51,8 @@ type cli struct {
 	// ownsSync is set by commands that talk to the remote themselves, so that no background sync follows.
 	// showsSync is set by commands that show the state of sync. Neither kind warns of a failed sync.
 	ownsSync, showsSync bool
+	// teamJoinFailed is set if a join of the project's remote has failed, so that no notice suggests that join.
+	teamJoinFailed bool
 
 	storeUse
 	progress *terminal.Progress

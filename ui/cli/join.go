@@ -18,6 +18,7 @@ import (
 	"precedent/ui/cli/cmdline"
 	"precedent/ui/cli/complete"
 	"precedent/ui/cli/view"
+	"precedent/ui/fix"
 	"precedent/ui/text"
 )
 
@@ -100,7 +101,10 @@ func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
 		a, run, err = app.Join(ctx, w.Dir, target.URL, yes, c.options(w))
 		return err
 	})
-	if a == nil || err != nil && len(run.Problems) == 0 {
+	if a == nil {
+		return c.refusedJoin(cmd.Context(), w, target, err)
+	}
+	if err != nil && len(run.Problems) == 0 {
 		return err
 	}
 	if r.save {
@@ -111,6 +115,20 @@ func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
 			"Commit "+settings.ProjectFileName+". In a clone, `precedent join` is then all that a teammate needs.")
 	}
 	return c.answerSync(run, errors.Join(err, nameActor(cmd.Context(), a, r.actor)))
+}
+
+// refusedJoin fits the hints to a join that has changed nothing.
+func (c *cli) refusedJoin(ctx context.Context, w workspace.Workspace, target team.Target, refusal error) error {
+	named, err := team.FromProject(ctx, w.Settings())
+	c.teamJoinFailed = err == nil && named.URL == target.URL
+	if model.CodeOf(refusal) != codes.LogMoved {
+		return refusal
+	}
+	if a, err := app.Open(w.Dir, c.options(w)); err == nil && a.HasSynced() {
+		return refusal
+	}
+	details := model.RefusalOf(refusal).Details
+	return model.Refuse(codes.LogMoved, "%w", refusal).About(details).Advise(fix.MovedBeforeFirstJoin(details))
 }
 
 // announce shows a remote that the user did not type, and any warning about it, before it is contacted.

@@ -31,7 +31,7 @@ func (c *cli) leaveStore() (n jsonout.Notices) {
 		return n
 	}
 	c.left = true
-	if err := c.checkTeam(); err != nil {
+	if err := c.checkTeam(); err != nil && !c.teamJoinFailed {
 		n.Team = new(withFix(app.ProblemOf(err)))
 	}
 	n.StoreNote = strings.Join(c.located.Notes, " ")

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app"
+	"precedent/app/answers"
 	"precedent/app/team"
 	"precedent/model"
 	"precedent/model/codes"
@@ -46,11 +47,36 @@ func (c *cli) connect(cmd *cobra.Command, yes bool, attempt func(ctx context.Con
 type remoteAnswer struct {
 	Remote    string `json:"remote"`
 	Effective string `json:"effective"`
+	// Purge is set after a change of remote, if the store has seen a purge that it has yet to follow.
+	Purge *answers.Problem `json:"purge,omitempty"`
 }
 
 func currentRemote(_ context.Context, a *app.App) (remoteAnswer, error) {
 	url, err := a.Remote()
-	return remoteAnswer{url, url}, err
+	return remoteAnswer{Remote: url, Effective: url}, err
+}
+
+// changedRemote is the answer to a change of remote.
+func changedRemote(ctx context.Context, a *app.App) (remoteAnswer, error) {
+	now, err := currentRemote(ctx, a)
+	if refusal := a.CheckPurgeFollowed(ctx); refusal != nil {
+		now.Purge = new(withFix(app.ProblemOf(refusal)))
+	}
+	return now, err
+}
+
+func drawChangedRemote(p *view.Page, r remoteAnswer) {
+	switch {
+	case r.Remote == "":
+		view.Done(p, "The remote is unset. Nothing leaves this machine.")
+	case r.Purge == nil:
+		view.Done(p, "The remote is "+r.Remote+". Run `precedent sync` to exchange decisions now.")
+	default:
+		view.Done(p, "The remote is "+r.Remote+".")
+	}
+	if r.Purge != nil {
+		view.Warning(p, view.Sentences(r.Purge.Error, r.Purge.Hint))
+	}
 }
 
 // remoteTarget is the remote that the user has typed.
@@ -83,8 +109,12 @@ func (c *cli) remote() *cobra.Command {
 			c.showsSync = true
 			switch {
 			case unset:
-				return use(c, func(ctx context.Context, a *app.App) (remoteAnswer, error) { return remoteAnswer{}, a.UnsetRemote(ctx) },
-					done[remoteAnswer]("The remote is unset. Nothing leaves this machine."))
+				return use(c, func(ctx context.Context, a *app.App) (remoteAnswer, error) {
+					if err := a.UnsetRemote(ctx); err != nil {
+						return remoteAnswer{}, err
+					}
+					return changedRemote(ctx, a)
+				}, drawChangedRemote)
 			case len(args) == 0:
 				return read(c, remoteAnswer{}, currentRemote, func(p *view.Page, r remoteAnswer) { view.Remote(p, r.Remote) })
 			}
@@ -101,12 +131,12 @@ func (c *cli) remote() *cobra.Command {
 				if err != nil {
 					return remoteAnswer{}, err
 				}
-				return currentRemote(cmd.Context(), a)
+				return cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (remoteAnswer, error) { return changedRemote(ctx, a) })
 			})
 			if err != nil {
 				return err
 			}
-			return answer(c, now, done[remoteAnswer]("The remote is "+now.Remote+". Run `precedent sync` to exchange decisions now."))
+			return answer(c, now, drawChangedRemote)
 		},
 		ValidArgsFunction: complete.Folders,
 	}

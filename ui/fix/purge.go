@@ -29,6 +29,11 @@ func init() {
 	})
 }
 
+// MovedBeforeFirstJoin is the command line's fix for LogMoved where there is no copy of the old log to move.
+func MovedBeforeFirstJoin(f model.Details) string {
+	return "ask them whether that is right, and then run `precedent join " + urlArgument(f.Remote) + "`"
+}
+
 // urlArgument writes a URL that somebody else chose into a command that is offered for copying. If some
 // shell would act on it, even between double quotes, the command only has a place for it.
 func urlArgument(url string) string {
