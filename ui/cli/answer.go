@@ -53,11 +53,6 @@ func gather[T answers.Long[T]](c *cli, parts answers.Parts[T], mover jsonout.Mov
 	return jsonout.Spool(c.lists, parts, mover)
 }
 
-// done is the text of an answer that is one sentence.
-func done[T any](message string) func(*view.Page, T) {
-	return func(p *view.Page, _ T) { view.Done(p, message) }
-}
-
 // silent is the text of an answer that people need not see.
 func silent[T any](*view.Page, T) {}
 
