@@ -103,8 +103,8 @@ func TestProseOfAnotherRecordOnlyAmends(t *testing.T) {
 		"0002-new.md": "# New\nStatus: accepted\n\n## Context\n\nThis decision supersedes ADR-1.",
 		"0003-may.md": "# May\nStatus: proposed\nSupersedes: ADR-1",
 	}, "Old | accepted", "New | accepted", "May | proposed")
-	// A SUPERSEDES link would close the record that it leads to.
-	for i, want := range []words.LinkKind{words.Amends, words.RelatesTo} {
+	// A SUPERSEDES link would close the record that it leads to, unless it comes from a proposal.
+	for i, want := range []words.LinkKind{words.Amends, words.Supersedes} {
 		if links := folder.Records[i+1].Links; len(links) != 1 || links[0].Kind != want {
 			t.Errorf("%v, want %s", links, want)
 		}
@@ -219,5 +219,17 @@ func TestPathsAndTags(t *testing.T) {
 	}
 	if r := readOne(t, "0001-x.md", "---\npath: /adr/1\n---\n# T\n- Tags: [space and/or comma separated list of tags]\n\n## Plan\n\nFiles: a.go"); r.Paths != nil || r.Tags != nil {
 		t.Error(r.Paths, r.Tags)
+	}
+}
+
+func TestRecordsThatSupersedeEachOtherAreToldSo(t *testing.T) {
+	folder := read(t, files{
+		"0001-a.md": "# A\n\n- Status: accepted\n- Supersedes: ADR-2\n",
+		"0002-b.md": "# B\n\n- Status: accepted\n- Supersedes: ADR-1\n",
+	})
+	for _, r := range folder.Records {
+		if remark := remarkOn(folder.Uncertain, r.File); r.Status != "accepted" || !strings.Contains(remark, "supersede each other") {
+			t.Errorf("%s is %s: %s", r.File, r.Status, remark)
+		}
 	}
 }
