@@ -114,6 +114,16 @@ func TestAProposedSuccessorClosesAnElementWhenItIsAccepted(t *testing.T) {
 	}
 }
 
+func TestRetiringASuccessorNeitherStartsNorEndsItsSuperseding(t *testing.T) {
+	for status, want := range map[string]model.Standing{"proposed": model.InForce, "accepted": model.Replaced} {
+		d := newDesk(t, "ann")
+		d.decide("redis", "Cart", "storage=redis")
+		d.decide("successor", "Basket", "status="+status, "+SUPERSEDES:Cart")
+		d.decide("retire", "Basket", "status=retired")
+		expect(t, "after it was "+status, d.standings("Cart")["redis"], want)
+	}
+}
+
 func TestTwoWaysOfClosingAnElementAtOnceBothStand(t *testing.T) {
 	for later := range 2 {
 		ann, bob := cartAndBasket(t, later)

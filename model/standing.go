@@ -61,9 +61,11 @@ func TurnsDown(status string) bool {
 	return strings.EqualFold(status, "rejected") || strings.EqualFold(status, "withdrawn")
 }
 
-// CanSupersede reports whether the SUPERSEDES links of an element with this status are in effect.
-func CanSupersede(status string) bool {
-	return StatusStanding(status) != Proposed && !TurnsDown(status)
+// CanSupersede reports whether an element's SUPERSEDES links are in effect once it has this status. could says whether
+// they were before, and is true for a new element. Retiring an element changes nothing about that.
+func CanSupersede(status string, could bool) bool {
+	standing := StatusStanding(status)
+	return standing == InForce || could && standing == Replaced && !TurnsDown(status)
 }
 
 // Every decision has a state value on the elements that it is about. It is a property like any

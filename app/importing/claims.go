@@ -42,13 +42,3 @@ func (h *heldRecord) supersedes(old model.ElementID) bool {
 	status := words.Status(h.now[statusKey])
 	return h.now[model.ValueKey{Key: model.Supersedes, To: old}] != "" && status != words.Proposed && status != words.Rejected
 }
-
-// proposesToSupersede reports whether the record is a proposal with a link that waits for its next status.
-func (h *heldRecord) proposesToSupersede() bool {
-	for k, value := range h.now {
-		if k.Key == model.Supersedes && value != "" {
-			return words.Status(h.now[statusKey]) == words.Proposed
-		}
-	}
-	return false
-}

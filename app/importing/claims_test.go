@@ -81,16 +81,10 @@ func TestAProposalSupersedesOnceItIsAccepted(t *testing.T) {
 	p.imports("adr", 1)
 	p.stands("0001-redis", model.InForce)
 
-	p.put(newFile, "")
-	if got := p.imports("adr", 0).Uncertain; len(got) != 1 || !strings.Contains(got[0].Reason, "set to rejected") {
-		t.Error(got)
-	}
-	p.put(newFile, adrProposal)
-
 	accept := app.Entry{Title: "Accept", On: "0002-postgres", Why: "Agreed.", Set: []string{"status=accepted"}}
 	if _, err := p.Record(t.Context(), accept, app.WriteOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	p.imports("adr", 0)
-	p.stands("0001-redis", model.Replaced)
+	p.stands("0001-redis", model.Replaced, model.InForce) // the acceptance is the reason why it has ended
 }

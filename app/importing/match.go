@@ -46,20 +46,10 @@ func (r *run) match(held []*heldRecord) {
 		at := r.home.location(from)
 		wasLookedFor := r.home.holds(from) && (r.folder.OnlyFile == "" || r.folder.OnlyFile == at.File)
 		if wasLookedFor && !m.claimed[h] && h.stands() {
-			r.remarkOnMissing(h, at)
+			r.remark(&item{Record: adr.Record{Location: at}, element: h.Name}, codes.MissingRecord,
+				"it was imported before and is no longer here: %s stands until it is retired", h.Name)
 		}
 	}
-}
-
-// remarkOnMissing says how to end a record whose file has gone.
-func (r *run) remarkOnMissing(h *heldRecord, at adr.Location) {
-	const gone = "it was imported before and is no longer here: "
-	it := &item{Record: adr.Record{Location: at}, element: h.Name}
-	if h.proposesToSupersede() {
-		r.remark(it, "", gone+"%s stays proposed until its status is set to rejected; retiring it would end the record that it proposes to supersede", h.Name)
-		return
-	}
-	r.remark(it, codes.MissingRecord, gone+"%s stands until it is retired", h.Name)
 }
 
 // stillThere reports whether this checkout has the file that a record was last imported from.

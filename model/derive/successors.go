@@ -25,7 +25,7 @@ func incomingLinks(log Log, elements []model.ElementID) iter.Seq[incomingLink] {
 		for _, id := range elements {
 			for _, from := range log.Superseding(id) {
 				successor, key := log.Entity(from).Root(), model.ValueKey{Key: model.Supersedes, To: id}
-				if successor == log.Entity(id).Root() {
+				if successor.ID() == log.Entity(id).Root().ID() {
 					continue
 				}
 				history := inEffect(slices.Collect(successor.Writes(log, key)), slices.Collect(successor.Writes(log, model.StatusKey)))
@@ -43,7 +43,8 @@ func incomingLinks(log Log, elements []model.ElementID) iter.Seq[incomingLink] {
 //	1 sets status=proposed and adds the link    the link is ""
 //	2 sets status=accepted                      the link is "yes", by 2
 func inEffect(links, statuses []Written) (history []Written) {
-	var link, status, value string
+	var link, value string
+	allowed := true
 	for len(links)+len(statuses) > 0 {
 		var w Written
 		writesLink := len(statuses) == 0 || len(links) > 0 && links[len(links)-1].Order.Compare(statuses[len(statuses)-1].Order) <= 0
@@ -52,9 +53,10 @@ func inEffect(links, statuses []Written) (history []Written) {
 			link = w.Value
 		}
 		if last := len(statuses) - 1; !writesLink || last >= 0 && statuses[last].Order == w.Order {
-			w, status, statuses = statuses[last], statuses[last].Value, statuses[:last]
+			w, statuses = statuses[last], statuses[:last]
+			allowed = model.CanSupersede(w.Value, allowed)
 		}
-		if w.Value = ""; model.CanSupersede(status) {
+		if w.Value = ""; allowed {
 			w.Value = link
 		}
 		if writesLink || w.Value != value {

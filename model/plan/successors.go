@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // A SUPERSEDES link is a value of the successor, but it closes its target. So a teammate's decision that
@@ -26,16 +27,27 @@ func (b *batch) newlySuperseded(c *compiled) (closed []model.ElementID) {
 		var links []model.ValueKey
 		if w.Key.NamesPredecessor() && b.held(w).Value == "" {
 			links = []model.ValueKey{w.Key}
-		} else if w.Key == model.StatusKey && !c.proposed && !model.CanSupersede(b.held(w).Value) {
+		} else if w.Key == model.StatusKey && !c.proposed && !b.canSupersede(w.Element) {
 			links = b.supersedesLinks(w.Element)
 		}
 		for _, k := range links {
-			if b.element(k.To).exists && after(w.Element, k) != "" && model.CanSupersede(after(w.Element, model.StatusKey)) {
+			if b.element(k.To).exists && after(w.Element, k) != "" && model.CanSupersede(after(w.Element, model.StatusKey), b.canSupersede(w.Element)) {
 				closed = append(closed, k.To)
 			}
 		}
 	}
 	return closed
+}
+
+// canSupersede reports whether the statuses that an element has had let its SUPERSEDES links be in effect.
+func (b *batch) canSupersede(id model.ElementID) bool {
+	status, could := model.Write{Element: id, Key: model.StatusKey}, true
+	for w := range derive.HistoryOf(b.world, status) {
+		if could = model.CanSupersede(w.Value, true); could == model.CanSupersede(w.Value, false) { // no earlier status matters
+			break
+		}
+	}
+	return model.CanSupersede(b.held(status).Value, could)
 }
 
 // supersedesLinks lists the SUPERSEDES links that an element has ever had, in the batch or before it.
