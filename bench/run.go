@@ -66,7 +66,19 @@ func run(ctx context.Context, c config) error {
 			return err
 		}
 	}
-	return b.extras(ctx)
+	if err := b.extras(ctx); err != nil || !c.more {
+		return err
+	}
+	return b.doctorWithoutRemote(ctx)
+}
+
+// doctorWithoutRemote times the part of doctor that kgai's also has. It leaves the store with no remote.
+func (b *bench) doctorWithoutRemote(ctx context.Context) error {
+	ours := b.programs[:1]
+	if _, err := ours[0].run(ctx, "", "remote", "--unset"); err != nil {
+		return err
+	}
+	return b.table(ctx, []operation{{name: "`doctor`, with no remote", args: []string{"doctor"}}}, ours)
 }
 
 func (b *bench) setUp(ctx context.Context, scratch string) error {
