@@ -164,7 +164,7 @@ func branchAgrees(t *rapid.T, b *derive.Branch, o *oracle, element model.Element
 		return
 	}
 	for j, k := range b.Keys {
-		if k.IsState() {
+		if k.IsState() || k.NamesSuccessor() { // the plain replay has the latter as a SUPERSEDES link of another element
 			continue
 		}
 		same(t, "before", b.Contests[j].Before, results[len(b.Sides)][k])

@@ -10,28 +10,13 @@ import (
 // in a ring, with nothing above them, are all heads. It also reports whether the nodes are out of
 // order: whether one supersedes another that is replayed after it.
 func Heads(nodes []Node) (heads []Node, outOfOrder bool) {
-	// Most decisions supersede the one that comes next in a history. Only the others need to be looked for.
-	isNext := func(i int, id model.DecisionID) bool { return i+1 < len(nodes) && nodes[i+1].ID == id }
-	const missing = -1
-	index := map[model.DecisionID]int{}
-	for i := range nodes {
-		for _, id := range nodes[i].Supersedes {
-			if !isNext(i, id) {
-				index[id] = missing
-			}
-		}
-	}
-	for i := range nodes {
-		if _, wanted := index[nodes[i].ID]; wanted {
-			index[nodes[i].ID] = i
-		}
-	}
+	index := indexSuperseded(nodes)
 	edges := func(visit func(above, below int)) {
 		for i := range nodes {
 			for _, id := range nodes[i].Supersedes {
-				if isNext(i, id) {
+				if isNext(nodes, i, id) {
 					visit(i, i+1)
-				} else if j := index[id]; j != missing && j != i {
+				} else if j, found := index[id]; found && j != i {
 					visit(i, j)
 				}
 			}
@@ -57,6 +42,31 @@ func Heads(nodes []Node) (heads []Node, outOfOrder bool) {
 	}
 	slices.SortFunc(heads, newestFirst)
 	return heads, outOfOrder
+}
+
+func isNext(nodes []Node, i int, id model.DecisionID) bool {
+	return i+1 < len(nodes) && nodes[i+1].ID == id
+}
+
+// indexSuperseded finds by id at least those nodes that are superseded by another than the one just before them.
+// In a history those are few. But a decision on thousands of elements names more ids than there are nodes.
+func indexSuperseded(nodes []Node) map[model.DecisionID]int {
+	all := slices.ContainsFunc(nodes, func(n Node) bool { return len(n.Supersedes) > len(nodes) })
+	wanted := map[model.DecisionID]bool{}
+	for i := 0; i < len(nodes) && !all; i++ {
+		for _, id := range nodes[i].Supersedes {
+			if !isNext(nodes, i, id) {
+				wanted[id] = true
+			}
+		}
+	}
+	index := map[model.DecisionID]int{}
+	for i := range nodes {
+		if all || wanted[nodes[i].ID] {
+			index[nodes[i].ID] = i
+		}
+	}
+	return index
 }
 
 // clearTopRings clears superseded for the nodes of each ring that has nothing above it. The node
