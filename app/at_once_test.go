@@ -229,3 +229,16 @@ func TestReplacingARecordWhileATeammateImportsAnEditOfItIsADispute(t *testing.T)
 			expect(t, "the standings", []model.Standing{now["postgres"], now["redis, edited"]}, []model.Standing{model.Disputed, model.Disputed})
 		})
 }
+
+func TestANoteThatArrivesAfterItsReplacementIsReplaced(t *testing.T) {
+	ann, bob, cat := newDesk(t, "ann"), newDesk(t, "bob"), newDesk(t, "cat")
+	bob.decide("redis", "Cart", "storage=redis")
+	meet(ann, bob)
+	note := ann.note("tried cookies", "Cart")
+	meet(ann, bob)
+	bob.replace("cookies work after all", note.ID)
+	meet(bob, cat)
+	expect(t, "before the note arrives", len(cat.standings("Cart")), 2)
+	meet(ann, cat)
+	expect(t, "the note", cat.standings("Cart")["tried cookies"], model.Replaced)
+}

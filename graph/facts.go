@@ -81,7 +81,8 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 		w.value = w.value[:0].Decision(d.ID).Serial(serial).Int(date).Flags(role.Authority, note, role.Named)
 		w.value = appendSupersedes(at.appendCompact(w.value), w.supersedes)
 		w.out.Set(w.key, w.value)
-		w.pending = append(w.pending, pendingChange{element: elementKey(w.key[1:]), touched: true, order: order, decides: role.Authority})
+		// A note can change standings too, since the decision that replaces it may have arrived first.
+		w.pending = append(w.pending, pendingChange{element: elementKey(w.key[1:]), touched: true, order: order, decides: role.Authority || note})
 		if note {
 			w.key[0] = tableNote
 			w.out.Set(w.key, w.value)

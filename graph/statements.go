@@ -156,9 +156,11 @@ func (u *update) deriveSubject(r *Reader, id model.DecisionID, all []Statement, 
 			decisions = append(decisions, proposal)
 		}
 	}
+	// Even for a decision that is void already, a retraction can change which paths are kept.
+	newlyRetracted := slices.ContainsFunc(all, func(s Statement) bool { return s.Verb == model.Retract && s.Serial >= u.firstNew })
 	for i := range decisions {
 		d := &decisions[i]
-		changed := false
+		changed := newlyRetracted
 		for _, event := range d.Events {
 			serial := uint32(event.Serial)
 			u.sets[discussedEvents].Add(serial)

@@ -106,7 +106,7 @@ type elementChange struct {
 	readAll bool          // orders is not kept, and the element's whole history must be read
 	// related is set if a new event names the element in a rename or a merge, or takes one back.
 	related bool
-	// decides is set if a new event has authority on the element or writes to it.
+	// decides is set if a new event has authority on the element, writes to it, or is a note on it.
 	decides bool
 }
 

@@ -18,9 +18,9 @@ type familyStanding struct {
 	settled []*sides
 }
 
-// appliesTo reports whether a decision gets this standing. A decision that closes an existing element does not: it stays
-// in force, as the reason for the closing. An imported record always does. So does a decision on another side of a
-// branch, be that open or settled, whatever its clock.
+// appliesTo reports whether a decision gets this standing. A closing ends the decisions before it, and those on another
+// side of an open or settled branch, whatever their clocks. It spares a decision that closes an existing element, which
+// stays in force as the reason. It never spares an imported record.
 func (f familyStanding) appliesTo(e *evidence, open []*sides) bool {
 	since := e.order.Compare(f.at)
 	if f.standing == model.Proposed {
