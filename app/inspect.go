@@ -27,6 +27,8 @@ type ElementFacts struct {
 	Root model.ElementID
 	// Values holds the properties and links that are set. A link has the target that it was made to.
 	Values map[model.ValueKey]string
+	// CanSupersede says whether the statuses that it has had let its SUPERSEDES links be in effect.
+	CanSupersede bool
 	// Decisions holds those that have authority on it, oldest first, and also those that were retracted.
 	Decisions []DecisionFacts
 	// Roots maps the target of each link in Values and Decisions to the element that it now is.
@@ -65,7 +67,7 @@ func (a *App) InspectedKinds(ctx context.Context) ([]string, error) {
 func (r *reading) elementFacts(id model.ElementID) ElementFacts {
 	entity := r.Entity(id)
 	facts := ElementFacts{
-		Name: r.Name(id), Root: entity.Root().ID(), IDs: entity.Names,
+		Name: r.Name(id), Root: entity.Root().ID(), IDs: entity.Names, CanSupersede: derive.CanSupersede(r.Reader, id),
 		Values: map[model.ValueKey]string{}, Roots: map[model.ElementID]model.ElementID{},
 	}
 	noteTarget := func(k model.ValueKey) {

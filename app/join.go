@@ -22,13 +22,13 @@ const EmptyRemoteNote = "the remote is empty: if your team has recorded decision
 // Join is Init, SetRemote and the first Sync. If the remote cannot be reached, or a purge keeps the store
 // from it, it returns no App. It then makes no store, and one that exists keeps the remote that it had.
 // If the sync leaves something undone, the App comes with the error.
-func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answers.SyncRun, error) {
+func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answers.ReviewedSync, error) {
 	at, err := backends.Parse(url)
 	if err == nil {
 		err = cmp.Or(checkTeamFolder(ctx, settings.Files{Dir: dir, Project: o.Project}, at), backends.Reach(ctx, at))
 	}
 	if err != nil {
-		return nil, answers.SyncRun{}, err
+		return nil, answers.ReviewedSync{}, err
 	}
 	change := remoteChange{to: at, confirmed: yes, checkNotices: true}
 	a, err := Open(dir, o)
@@ -40,9 +40,9 @@ func Join(ctx context.Context, dir, url string, yes bool, o Options) (*App, answ
 		err = a.changeRemote(ctx, change)
 	}
 	if err != nil {
-		return nil, answers.SyncRun{}, err
+		return nil, answers.ReviewedSync{}, err
 	}
-	run, err := a.Sync(ctx)
+	run, err := a.SyncAndReview(ctx)
 	if err == nil && len(remote.EventsInBucket(a.store)) == 0 {
 		run.Notes = append(run.Notes, EmptyRemoteNote)
 	}

@@ -84,24 +84,13 @@ func (a *App) changeRemote(ctx context.Context, change remoteChange) error {
 	if change.to != nil {
 		url = change.to.URL()
 	}
-	mayMissPurge := false
 	if url != current {
-		if mayMissPurge, err = a.PrepareToLeaveRemote(ctx); err != nil {
+		if err := a.checkMove(ctx, change); err != nil {
 			return err
 		}
 	}
 	if change.to == nil {
 		return a.Settings().SaveRemote(ctx, "")
-	}
-	if url != current {
-		if err := checkTeamFolder(ctx, a.Settings(), change.to); err != nil {
-			return err
-		}
-	}
-	if url != current && !change.confirmed && a.HasSynced() {
-		if err := a.checkSameTeam(ctx, change.to, mayMissPurge); err != nil {
-			return err
-		}
 	}
 	if change.checkNotices {
 		if err := a.checkNotices(ctx, change.to); err != nil {
@@ -119,6 +108,21 @@ func (a *App) changeRemote(ctx context.Context, change remoteChange) error {
 		}
 	}
 	return a.Settings().SaveRemote(ctx, url) // even the same URL: the user has confirmed it, whatever the project's file says
+}
+
+// checkMove checks that the store may leave its present remote, for another or for none.
+func (a *App) checkMove(ctx context.Context, change remoteChange) error {
+	mayMissPurge, err := a.PrepareToLeaveRemote(ctx)
+	if err != nil || change.to == nil {
+		return err
+	}
+	if err := checkTeamFolder(ctx, a.Settings(), change.to); err != nil {
+		return err
+	}
+	if change.confirmed || !a.HasSynced() {
+		return nil
+	}
+	return a.checkSameTeam(ctx, change.to, mayMissPurge)
 }
 
 // PrepareToLeaveRemote looks for the notice of a purge in the present remote, and has the store remember it. The old

@@ -22,19 +22,24 @@ const RemoteJob = "remote"
 // Sync pushes and pulls, and catches the projection up. It returns an error exactly if the run has
 // Problems, and the run is valid either way. With no remote it does nothing.
 func (a *App) Sync(ctx context.Context) (answers.SyncRun, error) {
-	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Sync(ctx) }, listWhatNeedsAttention)
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Sync(ctx) }, readNothing)
 }
 
-// branchesAfterSync bounds the branches that a sync lists. Its count is of them all.
+// branchesAfterSync bounds the branches that SyncAndReview lists. The run's count is of them all.
 const branchesAfterSync = 50
 
-func listWhatNeedsAttention(r *reading, run *answers.SyncRun) (err error) {
-	run.FutureDated = len(r.Misdated())
-	run.FirstBranches, err = r.firstBranches(branchesAfterSync)
-	return err
+// SyncAndReview is Sync, and also finds what needs attention in the graph that results.
+func (a *App) SyncAndReview(ctx context.Context) (reviewed answers.ReviewedSync, err error) {
+	sync := func(replica remote.Replica) remote.Report { return replica.Sync(ctx) }
+	reviewed.SyncRun, err = a.sync(ctx, sync, func(r *reading) (err error) {
+		reviewed.FutureDated = len(r.Misdated())
+		reviewed.FirstBranches, err = r.firstBranches(branchesAfterSync)
+		return err
+	})
+	return reviewed, err
 }
 
-func listNothing(*reading, *answers.SyncRun) error { return nil }
+func readNothing(*reading) error { return nil }
 
 // Poll is Sync for the background. On S3 it makes one cheap request if nobody has announced news, and
 // lists the whole bucket only now and then.
@@ -43,12 +48,12 @@ func (a *App) Poll(ctx context.Context) (answers.SyncRun, error) {
 	if last, _ := a.LastSync(); last == nil && remote.HasSynced(a.store) || last != nil && len(last.Problems) > 0 {
 		return a.Sync(ctx)
 	}
-	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) }, listNothing)
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Poll(ctx, a.options.Now()) }, readNothing)
 }
 
 // Pull is Sync without the push.
 func (a *App) Pull(ctx context.Context) (answers.SyncRun, error) {
-	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Pull(ctx) }, listNothing)
+	return a.sync(ctx, func(replica remote.Replica) remote.Report { return replica.Pull(ctx) }, readNothing)
 }
 
 // PackingDue reports whether Pack has work to do. It needs neither the network nor the projection.
@@ -70,8 +75,8 @@ func (a *App) Pack(ctx context.Context) error {
 	return replica.Pack(ctx, shardsAtATime)
 }
 
-// sync does work on the remote, and then has list add to the run from the graph that results.
-func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report, list func(*reading, *answers.SyncRun) error) (answers.SyncRun, error) {
+// sync does work on the remote, and then calls read on the graph that results.
+func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report, read func(*reading) error) (answers.SyncRun, error) {
 	started := time.Now()
 	run := answers.SyncRun{At: a.options.Now(), Arrived: []answers.Arrival{}}
 	var report remote.Report
@@ -89,7 +94,7 @@ func (a *App) sync(ctx context.Context, work func(remote.Replica) remote.Report,
 	}
 	caughtUp := a.graph.ReadAfter(ctx, exchange, func(r *graph.Reader) error {
 		run.Conflicts = r.Counts().Branches
-		return list(newReading(r), &run)
+		return read(newReading(r))
 	})
 	run.Pushed, run.Notes, run.Problems = report.Pushed, report.Notes, problemsOf(report.Problems)
 	at, _ := backends.Parse(url) // exchange has reported a bad URL

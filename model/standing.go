@@ -61,12 +61,8 @@ func TurnsDown(status string) bool {
 	return strings.EqualFold(status, "rejected") || strings.EqualFold(status, "withdrawn")
 }
 
-// CanSupersede reports whether an element's SUPERSEDES links are in effect once it has this status. could says whether
-// they were before, and is true for a new element. Retiring an element changes nothing about that.
-func CanSupersede(status string, could bool) bool {
-	standing := StatusStanding(status)
-	return standing == InForce || could && standing == Replaced && !TurnsDown(status)
-}
+// Retires reports whether a status closes an element without saying that it never went ahead.
+func Retires(status string) bool { return StatusStanding(status) == Replaced && !TurnsDown(status) }
 
 // Every decision has a state value on the elements that it is about. It is a property like any
 // other, so two people who write it differently get a disputed branch, and a resolution can

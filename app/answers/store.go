@@ -72,11 +72,14 @@ type SyncRun struct {
 	Listings int `json:"listings,omitempty"`
 	// Notes tell of things that happened and need nothing done.
 	Notes []string `json:"notes,omitempty"`
+}
 
+// ReviewedSync is a sync, with what needs attention after it.
+type ReviewedSync struct {
+	SyncRun
 	// FirstBranches has the first few open branches, and FutureDated counts the decisions that are dated in the future.
-	// Only App.Sync sets them, and they are not kept with the run.
-	FirstBranches []BranchHeads `json:"-"`
-	FutureDated   int           `json:"-"`
+	FirstBranches []BranchHeads
+	FutureDated   int
 }
 
 // SyncState is where the store stands with its remote, as far as it knows without asking.

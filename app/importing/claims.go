@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"precedent/app/adr"
-	"precedent/app/adr/words"
 	"precedent/model"
 )
 
@@ -39,6 +38,5 @@ func (r *run) isVoidClaim(at adr.Location, old *item) bool {
 
 // supersedes reports whether the store has the record's link to old, with a status that gives the link effect.
 func (h *heldRecord) supersedes(old model.ElementID) bool {
-	status := words.Status(h.now[statusKey])
-	return h.now[model.ValueKey{Key: model.Supersedes, To: old}] != "" && status != words.Proposed && status != words.Rejected
+	return h.CanSupersede && h.now[model.ValueKey{Key: model.Supersedes, To: old}] != ""
 }

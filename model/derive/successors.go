@@ -37,8 +37,27 @@ func incomingLinks(log Log, elements []model.ElementID) iter.Seq[incomingLink] {
 	}
 }
 
+// CanSupersede reports whether an element's SUPERSEDES links are in effect. They are not while it is proposed, or once
+// it is turned down. Retiring it changes nothing about that, so the last other status decides.
+// pending has the statuses that it is about to get, newest first.
+func CanSupersede(log Log, id model.ElementID, pending ...string) bool {
+	for _, status := range pending {
+		if !model.Retires(status) {
+			return letsSupersede(status)
+		}
+	}
+	for w := range HistoryOf(log, model.Write{Element: id, Key: model.StatusKey}) {
+		if !model.Retires(w.Value) {
+			return letsSupersede(w.Value)
+		}
+	}
+	return true
+}
+
+func letsSupersede(status string) bool { return model.StatusStanding(status) == model.InForce }
+
 // inEffect takes the writes to a SUPERSEDES link and to its element's status, newest first. It returns the link's
-// history as if it existed only while that status lets it supersede.
+// history as if it existed only while CanSupersede was true.
 //
 //	1 sets status=proposed and adds the link    the link is ""
 //	2 sets status=accepted                      the link is "yes", by 2
@@ -54,7 +73,9 @@ func inEffect(links, statuses []Written) (history []Written) {
 		}
 		if last := len(statuses) - 1; !writesLink || last >= 0 && statuses[last].Order == w.Order {
 			w, statuses = statuses[last], statuses[:last]
-			allowed = model.CanSupersede(w.Value, allowed)
+			if !model.Retires(w.Value) {
+				allowed = letsSupersede(w.Value)
+			}
 		}
 		if w.Value = ""; allowed {
 			w.Value = link

@@ -23,31 +23,24 @@ func (b *batch) newlySuperseded(c *compiled) (closed []model.ElementID) {
 		}
 		return b.held(model.Write{Element: element, Key: k}).Value
 	}
+	status := func(element model.ElementID) string {
+		return b.held(model.Write{Element: element, Key: model.StatusKey}).Value
+	}
 	for _, w := range writes {
 		var links []model.ValueKey
 		if w.Key.NamesPredecessor() && b.held(w).Value == "" {
 			links = []model.ValueKey{w.Key}
-		} else if w.Key == model.StatusKey && !c.proposed && !b.canSupersede(w.Element) {
+		} else if w.Key == model.StatusKey && !c.proposed && !derive.CanSupersede(b.world, w.Element, status(w.Element)) {
 			links = b.supersedesLinks(w.Element)
 		}
 		for _, k := range links {
-			if b.element(k.To).exists && after(w.Element, k) != "" && model.CanSupersede(after(w.Element, model.StatusKey), b.canSupersede(w.Element)) {
+			isLinked := b.element(k.To).exists && after(w.Element, k) != ""
+			if isLinked && derive.CanSupersede(b.world, w.Element, after(w.Element, model.StatusKey), status(w.Element)) {
 				closed = append(closed, k.To)
 			}
 		}
 	}
 	return closed
-}
-
-// canSupersede reports whether the statuses that an element has had let its SUPERSEDES links be in effect.
-func (b *batch) canSupersede(id model.ElementID) bool {
-	status, could := model.Write{Element: id, Key: model.StatusKey}, true
-	for w := range derive.HistoryOf(b.world, status) {
-		if could = model.CanSupersede(w.Value, true); could == model.CanSupersede(w.Value, false) { // no earlier status matters
-			break
-		}
-	}
-	return model.CanSupersede(b.held(status).Value, could)
 }
 
 // supersedesLinks lists the SUPERSEDES links that an element has ever had, in the batch or before it.

@@ -102,7 +102,7 @@ func spellingsOf(d *model.Decision) map[model.ElementID]model.Name {
 // changesStanding reports whether a write affects decisions that never wrote that value.
 func changesStanding(w model.Write) bool {
 	if w.Key.IsLink() {
-		return w.Key.Forwards() || w.Key.Key == model.Supersedes || w.Key.Key == model.SupersededBy
+		return w.Key.Forwards() || w.Key.NamesPredecessor() || w.Key.NamesSuccessor()
 	}
 	return w.Value != "" && hasMeaning(w) || w.Key.IsState()
 }

@@ -96,7 +96,7 @@ func (c *cli) joinTeam(cmd *cobra.Command, r joinRequest) error {
 		return err
 	}
 	var a *app.App
-	var run answers.SyncRun
+	var run answers.ReviewedSync
 	err = c.connect(cmd, r.yes, func(ctx context.Context, yes bool) (err error) {
 		a, run, err = app.Join(ctx, w.Dir, target.URL, yes, c.options(w))
 		return err

@@ -55,16 +55,12 @@ background. Turn that off with: precedent config set autosync off`,
 			if err := c.checkTeam(); !auto && model.CodeOf(err) == codes.NotJoined {
 				return err
 			}
-			exchange := func(ctx context.Context) (answers.SyncRun, error) { return autosync.Run(ctx, a) }
-			if !auto {
-				exchange = a.Sync
-				c.progress.Begin("syncing")
-			}
-			run, err := cmdline.ResultUntilSignal(cmd, exchange)
 			if auto {
-				return answerWith(c, syncAnswerOf(run), silent, err)
+				run, err := cmdline.ResultUntilSignal(cmd, func(ctx context.Context) (answers.SyncRun, error) { return autosync.Run(ctx, a) })
+				return answerWith(c, syncAnswerOf(answers.ReviewedSync{SyncRun: run}), silent, err)
 			}
-			return c.answerSync(run, err)
+			c.progress.Begin("syncing")
+			return c.answerSync(cmdline.ResultUntilSignal(cmd, a.SyncAndReview))
 		},
 	}
 	cmd.Flags().BoolVar(&auto, "auto", false, "for hooks: be quiet, and sync only if one is due")
@@ -73,16 +69,16 @@ background. Turn that off with: precedent config set autosync off`,
 	return cmd
 }
 
-func syncAnswerOf(run answers.SyncRun) syncAnswer {
+func syncAnswerOf(run answers.ReviewedSync) syncAnswer {
 	run.Problems = withFixes(run.Problems)
 	detail := fmt.Sprintf("pushed %d, pulled %d", run.Pushed, run.Pulled)
 	return syncAnswer{
-		SyncRun: run, Branches: append([]answers.BranchHeads{}, run.FirstBranches...), Misdated: run.FutureDated,
+		SyncRun: run.SyncRun, Branches: append([]answers.BranchHeads{}, run.FirstBranches...), Misdated: run.FutureDated,
 		Applied: run.Pulled, Sync: syncSummary{run.Pulled > 0, run.Pushed > 0, detail},
 	}
 }
 
-func (c *cli) answerSync(run answers.SyncRun, failure error) error {
+func (c *cli) answerSync(run answers.ReviewedSync, failure error) error {
 	if errors.Is(failure, ErrInterrupted) || failure != nil && len(run.Problems) == 0 {
 		return failure
 	}
