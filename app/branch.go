@@ -19,6 +19,7 @@ import (
 var ErrNoBranch = errors.New("no open branch")
 
 // longestChain is how many of a side's decisions are listed unless fewer are asked for. History has the rest.
+// It must not be above derive.OutlinedDecisions.
 const longestChain = 1000
 
 // Branches lists open branches, each Abridged.
@@ -103,7 +104,7 @@ func (r *reading) findBranch(element string, me log.Identity, maxChain int) (ans
 }
 
 func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answers.Branch {
-	open, root := r.Branch(id), r.Root(id)
+	open, root := r.Outline(id), r.Root(id)
 	b := answers.Branch{ElementRef: r.ref(id), Values: []answers.BranchValue{}, Disputed: []string{}, Comments: r.remarks(r.CommentsOn(r.Family(id)))}
 	if open == nil { // the reader has failed
 		return b
@@ -113,28 +114,28 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 	}
 	at := slices.Index(open.Keys, model.PathsKey)
 	disputesPaths := at >= 0 && open.Contests[at].Disputed
-	for i := range open.Sides {
-		head := open.Sides[i].Head
-		mine := func(n derive.Node) bool { return me.Owns(r.Install(n.Serial)) }
-		side := answers.Side{Head: head.ID, Actor: r.Brief(head.Serial).Actor, Mine: mine(head) || open.WrittenBy(i, mine)}
-		chain := append([]*derive.Node{&head}, slices.DeleteFunc(slices.Clone(open.Sides[i].Decisions), func(n *derive.Node) bool { return n.ID == head.ID })...)
-		listed := pageOf(chain, Page{Limit: cmp.Or(maxChain, longestChain)})
-		side.Chain = make([]answers.Decision, 0, len(listed))
-		for _, node := range listed {
-			d := r.decisionOf(node.Serial, r.Brief(node.Serial), r.StandingOn(root, node.Serial, true))
-			d.IsHead = node.ID == head.ID
+	mine := func(s model.Serial) bool { return me.Owns(r.Install(s)) }
+	for _, outlined := range open.Sides {
+		side := answers.Side{Head: outlined.Head.ID, Mine: outlined.WrittenBy(mine)}
+		listed := pageOf(outlined.Newest, Page{Limit: cmp.Or(maxChain, longestChain)})
+		side.Chain, side.Omitted = make([]answers.Decision, 0, len(listed)), outlined.Length-len(listed)
+		for _, member := range listed {
+			event := r.Brief(member.Serial)
+			d := r.decisionOf(member.Serial, event, r.StandingOn(root, member.Serial, true))
+			if d.IsHead = member.Serial == outlined.Head.Serial; d.IsHead {
+				side.Actor = event.Actor
+			}
 			if d.Upkeep && disputesPaths && open.IsResultOfASide(d.ID, model.PathsKey) {
 				d.Standing = model.Disputed // elsewhere, a change of paths is never shown as disputed
 			}
 			side.Chain = append(side.Chain, d)
 		}
-		side.Omitted = len(chain) - len(side.Chain)
-		b.Heads = append(b.Heads, head.ID)
+		b.Heads = append(b.Heads, side.Head)
 		b.Titles = append(b.Titles, side.Chain[0].Title)
 		b.Sides = append(b.Sides, side)
 	}
 	for i, k := range open.Keys {
-		value := r.branchValue(open, k, open.Contests[i])
+		value := r.branchValue(k, open.Contests[i], open.DecidedOn[i])
 		b.Values = append(b.Values, value)
 		if value.Disputed {
 			b.Disputed = append(b.Disputed, value.Label())
@@ -146,16 +147,11 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 
 // branchValue describes one value of a branch. A decision's state is put into words, in place of what the log has:
 // nothing at all, or a digest that names its replacement.
-func (r *reading) branchValue(open *derive.Branch, k model.ValueKey, c derive.Contest) answers.BranchValue {
-	value := answers.BranchValue{Slot: r.slot(k), Contest: c}
+func (r *reading) branchValue(k model.ValueKey, c derive.Contest, decidedOn []int) answers.BranchValue {
+	value := answers.BranchValue{Slot: r.slot(k), Contest: c, DecidedOn: decidedOn}
 	id, isState := k.StateOf()
 	if !isState {
 		return value
-	}
-	for i, side := range open.Sides {
-		if slices.ContainsFunc(side.Decisions, func(n *derive.Node) bool { return n.ID == id }) {
-			value.DecidedOn = append(value.DecidedOn, i)
-		}
 	}
 	words := map[string]string{}
 	if c.Before == "" && len(value.DecidedOn) == 0 {

@@ -145,7 +145,7 @@ func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element, rel
 func (r *reading) warning(e *answers.Element) string {
 	var warnings []string
 	for _, member := range e.Branches {
-		branch := r.Branch(member.ID)
+		branch := r.Outline(member.ID)
 		var disputed []string
 		for i, k := range branch.Keys {
 			if branch.Contests[i].Disputed {

@@ -138,7 +138,7 @@ func (r *reading) changeBy(d *graph.Decision, w model.Write) answers.Change {
 func (r *reading) changeAndFate(d *graph.Decision, standing model.Standing, w model.Write) answers.Change {
 	change := r.changeBy(d, w)
 	if standing == model.Disputed {
-		if branch := r.Branch(w.Element); branch != nil && branch.IsResultOfASide(d.ID, w.Key) {
+		if branch := r.Outline(w.Element); branch != nil && branch.IsResultOfASide(d.ID, w.Key) {
 			return change
 		}
 	}

@@ -96,7 +96,7 @@ func (r *reading) element(family []model.ElementID, maxLinks int) answers.Elemen
 	}
 	disputed := map[model.ValueKey]bool{}
 	for _, member := range e.Branches {
-		branch := r.Branch(member.ID)
+		branch := r.Outline(member.ID)
 		for i, k := range branch.Keys {
 			disputed[k] = disputed[k] || branch.Contests[i].Disputed
 		}

@@ -21,7 +21,7 @@ func (a *App) Governors(ctx context.Context) ([]answers.Governor, error) {
 	return read(ctx, a, current, func(r *reading) (all []answers.Governor, _ error) {
 		disputed := map[model.ElementID]bool{}
 		for id := range r.Branched() {
-			if branch := r.Branch(id); branch != nil && slices.ContainsFunc(branch.Contests, func(c derive.Contest) bool { return c.Disputed }) {
+			if branch := r.Outline(id); branch != nil && slices.ContainsFunc(branch.Contests, func(c derive.Contest) bool { return c.Disputed }) {
 				disputed[r.Root(id)] = true
 			}
 		}

@@ -153,10 +153,10 @@ type meta struct {
 func (m *meta) encode() storage.Row {
 	r := storage.Row{}.Uint(layoutVersion).Int(m.clock).Int(m.words)
 	for _, n := range []int{m.Events, m.Elements, m.Decisions, m.Branches, m.applied, len(m.cursors)} {
-		r = r.Uint(uint64(n))
+		r = r.Count(n)
 	}
 	for _, c := range m.cursors {
-		r = r.Text(string(c.Install)).Uint(uint64(c.Events)).Text(string(c.Last)).Serial(c.Newest).Int(c.size).Int(c.modified)
+		r = r.Text(string(c.Install)).Count(c.Events).Text(string(c.Last)).Serial(c.Newest).Int(c.size).Int(c.modified)
 	}
 	return r
 }

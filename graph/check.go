@@ -26,7 +26,7 @@ func (p *Projection) Check(ctx context.Context) error {
 	defer done()
 	return againIfRebuilt(func() error {
 		return p.pinned(ctx, mustBeCurrent, func(o *opened) error {
-			var inUse string
+			var inUse fingerprint
 			var again *replay
 			if err := o.read(ctx, func(r *Reader) error {
 				again, inUse = newReplay(r), r.fingerprint()
@@ -43,7 +43,7 @@ func (p *Projection) Check(ctx context.Context) error {
 	})
 }
 
-func (o *opened) replayedFingerprint(ctx context.Context, again *replay) (fingerprint string, err error) {
+func (o *opened) replayedFingerprint(ctx context.Context, again *replay) (found fingerprint, err error) {
 	const smallLog = 4 << 20
 	fresh := *o.Projection
 	fresh.dir, fresh.bulkBytes, fresh.replay = storage.InMemory, smallLog, again
@@ -53,19 +53,19 @@ func (o *opened) replayedFingerprint(ctx context.Context, again *replay) (finger
 		defer func() { _ = os.RemoveAll(fresh.dir) }() // or else by the next check
 	}
 	if err == nil {
-		fingerprint, err = o.replayInto(ctx, &fresh)
+		found, err = o.replayInto(ctx, &fresh)
 	}
 	if failure := new(storage.Error); errors.As(err, failure) { // the projection in use is not to blame
 		err = model.Refuse(codes.CannotReplayLog, "cannot replay the log in %s: %w", fresh.dir, failure.Cause)
 	}
-	return fingerprint, err
+	return found, err
 }
 
 // replayInto reads the shards as far as o has, whatever has been added since.
-func (o *opened) replayInto(ctx context.Context, empty *Projection) (fingerprint string, err error) {
+func (o *opened) replayInto(ctx context.Context, empty *Projection) (found fingerprint, err error) {
 	replayed, err := empty.openFolder(ctx, empty.dir, storage.Writing, true)
 	if err != nil {
-		return "", err
+		return fingerprint{}, err
 	}
 	defer replayed.close()
 	replayed.db.ReadFrom(o.db, string(largeTables))
@@ -74,27 +74,32 @@ func (o *opened) replayInto(ctx context.Context, empty *Projection) (fingerprint
 		replayed.meta.cursors = append(replayed.meta.cursors, Cursor{Install: c.Install})
 	}
 	if err := replayed.apply(ctx); err != nil {
-		return "", err
+		return fingerprint{}, err
 	}
 	err = replayed.read(ctx, func(r *Reader) error {
-		fingerprint = r.fingerprint()
+		found = r.fingerprint()
 		return nil
 	})
-	return fingerprint, err
+	return found, err
 }
 
 // Fingerprints are compared only within one process, and guard against accident.
 var fingerprintSeed = maphash.MakeSeed()
 
-// fingerprint covers what is derived from the facts, but nothing that depends on the order of arrival.
-func (r *Reader) fingerprint() string {
+// fingerprint covers what is derived from the facts.
+type fingerprint struct {
+	// outlines hold serials, which depend on the order in which the events arrived. The rest does not.
+	outlines, rest uint64
+}
+
+func (r *Reader) fingerprint() fingerprint {
 	sum := new(maphash.Hash) // writing to it never fails
 	sum.SetSeed(fingerprintSeed)
 	r.sumDerived(sum)
-	for _, table := range []byte{tableBranch, tableKind, tablePaths, tablePattern} {
+	for _, table := range []byte{tableKind, tablePaths, tablePattern} {
 		fmt.Fprintln(sum, r.sumOfTable(table))
 	}
-	return string(sum.Sum(nil))
+	return fingerprint{outlines: r.sumOfTable(tableBranch), rest: sum.Sum64()}
 }
 
 func (r *Reader) sumDerived(sum *maphash.Hash) {

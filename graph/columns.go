@@ -107,7 +107,7 @@ func (r *Reader) place(s model.Serial) place {
 
 // appendCompact is appendTo in as few bytes as it needs, for rows that are not of fixed width.
 func (p place) appendCompact(r storage.Row) storage.Row {
-	return r.Uint(uint64(p.shard)).Int(p.offset).Uint(uint64(p.length))
+	return r.Count(p.shard).Int(p.offset).Count(p.length)
 }
 
 func decodeCompactPlace(f *storage.Fields) place { return place{f.Count(), f.Int(), f.Count()} }

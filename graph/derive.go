@@ -82,8 +82,9 @@ func (u *update) deriveElements() error {
 		e.related, e.listed = e.related || t.related, s.Kept > 0
 		out.Set(storage.Key(tableElement).Element(id), e.encode(s))
 		updateListings(out, was, e)
-		// A status can depend on which decision was first. And even a note can keep the paths of a retracted decision.
-		t.decides = t.decides || was != nil && was.first != e.first || s.Kept < s.Decisions
+		// A status can depend on which decision was first, and a branch can dispute a name. And even a note can keep the
+		// paths of a retracted decision.
+		t.decides = t.decides || was != nil && (was.first != e.first || was.Name != e.Name) || s.Kept < s.Decisions
 
 		totals.Lock()
 		defer totals.Unlock()

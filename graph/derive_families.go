@@ -13,7 +13,7 @@ import (
 )
 
 // deriveFamilies works out what follows from the values of each family that was decided on:
-// its standings and heads, its paths, and its links as their targets see them.
+// its standings, heads and branches, its paths, and its links as their targets see them.
 func (u *update) deriveFamilies() error {
 	reassess, err := u.decidedRoots()
 	if err != nil {
@@ -41,29 +41,32 @@ func (u *update) deriveFamilies() error {
 				is.heads = assessed.Heads[member]
 			}
 			out.Set(storage.Key(tableStanding).Element(member), is.encode())
+			if branch := assessed.Branches[member]; branch != nil {
+				out.Set(storage.Key(tableBranch).Element(member), r.encodeOutline(branch.Outline()))
+			} else if len(was.heads) > 1 {
+				out.Delete(storage.Key(tableBranch).Element(member))
+			}
 			var had patterns
 			if u.firstNew > 0 {
 				had = r.patternsOf(member)
 			}
 			writePaths(out, member, had, paths)
 			totals.Lock()
-			u.noteChange(out, member, was, is, reassess[key] && len(root.Related()) > 1)
+			u.noteChange(was, is, reassess[key] && len(root.Related()) > 1)
 			totals.Unlock()
 			is, paths = &standings{}, patterns{} // only the root, which comes first, keeps these
 		}
 	})
 }
 
-// noteChange updates the list of branches, and notes the decisions whose standing on an element has changed.
+// noteChange counts the open branches, and notes the decisions whose standing on an element has changed.
 // If the family may have other members now, that goes for all: the same standing may be one on other elements.
-func (u *update) noteChange(out storage.Writer, id model.ElementID, was, is *standings, regrouped bool) {
+func (u *update) noteChange(was, is *standings, regrouped bool) {
 	switch wasBranched, branched := len(was.heads) > 1, len(is.heads) > 1; {
 	case branched && !wasBranched:
 		u.meta.Branches++
-		out.Set(storage.Key(tableBranch).Element(id), nil)
 	case wasBranched && !branched:
 		u.meta.Branches--
-		out.Delete(storage.Key(tableBranch).Element(id))
 	}
 	for i := range tracked {
 		if regrouped {

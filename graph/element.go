@@ -43,7 +43,7 @@ type Summary struct {
 func (e *Element) encode(s *Summary) storage.Row {
 	r := storage.Row{}.Text(e.Kind).Text(e.Name.Name).Int(e.since).Int(e.namedOn).Flags(e.related, e.listed, e.mixed)
 	r = r.Order(e.first).Order(e.named)
-	r = r.Uint(uint64(s.Decisions)).Uint(uint64(s.Kept)).Flags(s.outOfOrder).Uint(uint64(len(s.Heads)))
+	r = r.Count(s.Decisions).Count(s.Kept).Flags(s.outOfOrder).Count(len(s.Heads))
 	for _, head := range s.Heads {
 		r = appendSupersedes(r.Decision(head.ID).Order(head.Order).Serial(head.Serial), head.Supersedes)
 	}

@@ -70,9 +70,9 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 	w.shapes = derive.Shapes(w.roles, w.effects, w.shapes[:0])
 	note := (&derive.Record{Shapes: w.shapes}).IsNote()
 	w.key = w.key[:0].Byte(tableDecision).Decision(d.ID).Order(order)
-	w.value = w.value[:0].Serial(serial).Int(date).Text(d.Title).Decisions(w.supersedes).Uint(uint64(len(w.shapes)))
+	w.value = w.value[:0].Serial(serial).Int(date).Text(d.Title).Decisions(w.supersedes).Count(len(w.shapes))
 	for _, shape := range w.shapes {
-		w.value = w.value.Element(shape.Element).Uint(uint64(shape.Counted)).Flags(shape.Authority)
+		w.value = w.value.Element(shape.Element).Count(shape.Counted).Flags(shape.Authority)
 	}
 	w.out.Set(w.key, w.value)
 

@@ -144,7 +144,7 @@ func (r *Reader) hasPlainHeads(id model.ElementID) bool {
 	return e == nil || !e.related && (len(heads) == 0 || len(heads) == 1 && !r.IsVoid(heads[0].Serial))
 }
 
-// Branch is the open branch of the entity that an element is a name of, or nil.
+// Branch is the open branch of the entity that an element is a name of, or nil. It walks the sides, so prefer Outline.
 func (r *Reader) Branch(id model.ElementID) *derive.Branch {
 	if r.hasPlainHeads(id) {
 		return nil

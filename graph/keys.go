@@ -2,7 +2,7 @@ package graph
 
 // layoutVersion changes with any change to keys, rows or what is derived. A projection of
 // another version is rebuilt.
-const layoutVersion = 11
+const layoutVersion = 13
 
 // A key starts with the byte of its table. The tables that one stage of a catch-up writes
 // are neighbours, so that the files of a rebuild never overlap and need no compaction.
@@ -20,7 +20,7 @@ const (
 
 	// Derived from the values of an element and those that it formerly was.
 	tableInLink   = 'N' // to, link kind, from        → whether it exists now, and from is a former name
-	tableBranch   = 'O' // element                    → nothing, for each open branch
+	tableBranch   = 'O' // element                    → derive.Outline, for each open branch
 	tablePaths    = 'P' // element                    → its patterns, and those proposed
 	tablePattern  = 'Q' // fixed part, element        → nothing, for each of its patterns
 	tableStanding = 'S' // element                    → standings

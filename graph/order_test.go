@@ -118,6 +118,7 @@ func agrees(t *rapid.T, r *Reader, o *oracle, verbs bool) {
 		same(t, "values of "+e.Name.Name, values, o.values[e.ID])
 		branch := r.Branch(e.ID)
 		same(t, "whether the heads make a branch", len(r.Heads(e.ID)) > 1, branch != nil)
+		same(t, "the stored outline", fmt.Sprint(r.Outline(e.ID)), fmt.Sprint(branch.Outline()))
 		if branch != nil && r.Entity(e.ID).ID() == e.ID {
 			branches = append(branches, e.ID)
 		}
@@ -159,6 +160,7 @@ func branchAgrees(t *rapid.T, b *derive.Branch, o *oracle, element model.Element
 			ids = append(ids, node.ID)
 		}
 		same(t, "side", slices.Sorted(slices.Values(ids)), sides[i])
+		same(t, "the length of a side", b.Outline().Sides[i].Length, len(sides[i]))
 	}
 	if o.hasDuplicates() { // which may be passed over, and the plain replay never does that
 		return
@@ -214,7 +216,7 @@ func factsWithoutSerials(r *Reader) string {
 }
 
 func derived(r *Reader) string {
-	text := onElements(r) + factsWithoutSerials(r) + fmt.Sprintf("%x\n", r.fingerprint())
+	text := onElements(r) + factsWithoutSerials(r) + fmt.Sprintf("%x\n", r.fingerprint().rest)
 	timeline := r.Timeline(model.Query{}, 0, 0).Decisions
 	found := r.Search(model.Query{Text: "redis cahce cart corected wording"}, nil, 10)
 	for _, m := range append(timeline, found.Decisions...) {

@@ -29,6 +29,7 @@ type Reader struct {
 	summaries           map[model.ElementID]*Summary
 	standings           map[model.ElementID]*standings
 	branches            map[model.ElementID]*derive.Branch
+	outlines            map[model.ElementID]*derive.Outline
 	namings             map[model.ElementID]*derive.Naming
 	wideDecisions       memo[model.DecisionID, Decision]
 	supersededByElement memo[model.DecisionID, map[model.ElementID][]model.DecisionID]
@@ -46,7 +47,7 @@ type session struct {
 	briefs     memo[place, *model.Event]
 	lineBuffer []byte        // reused for lines that no string will point into
 	nodes      []derive.Node // summarise reuses it
-	// knownPlaces has the places of the events that lineage has just read ahead, which saves looking them up.
+	// knownPlaces has the places of the events that Lineage or Outline has just read of, which saves looking them up.
 	knownPlaces map[model.Serial]place
 	sets        [setCount]*roaring.Bitmap
 	rewordings  memo[model.Serial, *model.Event]
@@ -87,7 +88,7 @@ func (s *session) reader(until int64) *Reader {
 	return &Reader{
 		session: s, until: until, elements: map[model.ElementID]*Element{}, summaries: map[model.ElementID]*Summary{},
 		standings: map[model.ElementID]*standings{}, branches: map[model.ElementID]*derive.Branch{},
-		namings: map[model.ElementID]*derive.Naming{},
+		outlines: map[model.ElementID]*derive.Outline{}, namings: map[model.ElementID]*derive.Naming{},
 	}
 }
 
@@ -103,6 +104,7 @@ func (r *Reader) AsOf(at time.Time) *Reader {
 // Forget drops what the reader has remembered, so that a long walk stays in bounded memory.
 func (r *Reader) Forget() {
 	clear(r.branches)
+	clear(r.outlines)
 	if len(r.knownPlaces) > 0 {
 		r.knownPlaces = map[model.Serial]place{}
 	}

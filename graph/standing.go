@@ -22,11 +22,11 @@ type standings struct {
 }
 
 func (s *standings) encode() storage.Row {
-	r := storage.Row{}.Uint(uint64(s.links)).Text(s.status).Uint(uint64(len(s.successors)))
+	r := storage.Row{}.Count(s.links).Text(s.status).Count(len(s.successors))
 	for _, id := range s.successors {
 		r = r.Element(id)
 	}
-	r = r.Uint(uint64(len(s.heads)))
+	r = r.Count(len(s.heads))
 	for _, head := range s.heads {
 		r = r.Decision(head.ID).Order(head.Order).Serial(head.Serial)
 	}

@@ -84,7 +84,7 @@ func (c *valueCursor) least() (least *storage.Iterator) {
 }
 
 func appendWritten(r storage.Row, w *derive.Written) storage.Row {
-	return r.Decision(w.Decision).Serial(w.Serial).Int(w.Date).Flags(w.Joins, w.Authority, w.Implied, w.Counts, w.Spread).Uint(uint64(w.Total)).Raw(w.Value)
+	return r.Decision(w.Decision).Serial(w.Serial).Int(w.Date).Flags(w.Joins, w.Authority, w.Implied, w.Counts, w.Spread).Count(w.Total).Raw(w.Value)
 }
 
 func (c *valueCursor) writtenOn(value storage.Fields) int64 {

@@ -42,7 +42,7 @@ const idBytes = 64
 // decision's own row.
 func appendSupersedes(r storage.Row, ids []model.DecisionID) storage.Row {
 	if len(ids) > wide {
-		return r.Uint(uint64(len(ids)))
+		return r.Count(len(ids))
 	}
 	return r.Decisions(ids)
 }

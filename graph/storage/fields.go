@@ -33,7 +33,7 @@ func (f *Fields) Int() int64 {
 	return n
 }
 
-// Count reads what Row.Uint wrote, as an int.
+// Count reads what Row.Count wrote.
 func (f *Fields) Count() int { return int(f.Uint()) }
 
 // Serial reads what Row.Serial wrote.

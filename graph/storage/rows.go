@@ -20,6 +20,9 @@ func (r Row) Byte(b byte) Row { return append(r, b) }
 // Uint appends a number in as few bytes as it needs.
 func (r Row) Uint(n uint64) Row { return binary.AppendUvarint(r, n) }
 
+// Count is Uint for an int.
+func (r Row) Count(n int) Row { return r.Uint(uint64(n)) }
+
 // Int is Uint for a number that may be negative.
 func (r Row) Int(n int64) Row { return binary.AppendVarint(r, n) }
 
@@ -27,7 +30,7 @@ func (r Row) Int(n int64) Row { return binary.AppendVarint(r, n) }
 func (r Row) Fixed(n uint32) Row { return binary.BigEndian.AppendUint32(r, n) }
 
 // Text appends a string after its length.
-func (r Row) Text(s string) Row { return append(r.Uint(uint64(len(s))), s...) }
+func (r Row) Text(s string) Row { return append(r.Count(len(s)), s...) }
 
 // Raw appends a string with nothing to mark its end.
 func (r Row) Raw(s string) Row { return append(r, s...) }
@@ -83,7 +86,7 @@ func (r Row) Decision(id model.DecisionID) Row {
 
 // Decisions appends a list of ids after its length.
 func (r Row) Decisions(ids []model.DecisionID) Row {
-	r = r.Uint(uint64(len(ids)))
+	r = r.Count(len(ids))
 	for _, id := range ids {
 		r = r.Decision(id)
 	}

@@ -13,9 +13,7 @@ type Branch struct {
 	Sides []Side
 	// Parted holds the shared decisions that the sides were made on top of, newest first.
 	Parted []Node
-	// Keys lists the values that some side touched, and Contests what the sides make of each.
-	Keys     []model.ValueKey
-	Contests []Contest
+	Comparison
 
 	log   Log
 	sides *sides
@@ -169,10 +167,8 @@ func (b *Branch) describe(s *sides) {
 		if b.isVoid(r.Node) {
 			continue
 		}
-		for i := int(r.by.TrailingZeroBits()); i < r.by.BitLen(); i++ {
-			if r.by.Bit(i) == 1 {
-				b.Sides[i].Decisions = append(b.Sides[i].Decisions, &r.Node)
-			}
+		for i := range r.sides {
+			b.Sides[i].Decisions = append(b.Sides[i].Decisions, &r.Node)
 		}
 	}
 	b.before = viewpoint{b.hiding(s.others(-1)), b.Entity}
@@ -202,16 +198,4 @@ func (b *Branch) isBySide(h Handover) bool {
 // exclusive lists the decisions that only one side holds, newest first.
 func (b *Branch) exclusive(side int) []*Node {
 	return slices.DeleteFunc(slices.Clone(b.Sides[side].Decisions), func(n *Node) bool { return !b.sides.isExclusive(n.ID) })
-}
-
-// WrittenBy reports whether a writer made a side's head, or one of the newest decisions that only that side holds.
-func (b *Branch) WrittenBy(side int, writer func(Node) bool) bool {
-	decisions := b.Sides[side].Decisions
-	return slices.ContainsFunc(decisions[:min(len(decisions), farBack)], func(n *Node) bool { return b.sides.isExclusive(n.ID) && writer(*n) })
-}
-
-// IsResultOfASide reports whether the decision with this id set the final value of k on some side.
-func (b *Branch) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
-	at := slices.Index(b.Keys, k)
-	return at >= 0 && slices.ContainsFunc(b.Contests[at].Sides.All(), func(side SideValue) bool { return side.By == id })
 }

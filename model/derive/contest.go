@@ -7,6 +7,19 @@ import (
 	"precedent/model"
 )
 
+// Comparison is what the sides of a branch make of each value that some side touched.
+type Comparison struct {
+	Keys []model.ValueKey
+	// Contests has an item for each of Keys.
+	Contests []Contest
+}
+
+// IsResultOfASide reports whether the decision with this id set the final value of k on some side.
+func (c *Comparison) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
+	at := slices.Index(c.Keys, k)
+	return at >= 0 && slices.ContainsFunc(c.Contests[at].Sides.Changed(), func(side SideResult) bool { return side.By == id })
+}
+
 // Contest is one value across the sides of a branch.
 type Contest struct {
 	Before string `json:"before"`
@@ -47,7 +60,7 @@ func (b *Branch) compareWrites() {
 
 // contestOver compares the sides on one value. set is scratch space with a false for each side, and is left so.
 func (b *Branch) contestOver(history History, set []bool) (c Contest) {
-	var results []sideResult
+	var results []SideResult
 	first := true
 	for w := range b.hiding(nil).from(history) {
 		if first {
@@ -62,15 +75,15 @@ func (b *Branch) contestOver(history History, set []bool) (c Contest) {
 		}
 		for i := int(by.TrailingZeroBits()); i < by.BitLen(); i++ {
 			if by.Bit(i) == 1 && !set[i] {
-				set[i], results = true, append(results, sideResult{i, SideValue{w.Value, w.Decision}})
+				set[i], results = true, append(results, SideResult{i, SideValue{w.Value, w.Decision}})
 			}
 		}
 	}
 	for _, result := range results {
-		set[result.side] = false
+		set[result.Side] = false
 	}
-	slices.SortFunc(results, func(a, b sideResult) int { return a.side - b.side })
-	c.Sides = SideValues{len(b.Sides), c.Before, results}
+	slices.SortFunc(results, func(a, b SideResult) int { return a.Side - b.Side })
+	c.Sides = NewSideValues(len(b.Sides), c.Before, results)
 	return c
 }
 

@@ -31,6 +31,15 @@ type reached struct {
 	queued bool
 }
 
+// sides yields the number of each head that reaches the decision.
+func (r *reached) sides(yield func(int) bool) {
+	for i := int(r.by.TrailingZeroBits()); i < r.by.BitLen(); i++ {
+		if r.by.Bit(i) == 1 && !yield(i) {
+			return
+		}
+	}
+}
+
 // newSides walks down from the heads, newest first, and notes which of them reach each decision.
 // It stops where they meet, however long the history below, unless the decisions are out of order.
 func newSides(heads []Node, lineage Lineage, outOfOrder bool) *sides {

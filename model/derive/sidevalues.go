@@ -22,18 +22,27 @@ type SideValues struct {
 	count  int
 	before string
 	// changed is in the order of the sides.
-	changed []sideResult
+	changed []SideResult
 }
 
-type sideResult struct {
-	side int
+// SideResult is a value on the side with one number.
+type SideResult struct {
+	Side int
 	SideValue
 }
+
+// NewSideValues returns a value on so many sides. It is as it was before, except on those that changed lists in order.
+func NewSideValues(sides int, before string, changed []SideResult) SideValues {
+	return SideValues{sides, before, changed}
+}
+
+// Changed lists the sides that did not leave the value alone, in order. The caller must not change the list.
+func (s SideValues) Changed() []SideResult { return s.changed }
 
 // add appends the next side.
 func (s *SideValues) add(before string, made SideValue) {
 	if s.before = before; made != (SideValue{Value: before}) {
-		s.changed = append(s.changed, sideResult{s.count, made})
+		s.changed = append(s.changed, SideResult{s.count, made})
 	}
 	s.count++
 }
@@ -43,12 +52,12 @@ func (s *SideValues) set(side int, made SideValue) {
 	if at, found := s.find(side); found {
 		s.changed[at].SideValue = made
 	} else {
-		s.changed = slices.Insert(s.changed, at, sideResult{side, made})
+		s.changed = slices.Insert(s.changed, at, SideResult{side, made})
 	}
 }
 
 func (s SideValues) find(side int) (at int, found bool) {
-	return slices.BinarySearchFunc(s.changed, side, func(r sideResult, side int) int { return r.side - side })
+	return slices.BinarySearchFunc(s.changed, side, func(r SideResult, side int) int { return r.Side - side })
 }
 
 // At is the value on the side with this number.
@@ -63,7 +72,7 @@ func (s SideValues) At(side int) SideValue {
 func (s SideValues) All() []SideValue {
 	all := slices.Repeat([]SideValue{{Value: s.before}}, s.count)
 	for _, r := range s.changed {
-		all[r.side] = r.SideValue
+		all[r.Side] = r.SideValue
 	}
 	return all
 }
@@ -72,7 +81,7 @@ func (s SideValues) All() []SideValue {
 func (s SideValues) Setters() iter.Seq2[int, SideValue] {
 	return func(yield func(int, SideValue) bool) {
 		for _, r := range s.changed {
-			if r.By != "" && !yield(r.side, r.SideValue) {
+			if r.By != "" && !yield(r.Side, r.SideValue) {
 				return
 			}
 		}

@@ -13,6 +13,8 @@ type Assessment struct {
 	Standings []Assessed
 	// Heads has the heads of each entity in the family, by its present name.
 	Heads map[model.ElementID][]Node
+	// Branches has the open branch of each of those entities that has one.
+	Branches map[model.ElementID]*Branch
 	// Status is the status of the family as a whole, in lower case, if that keeps its decisions
 	// from being in force. A proposal on an element that already has decisions is not such a status.
 	Status string
@@ -92,7 +94,7 @@ func Assess(log Log, root *Entity, visit func(model.ValueKey, Written)) Assessme
 	}
 	a.readStatus(statuses)
 	a.readSuperseders()
-	a.Heads = map[model.ElementID][]Node{}
+	a.Heads, a.Branches = map[model.ElementID][]Node{}, map[model.ElementID]*Branch{}
 	for _, e := range root.Entities() {
 		a.readHeads(e)
 	}
@@ -240,7 +242,7 @@ func (a *assessor) readHeads(e *Entity) {
 	if branch == nil {
 		return
 	}
-	a.open = append(a.open, branch.sides)
+	a.Branches[e.ID()], a.open = branch, append(a.open, branch.sides)
 	if at := slices.Index(branch.Keys, model.PathsKey); at >= 0 && branch.Contests[at].Disputed {
 		for _, side := range branch.Contests[at].Sides.All() {
 			a.DisputedPaths = append(a.DisputedPaths, side.Value)

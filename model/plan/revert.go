@@ -79,7 +79,7 @@ func undoWrites(world World, d *Past) (undo []model.Write) {
 			continue
 		}
 		holds := derive.Holds(world, d.ID, w)
-		if branch := world.Branch(w.Element); !holds && branch != nil {
+		if branch := world.Outline(w.Element); !holds && branch != nil {
 			holds = d.Standing == model.Disputed && branch.IsResultOfASide(d.ID, w.Key)
 		}
 		if before := derive.Before(world, d.Node, w).Value; holds && before != w.Value {

@@ -72,7 +72,7 @@ func (b *batch) ownHeadOrParted(e *element) []model.DecisionID {
 			return []model.DecisionID{head}
 		}
 	}
-	branch := b.world.Branch(e.id)
+	branch := b.world.Outline(e.id)
 	if side := b.ownSide(branch); side != derive.AllSides {
 		return []model.DecisionID{branch.Sides[side].Head.ID}
 	}
@@ -80,13 +80,13 @@ func (b *batch) ownHeadOrParted(e *element) []model.DecisionID {
 }
 
 // ownSide is the side of a branch that the writer has a part in, or AllSides. A side whose head is theirs comes first.
-func (b *batch) ownSide(branch *derive.Branch) int {
-	mine := func(n derive.Node) bool { return b.writer.Owns(b.world.Install(n.Serial)) }
-	if side := slices.IndexFunc(branch.Sides, func(s derive.Side) bool { return mine(s.Head) }); side >= 0 {
+func (b *batch) ownSide(branch *derive.Outline) int {
+	mine := func(s model.Serial) bool { return b.writer.Owns(b.world.Install(s)) }
+	if side := slices.IndexFunc(branch.Sides, func(s derive.SideOutline) bool { return mine(s.Head.Serial) }); side >= 0 {
 		return side
 	}
 	for side := range branch.Sides {
-		if branch.WrittenBy(side, mine) {
+		if branch.Sides[side].WrittenBy(mine) {
 			return side
 		}
 	}
@@ -98,8 +98,7 @@ func (b *batch) ownSide(branch *derive.Branch) int {
 func (b *batch) writeTo(id model.ElementID) model.ElementID {
 	for e := b.element(id).entity; e != nil; e = e.Into {
 		if len(e.Handovers()) > 0 && len(b.world.Heads(e.ID())) > 1 {
-			branch := b.world.Branch(e.ID())
-			return branch.NameOnSide(b.ownSide(branch))
+			return b.world.Branch(e.ID()).NameOnSide(b.ownSide(b.world.Outline(e.ID())))
 		}
 	}
 	return b.root(id)

@@ -22,9 +22,10 @@ type World interface {
 	HasDecisionAfter(model.ElementID, model.Order) bool
 	// Named lists the elements of any kind that have this name, at most one for each family.
 	Named(name string) []model.Name
-	// Heads and Branch are those of the entity that an element is a name of. Branch is nil if it has none.
+	// Heads, Branch and Outline are those of the entity that an element is a name of. The last two are nil if it has no branch.
 	Heads(model.ElementID) []derive.Node
 	Branch(model.ElementID) *derive.Branch
+	Outline(model.ElementID) *derive.Outline
 	// StatusAndSuccessors has the status of a root if that keeps its decisions from being in force, and the elements that supersede it.
 	StatusAndSuccessors(root model.ElementID) (status string, successors []model.ElementID)
 	// Past finds a decision, or the proposal of one.
