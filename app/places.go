@@ -20,7 +20,7 @@ import (
 
 // places lists the places in the project that a query asks about.
 func (q *ContextQuery) places(ctx context.Context) ([]model.Place, error) {
-	named, err := project.Places(q.Dir, q.Paths)
+	named, err := project.Places(ctx, q.Dir, q.Paths)
 	if err != nil || !q.Diff || q.Changed != nil {
 		return append(named, q.Changed...), err
 	}

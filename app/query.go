@@ -91,7 +91,7 @@ func (r queryReader) linkingTo(link string) (found []model.ElementID, err error)
 // governing lists the elements that govern a file, a folder or a glob.
 func (r queryReader) governing(ctx context.Context, path string) ([]model.ElementID, error) {
 	dir := r.app.WorkDir()
-	places, err := project.Places(dir, []string{path})
+	places, err := project.Places(ctx, dir, []string{path})
 	if err != nil {
 		return nil, err
 	}

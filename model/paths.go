@@ -18,6 +18,8 @@ import (
 type Place struct {
 	Path   string // "" is the top itself
 	Folder bool
+	// Files are the project's files that a glob matches, sorted. They are filled in only for a glob that is asked about.
+	Files []string
 
 	fixed string // see fixedPart
 }
@@ -145,7 +147,7 @@ func (p Place) Governs(place Place) float64 {
 		return 0
 	case p.Covers(place.Path):
 		return 1 + float64(depth(p.fixed)) + 0.5*float64(min(depth(p.Path)-depth(p.fixed), 1))
-	case place.mayHold(p):
+	case place.mayHold(p) || p.coversAny(place.Files):
 		return 1 / float64(2+depth(p.fixed))
 	}
 	return 0
@@ -174,6 +176,9 @@ func within(p, folder string) bool {
 // Fixed is the part of the path that has no wildcard: all of it, or the folders before the first.
 func (p Place) Fixed() string { return p.fixed }
 
+// IsGlob reports whether the path has a wildcard.
+func (p Place) IsGlob() bool { return p.fixed != p.Path }
+
 // WithFixed returns the pattern with another fixed part. For src/cart/*.go and lib/basket it is lib/basket/*.go.
 func (p Place) WithFixed(fixed string) string { return path.Join(fixed, p.Path[len(p.fixed):]) }
 
@@ -201,6 +206,25 @@ func (p Place) Covers(file string) bool {
 		glob += "/**"
 	}
 	return doublestar.MatchUnvalidated(glob, file)
+}
+
+// Covered yields those of some sorted files that this place covers.
+func (p Place) Covered(sorted []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		first, _ := slices.BinarySearch(sorted, p.fixed)
+		for _, file := range sorted[first:] {
+			if !strings.HasPrefix(file, p.fixed) || p.Covers(file) && !yield(file) {
+				return
+			}
+		}
+	}
+}
+
+func (p Place) coversAny(sorted []string) bool {
+	for range p.Covered(sorted) {
+		return true
+	}
+	return false
 }
 
 // mayHold reports whether files that the pattern matches can lie in this place.

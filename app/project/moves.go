@@ -152,6 +152,9 @@ func (moves Moves) Arrivals(places []model.Place) (arrivals Moves) {
 	now := map[string]string{} // the present path for each path that is being followed back
 	for _, place := range places {
 		now[place.Path] = place.Path
+		for _, file := range place.Files {
+			now[file] = file
+		}
 	}
 	for _, m := range slices.Backward(moves) {
 		if present, followed := now[m.Path]; followed {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,8 +21,8 @@ func folders(dir string) (here, top string, err error) {
 }
 
 // Places turns paths into places in the project around dir. Each of lists holds files, folders or
-// globs, which are absolute or relative to dir. An empty dir is the working folder.
-func Places(dir string, lists []string) ([]model.Place, error) {
+// globs, which are absolute or relative to dir. An empty dir is the working folder. A glob comes with its files.
+func Places(ctx context.Context, dir string, lists []string) ([]model.Place, error) {
 	here, top, err := folders(dir)
 	if err != nil {
 		return nil, err
@@ -29,14 +30,31 @@ func Places(dir string, lists []string) ([]model.Place, error) {
 	var places []model.Place
 	for _, list := range lists {
 		for path := range model.SplitPaths(list) {
-			found, err := placesOf(filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")), here, top)
+			path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+			found, err := placesOf(path, here, top)
 			if err != nil {
 				return nil, err
 			}
-			places = append(places, found...)
+			for _, place := range found {
+				// A real file or folder may have a name like [id].
+				if place.IsGlob() && !has(top, filepath.FromSlash(place.Path)) {
+					place.Files = filesMatching(ctx, worktreeOf(fromFolder(here, path), top), place)
+				}
+				if places = append(places, place); len(place.Files) > 0 {
+					break // it matches from the working folder, so it is not also read from the top
+				}
+			}
 		}
 	}
-	return places, nil
+	return places, ctx.Err()
+}
+
+// fromFolder makes a path absolute, if it is relative to a folder.
+func fromFolder(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
 }
 
 // PlaceOf is Places for the path of one file or folder, which may hold a comma.

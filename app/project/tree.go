@@ -48,12 +48,13 @@ func historyReader(top string) git.Client {
 	return git.Client{Dir: top, Env: []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL="}}
 }
 
-func (t *Tree) listFiles(ctx context.Context) ([]string, error) {
+// listFiles lists the files that git's pathspecs select, or all if there are none.
+func (t *Tree) listFiles(ctx context.Context, pathspecs ...string) ([]string, error) {
 	if t.rev != "" {
-		return t.checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", "--end-of-options", t.rev)
+		return t.checkout.List(ctx, append([]string{"ls-tree", "-r", "-z", "--name-only", "--end-of-options", t.rev}, pathspecs...)...)
 	}
 	// Each name follows a letter and a space. A deleted file is listed twice, once with the letter R.
-	tagged, err := t.checkout.List(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--deleted", "--exclude-standard")
+	tagged, err := t.checkout.List(ctx, append([]string{"ls-files", "-z", "-t", "--cached", "--others", "--deleted", "--exclude-standard", "--"}, pathspecs...)...)
 	all, deleted := make([]string, len(tagged)), map[string]bool{}
 	for i, item := range tagged {
 		if all[i] = item[len("R "):]; item[0] == 'R' {
@@ -71,15 +72,7 @@ func (t *Tree) Has(file string) bool {
 
 // Matching yields the files that a pattern covers.
 func (t *Tree) Matching(pattern string) iter.Seq[string] {
-	place := model.NewPlace(pattern)
-	return func(yield func(string) bool) {
-		first, _ := slices.BinarySearch(t.Files, place.Fixed())
-		for _, file := range t.Files[first:] {
-			if !strings.HasPrefix(file, place.Fixed()) || place.Covers(file) && !yield(file) {
-				return
-			}
-		}
-	}
+	return model.NewPlace(pattern).Covered(t.Files)
 }
 
 // Count is how many files a pattern covers.

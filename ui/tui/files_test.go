@@ -62,6 +62,11 @@ func TestTheFilesTabShowsAndChangesWhatGovernsAPath(t *testing.T) {
 	s.press("c").shows("new.html", "not mail/", "not shop.html").press("<esc>").shows("mail/")
 }
 
+func TestTheFilesTabListsTheFilesOfAGlob(t *testing.T) {
+	repo, ada := shop(t)
+	repo.open(ada, new(model.NewPlace("src/**/*.go"))).shows("send.go", "not shop.html", "what governs src/cart/cart.go", "● Keep carts in Redis")
+}
+
 func TestAChangeOfTheLogMarksTheFilesAgainWithoutListingThem(t *testing.T) {
 	repo, ada := shop(t)
 	s := repo.open(ada, nil).press("6").shows("1 of 4 governed")

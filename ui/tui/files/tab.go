@@ -92,14 +92,14 @@ func (t *Tab) list() {
 	selected := t.selected().path
 	t.shown, t.rows = t.listing.Value, t.rows[:0]
 	t.shown.tree = cmp.Or(t.shown.tree, noFiles)
-	words := view.NewFilter(t.filter)
+	words, glob := view.NewFilter(t.filter), model.NewPlace(t.filter)
 	for i := 0; i < len(t.shown.entries); i++ {
 		e := &t.shown.entries[i]
 		switch {
 		case t.onlyChanged && t.shown.changed != nil && t.shown.changed[i] == 0:
 			i = e.end - 1
 		case t.filter != "":
-			if words.MatchesLower(e.lower) {
+			if words.MatchesLower(e.lower) || glob.IsGlob() && glob.Covers(e.path) {
 				t.rows = append(t.rows, i)
 			}
 		default:
@@ -199,7 +199,7 @@ func (t *Tab) Do(action keys.Action) {
 		t.toggled[e.path] = action == keys.Right || !t.isOpen(e)
 		t.list()
 	case action == keys.Filter:
-		t.env.Filter("filter", "part of a path", t.filter, t.setFilter)
+		t.env.Filter("filter", "part of a path, or a glob", t.filter, t.setFilter)
 	case action == keys.OnlyChanged:
 		t.onlyChanged = !t.onlyChanged
 	case action == keys.Attach:
