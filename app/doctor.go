@@ -9,7 +9,8 @@ import (
 )
 
 // Doctor checks hashes, chains and seals, the projection against a fresh replay, and the log against
-// the bucket, after mending what it can if repair. It returns an error only if it could not look.
+// the bucket, after mending what it can if repair. It also checks the model, if meaning is on. It returns an error only
+// if it could not look.
 func (a *App) Doctor(ctx context.Context, repair bool) (answers.Diagnosis, error) {
 	d := answers.Diagnosis{Root: a.Dir(), Checks: []answers.Check{}, Repaired: []string{}, Problems: []answers.Problem{}}
 	me, err := a.store.Identity()
@@ -53,6 +54,9 @@ func (a *App) Doctor(ctx context.Context, repair bool) (answers.Diagnosis, error
 	}
 	if repair && url != "" && len(d.Problems) == 0 {
 		_, _ = a.Sync(ctx) // so that the state no longer shows what has been mended; it keeps its own outcome
+	}
+	if on, damage := a.options.ModelDir.Verify(); on {
+		addCheck(&d, "model", "the model for search by meaning has the hash that it was installed with", addProblem(nil, damage))
 	}
 	return d, err
 }

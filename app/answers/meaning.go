@@ -1,5 +1,7 @@
 package answers
 
+import "precedent/model/codes"
+
 // MeaningCoverage says how much of a store a search by meaning can find.
 type MeaningCoverage struct {
 	// Done counts the decisions that have vectors, of the Total that will have them.
@@ -7,6 +9,8 @@ type MeaningCoverage struct {
 	Total int `json:"total"`
 	// Problem says why no more are being made, or why they cannot be used.
 	Problem string `json:"problem,omitempty"`
+	// Code is set if the problem is a damaged model.
+	Code codes.Code `json:"code,omitempty"`
 }
 
 // Meaning is the state of search by meaning.

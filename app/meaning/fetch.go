@@ -54,7 +54,7 @@ var errSilent = errors.New("the server sent nothing for a minute")
 
 // Fetch downloads a model and installs it, unless an intact one is installed already.
 func (d ModelDir) Fetch(ctx context.Context, from Source, report func(answers.Progress)) error {
-	if d.isIntact() {
+	if on, err := d.Verify(); on && err == nil {
 		return nil
 	}
 	progress := answers.Progress{Stage: "downloading the model"}

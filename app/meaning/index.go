@@ -17,6 +17,7 @@ import (
 	"precedent/internal/background"
 	"precedent/internal/files"
 	"precedent/log"
+	"precedent/model"
 )
 
 // MaxDecisions bounds the decisions that get vectors, and with that the time to make them and to compare them
@@ -77,7 +78,8 @@ func (x Index) presentState(m manifest) (present state, err error) {
 }
 
 // Start starts a detached `meaning update --auto` if the log has changed since the last update, and returns at once.
-// After a failure it waits for the next change. If the model that made the vectors is gone, it removes them.
+// After a failure it waits for the next change, and with a damaged model it does nothing. If the model that made the
+// vectors is gone, it removes them.
 //
 // No answer depends on this, and the next call tries again. So a failure only goes to the debug log.
 func (x Index) Start() {
@@ -101,6 +103,9 @@ func (x Index) start() error {
 	}
 	present, err := x.presentState(m)
 	if present.Problem = saved.Problem; err != nil || present == saved {
+		return err
+	}
+	if err := x.Model.check(m, x.Model.cachedHash); err != nil {
 		return err
 	}
 	done, err := x.Store.TryLockJob(job)
@@ -135,7 +140,7 @@ func (x Index) Ask(r *graph.Reader, text string) (*vectors.Question, *answers.Me
 	question := &vectors.Question{Baseline: m.Baseline}
 	var embedding errgroup.Group // it takes about as long as reading the vectors
 	embedding.Go(func() error {
-		opened, err := x.Model.open()
+		opened, err := x.Model.open(m, x.Model.cachedHash)
 		if err != nil {
 			return err
 		}
@@ -145,7 +150,7 @@ func (x Index) Ask(r *graph.Reader, text string) (*vectors.Question, *answers.Me
 	})
 	set, coverage := x.load(r, m)
 	if err := embedding.Wait(); err != nil {
-		coverage.Done, coverage.Problem = 0, err.Error()
+		coverage.Done, coverage.Problem, coverage.Code = 0, err.Error(), model.CodeOf(err)
 	}
 	if question.Decisions = set; coverage.Done == 0 {
 		return nil, &coverage
@@ -172,28 +177,27 @@ func (x Index) load(r *graph.Reader, m manifest) (*vectors.Set, answers.MeaningC
 	return set, coverage
 }
 
-// Status says whether meaning is on, and with which model.
-func (d ModelDir) Status() answers.Meaning {
-	m, on := d.installed()
-	if !on {
-		return answers.Meaning{}
+// Status says whether meaning is on, and with which model. It hashes the model, and refuses a damaged one.
+func (d ModelDir) Status() (answers.Meaning, error) {
+	if on, err := d.Verify(); !on || err != nil {
+		return answers.Meaning{}, err
 	}
-	status := answers.Meaning{On: true, Model: m.Name, Folder: string(d)}
-	if opened, err := d.open(); err != nil {
-		status.Problem = err.Error()
-	} else {
-		opened.Close()
-	}
-	return status
+	m, _ := d.installed()
+	return answers.Meaning{On: true, Model: m.Name, Folder: string(d)}, nil
 }
 
 // Status is ModelDir.Status, with how many of the store's decisions have vectors.
 func (x Index) Status(ctx context.Context) (answers.Meaning, error) {
-	status := x.Model.Status()
-	m, on := x.Model.installed()
-	if !on || status.Problem != "" {
-		return status, nil
+	status, err := x.Model.Status()
+	if !status.On {
+		return status, err
 	}
+	return x.withCoverage(ctx, status)
+}
+
+// withCoverage adds to a status how many of the store's decisions have vectors.
+func (x Index) withCoverage(ctx context.Context, status answers.Meaning) (answers.Meaning, error) {
+	m, _ := x.Model.installed()
 	err := x.Graph.Read(ctx, func(r *graph.Reader) error {
 		_, status.MeaningCoverage = x.load(r, m)
 		status.Beyond = r.Counts().Decisions - status.Total

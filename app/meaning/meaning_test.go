@@ -232,7 +232,7 @@ func TestFetchTakesOnlyThePinnedFilesAndOnlyOnce(t *testing.T) {
 	expect(t, "twice", []codes.Code{fetch(source), fetch(source)}, []codes.Code{"", ""})
 	expect(t, "requests", requests.Load(), 3)
 	expect(t, "progress", progress.Done, progress.Total)
-	expect(t, "status", dir.Status(), answers.Meaning{On: true, Model: "tiny", Folder: string(dir)})
+	expect(t, "status", sure(dir.Status()), answers.Meaning{On: true, Model: "tiny", Folder: string(dir)})
 
 	sure(0, os.WriteFile(filepath.Join(string(dir), bert.WeightsFile), altered, 0o600))
 	expect(t, "after damage", fetch(source), "")

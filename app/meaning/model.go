@@ -5,8 +5,8 @@ package meaning
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -38,7 +38,7 @@ func UserModelDir() ModelDir {
 	return ""
 }
 
-// manifestFile is written when a model is installed, and removed first when it is uninstalled.
+// manifestFile is written when a model is installed, and removed before its files when it is uninstalled.
 const manifestFile = "manifest.json"
 
 // manifest describes an installed model.
@@ -56,36 +56,23 @@ var modelFiles = []string{bert.ConfigFile, bert.VocabularyFile, bert.WeightsFile
 
 func (d ModelDir) path(name string) string { return filepath.Join(string(d), name) }
 
-// installed returns the model's manifest. on is false if there is no model.
+func (m manifest) isValid() bool { return len(m.Hash) == 2*sha256.Size }
+
+// installed returns the model's manifest. on is false if there is no model. A model whose manifest is damaged or lost
+// is still on, and fails check.
 func (d ModelDir) installed() (m manifest, on bool) {
-	on = d != "" && files.ReadJSON(d.path(manifestFile), &m) == nil && len(m.Hash) == 2*sha256.Size
-	return m, on
-}
-
-func (d ModelDir) open() (*bert.Model, error) {
-	opened, err := bert.Open(string(d))
-	if err != nil {
-		return nil, model.Refuse(codes.DamagedModel, "the model in %s is damaged: %w", d, err)
+	if d == "" || !d.has(manifestFile) && !d.has(hashedFile) {
+		return m, false
 	}
-	return opened, nil
-}
-
-// hash returns the SHA-256 of the model's files, one after the other.
-func (d ModelDir) hash() (string, error) {
-	sum := sha256.New()
-	for _, name := range modelFiles {
-		if err := copyFrom(sum, d.path(name)); err != nil {
-			return "", err
-		}
+	if files.ReadJSON(d.path(manifestFile), &m) != nil {
+		return manifest{}, true
 	}
-	return hex.EncodeToString(sum.Sum(nil)), nil
+	return m, true
 }
 
-// isIntact reports whether a model is installed, and its files are as they were then.
-func (d ModelDir) isIntact() bool {
-	m, on := d.installed()
-	hash, err := d.hash()
-	return on && err == nil && hash == m.Hash
+func (d ModelDir) has(name string) bool {
+	_, err := os.Stat(d.path(name))
+	return err == nil
 }
 
 func copyFrom(to io.Writer, path string) error {
@@ -101,6 +88,11 @@ func copyFrom(to io.Writer, path string) error {
 // CopyFrom installs the model that is in a folder, in place of any other. The folder is not needed afterwards.
 func (d ModelDir) CopyFrom(ctx context.Context, folder string) error {
 	err := bert.CheckUsage(folder)
+	// A copy of an installed model says which hash it must have.
+	source := ModelDir(folder)
+	if m, _ := source.installed(); err == nil && m.isValid() && source.check(m, source.hash) != nil {
+		err = fmt.Errorf("its files do not have the hash that its %s gives", manifestFile)
+	}
 	if err == nil {
 		_, err = measureBaseline(folder)
 	}
@@ -193,10 +185,10 @@ func (d ModelDir) Remove(ctx context.Context) error {
 	return d.unusable(errors.Join(d.removeFiles(), d.scratch().removeFiles()))
 }
 
-// removeFiles removes the folder. It removes only the files that install writes, since PRECEDENT_HOME
+// removeFiles removes the folder. It removes only the files that this package writes, since PRECEDENT_HOME
 // may name a place where somebody keeps other things.
 func (d ModelDir) removeFiles() error {
-	for _, name := range append([]string{manifestFile}, modelFiles...) {
+	for _, name := range append([]string{hashedFile, manifestFile}, modelFiles...) {
 		if err := robustio.RemoveAll(d.path(name)); err != nil {
 			return err
 		}
@@ -207,6 +199,8 @@ func (d ModelDir) removeFiles() error {
 	return nil
 }
 
+func (d ModelDir) lockFile() *flock.Flock { return flock.New(string(d) + ".lock") }
+
 // lock keeps two processes from changing the folder at once.
 func (d ModelDir) lock(ctx context.Context) (unlock func(), err error) {
 	if d == "" {
@@ -215,7 +209,7 @@ func (d ModelDir) lock(ctx context.Context) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(string(d)), 0o700); err != nil {
 		return nil, d.unusable(err)
 	}
-	lock := flock.New(string(d) + ".lock")
+	lock := d.lockFile()
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
 		return nil, d.unusable(err)
 	}

@@ -9,8 +9,8 @@ import (
 	"precedent/model"
 )
 
-// passagesVersion changes with any change to passagesOf. All vectors are then made again.
-const passagesVersion = 1
+// passagesVersion changes with any change to passagesOf, or when stored vectors cannot be trusted. All vectors are then made again.
+const passagesVersion = 2
 
 // The start of a record says what it is about. In trials, more passages than these made the ranking worse,
 // since a long record then has one that is a little like any question.

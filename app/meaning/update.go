@@ -25,16 +25,18 @@ var errOutdated = errors.New("the pass is outdated")
 const progressStage = "making vectors"
 
 // Update makes the vectors that are missing, and removes those whose text has left the log. If another process is
-// doing that, Update reports its progress and waits for it.
+// doing that, Update reports its progress and waits for it. It refuses a damaged model even if no vectors are missing.
 func (x Index) Update(ctx context.Context, report func(answers.Progress)) error {
-	if _, on := x.Model.installed(); !on {
+	if on, err := x.Model.Verify(); err != nil {
+		return err
+	} else if !on {
 		return model.Refuse(codes.MeaningOff, "search by meaning is off")
 	}
 	for {
 		if ran, err := x.UpdateUnlessBusy(ctx, report); ran || err != nil {
 			return err
 		}
-		status, err := x.Status(ctx)
+		status, err := x.withCoverage(ctx, answers.Meaning{})
 		if err != nil {
 			return err
 		}
@@ -70,6 +72,8 @@ func (x Index) UpdateUnlessBusy(ctx context.Context, report func(answers.Progres
 			return true, cmp.Or(ctx.Err(), err)
 		case errors.Is(failure, errOutdated) || failure == nil && after.Log != before:
 			continue
+		case failure != nil && x.Model.check(m, x.Model.cachedHash) != nil:
+			return true, failure // it is not saved, so that it ends when the model is whole again
 		case failure != nil:
 			after.Problem = failure.Error()
 		}
@@ -86,6 +90,10 @@ type pending struct {
 // pass brings the vectors up to date with the log as it is at the start. It has the projection open only for a
 // moment at a time, so it holds up no rebuild. It saves each batch, so little is lost if it is stopped.
 func (x Index) pass(ctx context.Context, m manifest, report func(answers.Progress)) error {
+	// A damaged manifest could make the store's vectors look like those of another model, which are removed.
+	if err := x.Model.check(m, x.Model.cachedHash); err != nil {
+		return err
+	}
 	if err := cmp.Or(x.makeFolder(m), files.WriteJSON(x.path(stateFile), state{Model: x.Model})); err != nil {
 		return err
 	}
@@ -105,7 +113,7 @@ func (x Index) pass(ctx context.Context, m manifest, report func(answers.Progres
 	if err := set.Keep(valid); err != nil || len(missing) == 0 {
 		return err
 	}
-	opened, err := x.Model.open()
+	opened, err := x.Model.open(m, x.Model.freshHash)
 	if err != nil {
 		return err
 	}
@@ -118,6 +126,10 @@ func (x Index) pass(ctx context.Context, m manifest, report func(answers.Progres
 		if now, _ := x.Model.installed(); now != m {
 			return errOutdated
 		} else if err != nil {
+			return err
+		}
+		// The weights are mapped into memory, so a write to their file changes the open model too.
+		if err := x.Model.check(m, x.Model.cachedHash); err != nil {
 			return err
 		}
 		if err := set.Add(entries); err != nil {

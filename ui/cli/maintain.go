@@ -28,7 +28,8 @@ func (c *cli) doctor() *cobra.Command {
 		SuggestFor: []string{"fsck", "verify", "repair"},
 		Short:      "Check the store and the remote, and repair them",
 		Long: `Checks hashes, chains and seals, the graph against a fresh replay, and the log
-against the remote. It exits 1 if anything is wrong, and says how to mend it.
+against the remote. With meaning on, it also checks the model. It exits 1 if
+anything is wrong, and says how to mend it.
 
 --repair puts back the segments that the remote lost or damaged, from verified
 local copies. Whatever it replaces is copied aside first.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +24,7 @@ Alone, this command says whether it is on, and how many decisions it covers.`,
 		Example: `  precedent meaning on
   precedent meaning`,
 		Args: cmdline.NoSuchCommand,
-		RunE: func(*cobra.Command, []string) error { return c.answerMeaning(nil) },
+		RunE: func(*cobra.Command, []string) error { return c.answerMeaning(nil, nil) },
 	}
 	cmd.AddCommand(c.meaningOn(), c.meaningOff(), c.meaningUpdate())
 	return cmd
@@ -46,13 +45,13 @@ meanwhile, and says how far they are.`,
 		Args:              cmdline.ArgsFromUse,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
-			c.progress.Begin("installing the model")
-			return c.changeModel(nil, func(ctx context.Context, dir meaning.ModelDir) error {
+			return c.answerMeaning(func(dir meaning.ModelDir, ctx context.Context) error {
+				c.progress.Begin("installing the model")
 				if len(args) > 0 {
 					return dir.CopyFrom(ctx, args[0])
 				}
 				return dir.Fetch(ctx, meaning.StandardSource(), c.progress.Report)
-			})
+			}, nil)
 		},
 	}
 }
@@ -66,7 +65,7 @@ removed when you next use them. No decision is lost.`,
 		Example: `  precedent meaning off`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
-			return c.changeModel(meaning.Index.Remove, func(ctx context.Context, dir meaning.ModelDir) error { return dir.Remove(ctx) })
+			return c.answerMeaning(meaning.ModelDir.Remove, meaning.Index.Remove)
 		},
 	}
 }
@@ -82,7 +81,7 @@ commands start this work in the background.`,
 		Args:    cmdline.ArgsFromUse,
 		RunE: func(*cobra.Command, []string) error {
 			if !auto {
-				return c.answerMeaning(func(x meaning.Index, ctx context.Context) error { return x.Update(ctx, c.progress.Report) })
+				return c.answerMeaning(nil, func(x meaning.Index, ctx context.Context) error { return x.Update(ctx, c.progress.Report) })
 			}
 			c.ownsSync, c.left = true, true // it starts no further work in the background
 			return use(c, func(ctx context.Context, a *app.App) (struct{}, error) {
@@ -96,32 +95,33 @@ commands start this work in the background.`,
 	return cmd
 }
 
-// indexWork is something to do to the vectors of a store.
-type indexWork = func(meaning.Index, context.Context) error
-
-// changeModel changes the user's model, and then calls answerMeaning.
-func (c *cli) changeModel(then indexWork, change func(context.Context, meaning.ModelDir) error) error {
-	_, err := cmdline.ResultUntilSignal(c.running, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, change(ctx, meaning.UserModelDir())
-	})
-	if err != nil {
+// answerMeaning changes the user's model, works on the store's vectors if there is a store, and prints the state of
+// search by meaning. Either step may be nil. A store that cannot be opened is refused before anything changes.
+func (c *cli) answerMeaning(change func(meaning.ModelDir, context.Context) error, work func(meaning.Index, context.Context) error) error {
+	a, err := c.open()
+	if _, noStore := c.unstarted(err); err != nil && !noStore {
 		return err
 	}
-	return c.answerMeaning(then)
-}
-
-// answerMeaning does work, unless that is nil or there is no store, and prints the state of search by meaning.
-func (c *cli) answerMeaning(work indexWork) error {
-	err := use(c, func(ctx context.Context, a *app.App) (answers.Meaning, error) {
+	c.progress.Begin("working")
+	status, err := cmdline.ResultUntilSignal(c.running, func(ctx context.Context) (answers.Meaning, error) {
+		dir := meaning.UserModelDir()
+		if change != nil {
+			if err := change(dir, ctx); err != nil {
+				return answers.Meaning{}, err
+			}
+		}
+		if a == nil {
+			return dir.Status()
+		}
 		if work != nil {
 			if err := work(a.Meaning(), ctx); err != nil {
 				return answers.Meaning{}, err
 			}
 		}
 		return a.Meaning().Status(ctx)
-	}, view.Meaning)
-	if errors.Is(err, app.ErrNoStore) && !c.located.Named {
-		return answer(c, meaning.UserModelDir().Status(), view.Meaning)
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	return answer(c, status, view.Meaning)
 }
