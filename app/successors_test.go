@@ -139,3 +139,23 @@ func TestAProposalToSupersedeAnElementShowsOnIt(t *testing.T) {
 	ann.propose("supersede", "Basket", "+SUPERSEDES:Cart")
 	expect(t, "the standings", ann.standings("Cart"), map[string]model.Standing{"redis": model.InForce, "supersede": model.Proposed})
 }
+
+func TestSupersedingAnElementWhileATeammateMergesItIsADispute(t *testing.T) {
+	shared := func(d *desk) {
+		addCartAndBasket(d)
+		d.decide("sessions", "Session", "ttl=1")
+	}
+	for _, link := range [][2]string{{"Basket", "+SUPERSEDES:Cart"}, {"Cart", "+SUPERSEDED_BY:Basket"}} {
+		for _, pair := range [][2]string{{"Cart", "Session"}, {"Session", "Cart"}} {
+			merge := func(d *desk) { sure(d.Merge(t.Context(), pair[0], pair[1], "One thing.", plainly)) }
+			var last *desk
+			eitherWay(t, "Cart", shared, func(d *desk) { d.decide("supersede", link[0], link[1]) }, merge, func(d *desk, b answers.Branch) {
+				expect(t, "disputed", b.Disputed, []string{"SUPERSEDED_BY Basket"})
+				if last != nil {
+					expect(t, "the other element's decision, once it was settled", last.standings("Session")["sessions"], model.InForce)
+				}
+				last = d
+			})
+		}
+	}
+}

@@ -59,8 +59,8 @@ func endsElement(k model.ValueKey, before, after string) bool {
 	return k == model.StatusKey && retires || k.NamesSuccessor() && before == "" && after != "" || k == model.PathsKey && before != "" && after == ""
 }
 
-// decidersOn lists the decisions by which a side has added a rule, a link or a value, or has merged another element in.
-// It leaves out what only ends something.
+// decidersOn lists the decisions by which a side has added a rule, a link or a value, or has merged the entity
+// with another, in either direction. It leaves out what only ends something.
 func (b *Branch) decidersOn(side int) (decisions []model.DecisionID) {
 	for i, k := range b.Keys {
 		made := b.Contests[i].Sides.At(side)
@@ -71,7 +71,8 @@ func (b *Branch) decidersOn(side int) (decisions []model.DecisionID) {
 	}
 	for _, h := range b.Entity.Handovers() {
 		merge := Newest(slices.Values(h.History))
-		if by := b.sides.of(merge.Decision); h.Key.Key == model.MergedInto && merge.Value != "" && slices.Contains(b.Entity.Names, h.Key.To) && by != nil && by.Bit(side) == 1 {
+		isPartOfIt := slices.Contains(b.Entity.Names, h.Key.To) || slices.Contains(b.Entity.Names, h.From)
+		if by := b.sides.of(merge.Decision); h.Key.Key == model.MergedInto && merge.Value != "" && isPartOfIt && by != nil && by.Bit(side) == 1 {
 			decisions = append(decisions, merge.Decision)
 		}
 	}
