@@ -105,7 +105,7 @@ func (r *reading) effect(d *answers.Decision, event *model.Event, describe func(
 			effect.Replaces = append(effect.Replaces, r.decisionRefs([]model.DecisionID{id})...)
 		}
 	}
-	if d.Proposal && d.Standing != model.Retracted {
+	if event.Decision.Has(model.ReviewedMark) && d.Standing != model.Retracted {
 		past, _ := world.Past(d.ID)
 		effect.Moved = r.moved(&past)
 	}

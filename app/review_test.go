@@ -387,3 +387,51 @@ func TestToProposeWhatIsInForceIsARetry(t *testing.T) {
 	d.decide("postgres", "Basket", "storage=postgres")
 	expect(t, "once it is replaced", propose(redis).Standing, model.Proposed)
 }
+
+// acceptedAndUndone gives two people a proposal that Ann accepted while Bob did something else. Bob's side was then taken.
+func acceptedAndUndone(t *testing.T, bobDoes func(*desk, model.DecisionID)) (ann, bob *desk, proposal model.DecisionID) {
+	ann, bob = newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("redis", "Cart", "storage=redis")
+	proposal = ann.propose("cluster", "Cart", "storage=cluster").ID
+	meet(ann, bob)
+	ann.accept(proposal)
+	bobDoes(bob, proposal)
+	meet(ann, bob)
+	bob.takeMine("Cart")
+	meet(ann, bob)
+	return ann, bob, proposal
+}
+
+func (d *desk) reject(id model.DecisionID) {
+	sure(d.Reject(d.t.Context(), string(id), "No.", plainly))
+}
+
+func TestAProposalThatAResolutionRejectedCanBeAccepted(t *testing.T) {
+	ann, bob, proposal := acceptedAndUndone(t, (*desk).reject)
+	expect(t, "rejecting it again is a retry", sure(ann.Reject(t.Context(), string(proposal), "No.", plainly)).Decisions[0].Retry, true)
+	sure(ann.Amend(t.Context(), string(proposal), app.Correction{Title: "a cluster"}, plainly))
+	meet(ann, bob)
+	again := ann.accept(proposal)
+	expect(t, "the receipt", []any{again.Title, again.Standing, again.Retry}, []any{"a cluster", model.InForce, false})
+	sure(bob.Accept(t.Context(), string(proposal), "After all.", false, plainly))
+	meet(ann, bob)
+	expect(t, "open branches after both accepted it", sure(ann.Status(t.Context())).Conflicts, 0)
+	expect(t, "the values", ann.values("Cart"), []string{"storage=cluster by a cluster"})
+	page := ann.page(again.ID)
+	expect(t, "the repeat", []any{page.Standing, page.Author, len(page.Comments)}, []any{model.InForce, "ann", 1})
+	expect(t, "the first record", ann.page(proposal).Standing, model.Replaced)
+	retry := bob.accept(proposal)
+	expect(t, "a retry", []any{retry.ID, retry.Standing, retry.Retry}, []any{again.ID, model.InForce, true})
+
+	sure(ann.Retract(t.Context(), string(again.ID), "A slip.", plainly))
+	expect(t, "once the repeat is retracted", ann.page(proposal).Standing, model.Rejected)
+	expect(t, "a third acceptance", ann.page(ann.accept(proposal).ID).Standing, model.InForce)
+}
+
+func TestAcceptingAProposalThatLostToAnotherValueAsksFirst(t *testing.T) {
+	ann, _, proposal := acceptedAndUndone(t, func(d *desk, _ model.DecisionID) { d.decide("pg", "Cart", "storage=pg") })
+	_, err := ann.Accept(t.Context(), string(proposal), "", false, plainly)
+	refused(t, err, `was "redis" and is now "pg"`)
+	sure(ann.Accept(t.Context(), string(proposal), "", true, app.WriteOptions{Shown: []answers.DecisionPage{ann.page(proposal)}}))
+	expect(t, "the values", ann.values("Cart"), []string{"storage=cluster by cluster"})
+}

@@ -145,7 +145,8 @@ func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o Writ
 		if err != nil {
 			return nil, err
 		}
-		if w.writer.Origin.Agent == "" && !d.IsProposal() && d.Event.Decision.Has(model.ReviewedMark) && d.Standing != model.Disputed {
+		d = plan.LatestAcceptance(w.world, d)
+		if w.writer.Origin.Agent == "" && d.IsAccepted() && d.Standing != model.Disputed && !plan.IsUndoneAcceptance(w.world, d) {
 			w.subject = &subject{d, "", d.Event.Decision.Title, d.Standing} // someone has accepted it already
 			return nil, nil
 		}
@@ -154,7 +155,7 @@ func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o Writ
 }
 
 func (w *writing) accept(proposal *plan.Past, why string, yes bool) ([]plan.Item, error) {
-	item, err := plan.Accept(w.world, w.writer, proposal)
+	items, err := plan.Accept(w.world, w.writer, proposal, why)
 	if err != nil {
 		return nil, err
 	}
@@ -171,11 +172,7 @@ func (w *writing) accept(proposal *plan.Past, why string, yes bool) ([]plan.Item
 		return nil, model.Refuse(codes.ValuesMoved, "values have moved since %q was proposed: %s", d.Title, strings.Join(sentences, "; ")).
 			About(model.Details{Decision: d.ID}).LiftedBy(model.Confirm)
 	}
-	if strings.TrimSpace(why) == "" {
-		return []plan.Item{item}, nil
-	}
-	comment, err := plan.CommentOnDecision(proposal, why)
-	return []plan.Item{item, comment}, err
+	return items, nil
 }
 
 func quoteValue(value string) string {
@@ -205,7 +202,7 @@ func (a *App) Reject(ctx context.Context, proposal, why string, o WriteOptions) 
 			return nil, err
 		}
 		w.subject = &subject{d, model.Reject, d.Event.Decision.Title, model.Rejected}
-		if d.IsProposal() && d.Standing == model.Rejected && w.writer.Origin.Agent == "" {
+		if (d.IsProposal() || d.IsAccepted()) && d.Standing == model.Rejected && w.writer.Origin.Agent == "" {
 			return nil, nil
 		}
 		item, err := plan.Reject(w.world, w.writer, d, why)

@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // ReservedPrefix starts the keys that Precedent keeps for itself: those of marks, and of state values.
 const ReservedPrefix = "precedent."
@@ -56,19 +59,27 @@ func (d *Decision) Has(mark Mark) bool {
 	return ok
 }
 
-// FirstWordingID is the id that the decision had when its words were first recorded. It leaves out
-// the upserts at the end that only make a repeat differ: one with a RepeatMark, or several bare ones.
-func (d *Decision) FirstWordingID() DecisionID {
-	first := *d
-	for n := len(first.Mutations); n > 1; n-- {
-		last := &first.Mutations[n-1]
-		bare := last.Key == "" && len(last.Props) == 0 && last.Element == first.Mutations[0].Element
+// FirstWording is the mutations that the decision had when its words were first recorded. It leaves out those at the end
+// that only make a repeat differ: an upsert with a RepeatMark, several bare ones, or all that follow a ReviewedMark.
+func (d *Decision) FirstWording() []Mutation {
+	n := len(d.Mutations)
+	for ; n > 1; n-- {
+		last := &d.Mutations[n-1]
+		bare := last.Key == "" && len(last.Props) == 0 && last.Element == d.Mutations[0].Element
 		if last.Op != UpsertElement || !bare && last.Key != string(RepeatMark) {
 			break
 		}
-		first.Mutations = first.Mutations[:n-1]
 	}
-	if len(first.Mutations) == len(d.Mutations) {
+	if at := slices.IndexFunc(d.Mutations[:n], func(m Mutation) bool { return m.IsMark() && m.Key == string(ReviewedMark) }); at >= 0 {
+		n = at + 1
+	}
+	return d.Mutations[:n]
+}
+
+// FirstWordingID is the id that the decision had when its words were first recorded.
+func (d *Decision) FirstWordingID() DecisionID {
+	first := *d
+	if first.Mutations = d.FirstWording(); len(first.Mutations) == len(d.Mutations) {
 		return d.ID
 	}
 	return first.ContentID()

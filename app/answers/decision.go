@@ -96,7 +96,7 @@ type Effect struct {
 	Changes []Change `json:"changes"`
 	// Replaces lists outright replacements, whatever values the decisions set.
 	Replaces []DecisionRef `json:"replaces,omitempty"`
-	// Moved lists the values that have changed since a waiting proposal was made: from Before to After, By a decision.
+	// Moved lists the values that have changed since a proposal that can be accepted was made: from Before to After, By a decision.
 	Moved []Change `json:"moved,omitempty"`
 }
 

@@ -84,6 +84,17 @@ func TestCopiesThatTheProgramMakesGo(t *testing.T) {
 			sure(bob.Amend(t.Context(), id, app.Correction{Title: "Quinces", Refs: []string{"pr:quince"}}, plainly))
 			return id
 		},
+		"a proposal is accepted again after a resolution rejected it": func(ann, bob *member) string {
+			id := ann.record(app.Entry{Title: "Quince", On: "Cart", Why: "So.", Set: []string{"owner=quince"}, Propose: true})
+			meet(ann, bob)
+			sure(ann.Accept(t.Context(), id, "", true, plainly))
+			sure(bob.Reject(t.Context(), id, "No.", plainly))
+			meet(ann, bob)
+			sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "So.", Set: []string{id + "=rejected"}}, plainly))
+			sure(ann.Amend(t.Context(), id, app.Correction{Title: "Quinces"}, plainly))
+			sure(ann.Accept(t.Context(), id, "", true, plainly))
+			return id
+		},
 		"only an amendment has it, and a revert its title": func(ann, _ *member) string {
 			id := ann.decide("Fine", "Cart", "So.", "owner=ann")
 			sure(ann.Amend(t.Context(), id, app.Correction{Title: "Quince"}, plainly))

@@ -81,6 +81,8 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy, lines 
 		var err error
 		if edit := items[i].pathsEdit; edit != nil {
 			err = b.placeAcceptedUpkeep(i, c, edit)
+		} else if a := items[i].amends; a != nil {
+			err = b.placeAmended(i, c, *a)
 		} else {
 			err = b.place(i, c)
 		}

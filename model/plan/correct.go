@@ -59,10 +59,9 @@ func checkNotRetracted(past *Past) error {
 func checkMayCorrect(writer Writer, past *Past) error {
 	d := &past.Event.Decision
 	foreign := func(install model.InstallID) bool { return !writer.Owns(install) }
-	accepted := d.Has(model.ReviewedMark) && !past.IsProposal()
 	switch about := (model.Details{Decision: d.ID}); {
 	case writer.Origin.Agent == "":
-	case accepted:
+	case past.IsAccepted():
 		return model.Refuse(codes.NotForAgents, "a person has accepted %q, so an agent may not correct it", d.Title).About(about)
 	case past.IsProposal() && past.Standing == model.Rejected:
 		return model.Refuse(codes.NotForAgents, "a person has rejected %q, so an agent may not correct it", d.Title).About(about)

@@ -262,10 +262,15 @@ func (b *batch) retry(c *compiled, known *Past) error {
 }
 
 func (b *batch) addRefs(known *Past, refs []string) error {
-	item := amendment(known, model.Amendment{AddRefs: refs})
 	if err := checkMayCorrect(b.writer, known); err != nil {
 		return err
 	}
+	return b.appendAmendment(known, model.Amendment{AddRefs: refs})
+}
+
+// appendAmendment writes an amendment that is not listed as an item of its own.
+func (b *batch) appendAmendment(subject *Past, a model.Amendment) error {
+	item := amendment(subject, a)
 	c, err := b.compile(&item)
 	if err != nil {
 		return err

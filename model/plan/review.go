@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"precedent/model"
 	"precedent/model/codes"
@@ -11,14 +12,7 @@ import (
 // propose writes the statement that proposes a decision. It has the decision's words, and changes no value.
 func (b *batch) propose(c *compiled) error {
 	proposal := model.Proposal{Mutations: c.Mutations, Targets: c.Targets, Summary: c.Summary}
-	watched := c.FinalWrites()
-	for _, id := range c.Targets { // the element may be retired while the proposal waits
-		status := model.Write{Element: id, Key: model.StatusKey}
-		if !slices.ContainsFunc(watched, func(w model.Write) bool { return w.Element == id && w.Key == status.Key }) {
-			watched = append(watched, status)
-		}
-	}
-	for _, w := range watched {
+	for _, w := range watchedValues(&c.Decision) {
 		w.Value = b.held(w).Value
 		proposal.Seen = append(proposal.Seen, w)
 	}
@@ -40,14 +34,30 @@ func (b *batch) propose(c *compiled) error {
 	return nil
 }
 
-// ChangedSinceProposal lists the values that differ from what a proposal's author saw. Before is the
-// value then, and Value the value now. It returns nil for a decision that is not a proposal.
-func ChangedSinceProposal(world World, proposal *Past) (moved []Change) {
-	if !proposal.IsProposal() {
-		return nil
+// watchedValues lists the values that a proposal rests on: those that it writes, and the status of each target, which
+// may be retired while the proposal waits.
+func watchedValues(d *model.Decision) []model.Write {
+	watched := d.FinalWrites()
+	for _, id := range d.Targets {
+		status := model.Write{Element: id, Key: model.StatusKey}
+		if !slices.ContainsFunc(watched, func(w model.Write) bool { return w.Element == id && w.Key == status.Key }) {
+			watched = append(watched, status)
+		}
 	}
-	isUpkeep := proposal.Event.Decision.Has(model.UpkeepMark) // which is applied to the paths as they are then
-	for _, seen := range world.Original(proposal.Serial).Decision.Proposal().Seen {
+	return watched
+}
+
+// ChangedSinceProposal lists the values that differ from what a proposal's author saw. Before is the
+// value then, and Value the value now. It returns nil for a decision that cannot be accepted.
+func ChangedSinceProposal(world World, proposal *Past) (moved []Change) {
+	var watched []model.Write
+	if proposal.IsProposal() {
+		watched = world.Original(proposal.Serial).Decision.Proposal().Seen
+	} else if IsUndoneAcceptance(world, proposal) {
+		watched = seenAtAcceptance(world, proposal)
+	}
+	isUpkeep := proposal.IsProposal() && proposal.Event.Decision.Has(model.UpkeepMark) // which is applied to the paths as they are then
+	for _, seen := range watched {
 		if now := derive.Newest(derive.HistoryOf(world, seen)).Value; now != seen.Value && (!isUpkeep || seen.Key != model.PathsKey) {
 			moved = append(moved, Change{model.Write{Element: seen.Element, Key: seen.Key, Value: now}, seen.Value})
 		}
@@ -68,19 +78,27 @@ func IfAccepted(world World, id model.DecisionID, w model.Write) Change {
 }
 
 // Accept records the decision that was proposed. It is the same decision whoever accepts it, so
-// two people who do so at once make no branch. A rejected proposal can still be accepted.
-func Accept(world World, writer Writer, proposal *Past) (Item, error) {
-	if err := checkReviewable(writer, proposal, model.Rejected); err != nil {
-		return Item{}, err
+// two people who do so at once make no branch. A rejected proposal can still be accepted. A why is kept as a comment.
+func Accept(world World, writer Writer, proposal *Past, why string) ([]Item, error) {
+	var item Item
+	if writer.Origin.Agent == "" && IsUndoneAcceptance(world, proposal) {
+		item = acceptAgain(world, proposal)
+	} else if err := checkReviewable(writer, proposal, model.Rejected); err != nil {
+		return nil, err
+	} else {
+		item = Item{accepts: new(world.Original(proposal.Serial).Decision.Proposed()), pathsEdit: pathsEditOf(world, proposal)}
 	}
-	decision := world.Original(proposal.Serial).Decision.Proposed()
+	decision := item.accepts
 	for _, id := range decision.Targets {
 		if e := world.Entity(id); e.Into != nil {
-			return Item{}, model.Refuse(codes.ProposalStale, "%s has since been merged into %s", shownName(world, id), shownName(world, e.Root().ID())).
-				About(model.Details{Element: e.Root().ID(), Decision: decision.ID})
+			return nil, model.Refuse(codes.ProposalStale, "%s has since been merged into %s", shownName(world, id), shownName(world, e.Root().ID())).
+				About(model.Details{Element: e.Root().ID(), Decision: proposal.Event.Decision.ID})
 		}
 	}
-	return Item{accepts: &decision, pathsEdit: pathsEditOf(world, proposal)}, nil
+	if strings.TrimSpace(why) == "" {
+		return []Item{item}, nil
+	}
+	return []Item{item, says(model.Comment, &Past{Event: &model.Event{Decision: *decision}}, why)}, nil
 }
 
 // Reject closes a proposal. It writes the proposal's state, so that it is disputed if someone else accepts at the same time.

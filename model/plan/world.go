@@ -51,6 +51,9 @@ type Past struct {
 // IsProposal reports whether the decision has been proposed, and nobody has accepted it.
 func (p *Past) IsProposal() bool { return p.ID != p.Event.Decision.ID }
 
+// IsAccepted reports whether the decision was proposed and then accepted, whatever has become of it since.
+func (p *Past) IsAccepted() bool { return !p.IsProposal() && p.Event.Decision.Has(model.ReviewedMark) }
+
 // Writer is who records a batch, and where their shard and the clock stand.
 type Writer struct {
 	Install model.InstallID
@@ -86,6 +89,8 @@ type Item struct {
 	accepts *model.Decision
 	// pathsEdit is set if that decision is upkeep.
 	pathsEdit *pathsEdit
+	// amends is set if that decision is a repeat of one that has been amended.
+	amends *model.Amendment
 }
 
 // Regroups reports whether the item makes a rename or a merge, or takes one back.

@@ -30,7 +30,7 @@ func describeAcceptance(t *view.Text, f *forecast, width int) {
 	d, receipt := f.decision, &f.receipt
 	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
 	t.Add(draw.Dotted(present.Byline(d.DecisionRef), present.Origin(d.Origin)).Wrap(width)...)
-	if !d.Proposal {
+	if receipt.Decisions[0].Retry {
 		t.Add(present.Warning("Someone has accepted it already.", width)...)
 	} else if d.Rejected != nil {
 		t.Add(present.Warning(d.Rejected.Author+" has rejected it: "+d.Rejected.Text, width)...)
