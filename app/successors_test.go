@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"precedent/app"
@@ -156,6 +157,61 @@ func TestSupersedingAnElementWhileATeammateMergesItIsADispute(t *testing.T) {
 				}
 				last = d
 			})
+		}
+	}
+}
+
+func (d *desk) tries(title, on string, changes ...string) error {
+	_, err := d.Record(d.t.Context(), entry(title, on, changes...), plainly)
+	return err
+}
+
+func (d *desk) successors(element string) (names []string) {
+	for _, e := range sure(d.Element(d.t.Context(), element, nowadays, 0)).SupersededBy {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+func TestElementsCannotSupersedeEachOtherInARing(t *testing.T) {
+	d := newDesk(t, "ann")
+	addCartAndBasket(d)
+	waiting := d.propose("waiting", "Cart", "+SUPERSEDES:Basket")
+	d.decide("first", "Basket", "+SUPERSEDES:Cart")
+	d.decide("second", "Basket", "+SUPERSEDED_BY:Trolley")
+	d.rename("Cart", "Kart")
+	_, accepting := d.Accept(t.Context(), string(waiting.ID), "", true, plainly)
+	d.decide("by status", "Kart", "status=proposed", "+SUPERSEDES:Trolley")
+	for how, err := range map[string]error{
+		"two": d.tries("back", "Basket", "+SUPERSEDED_BY:Kart"), "three": d.tries("back", "Trolley", "+SUPERSEDED_BY:Kart"),
+		"a proposal": accepting, "a status": d.tries("back", "Kart", "status=accepted"),
+	} {
+		refused(t, err, "Kart is superseded by concept:Basket", "would close both")
+		expect(t, "the link to end, for "+how, model.RefusalOf(err).Link, "SUPERSEDES concept:Kart")
+	}
+	d.decide("back", "Kart", "status=accepted", "-SUPERSEDED_BY:Basket")
+	expect(t, "the successors", [][]string{d.successors("Kart"), d.successors("Basket"), d.successors("Trolley")}, [][]string{nil, {"Trolley"}, {"Kart"}})
+
+	_, err := d.Ingest(t.Context(), sure(model.ReadDrafts(strings.NewReader(`{"decisions":[
+		{"title":"x","mutations":[{"op":"add_link","from":"a:X","link":"SUPERSEDES","to":"a:Y"}]},
+		{"title":"y","mutations":[{"op":"add_link","from":"a:Y","link":"SUPERSEDES","to":"a:X"}]}]}`))), plainly)
+	expect(t, "within a batch", model.CodeOf(err), codes.StillSuperseded)
+}
+
+func TestEndingItsLinkFromEitherEndReopensAnElementAndAStatusDoesNot(t *testing.T) {
+	forward, backward := [2]string{"Basket", "SUPERSEDES:Cart"}, [2]string{"Cart", "SUPERSEDED_BY:Basket"}
+	for _, links := range [][][2]string{{forward}, {backward}, {forward, backward}} {
+		for _, end := range [][2]string{forward, backward} {
+			d := newDesk(t, "ann")
+			addCartAndBasket(d)
+			for _, link := range links {
+				d.decide("supersede", link[0], "+"+link[1])
+			}
+			refused(t, d.tries("reopen", "Cart", "status=accepted"), "a status does not reopen it")
+			d.decide("back", end[0], "-"+end[1])
+			expect(t, fmt.Sprint("the old decision, after ", links, end), d.standings("Cart")["redis"], model.InForce)
+			expect(t, "a retry", d.decide("back", end[0], "-"+end[1]).Retry, true)
+			expect(t, "ending it twice", model.CodeOf(d.tries("again", end[0], "-"+end[1])), codes.NoSuchLink)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func (a *App) Ingest(ctx context.Context, drafts []model.Draft, o WriteOptions) 
 			if err := w.skipReview("import records"); err != nil {
 				return nil, err
 			}
-			w.writer.Origin = model.Origin{Repo: w.writer.Origin.Repo}
+			w.writer.Origin, w.writer.Imports = model.Origin{Repo: w.writer.Origin.Repo}, true
 		}
 		items := make([]plan.Item, len(drafts))
 		for i := range drafts {

@@ -117,3 +117,13 @@ func (d *Decision) NameOf(id ElementID) (Name, bool) {
 func (w Write) MayClose() bool {
 	return w.Key == StatusKey || w.Key.NamesPredecessor() || w.Key.NamesSuccessor()
 }
+
+// Opposite takes a write to a link between an element and its successor, and returns the same write as the other of the
+// two would make it. It reports false for any other write.
+func (w Write) Opposite() (Write, bool) {
+	kind := Supersedes
+	if w.Key.NamesPredecessor() {
+		kind = SupersededBy
+	}
+	return Write{w.Key.To, ValueKey{kind, w.Element}, w.Value}, w.Key.NamesPredecessor() || w.Key.NamesSuccessor()
+}

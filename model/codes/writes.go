@@ -12,6 +12,7 @@ const (
 	SameElement     Code = "same_element"
 	NothingToRevert Code = "nothing_to_revert"
 	RenamedSince    Code = "renamed_since"
+	StillSuperseded Code = "still_superseded"
 )
 
 // Codes for branches.

@@ -42,6 +42,8 @@ type element struct {
 	heads []model.DecisionID
 	// values are the batch's writes. They are kept under the root of the family, but for renames and merges.
 	values map[model.ValueKey]derive.Written
+	// successors lists the roots that have superseded this one at some point of the batch.
+	successors []model.ElementID
 }
 
 // Batch checks every item, in order and each on top of those before it, and writes the lines to
@@ -182,8 +184,8 @@ func (b *batch) place(item int, c *compiled) error {
 			c.Targets = append(c.Targets, id)
 		}
 	}
-	if closed := b.newlySuperseded(c); len(closed) > 0 {
-		c.Targets, c.Shapes = append(c.Targets, closed...), sortedSet(append(c.Shapes, closed...))
+	if err := b.closeSuperseded(c); err != nil {
+		return err
 	}
 	c.Targets = sortedSet(c.Targets)
 	c.ProvenanceOnly = len(c.Targets) == 0

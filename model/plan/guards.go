@@ -126,14 +126,19 @@ func (b *batch) asHistory(c *compiled) *compiled {
 	return note
 }
 
-// checkRetires refuses a draft that retires a link which is not there, under any of its target's
-// names. A resolution may: it states the result for every value that a side touched.
+// checkRetires refuses a draft that retires a link which is not there, under any of its target's names, or for a link
+// to or from a successor in either direction. A resolution may: it states the result for every value that a side touched.
 func (b *batch) checkRetires(c *compiled) error {
 	type link struct {
 		from model.ElementID
 		key  model.ValueKey
 	}
-	linkOf := func(w model.Write) link { return link{w.Element, model.ValueKey{Key: w.Key.Key, To: b.root(w.Key.To)}} }
+	linkOf := func(w model.Write) link {
+		if w.Key.NamesSuccessor() {
+			w, _ = w.Opposite()
+		}
+		return link{b.root(w.Element), model.ValueKey{Key: w.Key.Key, To: b.root(w.Key.To)}}
+	}
 	there := map[link]bool{}
 	var missing []model.Write
 	for w := range (&model.Decision{Mutations: c.Mutations[:c.ownMutations]}).Writes() {

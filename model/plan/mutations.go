@@ -113,8 +113,16 @@ func (b *batch) addLink(c *compiled, m *model.DraftMutation) error {
 	verb, ends := "link ", []model.ElementID{to}
 	if m.Op == model.RetireLink {
 		verb = "retire "
-		if ever := b.everLinked(from, model.ValueKey{Key: kind, To: to}); len(ever) > 0 && !model.ElementID(m.To).Valid() {
+		ever := b.everLinked(from, model.ValueKey{Key: kind, To: to})
+		if len(ever) > 0 && !model.ElementID(m.To).Valid() {
 			ends = ever
+		}
+		link := model.Write{Element: from, Key: model.ValueKey{Key: kind, To: to}}
+		if b.retireOpposite(c, link) && len(ever) == 0 && b.held(link).Decision == "" { // there is only the other one
+			if link.Key.NamesSuccessor() {
+				c.Targets = append(c.Targets, from) // so that the element which it reopens shows why
+			}
+			return nil
 		}
 	}
 	for _, end := range ends {

@@ -63,6 +63,8 @@ type Writer struct {
 	Now     time.Time
 	Last    model.Hash
 	Clock   int64 // the highest in any shard
+	// Imports is set if the batch states what files or another store say.
+	Imports bool
 }
 
 // Item is one thing to record: a draft, with what only Precedent's own verbs can say.

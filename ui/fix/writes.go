@@ -1,6 +1,8 @@
 package fix
 
 import (
+	"strings"
+
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/ui/tui/keys"
@@ -40,6 +42,16 @@ func init() {
 			MCP: "read that decision first; to go back all the same takes a new reason, or --override" + forTheUser,
 			UI:  insist,
 		}),
+		codes.StillSuperseded: func(f model.Details) Words {
+			kind, target, _ := strings.Cut(f.Link, " ")
+			old := model.ParseName(target)
+			link := kind + ":" + element(model.Details{Element: old.ID(), ElementName: old})
+			return Words{
+				CLI: "to reopen it, first record a decision with --on " + element(f) + " --unlink " + link,
+				MCP: "to reopen it, first record a decision with `on` " + element(f) + " and `unlink` " + link,
+				UI:  "to reopen it, first record a decision on " + element(f) + " that retires its link " + f.Link,
+			}
+		},
 		codes.ClockExhausted: command("run `precedent doctor` to find the shard with the absurd clock"),
 		codes.NameTaken: fixed(Words{
 			CLI: "if they are one thing, use `precedent merge`",
