@@ -7,6 +7,7 @@ import (
 
 	"precedent/app/answers"
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // In the reads that take a time, the zero time means now. An element is kind:name, an id, or
@@ -111,14 +112,17 @@ func (r *reading) element(family []model.ElementID, maxLinks int) answers.Elemen
 				e.LinksOut = r.LinksOut(family[0])
 				break
 			}
-			e.Links = append(e.Links, r.link(answers.Out, k.Key, r.Root(k.To)))
+			e.Links = append(e.Links, r.link(e.ID, answers.Out, k.Key, r.Root(k.To)))
 			e.LinksOut++
 		}
 		setBy, onlyUpkeep := reason.Serial, false
 		if k == model.PathsKey {
 			setBy, onlyUpkeep = r.reasonForPaths(e.ID, setBy)
 		}
-		e.Values = append(e.Values, answers.Value{Slot: r.slot(k), Value: reason.Value, Disputed: disputed[k], SetBy: r.decisionRefAt(setBy), Upkeep: onlyUpkeep})
+		e.Values = append(e.Values, answers.Value{
+			Slot: r.slot(k), Value: reason.Value, Disputed: disputed[k], SetBy: r.decisionRefAt(setBy), Upkeep: onlyUpkeep,
+			NotInEffect: k.IsLink() && r.isNotInEffect(e.ID, k.Key),
+		})
 	}
 	// Paths that only upkeep gave come after the other properties, so that the first value has a reason to show.
 	for i := 0; i+1 < len(e.Values); i++ {
@@ -129,7 +133,7 @@ func (r *reading) element(family []model.ElementID, maxLinks int) answers.Elemen
 	for in := range r.InLinks(family) {
 		e.LinksIn++
 		if maxLinks <= 0 || e.LinksIn <= maxLinks {
-			e.Links = append(e.Links, r.link(answers.In, in.Kind, in.From))
+			e.Links = append(e.Links, r.link(e.ID, answers.In, in.Kind, in.From))
 		}
 	}
 	return e
@@ -149,9 +153,18 @@ func (r *reading) distinctLinks() func(model.ValueKey) bool {
 	}
 }
 
-func (r *reading) link(dir answers.Direction, kind string, neighbour model.ElementID) answers.Link {
-	other := r.ref(neighbour)
-	return answers.Link{Dir: dir, Kind: kind, Neighbor: other.Name, NeighborKind: other.Kind, NeighborID: other.ID}
+// link is a link as the element with this id sees it.
+func (r *reading) link(id model.ElementID, dir answers.Direction, kind string, neighbour model.ElementID) answers.Link {
+	from, other := id, r.ref(neighbour)
+	if dir == answers.In {
+		from = neighbour
+	}
+	return answers.Link{Dir: dir, Kind: kind, Neighbor: other.Name, NeighborKind: other.Kind, NeighborID: other.ID, NotInEffect: r.isNotInEffect(from, kind)}
+}
+
+// isNotInEffect reports whether an element's links of some kind do not do what they say.
+func (r *reading) isNotInEffect(from model.ElementID, kind string) bool {
+	return kind == model.Supersedes && !derive.CanSupersede(r.Reader, from)
 }
 
 // RecordKind is the kind of the element that an imported record becomes.

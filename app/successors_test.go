@@ -215,3 +215,15 @@ func TestEndingItsLinkFromEitherEndReopensAnElementAndAStatusDoesNot(t *testing.
 		}
 	}
 }
+
+func TestALinkThatSupersedesNothingIsMarkedFromBothEnds(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("redis", "Cart", "storage=redis")
+	for _, status := range []string{"proposed", "accepted", "rejected", "withdrawn"} {
+		d.decide(status, "Basket", "status="+status, "+SUPERSEDES:Cart")
+		cart, basket := sure(d.Element(t.Context(), "Cart", nowadays, 0)), sure(d.Element(t.Context(), "Basket", nowadays, 0))
+		walk, want := sure(d.Walk(t.Context(), app.WalkQuery{Element: "Cart"})), status != "accepted"
+		marked := []bool{cart.Links[0].NotInEffect, basket.Links[0].NotInEffect, basket.Values[1].NotInEffect, walk.Links[0].NotInEffect, walk.Steps[1].NotInEffect}
+		expect(t, "the marks while it is "+status, marked, []bool{want, want, want, want, want})
+	}
+}

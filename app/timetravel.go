@@ -92,7 +92,7 @@ func (r *reading) snapshotOf(e *answers.ElementRef, rootNames map[model.ElementI
 				k.To = r.Root(k.To)
 				name = r.ref(k.To).Name
 			}
-			links = append(links, answers.Edge{From: e.Name, Kind: k.Key, To: name, FromID: e.ID, ToID: k.To})
+			links = append(links, answers.Edge{From: e.Name, Kind: k.Key, To: name, FromID: e.ID, ToID: k.To, NotInEffect: r.isNotInEffect(e.ID, k.Key)})
 		}
 	}
 	slices.SortFunc(links, func(a, b answers.Edge) int {

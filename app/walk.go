@@ -43,6 +43,7 @@ func (r *reading) walk(q WalkQuery) (answers.Walk, error) {
 			if link.Dir == answers.In {
 				edge = answers.Edge{From: link.Neighbor, Kind: link.Kind, To: at.Name, FromID: link.NeighborID, ToID: at.ID}
 			}
+			edge.NotInEffect = link.NotInEffect
 			if followed[edge] {
 				continue
 			}
@@ -55,7 +56,7 @@ func (r *reading) walk(q WalkQuery) (answers.Walk, error) {
 			children[i] = append(children[i], len(steps))
 			steps = append(steps, answers.Step{
 				ElementRef: r.ref(link.NeighborID), Depth: at.Depth + 1, Parent: at.ID,
-				Link: link.Kind, Dir: link.Dir, Repeat: reached[link.NeighborID],
+				Link: link.Kind, Dir: link.Dir, NotInEffect: link.NotInEffect, Repeat: reached[link.NeighborID],
 			})
 			reached[link.NeighborID] = true
 		}
@@ -79,12 +80,12 @@ func (r *reading) neighbours(id model.ElementID, q WalkQuery) (links []answers.L
 	isNew := r.distinctLinks()
 	for k, last := range r.Current(id) {
 		if k.IsLink() && last.Value != "" && wanted(answers.Out, k.Key) && isNew(k) {
-			links = append(links, r.link(answers.Out, k.Key, r.Root(k.To)))
+			links = append(links, r.link(id, answers.Out, k.Key, r.Root(k.To)))
 		}
 	}
 	for in := range r.InLinks(family) {
 		if wanted(answers.In, in.Kind) {
-			links = append(links, r.link(answers.In, in.Kind, in.From))
+			links = append(links, r.link(id, answers.In, in.Kind, in.From))
 		}
 	}
 	slices.SortStableFunc(links, func(a, b answers.Link) int {
@@ -144,12 +145,12 @@ func (l Links) Count(id model.ElementID, dir answers.Direction) (count int) {
 	return count
 }
 
-// Of yields the kind of each link that an element has in a direction, and the element at its other end.
+// Of yields the label of each link that an element has in a direction, and the element at its other end.
 func (l Links) Of(id model.ElementID, dir answers.Direction) iter.Seq2[string, model.ElementID] {
 	return func(yield func(string, model.ElementID) bool) {
 		if dir == answers.In {
 			for in := range l.r.InLinks(l.r.Family(id)) {
-				if !yield(in.Kind, in.From) {
+				if !yield(answers.LinkLabel(in.Kind, l.r.isNotInEffect(in.From, in.Kind)), in.From) {
 					return
 				}
 			}
@@ -157,7 +158,7 @@ func (l Links) Of(id model.ElementID, dir answers.Direction) iter.Seq2[string, m
 		}
 		isNew := l.r.distinctLinks()
 		for k, last := range l.r.Current(id) {
-			if k.IsLink() && last.Value != "" && isNew(k) && !yield(k.Key, l.r.Root(k.To)) {
+			if k.IsLink() && last.Value != "" && isNew(k) && !yield(answers.LinkLabel(k.Key, l.r.isNotInEffect(id, k.Key)), l.r.Root(k.To)) {
 				return
 			}
 		}

@@ -73,7 +73,12 @@ type Value struct {
 	SetBy    DecisionRef `json:"set_by"`
 	// Upkeep is set for paths that no decision gave. SetBy is then upkeep, which has no reason to show.
 	Upkeep bool `json:"upkeep,omitempty"`
+	// NotInEffect is as in Link.
+	NotInEffect bool `json:"not_in_effect,omitempty"`
 }
+
+// KeyLabel is the property's key, or the link's kind as a reader is shown it.
+func (v Value) KeyLabel() string { return LinkLabel(v.Key, v.NotInEffect) }
 
 // Direction is "out" for a link from an element and "in" for a link to it.
 type Direction string
@@ -91,6 +96,19 @@ type Link struct {
 	Neighbor     string          `json:"neighbor"`
 	NeighborKind string          `json:"neighbor_kind"`
 	NeighborID   model.ElementID `json:"neighbor_id"`
+	// NotInEffect is set for a SUPERSEDES link that closes nothing, since its element is only proposed or was turned down.
+	NotInEffect bool `json:"not_in_effect,omitempty"`
+}
+
+// Label is the link's kind, as a reader is shown it.
+func (l Link) Label() string { return LinkLabel(l.Kind, l.NotInEffect) }
+
+// LinkLabel is the kind of a link, with a remark if it is not in effect.
+func LinkLabel(kind string, notInEffect bool) string {
+	if notInEffect {
+		return kind + " (not in effect)"
+	}
+	return kind
 }
 
 // Element is an element as it stands, or as it stood on some day.

@@ -13,6 +13,8 @@ type Edge struct {
 	To     string          `json:"to"`
 	FromID model.ElementID `json:"from_id"`
 	ToID   model.ElementID `json:"to_id"`
+	// NotInEffect is as in Link.
+	NotInEffect bool `json:"not_in_effect,omitempty"`
 }
 
 // ElementProps is an element with its properties.
@@ -45,6 +47,8 @@ type Step struct {
 	Parent model.ElementID `json:"parent_id,omitempty"`
 	Link   string          `json:"link,omitempty"`
 	Dir    Direction       `json:"dir,omitempty"`
+	// NotInEffect is as in Link.
+	NotInEffect bool `json:"not_in_effect,omitempty"`
 	// Repeat marks an element that is expanded elsewhere in the walk, as in a cycle.
 	Repeat bool `json:"repeat,omitempty"`
 	// Omitted counts the links of a hub that were left out.

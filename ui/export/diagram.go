@@ -47,7 +47,7 @@ func drawGraph(g app.Whole, r Request, c canvas) (count int, err error) {
 
 func drawEdges(c canvas, links []answers.Edge) {
 	for _, l := range links {
-		c.edge(l.FromID, l.ToID, clip(l.Kind))
+		c.edge(l.FromID, l.ToID, clip(answers.LinkLabel(l.Kind, l.NotInEffect)))
 	}
 }
 
@@ -56,7 +56,7 @@ func drawElement(c canvas, e *answers.Element) {
 	c.node(e.ID, nodeLabel(e.ElementRef, 0))
 	for _, l := range e.Links {
 		if l.Dir == answers.Out {
-			c.edge(e.ID, l.NeighborID, clip(l.Kind))
+			c.edge(e.ID, l.NeighborID, clip(l.Label()))
 		}
 	}
 }

@@ -135,11 +135,11 @@ func putElement(out *folder, e *answers.Element, history iter.Seq[*answers.Decis
 		if v.Disputed {
 			value += " **(disputed)**"
 		}
-		values.add(linkText(clip(label)), tableRow(Markdown(v.Key), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
+		values.add(linkText(clip(label)), tableRow(Markdown(v.KeyLabel()), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
 	}
 	for _, l := range e.Links {
 		if l.Dir == answers.In {
-			incoming.add(linkText(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Kind)))
+			incoming.add(linkText(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Label())))
 		}
 	}
 	for d := range history {
@@ -162,9 +162,9 @@ func drawNeighbours(c canvas, e *answers.Element) {
 			c.node(l.NeighborID, nodeLabel(text.Neighbour(l), 0))
 		}
 		if l.Dir == answers.Out {
-			c.edge(e.ID, l.NeighborID, clip(l.Kind))
+			c.edge(e.ID, l.NeighborID, clip(l.Label()))
 		} else if l.NeighborID != e.ID {
-			c.edge(l.NeighborID, e.ID, clip(l.Kind))
+			c.edge(l.NeighborID, e.ID, clip(l.Label()))
 		}
 	}
 }

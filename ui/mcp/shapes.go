@@ -129,9 +129,9 @@ func (b *bounds) slotTitle(s answers.Slot) string {
 func (b *bounds) link(l answers.Link) string {
 	neighbor := elementName(text.Neighbour(l))
 	if l.Dir == answers.In {
-		return "<- " + b.text(l.Kind) + " " + neighbor
+		return "<- " + b.text(l.Label()) + " " + neighbor
 	}
-	return b.text(l.Kind) + " -> " + neighbor
+	return b.text(l.Label()) + " -> " + neighbor
 }
 
 type lostValue struct {

@@ -57,10 +57,11 @@ type elementPage struct {
 }
 
 type value struct {
-	Key      string      `json:"key"`
-	Value    string      `json:"value"`
-	Disputed bool        `json:"disputed,omitempty"`
-	SetBy    decisionRef `json:"set_by"`
+	Key         string      `json:"key"`
+	Value       string      `json:"value"`
+	Disputed    bool        `json:"disputed,omitempty"`
+	NotInEffect bool        `json:"not_in_effect,omitempty"`
+	SetBy       decisionRef `json:"set_by"`
 }
 
 func show(ctx context.Context, a *app.App, in showInput) (func(*bounds) *showAnswer, error) {
@@ -120,7 +121,7 @@ func (b *bounds) elementPage(e *answers.Element) *elementPage {
 		NotInForce: b.text(e.NotInForce), SupersededBy: some(b, "elements", e.SupersededBy, elementName), Comments: b.comments(e.Comments),
 		LinksIn: each(b, incoming, b.link),
 		Values: some(b, "values", e.Values, func(v answers.Value) value {
-			return value{b.slotName(v.Slot), b.text(v.Value), v.Disputed, b.mention(v.SetBy)}
+			return value{b.slotName(v.Slot), b.text(v.Value), v.Disputed, v.NotInEffect, b.mention(v.SetBy)}
 		}),
 	}
 	if left := e.LinksIn - len(page.LinksIn); left > 0 {

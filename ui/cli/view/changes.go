@@ -88,7 +88,7 @@ func Snapshot(p *Page, s answers.Snapshot) {
 	}
 	for _, l := range s.Links {
 		links[l.FromID] = append(links[l.FromID],
-			answers.Link{Dir: answers.Out, Kind: l.Kind, Neighbor: l.To, NeighborKind: kinds[l.ToID], NeighborID: l.ToID})
+			answers.Link{Dir: answers.Out, Kind: l.Kind, Neighbor: l.To, NeighborKind: kinds[l.ToID], NeighborID: l.ToID, NotInEffect: l.NotInEffect})
 	}
 	for _, e := range s.Elements {
 		p.blank()

@@ -216,7 +216,7 @@ func valuesNow(item *answers.ContextItem) string {
 	}
 	for _, l := range item.Links {
 		if l.Dir == answers.Out {
-			values = append(values, l.Kind+" "+l.Neighbor)
+			values = append(values, l.Label()+" "+l.Neighbor)
 		}
 	}
 	if len(values) == 0 || item.Props[model.RevisionProp] != "" {

@@ -140,7 +140,7 @@ func (p *Page) elementPage(e *answers.Element) {
 	}
 	var rows []row
 	for _, v := range e.Values {
-		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
+		r := row{nil, {plain(v.KeyLabel())}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
 		if v.Target != nil {
 			r[2] = append(line{dim.of(text.Arrow(answers.Out) + " ")}, elementName(*v.Target)...)
 		}
@@ -172,7 +172,7 @@ func (p *Page) elementPage(e *answers.Element) {
 func linkRows(links []answers.Link) []row {
 	rows := make([]row, len(links))
 	for i, l := range links {
-		rows[i] = row{{plain(l.Kind)}, {dim.of(text.Arrow(l.Dir) + " "), plain(text.Neighbour(l).String())}}
+		rows[i] = row{{plain(l.Label())}, {dim.of(text.Arrow(l.Dir) + " "), plain(text.Neighbour(l).String())}}
 	}
 	return rows
 }

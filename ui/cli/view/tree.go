@@ -22,7 +22,7 @@ func Walk(p *Page, w answers.Walk) {
 			rails = rails[:step.Depth-1]
 			lead = line{dim.of(strings.Join(rails, "") + joint)}
 			rails = append(rails, rail)
-			body = append(line{plain(step.Link + " " + text.Arrow(step.Dir) + " ")}, body...)
+			body = append(line{plain(answers.LinkLabel(step.Link, step.NotInEffect) + " " + text.Arrow(step.Dir) + " ")}, body...)
 		}
 		if step.Repeat {
 			body = append(body, dim.of(" ↺ shown elsewhere"))

@@ -35,7 +35,7 @@ func (p *pane) visibleLinks(s section, height int) linkColumn {
 	}
 	for _, link := range f.links {
 		f.nameWidth = max(f.nameWidth, p.neighbourName(link).Width())
-		f.kindWidth = max(f.kindWidth, draw.Plain.Text(link.Kind).Width())
+		f.kindWidth = max(f.kindWidth, draw.Plain.Text(link.Label()).Width())
 	}
 	return f
 }
@@ -72,7 +72,7 @@ func (p *pane) drawLinks(c draw.Canvas, s section, f linkColumn, middle int, foc
 	for i := range f.rows() {
 		name, kind := f.folded(), draw.Line(nil)
 		if i < len(f.links) {
-			name, kind = p.neighbourName(f.links[i]), draw.Dim.Text(f.links[i].Kind).Clip(f.kindWidth)
+			name, kind = p.neighbourName(f.links[i]), draw.Dim.Text(f.links[i].Label()).Clip(f.kindWidth)
 		}
 		name = name.Clip(f.nameWidth)
 		kind = kind.Add(draw.Faint, strings.Repeat("─", f.kindWidth-kind.Width()))

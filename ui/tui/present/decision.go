@@ -204,7 +204,7 @@ func Values(t *view.Text, e *answers.Element, width int) {
 	}
 	for _, link := range e.Links {
 		if link.Dir == answers.In {
-			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text(text.Arrow(answers.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
+			rows = append(rows, []draw.Line{draw.Dim.Text(link.Label()), draw.Dim.Text(text.Arrow(answers.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
 		}
 	}
 	t.Add(draw.Table(width, rows)...)
@@ -219,7 +219,7 @@ func ValueCells(v answers.Value) []draw.Line {
 	if v.Disputed {
 		held = (draw.Warn | draw.Bold).Text("! ").Join(held)
 	}
-	return []draw.Line{draw.Plain.Text(v.Key), held}
+	return []draw.Line{draw.Plain.Text(v.KeyLabel()), held}
 }
 
 // WorthShowing leaves out the digest by which an import recognises a record's text, which means nothing to a reader.
