@@ -111,8 +111,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 	if len(open.Parted) > 0 {
 		b.PartedAfter = new(r.decisionRefAt(open.Parted[0].Serial))
 	}
-	at := slices.Index(open.Keys, model.PathsKey)
-	disputesPaths := at >= 0 && open.Contests[at].Disputed
+	disputesPaths := open.Disputes(model.PathsKey)
 	for i := range open.Sides {
 		head := open.Sides[i].Head
 		mine := func(n derive.Node) bool { return me.Owns(r.Install(n.Serial)) }

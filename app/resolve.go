@@ -39,28 +39,57 @@ func (a *App) Resolve(ctx context.Context, res Resolution, o WriteOptions) (answ
 		if err != nil {
 			return nil, err
 		}
-		open := w.Branch(b.ID)
-		resolution := plan.Resolution{
-			Title: cmp.Or(strings.TrimSpace(res.Title), b.SuggestedTitle(choice)), Why: res.Why,
-			Taken: slices.Index(b.Heads, choice.Take), Extra: maps.Clone(choice.Picks),
+		main, err := w.settle(&b, choice)
+		if err != nil {
+			return nil, err
 		}
-		undone = nil
-		for i, outcome := range b.Outcomes(choice) {
-			value := &b.Values[i]
-			result, ok := stored(value, outcome.Value, &open.Contests[i])
-			if outcome.Open || !ok {
-				return nil, stillDisputed(value)
-			}
-			resolution.Results = append(resolution.Results, result)
-			undone = append(undone, undoneBy(&b, value, outcome.Value, w)...)
-			delete(resolution.Extra, value.ValueKey)
+		others, err := w.settleAlike(main)
+		if err != nil {
+			return nil, err
 		}
-		return plan.Resolve(w.world, open, resolution)
+		resolutions := []plan.Resolution{main.Resolution}
+		undone = main.undone
+		for _, other := range others {
+			resolutions = append(resolutions, other.Resolution)
+			undone = append(undone, slices.DeleteFunc(other.undone, func(c answers.Change) bool { return isListed(c, undone) })...)
+		}
+		return plan.Resolve(w.world, cmp.Or(strings.TrimSpace(res.Title), b.SuggestedTitle(choice)), res.Why, resolutions)
 	})
 	if err == nil {
 		receipt.Decisions[0].Undone = undone
 	}
 	return receipt, err
+}
+
+// settlement is what a choice makes of one branch.
+type settlement struct {
+	plan.Resolution
+	choice answers.Choice
+	undone []answers.Change
+}
+
+func (w *writing) settle(b *answers.Branch, choice answers.Choice) (*settlement, error) {
+	s := &settlement{choice: choice, Resolution: plan.Resolution{Branch: w.Branch(b.ID), Taken: slices.Index(b.Heads, choice.Take), Extra: maps.Clone(choice.Picks)}}
+	for i, outcome := range b.Outcomes(choice) {
+		value := &b.Values[i]
+		result, ok := stored(value, outcome.Value, &s.Branch.Contests[i])
+		if outcome.Open || !ok {
+			return nil, stillDisputed(value)
+		}
+		s.Results = append(s.Results, result)
+		s.undone = append(s.undone, undoneBy(b, value, outcome.Value, w)...)
+		delete(s.Extra, value.ValueKey)
+	}
+	return s, nil
+}
+
+// isListed reports whether the branch on another element has listed a change already. Branches share a decision's state,
+// and the link between an element and its successor.
+func isListed(c answers.Change, listed []answers.Change) bool {
+	opposite, isShared := model.Write{Element: c.Element.ID, Key: c.ValueKey}.Opposite()
+	return slices.ContainsFunc(listed, func(l answers.Change) bool {
+		return c.IsState() && l.ValueKey == c.ValueKey || isShared && l.Element.ID == opposite.Element && l.ValueKey == opposite.Key
+	})
 }
 
 // isChoiceOfSides reports whether the value can only be given one side's result, and not any text.

@@ -227,3 +227,58 @@ func TestALinkThatSupersedesNothingIsMarkedFromBothEnds(t *testing.T) {
 		expect(t, "the marks while it is "+status, marked, []bool{want, want, want, want, want})
 	}
 }
+
+// acceptedAndRejected has a branch on Cart and one on Basket, about one proposal. Before Ann accepts it, she may do more.
+func acceptedAndRejected(t *testing.T, later int, annDoes func(*desk)) (ann, bob *desk, proposal model.DecisionID) {
+	ann, bob = newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("redis", "Cart", "storage=redis")
+	proposal = ann.propose("pg", "Basket", "storage=pg", "+SUPERSEDES:Cart").ID
+	meet(ann, bob)
+	[]*desk{ann, bob}[later].raiseClock()
+	annDoes(ann)
+	ann.accept(proposal)
+	bob.reject(proposal)
+	meet(ann, bob)
+	return ann, bob, proposal
+}
+
+// verdict is the number of open branches, a proposal's standing on Cart and on Basket, and that of the decision which it would end.
+func (d *desk) verdict() string {
+	return fmt.Sprintln(sure(d.Status(d.t.Context())).Conflicts, d.standings("Cart")["pg"], d.standings("Basket")["pg"], d.standings("Cart")["redis"])
+}
+
+const accepted, rejected = "0 in_force in_force replaced\n", "0 rejected rejected in_force\n"
+
+func TestOneResolutionSettlesAProposalOnAllItsElements(t *testing.T) {
+	for later, elements := range [][2]string{{"Cart", "Basket"}, {"Basket", "Cart"}} {
+		ann, bob, proposal := acceptedAndRejected(t, later, func(*desk) {})
+		ann.takeMine(elements[0])
+		expect(t, "for Ann", ann.verdict(), accepted)
+		bob.takeMine(elements[0])
+		expect(t, "for Bob", bob.verdict(), rejected)
+		meet(ann, bob)
+		bob.takeMine(elements[1])
+		expect(t, "after opposite resolutions", bob.verdict(), rejected)
+		expect(t, "accepted after all", bob.accept(proposal).Standing, model.InForce)
+		expect(t, "the successors", bob.successors("Cart"), []string{"Basket"})
+
+		ann, bob, proposal = acceptedAndRejected(t, later, func(*desk) {})
+		for i, d := range []*desk{ann, bob} {
+			sure(d.Resolve(t.Context(), app.Resolution{Element: elements[i], Why: "No.", KeepAll: true, Set: []string{string(proposal) + "=rejected"}}, plainly))
+		}
+		meet(ann, bob)
+		expect(t, "after both rejected it by name", ann.verdict(), rejected)
+		expect(t, "its values", ann.values("Basket"), nil)
+	}
+}
+
+func TestABranchWithMoreOnItStaysOpenAndCannotGiveAProposalAnotherAnswer(t *testing.T) {
+	ann, bob, proposal := acceptedAndRejected(t, 0, func(d *desk) { d.decide("week", "Cart", "ttl=7") })
+	bob.takeMine("Basket")
+	meet(ann, bob)
+	_, err := ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Yes.", Choice: answers.Choice{Take: proposal}}, plainly)
+	refused(t, err, "was rejected when the branch on concept:Basket was settled")
+	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "No.", Set: []string{string(proposal) + "=rejected"}}, plainly))
+	expect(t, "the verdict", ann.verdict(), rejected)
+	expect(t, "the values", ann.values("Cart"), []string{"storage=redis by redis", "ttl=7 by week"})
+}

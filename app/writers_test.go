@@ -127,6 +127,10 @@ func (m *team) resolve(d *desk, b answers.Branch, keepAll bool) bool {
 	}
 	_, err := d.Resolve(m.t.Context(), res, plainly)
 	m.t.Logf("%s resolves %s %v %v: %+v: %v", sure(d.Actor(m.t.Context())), b.Name, b.Titles, b.Disputed, res.Choice, err)
+	for i := 0; model.CodeOf(err) == codes.SettledElsewhere && i < len(b.Heads); i++ { // some side agrees with that
+		res.Take = b.Heads[i]
+		_, err = d.Resolve(m.t.Context(), res, plainly)
+	}
 	if err != nil && model.CodeOf(err) != codes.OpenBranch {
 		m.t.Fatal(err)
 	}

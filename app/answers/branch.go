@@ -105,18 +105,27 @@ type Outcome struct {
 func (b *Branch) Outcomes(c Choice) []Outcome {
 	taken := slices.Index(b.Heads, c.Take)
 	outcomes := make([]Outcome, len(b.Values))
+	// What a proposal set is not kept if the choice rejects that proposal.
+	kept := func(side derive.SideValue) bool { return c.Picks[model.StateKey(side.By)] != model.StateRejected }
 	for i := range b.Values {
 		value := &b.Values[i]
 		picked, ok := c.Picks[value.ValueKey]
 		switch {
 		case ok:
 			outcomes[i].Value = picked
-		case taken >= 0:
+		case taken >= 0 && kept(value.Sides.At(taken)):
 			outcomes[i].Value = value.Sides.At(taken).Value
+		case taken >= 0:
+			outcomes[i].Value = value.Before
 		case value.Disputed:
 			outcomes[i] = Outcome{Value: value.Current, Open: true}
 		default:
-			outcomes[i].Value = value.AgreedValue()
+			outcomes[i].Value = value.Before
+			for _, side := range value.Sides.Setters() {
+				if kept(side) {
+					outcomes[i].Value = side.Value
+				}
+			}
 		}
 		outcomes[i].Ends = value.Decision != nil && outcomes[i].Value == "" && !outcomes[i].Open && value.endsWithoutState(taken)
 	}

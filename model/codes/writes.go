@@ -17,13 +17,14 @@ const (
 
 // Codes for branches.
 const (
-	OpenBranch     Code = "open_branch"
-	NoOpenBranch   Code = "no_open_branch"
-	HeadsMoved     Code = "heads_moved"
-	ChoiceRequired Code = "choice_required"
-	TwoChoices     Code = "two_choices"
-	NoSuchHead     Code = "no_such_head"
-	StillDisputed  Code = "still_disputed"
-	TeammatesSide  Code = "teammates_side"
-	SettledBranch  Code = "settled_branch"
+	OpenBranch       Code = "open_branch"
+	NoOpenBranch     Code = "no_open_branch"
+	HeadsMoved       Code = "heads_moved"
+	ChoiceRequired   Code = "choice_required"
+	TwoChoices       Code = "two_choices"
+	NoSuchHead       Code = "no_such_head"
+	StillDisputed    Code = "still_disputed"
+	TeammatesSide    Code = "teammates_side"
+	SettledBranch    Code = "settled_branch"
+	SettledElsewhere Code = "settled_elsewhere"
 )

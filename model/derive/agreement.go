@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
 
 	"precedent/model"
@@ -71,10 +72,15 @@ func (b *Branch) repeatsAResolution(side int, dropped map[int]bool) bool {
 	if len(head.Supersedes) < 2 || len(b.exclusive(side)) != 1 {
 		return false
 	}
-	writes := b.log.Original(head.Serial).Decision.FinalWrites()
+	writesOf := func(n *Node) []model.Write { // in one order, since a resolution of several branches may start with any of them
+		return slices.SortedFunc(slices.Values(b.log.Original(n.Serial).Decision.FinalWrites()), func(x, y model.Write) int {
+			return cmp.Or(cmp.Compare(x.Element, y.Element), x.Key.Compare(y.Key))
+		})
+	}
+	writes := writesOf(&head)
 	same := func(n *Node) bool {
 		return slices.Equal(slices.Sorted(slices.Values(n.Supersedes)), slices.Sorted(slices.Values(head.Supersedes))) &&
-			slices.Equal(b.log.Original(n.Serial).Decision.FinalWrites(), writes)
+			slices.Equal(writesOf(n), writes)
 	}
 	for other := range b.Sides {
 		overwrote := func(c Contest) bool {

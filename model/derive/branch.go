@@ -215,3 +215,16 @@ func (b *Branch) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
 	at := slices.Index(b.Keys, k)
 	return at >= 0 && slices.ContainsFunc(b.Contests[at].Sides.All(), func(side SideValue) bool { return side.By == id })
 }
+
+// Disputes reports whether the sides set a value differently.
+func (b *Branch) Disputes(k model.ValueKey) bool {
+	at := slices.Index(b.Keys, k)
+	return at >= 0 && b.Contests[at].Disputed
+}
+
+// Covers reports whether every decision on a side of another branch is on a side of this one too.
+func (b *Branch) Covers(other *Branch) bool {
+	return !slices.ContainsFunc(other.Sides, func(side Side) bool {
+		return slices.ContainsFunc(side.Decisions, func(n *Node) bool { return !b.sides.contains(n.ID) })
+	})
+}

@@ -12,7 +12,7 @@ import (
 
 // Resolution is how a branch is to be resolved.
 type Resolution struct {
-	Title, Why string
+	Branch *derive.Branch
 	// Results and Taken are as in derive.Branch.ResolvingWrites.
 	Results []string
 	Taken   int
@@ -20,22 +20,34 @@ type Resolution struct {
 	Extra map[model.ValueKey]string
 }
 
-// Resolve makes the decision that supersedes every head of a branch, and states the result for every value that a side touched.
-func Resolve(world World, branch *derive.Branch, r Resolution) ([]Item, error) {
-	item := Item{Draft: model.Draft{Title: r.Title, Rationale: r.Why, SupersedesOn: []string{string(branch.Entity.ID())}}}
+// Resolve makes the decision that supersedes every head of some branches, and states the result for every value that a side
+// touched. Where two of them write one value, the first has its way.
+func Resolve(world World, title, why string, resolutions []Resolution) ([]Item, error) {
+	item := Item{Draft: model.Draft{Title: title, Rationale: why}}
+	for _, r := range slices.Backward(resolutions) {
+		writes, err := r.writes(world)
+		if err != nil {
+			return nil, err
+		}
+		item.SupersedesOn, item.writes = append(item.SupersedesOn, string(r.Branch.Entity.ID())), append(item.writes, writes...)
+	}
+	return splitToFit(world, item), nil
+}
+
+func (r *Resolution) writes(world World) ([]model.Write, error) {
 	// The state names no words, so that two people who take the same side write the same.
-	item.writes = branch.ResolvingWrites(r.Results, r.Taken, model.StateReplacedBy("", ""))
+	writes := r.Branch.ResolvingWrites(r.Results, r.Taken, model.StateReplacedBy("", ""))
 	for _, k := range slices.SortedFunc(maps.Keys(r.Extra), model.ValueKey.Compare) {
-		w := model.Write{Element: branch.Subject(r.Results, r.Taken), Key: k, Value: r.Extra[k]}
+		w := model.Write{Element: r.Branch.Subject(r.Results, r.Taken), Key: k, Value: r.Extra[k]}
 		if !k.IsLink() && derive.Newest(derive.HistoryOf(world, w)).Decision == "" {
 			var err error
 			if w.Key.Key, err = cleanKey(k.Key); err != nil {
 				return nil, err
 			}
 		}
-		item.writes = append(item.writes, w)
+		writes = append(writes, w)
 	}
-	return splitToFit(world, item), nil
+	return writes, nil
 }
 
 // splitToFit cuts a decision that has too many writes for one line into several, in order. A branch

@@ -62,6 +62,14 @@ func init() {
 			MCP: "record the value that the user wants, or ask them to retract the resolution, which opens the branch again",
 			UI:  "retract it to open the branch again, or record the value that you want",
 		}),
+		codes.SettledElsewhere: func(f model.Details) Words {
+			const agree = "settle this branch in the same way, or first take that resolution back"
+			return Words{
+				CLI: agree + ": `precedent retract " + string(f.Decision) + "`",
+				MCP: "settle this branch in the same way, or ask the user to retract that resolution (" + string(f.Decision) + ")",
+				UI:  agree + ", by retracting it",
+			}
+		},
 		codes.TeammatesSide: fixed(Words{
 			CLI: "settle the branch by taking another side: `precedent conflicts` shows how",
 			MCP: "the user can settle the branch by taking another side: the branches tool shows them",
