@@ -156,6 +156,7 @@ func (r *reading) branchValue(open *derive.Branch, k model.ValueKey, c derive.Co
 			value.DecidedOn = append(value.DecidedOn, i)
 		}
 	}
+	value.StandsElsewhere = r.standsElsewhere(id, open.Entity.Root().ID())
 	words := map[string]string{}
 	if c.Before == "" && len(value.DecidedOn) == 0 {
 		words[""] = r.standingWithoutState(id)
@@ -168,6 +169,24 @@ func (r *reading) branchValue(open *derive.Branch, k model.ValueKey, c derive.Co
 	shown := func(state string) string { return cmp.Or(words[state], shownState(state)) }
 	value.Before, value.Current, value.Sides = shown(c.Before), shown(c.Current), c.Sides.Reworded(shown)
 	return value
+}
+
+// standsElsewhere reports whether a decision has a say outside the family of a root: by a value that still holds there, or
+// as a rule. Its SUPERSEDES links to that family do not count, since they are settled with it.
+func (r *reading) standsElsewhere(id model.DecisionID, root model.ElementID) bool {
+	d, ok := r.Decision(id)
+	if !ok || !slices.ContainsFunc(d.Shapes, func(s derive.Shape) bool { return s.Authority && r.Root(s.Element) != root }) {
+		return false
+	}
+	decision := &r.Event(d.Serial).Decision
+	effects := decision.Effects(decision.Roles(nil), nil)
+	setsValues := slices.ContainsFunc(effects, func(e model.Effect) bool { return e.Counts })
+	return slices.ContainsFunc(effects, func(e model.Effect) bool {
+		if r.Root(e.Element) == root || e.Key.NamesPredecessor() && r.Root(e.Key.To) == root {
+			return false
+		}
+		return (e.Counts || e.Implied && !setsValues) && derive.Holds(r.Reader, id, e.Write) && r.OwnStandingOn(r.Root(e.Element), d.Serial, true).IsLive()
+	})
 }
 
 // standingWithoutState says how a decision stands while it has no state value. A proposal has none until it is

@@ -77,7 +77,9 @@ func (w *writing) settle(b *answers.Branch, choice answers.Choice) (*settlement,
 			return nil, stillDisputed(value)
 		}
 		s.Results = append(s.Results, result)
-		s.undone = append(s.undone, undoneBy(b, value, outcome.Value, w)...)
+		if result != "" || !value.StandsElsewhere { // or else the receipt says what stays of the decision
+			s.undone = append(s.undone, undoneBy(b, value, outcome.Value, w)...)
+		}
 		delete(s.Extra, value.ValueKey)
 	}
 	return s, nil

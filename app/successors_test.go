@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -281,4 +282,18 @@ func TestABranchWithMoreOnItStaysOpenAndCannotGiveAProposalAnotherAnswer(t *test
 	sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "No.", Set: []string{string(proposal) + "=rejected"}}, plainly))
 	expect(t, "the verdict", ann.verdict(), rejected)
 	expect(t, "the values", ann.values("Cart"), []string{"storage=redis by redis", "ttl=7 by week"})
+}
+
+func TestAResolutionDoesNotSayThatItEndsADecisionWhichStandsElsewhere(t *testing.T) {
+	for standing, changes := range map[model.Standing][]string{model.PartlyReplaced: {"+SUPERSEDES:Cart", "storage=pg"}, model.Replaced: {"+SUPERSEDES:Cart"}} {
+		ann, bob := cartAndBasket(t, 0)
+		proposal := ann.accept(ann.propose("pg", "Basket", changes...).ID).ID
+		cluster := bob.decide("cluster", "Cart", "storage=cluster").ID
+		meet(ann, bob)
+		b := sure(bob.Branch(t.Context(), "Cart"))
+		foretold := slices.ContainsFunc(b.Outcomes(answers.Choice{Take: cluster}), func(o answers.Outcome) bool { return o.Ends })
+		listed := slices.ContainsFunc(bob.takeMine("Cart").Undone, func(c answers.Change) bool { return c.IsState() })
+		expect(t, "its standing", bob.page(proposal).Standing, standing)
+		expect(t, "whether it is said to end", []bool{foretold, listed}, []bool{standing.HasEnded(), standing.HasEnded()})
+	}
 }

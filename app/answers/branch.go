@@ -26,13 +26,16 @@ type BranchValue struct {
 	derive.Contest
 	// DecidedOn is for a decision's state. It has the index of each side that the decision is part of.
 	DecidedOn []int `json:"-"`
+	// StandsElsewhere is also for a decision's state. It is set if the decision has a say on another element, whatever is chosen here.
+	StandsElsewhere bool `json:"-"`
 }
 
 // endsWithoutState reports whether the value's decision stops applying if a choice leaves it no state. A rule needs
 // its state. Any other decision goes on by its values, unless the side that is taken never had it.
+// None ends while it stands on another element.
 func (v *BranchValue) endsWithoutState(taken int) bool {
 	inForce := func(side derive.SideValue) bool { return side.Value == model.StateInForce }
-	return slices.ContainsFunc(v.Sides.All(), inForce) || taken >= 0 && !slices.Contains(v.DecidedOn, taken)
+	return !v.StandsElsewhere && (slices.ContainsFunc(v.Sides.All(), inForce) || taken >= 0 && !slices.Contains(v.DecidedOn, taken))
 }
 
 // Branch is an element with two or more heads. Heads, Titles, Sides and each value's
