@@ -34,7 +34,7 @@ func (r *reading) contextItem(family []model.ElementID, relevant []model.Serial,
 			item.Props[value.Key] = value.Value
 		}
 	}
-	item.Branches, item.Warning, item.SupersededBy = e.Branches, r.warning(&e), e.SupersededBy
+	item.Branches, item.Warning, item.SupersededBy = e.BranchesToSettle(), r.warning(&e), e.SupersededBy
 	item.Comments = e.Comments[max(len(e.Comments)-listedComments, 0):]
 
 	live, members := r.WithStanding(e.ID, model.Standing.IsLive), r.rootAndBranched(family)
@@ -159,6 +159,9 @@ func (r *reading) warning(e *answers.Element) string {
 			warning += "which dispute no value, but nobody has settled it yet."
 		}
 		warnings = append(warnings, warning)
+	}
+	for _, successor := range pageOf(e.DisputedSuccessors, Page{Limit: maxSuccessors}) {
+		warnings = append(warnings, fmt.Sprintf("An open branch on %s disputes whether it supersedes %s: do not rely on that until someone settles it.", successor, e.ElementRef))
 	}
 	if fate := e.NotInForce; fate != "" {
 		var successors []string

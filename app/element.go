@@ -95,6 +95,9 @@ func (r *reading) element(family []model.ElementID, maxLinks int) answers.Elemen
 	for _, id := range successors {
 		e.SupersededBy = append(e.SupersededBy, r.ref(id))
 	}
+	for _, id := range r.DisputedSuccessors(e.ID) {
+		e.DisputedSuccessors = append(e.DisputedSuccessors, r.ref(id))
+	}
 	disputed := map[model.ValueKey]bool{}
 	for _, member := range e.Branches {
 		branch := r.Branch(member.ID)

@@ -297,3 +297,32 @@ func TestAResolutionDoesNotSayThatItEndsADecisionWhichStandsElsewhere(t *testing
 		expect(t, "whether it is said to end", []bool{foretold, listed}, []bool{standing.HasEnded(), standing.HasEnded()})
 	}
 }
+
+func TestADisputeOverASuccessorShowsOnTheElementThatItWouldClose(t *testing.T) {
+	for other, want := range map[string]int{"status=withdrawn": 1, "status=retired": 1, "status=active": 0, "ttl=1": 0} {
+		for later := range 2 {
+			ann, bob := newDesk(t, "ann"), newDesk(t, "bob")
+			ann.decide("redis", "Cart", "storage=redis", "paths=src/cart")
+			ann.decide("pg", "Basket", "status=proposed", "+SUPERSEDES:Cart")
+			meet(ann, bob)
+			[]*desk{ann, bob}[later].raiseClock()
+			ann.decide("go", "Basket", "status=accepted")
+			bob.decide("other", "Basket", other)
+			meet(ann, bob)
+			cart := sure(ann.Element(t.Context(), "Cart", nowadays, 0))
+			expect(t, "disputed successors after "+other, len(cart.DisputedSuccessors), want)
+			if want == 0 {
+				continue
+			}
+			item := sure(ann.Context(t.Context(), app.ContextQuery{Paths: []string{"src/cart"}})).Items[0]
+			expect(t, "the branch to settle", item.Branches, cart.DisputedSuccessors)
+			expect(t, "the warning", strings.Contains(item.Warning, "concept:Basket disputes whether it supersedes concept:Cart"), true)
+			if len(cart.SupersededBy) > 0 {
+				expect(t, "the acceptance", ann.standings("Cart")["go"], model.Disputed)
+			}
+			ann.takeMine("Basket")
+			expect(t, "once it is settled", sure(ann.Element(t.Context(), "Cart", nowadays, 0)).DisputedSuccessors, nil)
+			expect(t, "its successors", ann.successors("Cart"), []string{"Basket"})
+		}
+	}
+}

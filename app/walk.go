@@ -120,11 +120,11 @@ func (l Links) Label(id model.ElementID) answers.ElementLabel {
 	return label
 }
 
-// Standing sums an element up: disputed if it has an open branch, and otherwise what its status makes of its decisions.
+// Standing sums an element up: disputed if it has an open branch or a disputed successor, and otherwise what its status makes of its decisions.
 func (l Links) Standing(id model.ElementID) model.Standing {
 	status, successors := l.r.StatusAndSuccessors(id)
 	switch {
-	case len(l.r.branchedMembers(l.r.Family(id))) > 0:
+	case len(l.r.branchedMembers(l.r.Family(id)))+len(l.r.DisputedSuccessors(id)) > 0:
 		return model.Disputed
 	case len(successors) > 0:
 		return model.Replaced

@@ -112,15 +112,35 @@ func (r *Reader) OwnStandingOn(root model.ElementID, first model.Serial, authori
 }
 
 // StandingOn returns a decision's standing on root's family. If it is in force there, it returns the
-// decision's overall standing instead, unless that is disputed or proposed.
+// decision's overall standing instead, unless that is disputed or proposed. A decision that is disputed on one
+// of the DisputedSuccessors is disputed here too.
 func (r *Reader) StandingOn(root model.ElementID, first model.Serial, authority bool) model.Standing {
 	standing := r.OwnStandingOn(root, first, authority)
-	if standing == model.InForce && (r.isIn(spreadEvents, first) || r.isIn(duplicatedEvents, first)) {
-		if overall := r.standingAt(first); overall != model.Disputed && overall != model.Proposed {
-			return overall
+	if standing != model.InForce || !r.isIn(spreadEvents, first) && !r.isIn(duplicatedEvents, first) {
+		return standing
+	}
+	isDisputedOn := func(successor model.ElementID) bool {
+		return r.OwnStandingOn(r.Root(successor), first, true) == model.Disputed
+	}
+	overall := r.standingAt(first)
+	if overall == model.Proposed || overall == model.Disputed && !slices.ContainsFunc(r.DisputedSuccessors(root), isDisputedOn) {
+		return standing
+	}
+	return overall
+}
+
+// DisputedSuccessors lists the elements with an open branch that disputes whether they supersede the family of a root.
+// Those branches are outside the family, so this is worked out for each read and never stored.
+func (r *Reader) DisputedSuccessors(root model.ElementID) (successors []model.ElementID) {
+	family := r.Family(root)
+	for _, member := range family {
+		for _, from := range r.Superseding(member) {
+			if b := r.Branch(from); b != nil && r.Root(from) != root && !slices.Contains(successors, b.Entity.ID()) && b.DisputesSuperseding(family) {
+				successors = append(successors, b.Entity.ID())
+			}
 		}
 	}
-	return standing
+	return successors
 }
 
 // standingAt is Standing for a decision with authority, given by its first event.

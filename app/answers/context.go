@@ -18,7 +18,7 @@ type ContextItem struct {
 	Why []Decision `json:"why"`
 	// Relevant lists the decisions on it that match the topic, best first. Replaced ones are not in Why.
 	Relevant     []model.DecisionID `json:"-"`
-	Branches     []ElementRef       `json:"branches,omitempty"` // that are open, on it or on what it formerly was
+	Branches     []ElementRef       `json:"branches,omitempty"` // that are open: on it, on what it formerly was, or on a disputed successor
 	Warning      string             `json:"warning,omitempty"`
 	Score        float64            `json:"score"`
 	OmittedWhy   int                `json:"omitted_why,omitempty"`

@@ -1,6 +1,10 @@
 package answers
 
-import "precedent/model"
+import (
+	"slices"
+
+	"precedent/model"
+)
 
 // ElementRef names an element.
 type ElementRef struct {
@@ -129,7 +133,14 @@ type Element struct {
 	// NotInForce is the status that keeps its decisions from being in force, if any. It is "superseded" where only a link says so.
 	NotInForce   string       `json:"not_in_force,omitempty"`
 	SupersededBy []ElementRef `json:"superseded_by,omitempty"`
-	Comments     []Remark     `json:"comments,omitempty"`
+	// DisputedSuccessors lists the elements with an open branch that disputes whether they supersede this one.
+	DisputedSuccessors []ElementRef `json:"disputed_successors,omitempty"`
+	Comments           []Remark     `json:"comments,omitempty"`
+}
+
+// BranchesToSettle lists the element's own open branches, and those that dispute whether it is superseded.
+func (e *Element) BranchesToSettle() []ElementRef {
+	return slices.Concat(e.Branches, e.DisputedSuccessors)
 }
 
 // Resolved is what a name resolves to.

@@ -131,6 +131,9 @@ func (r *Report) matching(pattern string) []string {
 func (r *Report) findDisputes(ctx context.Context, a *app.App) error {
 	for i := range r.Items {
 		for _, e := range r.Items[i].Branches {
+			if slices.ContainsFunc(r.Disputes, func(b answers.Branch) bool { return b.ID == e.ID }) { // a successor's is also that of what it supersedes
+				continue
+			}
 			branch, err := a.Branch(ctx, string(e.ID))
 			if model.CodeOf(err) == codes.NoOpenBranch { // someone resolved it just now
 				continue

@@ -163,3 +163,24 @@ func (b *Branch) restateSupersedes(successor model.ElementID, result string) (wr
 	}
 	return writes
 }
+
+// DisputesSuperseding takes a branch on a successor. It reports whether the sides disagree on whether that supersedes a
+// family: they dispute the link itself, or the status that puts it into effect.
+func (b *Branch) DisputesSuperseding(family []model.ElementID) bool {
+	isLinked := false
+	for _, id := range family {
+		k := model.ValueKey{Key: model.Supersedes, To: id}
+		if b.Disputes(k) {
+			return true
+		}
+		isLinked = isLinked || Newest(b.Entity.Writes(b.log, k)).Value != ""
+	}
+	if !isLinked || !b.Disputes(model.StatusKey) {
+		return false
+	}
+	status, answers := &b.Contests[slices.Index(b.Keys, model.StatusKey)], map[bool]bool{}
+	for _, side := range status.Sides.Setters() {
+		answers[CanSupersede(b.log, b.Entity.ID(), side.Value, status.Before)] = true
+	}
+	return len(answers) > 1
+}

@@ -62,7 +62,7 @@ func (c *cli) history() *cobra.Command {
 					now, err = a.Element(ctx, args[0], time.Time{}, 1)
 				}
 				return history, err
-			}, func(p *view.Page, h answers.History) { view.History(p, h, now.Branches) })
+			}, func(p *view.Page, h answers.History) { view.History(p, h, now.BranchesToSettle()) })
 		},
 		ValidArgsFunction: c.completingArgs(complete.Elements),
 	}

@@ -114,6 +114,9 @@ func putElement(out *folder, e *answers.Element, history iter.Seq[*answers.Decis
 	if len(e.Branches) > 0 {
 		p.paragraph("> **Open branch.** Teammates decided on this without seeing each other's decisions, and nobody has settled it yet.")
 	}
+	for _, successor := range e.DisputedSuccessors {
+		p.paragraph("> **Disputed.** An open branch on ", below.element(successor), " disputes whether it supersedes this.")
+	}
 	for _, former := range e.Formerly {
 		p.paragraph("Formerly ", Markdown(former.String()), ".")
 	}

@@ -45,15 +45,16 @@ type standing struct {
 }
 
 type elementPage struct {
-	Name         string      `json:"name"`
-	Formerly     []string    `json:"formerly,omitempty"`
-	Branches     []string    `json:"open_branches,omitempty"`
-	Values       []value     `json:"values"`
-	LinksIn      []string    `json:"links_in,omitempty"`
-	Decisions    int         `json:"decisions"`
-	NotInForce   string      `json:"not_in_force,omitempty" jsonschema:"the status that keeps its decisions from being in force"`
-	SupersededBy []string    `json:"superseded_by,omitempty"`
-	Comments     []statement `json:"comments,omitempty"`
+	Name               string      `json:"name"`
+	Formerly           []string    `json:"formerly,omitempty"`
+	Branches           []string    `json:"open_branches,omitempty"`
+	Values             []value     `json:"values"`
+	LinksIn            []string    `json:"links_in,omitempty"`
+	Decisions          int         `json:"decisions"`
+	NotInForce         string      `json:"not_in_force,omitempty" jsonschema:"the status that keeps its decisions from being in force"`
+	SupersededBy       []string    `json:"superseded_by,omitempty"`
+	DisputedSuccessors []string    `json:"disputed_successors,omitempty" jsonschema:"an open branch on each disputes whether it supersedes this element"`
+	Comments           []statement `json:"comments,omitempty"`
 }
 
 type value struct {
@@ -119,7 +120,7 @@ func (b *bounds) elementPage(e *answers.Element) *elementPage {
 		Name: elementName(e.ElementRef), Decisions: e.Decisions,
 		Formerly: some(b, "former names", e.Formerly, elementName), Branches: some(b, "branches", e.Branches, elementName),
 		NotInForce: b.text(e.NotInForce), SupersededBy: some(b, "elements", e.SupersededBy, elementName), Comments: b.comments(e.Comments),
-		LinksIn: each(b, incoming, b.link),
+		LinksIn: each(b, incoming, b.link), DisputedSuccessors: some(b, "elements", e.DisputedSuccessors, elementName),
 		Values: some(b, "values", e.Values, func(v answers.Value) value {
 			return value{b.slotName(v.Slot), b.text(v.Value), v.Disputed, v.NotInEffect, b.mention(v.SetBy)}
 		}),

@@ -100,3 +100,6 @@ func Trust(verified bool) string {
 	}
 	return "unsigned writer"
 }
+
+// DisputedSuccessors is said of an element when an open branch disputes whether those with these names supersede it.
+func DisputedSuccessors(names string) string { return "disputed: whether " + names + " supersedes it" }

@@ -138,6 +138,9 @@ func (p *Page) elementPage(e *answers.Element) {
 	} else if e.NotInForce != "" {
 		p.say(yellow.of("not in force: it is " + e.NotInForce))
 	}
+	if len(e.DisputedSuccessors) > 0 {
+		p.say(yellow.of(text.DisputedSuccessors(names(e.DisputedSuccessors))))
+	}
 	var rows []row
 	for _, v := range e.Values {
 		r := row{nil, {plain(v.KeyLabel())}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
@@ -163,7 +166,7 @@ func (p *Page) elementPage(e *answers.Element) {
 	}
 	p.commentSection(e.Comments)
 	p.blank()
-	for _, branch := range e.Branches {
+	for _, branch := range e.BranchesToSettle() {
 		p.branchWarning(branch)
 	}
 	p.say(dim.of("For the reasons: "), command("precedent history "+text.Argument(e.ElementRef)))

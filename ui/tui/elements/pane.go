@@ -197,7 +197,7 @@ func (p *pane) offers(action keys.Action) bool {
 	case keys.OpenMap:
 		return p.ref.ID != "" && p.element.OK() && len(p.element.Value.Links) > 0
 	case keys.OpenBranch:
-		return editable && len(p.element.Value.Branches) > 0
+		return editable && len(p.element.Value.BranchesToSettle()) > 0
 	case keys.Rename, keys.Merge, keys.Retire, keys.Comment:
 		return editable
 	}
@@ -210,7 +210,7 @@ func (p *pane) do(action keys.Action) bool {
 	case keys.Open:
 		p.env.Open(p.selection())
 	case keys.OpenBranch:
-		p.env.OpenBranch(p.element.Value.Branches[0])
+		p.env.OpenBranch(p.element.Value.BranchesToSettle()[0])
 	case keys.Comment:
 		if d, ok := p.history.Selected(); ok && p.section == history {
 			p.env.Push(form.CommentOnDecision(p.env, d.DecisionRef))

@@ -147,16 +147,22 @@ func LatestComments(comments []answers.Remark, few, width int) []draw.Line {
 	return ShortComments(comments[omitted:], omitted, width, 1)
 }
 
-// Fate says why an element's decisions are not in force. It is empty if they are.
+// Fate says why an element's decisions are not in force, or may not be. It is empty if they are.
 func Fate(e *answers.Element) draw.Line {
-	if len(e.SupersededBy) == 0 {
-		return draw.Warn.Text(e.NotInForce)
+	names := func(successors []answers.ElementRef) string {
+		all := make([]string, len(successors))
+		for i, successor := range successors {
+			all[i] = text.ElementName(successor)
+		}
+		return strings.Join(all, " and ")
 	}
-	names := make([]string, len(e.SupersededBy))
-	for i, successor := range e.SupersededBy {
-		names[i] = text.ElementName(successor)
+	switch {
+	case len(e.DisputedSuccessors) > 0:
+		return draw.Warn.Text(text.DisputedSuccessors(names(e.DisputedSuccessors)))
+	case len(e.SupersededBy) > 0:
+		return draw.Warn.Text("superseded by " + names(e.SupersededBy))
 	}
-	return draw.Warn.Text("superseded by " + strings.Join(names, " and "))
+	return draw.Warn.Text(e.NotInForce)
 }
 
 // Unmarked is the start of some Markdown as one line, without its markup.
