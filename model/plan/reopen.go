@@ -51,7 +51,8 @@ func (o outcome) successors(root model.ElementID) []model.ElementID {
 		candidates = append(candidates, before...)
 	}
 	return slices.DeleteFunc(sortedSet(candidates), func(successor model.ElementID) bool {
-		return !o.isLinked(root, model.SupersededBy, successor) && !(o.isLinked(successor, model.Supersedes, root) && o.canSupersede(successor))
+		supersedes := o.isLinked(successor, model.Supersedes, root) && o.canSupersede(successor)
+		return !supersedes && !o.isLinked(root, model.SupersededBy, successor)
 	})
 }
 
