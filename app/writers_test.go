@@ -218,10 +218,12 @@ type view struct {
 	values map[string]map[string]string
 	// rootOf maps each id, also of a former name, to the name that it now leads to.
 	rootOf map[model.ElementID]string
+	// valuesOf is values by the element's id. Two elements are shown under one name if a rename is reverted after its old name was reused.
+	valuesOf map[model.ElementID]map[string]string
 }
 
 func (d *desk) view() view {
-	v := view{map[string]map[string]string{}, map[model.ElementID]string{}}
+	v := view{map[string]map[string]string{}, map[model.ElementID]string{}, map[model.ElementID]map[string]string{}}
 	for _, row := range sure(d.Elements(d.t.Context(), "", nowadays, app.Page{})) {
 		e, values := sure(d.Element(d.t.Context(), string(row.ID), nowadays, 0)), map[string]string{}
 		for _, value := range e.Values {
@@ -234,7 +236,7 @@ func (d *desk) view() view {
 		}
 		v.values[e.Name] = values
 		for _, name := range append(e.Formerly, e.ElementRef) {
-			v.rootOf[name.ID] = e.Name
+			v.rootOf[name.ID], v.valuesOf[name.ID] = e.Name, values
 		}
 	}
 	return v
@@ -245,7 +247,7 @@ func (d *desk) checkInForce() {
 	now := d.view()
 	for _, decision := range sure(d.Log(d.t.Context(), "is:in_force", app.Page{})).Decisions {
 		for _, c := range d.page(decision.ID).Changes {
-			if has := now.values[c.Element.Name][c.Label()]; has != c.After && !c.IsBookkeeping() && c.Key != model.StatusProp && !c.Forwards() {
+			if has := now.valuesOf[c.Element.ID][c.Label()]; has != c.After && !c.IsBookkeeping() && c.Key != model.StatusProp && !c.Forwards() {
 				d.t.Errorf("%q is in force with %s of %s as %q, but that is %q", decision.Title, c.Label(), c.Element.Name, c.After, has)
 			}
 		}
