@@ -112,8 +112,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 	if len(open.Parted) > 0 {
 		b.PartedAfter = new(r.decisionRefAt(open.Parted[0].Serial))
 	}
-	at := slices.Index(open.Keys, model.PathsKey)
-	disputesPaths := at >= 0 && open.Contests[at].Disputed
+	disputesPaths := open.Disputes(model.PathsKey)
 	mine := func(s model.Serial) bool { return me.Owns(r.Install(s)) }
 	for _, outlined := range open.Sides {
 		side := answers.Side{Head: outlined.Head.ID, Mine: outlined.WrittenBy(mine)}
@@ -135,7 +134,7 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 		b.Sides = append(b.Sides, side)
 	}
 	for i, k := range open.Keys {
-		value := r.branchValue(k, open.Contests[i], open.DecidedOn[i])
+		value := r.branchValue(root, k, open.Contests[i], open.DecidedOn[i])
 		b.Values = append(b.Values, value)
 		if value.Disputed {
 			b.Disputed = append(b.Disputed, value.Label())
@@ -147,12 +146,13 @@ func (r *reading) branch(id model.ElementID, me log.Identity, maxChain int) answ
 
 // branchValue describes one value of a branch. A decision's state is put into words, in place of what the log has:
 // nothing at all, or a digest that names its replacement.
-func (r *reading) branchValue(k model.ValueKey, c derive.Contest, decidedOn []int) answers.BranchValue {
+func (r *reading) branchValue(root model.ElementID, k model.ValueKey, c derive.Contest, decidedOn []int) answers.BranchValue {
 	value := answers.BranchValue{Slot: r.slot(k), Contest: c, DecidedOn: decidedOn}
 	id, isState := k.StateOf()
 	if !isState {
 		return value
 	}
+	value.StandsElsewhere = r.standsElsewhere(id, root)
 	words := map[string]string{}
 	if c.Before == "" && len(value.DecidedOn) == 0 {
 		words[""] = r.standingWithoutState(id)
@@ -165,6 +165,24 @@ func (r *reading) branchValue(k model.ValueKey, c derive.Contest, decidedOn []in
 	shown := func(state string) string { return cmp.Or(words[state], shownState(state)) }
 	value.Before, value.Current, value.Sides = shown(c.Before), shown(c.Current), c.Sides.Reworded(shown)
 	return value
+}
+
+// standsElsewhere reports whether a decision has a say outside the family of a root: by a value that still holds there, or
+// as a rule. Its SUPERSEDES links to that family do not count, since they are settled with it.
+func (r *reading) standsElsewhere(id model.DecisionID, root model.ElementID) bool {
+	d, ok := r.Decision(id)
+	if !ok || !slices.ContainsFunc(d.Shapes, func(s derive.Shape) bool { return s.Authority && r.Root(s.Element) != root }) {
+		return false
+	}
+	decision := &r.Event(d.Serial).Decision
+	effects := decision.Effects(decision.Roles(nil), nil)
+	setsValues := slices.ContainsFunc(effects, func(e model.Effect) bool { return e.Counts })
+	return slices.ContainsFunc(effects, func(e model.Effect) bool {
+		if r.Root(e.Element) == root || e.Key.NamesPredecessor() && r.Root(e.Key.To) == root {
+			return false
+		}
+		return (e.Counts || e.Implied && !setsValues) && derive.Holds(r.Reader, id, e.Write) && r.OwnStandingOn(r.Root(e.Element), d.Serial, true).IsLive()
+	})
 }
 
 // standingWithoutState says how a decision stands while it has no state value. A proposal has none until it is

@@ -26,13 +26,16 @@ type BranchValue struct {
 	derive.Contest
 	// DecidedOn is for a decision's state. It has the index of each side that the decision is part of.
 	DecidedOn []int `json:"-"`
+	// StandsElsewhere is also for a decision's state. It is set if the decision has a say on another element, whatever is chosen here.
+	StandsElsewhere bool `json:"-"`
 }
 
 // endsWithoutState reports whether the value's decision stops applying if a choice leaves it no state. A rule needs
 // its state. Any other decision goes on by its values, unless the side that is taken never had it.
+// None ends while it stands on another element.
 func (v *BranchValue) endsWithoutState(taken int) bool {
 	inForce := func(side derive.SideValue) bool { return side.Value == model.StateInForce }
-	return slices.ContainsFunc(v.Sides.All(), inForce) || taken >= 0 && !slices.Contains(v.DecidedOn, taken)
+	return !v.StandsElsewhere && (slices.ContainsFunc(v.Sides.All(), inForce) || taken >= 0 && !slices.Contains(v.DecidedOn, taken))
 }
 
 // Branch is an element with two or more heads. Heads, Titles, Sides and each value's
@@ -105,18 +108,27 @@ type Outcome struct {
 func (b *Branch) Outcomes(c Choice) []Outcome {
 	taken := slices.Index(b.Heads, c.Take)
 	outcomes := make([]Outcome, len(b.Values))
+	// What a proposal set is not kept if the choice rejects that proposal.
+	kept := func(side derive.SideValue) bool { return c.Picks[model.StateKey(side.By)] != model.StateRejected }
 	for i := range b.Values {
 		value := &b.Values[i]
 		picked, ok := c.Picks[value.ValueKey]
 		switch {
 		case ok:
 			outcomes[i].Value = picked
-		case taken >= 0:
+		case taken >= 0 && kept(value.Sides.At(taken)):
 			outcomes[i].Value = value.Sides.At(taken).Value
+		case taken >= 0:
+			outcomes[i].Value = value.Before
 		case value.Disputed:
 			outcomes[i] = Outcome{Value: value.Current, Open: true}
 		default:
-			outcomes[i].Value = value.AgreedValue()
+			outcomes[i].Value = value.Before
+			for _, side := range value.Sides.Setters() {
+				if kept(side) {
+					outcomes[i].Value = side.Value
+				}
+			}
 		}
 		outcomes[i].Ends = value.Decision != nil && outcomes[i].Value == "" && !outcomes[i].Open && value.endsWithoutState(taken)
 	}

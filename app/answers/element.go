@@ -1,6 +1,10 @@
 package answers
 
-import "precedent/model"
+import (
+	"slices"
+
+	"precedent/model"
+)
 
 // ElementRef names an element.
 type ElementRef struct {
@@ -73,7 +77,12 @@ type Value struct {
 	SetBy    DecisionRef `json:"set_by"`
 	// Upkeep is set for paths that no decision gave. SetBy is then upkeep, which has no reason to show.
 	Upkeep bool `json:"upkeep,omitempty"`
+	// NotInEffect is as in Link.
+	NotInEffect bool `json:"not_in_effect,omitempty"`
 }
+
+// KeyLabel is the property's key, or the link's kind as a reader is shown it.
+func (v Value) KeyLabel() string { return LinkLabel(v.Key, v.NotInEffect) }
 
 // Direction is "out" for a link from an element and "in" for a link to it.
 type Direction string
@@ -91,6 +100,19 @@ type Link struct {
 	Neighbor     string          `json:"neighbor"`
 	NeighborKind string          `json:"neighbor_kind"`
 	NeighborID   model.ElementID `json:"neighbor_id"`
+	// NotInEffect is set for a SUPERSEDES link that closes nothing, since its element is only proposed or was turned down.
+	NotInEffect bool `json:"not_in_effect,omitempty"`
+}
+
+// Label is the link's kind, as a reader is shown it.
+func (l Link) Label() string { return LinkLabel(l.Kind, l.NotInEffect) }
+
+// LinkLabel is the kind of a link, with a remark if it is not in effect.
+func LinkLabel(kind string, notInEffect bool) string {
+	if notInEffect {
+		return kind + " (not in effect)"
+	}
+	return kind
 }
 
 // Element is an element as it stands, or as it stood on some day.
@@ -111,7 +133,14 @@ type Element struct {
 	// NotInForce is the status that keeps its decisions from being in force, if any. It is "superseded" where only a link says so.
 	NotInForce   string       `json:"not_in_force,omitempty"`
 	SupersededBy []ElementRef `json:"superseded_by,omitempty"`
-	Comments     []Remark     `json:"comments,omitempty"`
+	// DisputedSuccessors lists the elements with an open branch that disputes whether they supersede this one.
+	DisputedSuccessors []ElementRef `json:"disputed_successors,omitempty"`
+	Comments           []Remark     `json:"comments,omitempty"`
+}
+
+// BranchesToSettle lists the element's own open branches, and those that dispute whether it is superseded.
+func (e *Element) BranchesToSettle() []ElementRef {
+	return slices.Concat(e.Branches, e.DisputedSuccessors)
 }
 
 // Resolved is what a name resolves to.

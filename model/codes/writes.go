@@ -12,17 +12,19 @@ const (
 	SameElement     Code = "same_element"
 	NothingToRevert Code = "nothing_to_revert"
 	RenamedSince    Code = "renamed_since"
+	StillSuperseded Code = "still_superseded"
 )
 
 // Codes for branches.
 const (
-	OpenBranch     Code = "open_branch"
-	NoOpenBranch   Code = "no_open_branch"
-	HeadsMoved     Code = "heads_moved"
-	ChoiceRequired Code = "choice_required"
-	TwoChoices     Code = "two_choices"
-	NoSuchHead     Code = "no_such_head"
-	StillDisputed  Code = "still_disputed"
-	TeammatesSide  Code = "teammates_side"
-	SettledBranch  Code = "settled_branch"
+	OpenBranch       Code = "open_branch"
+	NoOpenBranch     Code = "no_open_branch"
+	HeadsMoved       Code = "heads_moved"
+	ChoiceRequired   Code = "choice_required"
+	TwoChoices       Code = "two_choices"
+	NoSuchHead       Code = "no_such_head"
+	StillDisputed    Code = "still_disputed"
+	TeammatesSide    Code = "teammates_side"
+	SettledBranch    Code = "settled_branch"
+	SettledElsewhere Code = "settled_elsewhere"
 )

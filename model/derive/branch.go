@@ -199,3 +199,10 @@ func (b *Branch) isBySide(h Handover) bool {
 func (b *Branch) exclusive(side int) []*Node {
 	return slices.DeleteFunc(slices.Clone(b.Sides[side].Decisions), func(n *Node) bool { return !b.sides.isExclusive(n.ID) })
 }
+
+// Covers reports whether every decision on a side of another branch is on a side of this one too.
+func (b *Branch) Covers(other *Branch) bool {
+	return !slices.ContainsFunc(other.Sides, func(side Side) bool {
+		return slices.ContainsFunc(side.Decisions, func(n *Node) bool { return !b.sides.contains(n.ID) })
+	})
+}

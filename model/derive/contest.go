@@ -14,6 +14,12 @@ type Comparison struct {
 	Contests []Contest
 }
 
+// Disputes reports whether the sides set a value differently.
+func (c *Comparison) Disputes(k model.ValueKey) bool {
+	at := slices.Index(c.Keys, k)
+	return at >= 0 && c.Contests[at].Disputed
+}
+
 // IsResultOfASide reports whether the decision with this id set the final value of k on some side.
 func (c *Comparison) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
 	at := slices.Index(c.Keys, k)

@@ -163,3 +163,24 @@ func (b *Branch) restateSupersedes(successor model.ElementID, result string) (wr
 	}
 	return writes
 }
+
+// DisputesSuperseding is for a branch on successor. It reports whether the sides disagree on whether that supersedes a
+// family: they dispute the link itself, or the status that puts it into effect.
+func (c *Comparison) DisputesSuperseding(log Log, successor *Entity, family []model.ElementID) bool {
+	isLinked := false
+	for _, id := range family {
+		k := model.ValueKey{Key: model.Supersedes, To: id}
+		if c.Disputes(k) {
+			return true
+		}
+		isLinked = isLinked || Newest(successor.Writes(log, k)).Value != ""
+	}
+	if !isLinked || !c.Disputes(model.StatusKey) {
+		return false
+	}
+	status, answers := &c.Contests[slices.Index(c.Keys, model.StatusKey)], map[bool]bool{}
+	for _, side := range status.Sides.Setters() {
+		answers[CanSupersede(log, successor.ID(), side.Value, status.Before)] = true
+	}
+	return len(answers) > 1
+}

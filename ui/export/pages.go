@@ -114,6 +114,9 @@ func putElement(out *folder, e *answers.Element, history iter.Seq[*answers.Decis
 	if len(e.Branches) > 0 {
 		p.paragraph("> **Open branch.** Teammates decided on this without seeing each other's decisions, and nobody has settled it yet.")
 	}
+	for _, successor := range e.DisputedSuccessors {
+		p.paragraph("> **Disputed.** An open branch on ", below.element(successor), " disputes whether it supersedes this.")
+	}
 	for _, former := range e.Formerly {
 		p.paragraph("Formerly ", Markdown(former.String()), ".")
 	}
@@ -135,11 +138,11 @@ func putElement(out *folder, e *answers.Element, history iter.Seq[*answers.Decis
 		if v.Disputed {
 			value += " **(disputed)**"
 		}
-		values.add(linkText(clip(label)), tableRow(Markdown(v.Key), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
+		values.add(linkText(clip(label)), tableRow(Markdown(v.KeyLabel()), value, below.decision(v.SetBy), text.Day(v.SetBy.When)))
 	}
 	for _, l := range e.Links {
 		if l.Dir == answers.In {
-			incoming.add(linkText(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Kind)))
+			incoming.add(linkText(clip(text.Neighbour(l).String())), tableRow(below.element(text.Neighbour(l)), Markdown(l.Label())))
 		}
 	}
 	for d := range history {
@@ -162,9 +165,9 @@ func drawNeighbours(c canvas, e *answers.Element) {
 			c.node(l.NeighborID, nodeLabel(text.Neighbour(l), 0))
 		}
 		if l.Dir == answers.Out {
-			c.edge(e.ID, l.NeighborID, clip(l.Kind))
+			c.edge(e.ID, l.NeighborID, clip(l.Label()))
 		} else if l.NeighborID != e.ID {
-			c.edge(l.NeighborID, e.ID, clip(l.Kind))
+			c.edge(l.NeighborID, e.ID, clip(l.Label()))
 		}
 	}
 }

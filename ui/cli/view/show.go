@@ -138,9 +138,12 @@ func (p *Page) elementPage(e *answers.Element) {
 	} else if e.NotInForce != "" {
 		p.say(yellow.of("not in force: it is " + e.NotInForce))
 	}
+	if len(e.DisputedSuccessors) > 0 {
+		p.say(yellow.of(text.DisputedSuccessors(names(e.DisputedSuccessors))))
+	}
 	var rows []row
 	for _, v := range e.Values {
-		r := row{nil, {plain(v.Key)}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
+		r := row{nil, {plain(v.KeyLabel())}, {bold.of(v.Value)}, {dim.of(text.ShortID(v.SetBy.ID))}, {plain(v.SetBy.Title)}}
 		if v.Target != nil {
 			r[2] = append(line{dim.of(text.Arrow(answers.Out) + " ")}, elementName(*v.Target)...)
 		}
@@ -163,7 +166,7 @@ func (p *Page) elementPage(e *answers.Element) {
 	}
 	p.commentSection(e.Comments)
 	p.blank()
-	for _, branch := range e.Branches {
+	for _, branch := range e.BranchesToSettle() {
 		p.branchWarning(branch)
 	}
 	p.say(dim.of("For the reasons: "), command("precedent history "+text.Argument(e.ElementRef)))
@@ -172,7 +175,7 @@ func (p *Page) elementPage(e *answers.Element) {
 func linkRows(links []answers.Link) []row {
 	rows := make([]row, len(links))
 	for i, l := range links {
-		rows[i] = row{{plain(l.Kind)}, {dim.of(text.Arrow(l.Dir) + " "), plain(text.Neighbour(l).String())}}
+		rows[i] = row{{plain(l.Label())}, {dim.of(text.Arrow(l.Dir) + " "), plain(text.Neighbour(l).String())}}
 	}
 	return rows
 }

@@ -60,7 +60,7 @@ func Decision(t *view.Text, d *answers.DecisionPage, width int) {
 
 // Moved writes the values that have changed since a waiting proposal was made, if any have.
 func Moved(t *view.Text, d *answers.DecisionPage, width int) {
-	if len(d.Moved) > 0 && Waits(&d.Decision) {
+	if len(d.Moved) > 0 && (Waits(&d.Decision) || !d.Proposal) {
 		t.Add(nil)
 		t.Add(Warning("These values have moved since it was proposed.", width)...)
 		Changes(t, d.Moved, width)
@@ -204,7 +204,7 @@ func Values(t *view.Text, e *answers.Element, width int) {
 	}
 	for _, link := range e.Links {
 		if link.Dir == answers.In {
-			rows = append(rows, []draw.Line{draw.Dim.Text(link.Kind), draw.Dim.Text(text.Arrow(answers.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
+			rows = append(rows, []draw.Line{draw.Dim.Text(link.Label()), draw.Dim.Text(text.Arrow(answers.In) + " ").Join(Element(text.Neighbour(link), draw.Plain))})
 		}
 	}
 	t.Add(draw.Table(width, rows)...)
@@ -219,7 +219,7 @@ func ValueCells(v answers.Value) []draw.Line {
 	if v.Disputed {
 		held = (draw.Warn | draw.Bold).Text("! ").Join(held)
 	}
-	return []draw.Line{draw.Plain.Text(v.Key), held}
+	return []draw.Line{draw.Plain.Text(v.KeyLabel()), held}
 }
 
 // WorthShowing leaves out the digest by which an import recognises a record's text, which means nothing to a reader.
