@@ -67,6 +67,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			item := r.foundItem(id, governing.proposals[id], relevant[id], q.Brief)
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
 			item.PathsIn, item.MovedTo, item.MovedOut = r.pathsElsewhere(repo, id), governing.movedTo[id], governing.movedOut[id]
+			item.RetiredPaths = governing.retired[id]
 			found.Items = append(found.Items, item)
 			if _, ranked := scores[id]; !ranked {
 				found.Total++

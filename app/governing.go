@@ -11,7 +11,7 @@ import (
 	"precedent/model/derive"
 )
 
-// Governors lists the elements that have paths in this repository, in the order of their ids. It reads no names,
+// Governors lists the elements that have paths in this repository, in a fixed order. It reads no names,
 // so it is quicker than Paths.
 func (a *App) Governors(ctx context.Context) ([]answers.Governor, error) {
 	repo, err := a.repoForReading(ctx)
@@ -25,10 +25,8 @@ func (a *App) Governors(ctx context.Context) ([]answers.Governor, error) {
 				disputed[r.Root(id)] = true
 			}
 		}
-		r.Paths(func(id model.ElementID, paths string) {
-			if r.hasPathsIn(repo, id) {
-				all = append(all, answers.Governor{ID: id, Paths: paths, Closed: r.notInForce(id) != "", Disputed: disputed[id]})
-			}
+		r.pathsHere(ctx, a.WorkDir(), repo, func(id model.ElementID, paths string) {
+			all = append(all, answers.Governor{ID: id, Paths: paths, Closed: r.notInForce(id) != "", Disputed: disputed[id]})
 		})
 		return all, nil
 	})

@@ -20,6 +20,8 @@ type placeScores struct {
 	// movedTo and movedOut are for the elements that were found through a move: see answers.ContextItem.
 	movedTo  map[model.ElementID][]string
 	movedOut map[model.ElementID]string
+	// retired is for the elements that were found through retired patterns.
+	retired map[model.ElementID][]string
 	// proposals is for the elements that do not govern the places, but would if one of these were accepted.
 	proposals map[model.ElementID][]model.Serial
 }
@@ -28,10 +30,11 @@ type placeScores struct {
 const placeWeight = 10
 
 // scoreWithMoves scores the elements of a repository that govern some places in the checkout around dir.
-// That includes the elements whose files have moved there.
+// That includes the elements whose files have moved there, or have yet to move from there.
 func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) placeScores {
 	g := placeScores{movedTo: map[model.ElementID][]string{}, movedOut: map[model.ElementID]string{}, proposals: map[model.ElementID][]model.Serial{}}
 	g.scores, g.candidates = r.scorePlaces(repo, places)
+	r.addRetired(ctx, &g, dir, repo, places)
 	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)
 	r.followFilesThatLeft(ctx, &g, dir, repo, moves.Arrivals(places))
 	return g

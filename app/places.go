@@ -39,15 +39,16 @@ func (a *App) movesFor(ctx context.Context, dir string, places []model.Place) pr
 	return a.RecentMoves(ctx, dir)
 }
 
-// Paths lists the elements in force that have paths in this repository, by name.
+// Paths lists the elements in force that have paths in this repository, by name. A retired pattern is among
+// those while the user's checkout still has its files.
 func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 	repo, err := a.repoForReading(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return read(ctx, a, current, func(r *reading) (all []answers.ElementPaths, _ error) {
-		r.Paths(func(id model.ElementID, paths string) {
-			if r.hasPathsIn(repo, id) && r.notInForce(id) == "" {
+		r.pathsHere(ctx, a.WorkDir(), repo, func(id model.ElementID, paths string) {
+			if r.notInForce(id) == "" {
 				all = append(all, answers.ElementPaths{ElementRef: r.ref(id), Paths: slices.Collect(model.SplitPaths(paths))})
 			}
 		})
@@ -144,8 +145,11 @@ func (a *App) RecordFiles(ctx context.Context) (map[string]bool, error) {
 // EditPaths records upkeep: changes of paths that decide nothing. An edit that changes nothing writes nothing.
 func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) (answers.Receipt, error) {
 	var typed []string
+	var tree *project.Tree
 	for _, edit := range edits {
-		typed = append(typed, edit.Add...)
+		if typed = append(typed, edit.Add...); len(edit.Remove) > 0 && tree == nil && a.options.Project != "" {
+			tree, _ = project.ReadTree(ctx, a.options.Project, "") // outside git there is none
+		}
 	}
 	return a.recordDerived(ctx, typed, o, func(w *writing) (items []plan.Item, err error) {
 		for _, edit := range edits {
@@ -164,7 +168,9 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 			} else if slices.Equal(before, after) {
 				continue
 			}
-			items = append(items, plan.SetPaths(w.world, e.ID, strings.Join(after, ",")))
+			item := plan.SetPaths(w.world, e.ID, strings.Join(after, ","))
+			item.Draft.Refs = retiringRefs(tree, before, after)
+			items = append(items, item)
 		}
 		return items, nil
 	})

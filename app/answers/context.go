@@ -11,6 +11,8 @@ type ContextItem struct {
 	MovedTo []string `json:"moved_to,omitempty"`
 	// MovedOut is set if the element was found only because it governed this file before the file was moved.
 	MovedOut string `json:"moved_out,omitempty"`
+	// RetiredPaths has the patterns by which it governs the files here, although they were removed where the files are gone.
+	RetiredPaths []string `json:"retired_paths,omitempty"`
 	// PathsIn names the repository that its paths belong to, if that is not the one which asks.
 	PathsIn string `json:"paths_in,omitempty"`
 	// Why holds the decisions that are disputed or in force, then those partly replaced, then those

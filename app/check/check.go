@@ -112,7 +112,7 @@ func (r *Report) findItems(ctx context.Context, a *app.App, changed []model.Plac
 	}
 	for _, item := range found.Items {
 		files := []string{}
-		for _, pattern := range slices.Concat(patterns[item.ID], item.MovedTo, slices.Collect(model.SplitPaths(item.Props[model.PathsProp]))) {
+		for _, pattern := range slices.Concat(patterns[item.ID], item.MovedTo, item.RetiredPaths, slices.Collect(model.SplitPaths(item.Props[model.PathsProp]))) {
 			files = append(files, r.matching(pattern)...)
 		}
 		if item.MovedOut != "" {

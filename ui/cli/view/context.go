@@ -62,6 +62,9 @@ func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 		p.hang(indent(4), resolveCommand(e)...)
 	}
 	p.table(2, append(propRows(item.Props), linkRows(item.Links)...))
+	if len(item.RetiredPaths) > 0 {
+		p.hang(indent(2), dim.of("It also governs what is left of its former paths: "+export.Several(item.RetiredPaths, namesInParagraph, ", ")+"."))
+	}
 	if item.PathsIn != "" {
 		p.hang(indent(2), dim.of("Its paths are in the repository "+item.PathsIn+"."))
 	}

@@ -91,7 +91,7 @@ func PathsChecked(p *Page, r paths.Report) {
 	}
 	p.deadPatterns(r.Dead)
 	if len(r.Awaited) > 0 {
-		p.heading("Waiting for a git branch to be merged")
+		p.heading("Patterns whose files are on another git branch")
 		p.deadPatterns(r.Awaited)
 	}
 }
