@@ -65,7 +65,7 @@ func Cover(ctx context.Context, a *app.App) (Coverage, error) {
 			}
 		}
 	}
-	dead, err := FindDead(ctx, a, tree, elements, func(string) bool { return true })
+	dead, _, err := findUnmatched(ctx, a, tree, elements, func(string) bool { return true })
 	if err != nil {
 		return Coverage{}, err
 	}

@@ -31,7 +31,7 @@ type Report struct {
 	// Patterns counts all that were checked.
 	Patterns int    `json:"patterns"`
 	Dead     []Dead `json:"dead"`
-	// Awaited match no file here, because their files are on a git branch that is not merged yet.
+	// Awaited match no file here, but do on another git branch: the one that they were added on, or the default one.
 	Awaited []Dead `json:"awaited"`
 
 	// shallow is set if a pattern is dead and git lacks the history that would show its move.
@@ -80,10 +80,10 @@ const maxNearest = 50
 
 // FindDead lists the wanted patterns of some elements that match no file of the tree. It leaves out a pattern whose
 // files moved on this git branch if the element already covers them: that one is needed until the merge.
-// It also leaves out those that are awaited.
+// It also leaves out those that were added on another git branch, and are awaited.
 func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) ([]Dead, error) {
-	dead, _, err := findUnmatched(ctx, a, tree, elements, wanted)
-	return dead, err
+	dead, awaited, err := findUnmatched(ctx, a, tree, elements, wanted)
+	return append(dead, slices.DeleteFunc(awaited, func(d Dead) bool { return d.AwaitsBranch != "" })...), err
 }
 
 func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) (dead, awaited []Dead, err error) {
@@ -120,9 +120,9 @@ func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements
 	}
 	for _, d := range found {
 		isMissing := func(pattern string) bool { return !slices.Contains(owners[d.ID], pattern) }
-		if d.AwaitsBranch != "" {
+		if d.AwaitsBranch != "" || d.Unmerged && len(d.MovedTo) == 0 {
 			awaited = append(awaited, d)
-		} else if !d.Unmerged || len(d.MovedTo) == 0 || slices.ContainsFunc(d.MovedTo, isMissing) {
+		} else if !d.Unmerged || slices.ContainsFunc(d.MovedTo, isMissing) {
 			dead = append(dead, d)
 		}
 	}
@@ -145,9 +145,10 @@ func defaultTree(ctx context.Context, dir string) (*project.Tree, error) {
 // Fixed is the answer to Fix.
 type Fixed struct {
 	answers.Receipt
-	// Moved are the patterns whose files were followed, and Dead those that need a person.
-	Moved []Dead `json:"moved"`
-	Dead  []Dead `json:"dead"`
+	// Moved are the patterns whose files were followed, and Dead those that need a person. Awaited is as in Report.
+	Moved   []Dead `json:"moved"`
+	Dead    []Dead `json:"dead"`
+	Awaited []Dead `json:"awaited"`
 }
 
 // Fix replaces each dead pattern whose files moved by patterns for where they are now. The log is shared by
@@ -157,7 +158,7 @@ func Fix(ctx context.Context, a *app.App, o app.WriteOptions) (Fixed, error) {
 	if err != nil {
 		return Fixed{}, err
 	}
-	fixed := Fixed{Moved: []Dead{}, Dead: []Dead{}}
+	fixed := Fixed{Moved: []Dead{}, Dead: []Dead{}, Awaited: report.Awaited}
 	var edits []app.PathsEdit
 	for _, d := range report.Dead {
 		if len(d.MovedTo) == 0 {

@@ -74,6 +74,8 @@ func (p *Page) deadPatterns(dead []paths.Dead) {
 			fate = plain("moved to " + export.Several(d.MovedTo, namesInParagraph, ", "))
 		} else if d.AwaitsBranch != "" {
 			fate = plain("added on " + d.AwaitsBranch)
+		} else if d.Unmerged {
+			fate = plain("the default git branch has its files")
 		} else if d.Nearest != "" {
 			fate = plain("did you mean " + d.Nearest + "?")
 		}
@@ -90,9 +92,14 @@ func PathsChecked(p *Page, r paths.Report) {
 		Done(p, "No pattern is dead ("+text.Count(r.Patterns, "pattern")+").")
 	}
 	p.deadPatterns(r.Dead)
-	if len(r.Awaited) > 0 {
+	p.awaitedPatterns(r.Awaited)
+}
+
+func (p *Page) awaitedPatterns(awaited []paths.Dead) {
+	if len(awaited) > 0 {
 		p.heading("Patterns whose files are on another git branch")
-		p.deadPatterns(r.Awaited)
+		p.deadPatterns(awaited)
+		Say(p, "Leave them as they are until the merge.")
 	}
 }
 
@@ -112,6 +119,7 @@ func PathsFixed(p *Page, f paths.Fixed) {
 		Warning(p, "These match no file, and need `precedent paths ELEMENT --remove PATTERN` or `--add PATTERN`:")
 		p.deadPatterns(f.Dead)
 	}
+	p.awaitedPatterns(f.Awaited)
 }
 
 // PathsEdited prints a change of paths.

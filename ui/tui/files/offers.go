@@ -45,7 +45,7 @@ func edits(offers ...offer) (all []app.PathsEdit) {
 // deadPatterns is the page of the patterns that match no file, each with what could take its place.
 func deadPatterns(env *view.Env) view.View {
 	return newOffersPage(env, offerSource{
-		title: "dead patterns", none: "No dead patterns", noneBecause: "Every path pattern matches a file, here or on an unmerged git branch.",
+		title: "dead patterns", none: "No dead patterns", noneBecause: "Every path pattern matches a file, here or on another git branch.",
 		read: func(ctx context.Context) (offers []offer, err error) {
 			report, err := paths.Check(ctx, env.App)
 			for _, d := range report.Dead {
@@ -63,8 +63,6 @@ func offerFor(d paths.Dead) offer {
 		o.reason = "moved on this git branch, so both are kept"
 	case len(d.MovedTo) > 0:
 		o.reason = "its files moved"
-	case d.Unmerged:
-		o.reason = "the default git branch still has its files"
 	case d.Nearest != "":
 		o.add, o.reason = []string{d.Nearest}, "a guess from the similar name"
 	default:
