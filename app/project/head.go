@@ -17,6 +17,8 @@ type Head struct {
 	Branch, Commit string
 
 	checkout git.Client
+	// gitDir is git's directory for this worktree.
+	gitDir string
 	// originHead is the git branch that the head of origin points to. It is empty if git does not know one.
 	originHead git.Ref
 }
@@ -63,7 +65,7 @@ func askForHead(ctx context.Context, checkout git.Client) Head {
 	copy(lines[:], strings.Split(out, "\n"))
 	commit, ref, gitDir, originHead := lines[0], lines[1], lines[2], git.Ref{Name: lines[3], Short: lines[4]}
 
-	h := Head{Commit: commit, checkout: checkout}
+	h := Head{Commit: commit, checkout: checkout, gitDir: gitDir}
 	if commit == "" {
 		ref, _ = checkout.Line(ctx, "symbolic-ref", "--quiet", "HEAD")
 	} else if ref == "HEAD" {

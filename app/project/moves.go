@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"precedent/internal/files"
 	"precedent/internal/git"
@@ -45,11 +46,12 @@ type movesCache struct {
 	// Commits are newest first, with spaces between them. As one string, they take a tenth of the time to decode.
 	Commits string `json:"commits"`
 	// Unread lists those whose moves are not known yet.
-	Unread []string `json:"unread"`
-	Moves  Moves    `json:"moves"`
+	Unread []string    `json:"unread"`
+	Moves  Moves       `json:"moves"`
+	Staged stagedMoves `json:"staged"`
 }
 
-// RecentMoves lists the committed moves in the checkout around dir. Reading them from git is slow, so they are
+// RecentMoves lists the committed and staged moves in the checkout around dir. Reading them from git is slow, so they are
 // kept in cacheFile, and only new commits are read. A caller with a deadline reads only a few of those, newest
 // first, and leaves the rest to later calls. An answer is still useful without moves, so this never fails.
 func RecentMoves(ctx context.Context, dir, cacheFile string) Moves {
@@ -57,21 +59,24 @@ func RecentMoves(ctx context.Context, dir, cacheFile string) Moves {
 	if err != nil {
 		return nil
 	}
-	head := ReadHead(ctx, top).Commit
-	if head == "" {
+	head := ReadHead(ctx, top)
+	if head.Commit == "" {
 		return nil
 	}
 	var cache movesCache
 	if files.ReadJSON(cacheFile, &cache) != nil {
 		cache = movesCache{}
 	}
-	if cache.Head != head || len(cache.Unread) > 0 {
-		if err = cache.update(ctx, historyReader(top), head); err == nil {
+	if stamp := head.stagingStamp(); cache.Head != head.Commit || len(cache.Unread) > 0 || cache.Staged.Stamp != stamp {
+		staged := make(chan stagedMoves, 1)
+		go func(known stagedMoves) { staged <- known.update(ctx, historyReader(top), stamp) }(cache.Staged)
+		err = cache.update(ctx, historyReader(top), head.Commit)
+		if cache.Staged = <-staged; err == nil {
 			err = files.WriteJSON(cacheFile, cache)
 		}
 		slog.DebugContext(ctx, "read moves", "unread", len(cache.Unread), "error", err)
 	}
-	return cache.Moves
+	return append(cache.Moves, cache.Staged.Moves...)
 }
 
 func (c *movesCache) update(ctx context.Context, checkout git.Client, head string) (err error) {
@@ -164,7 +169,11 @@ func (moves Moves) Arrivals(places []model.Place) (arrivals Moves) {
 }
 
 // CommitTime returns when a commit of the checkout around dir was made, as a Unix time. It is 0 if git cannot tell.
+// The empty commit of a staged change is made now.
 func CommitTime(ctx context.Context, dir, commit string) int64 {
+	if commit == "" {
+		return time.Now().Unix()
+	}
 	line, _ := historyReader(dir).Line(ctx, "log", "-1", "--no-show-signature", "--format=%ct", "--end-of-options", commit, "--")
 	seconds, _ := strconv.ParseInt(line, 10, 64)
 	return seconds
