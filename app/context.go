@@ -9,6 +9,7 @@ import (
 
 	"precedent/app/answers"
 	"precedent/app/meaning"
+	"precedent/app/project"
 	"precedent/model"
 )
 
@@ -25,6 +26,15 @@ const (
 
 // Context says which elements govern some files or a topic, and why they are as they are.
 func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, error) {
+	var unchangedSince string
+	if q.Diff && q.Changed == nil {
+		var err error
+		if q.Changed, err = project.Changed(ctx, q.Dir, q.Rev); err != nil {
+			return answers.Context{}, err
+		} else if len(q.Changed) == 0 {
+			unchangedSince = cmp.Or(q.Rev, "HEAD")
+		}
+	}
 	places, err := q.places(ctx)
 	if err != nil {
 		return answers.Context{}, err
@@ -57,7 +67,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			}
 		}
 		ranked := bestFirst(scores)
-		found := answers.Context{Items: []answers.ContextItem{}, Total: len(ranked), Confidence: confidence}
+		found := answers.Context{Items: []answers.ContextItem{}, Total: len(ranked), UnchangedSince: unchangedSince, Confidence: confidence}
 		limit, shown := cmp.Or(max(q.Max, 0), defaultItems), map[model.ElementID]bool{}
 		var add func(id model.ElementID, score float64, successorOf *answers.ElementRef)
 		add = func(id model.ElementID, score float64, successorOf *answers.ElementRef) {

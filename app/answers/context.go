@@ -38,6 +38,8 @@ type Context struct {
 	Shown   int           `json:"shown"`
 	Omitted int           `json:"omitted"`
 	Total   int           `json:"total"`
+	// UnchangedSince is set if a change was asked about, and it has no files. It is the revision or the range that was named.
+	UnchangedSince string `json:"unchanged_since,omitempty"`
 	// Confidence is about the topic, and is empty if none was given.
 	Confidence
 }

@@ -27,7 +27,7 @@ topic: their values and links, every decision still in force, the dead ends, and
 a warning where a branch is open. Paths are relative to the working folder. With
 nothing to go on, it shows what was decided on most recently.
 
---diff asks about the files that git reports changed since REV, or since HEAD.
+--diff asks about uncommitted changes, or with REV about all changes since it.
 --format md writes Markdown that is safe to post on a pull request.`,
 		Example: `  precedent context src/cart/store.go
   precedent context --about "where carts are kept"

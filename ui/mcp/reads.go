@@ -50,7 +50,8 @@ func addReads(box *toolbox) {
 type contextInput struct {
 	Paths []string `json:"paths,omitempty" jsonschema:"files, folders or globs: absolute, or relative to the project"`
 	About string   `json:"about,omitempty" jsonschema:"a topic, or a question in your own words"`
-	Diff  bool     `json:"diff,omitempty" jsonschema:"also the files that git reports changed"`
+	Diff  bool     `json:"diff,omitempty" jsonschema:"also the files with uncommitted changes"`
+	Since string   `json:"since,omitempty" jsonschema:"a git revision, such as main: also all that this git branch has changed since it"`
 	Max   int      `json:"max,omitempty" jsonschema:"how many elements; 10 by default, 4 for a topic, 50 at most"`
 }
 
@@ -85,16 +86,22 @@ const (
 
 func readContext(ctx context.Context, a *app.App, in contextInput) (func(*bounds) *contextAnswer, error) {
 	standard := 10
+	in.Diff = in.Diff || in.Since != ""
 	if in.About != "" && len(in.Paths) == 0 && !in.Diff {
 		standard = topicItems
 	}
-	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Paths: in.Paths, About: in.About, Diff: in.Diff, Max: limit(in.Max, standard)})
+	found, err := a.Context(ctx, app.ContextQuery{Dir: a.WorkDir(), Paths: in.Paths, About: in.About, Diff: in.Diff, Rev: in.Since, Max: limit(in.Max, standard)})
 	trouble := syncTrouble(a)
 	for i := range found.Items {
 		leadWithRelevant(&found.Items[i], standard == topicItems)
 	}
 	return func(b *bounds) *contextAnswer {
-		if b.note(trouble); found.Total == 0 && (found.Match == "" || len(in.Paths) > 0) {
+		if b.note(trouble); found.UnchangedSince == "HEAD" {
+			b.note(text.Unchanged("HEAD") + " For all that this git branch has changed, give since, such as main.")
+		} else if found.UnchangedSince != "" {
+			b.note(text.Inert(text.Unchanged(found.UnchangedSince)))
+		}
+		if found.Total == 0 && (found.Match == "" && found.UnchangedSince == "" || len(in.Paths) > 0) {
 			b.note("No element matches. Elements govern files by their `paths` property, so try search for decisions on the topic.")
 		}
 		return b.context(found)

@@ -11,6 +11,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/settings"
+	"precedent/internal/git"
 )
 
 // connectIn starts the server in a folder with no store named, for a client that has these roots.
@@ -111,5 +112,25 @@ func TestAPersonalPromptIsAddedToTheTeams(t *testing.T) {
 	must(0, settings.Files{}.Set(t.Context(), settings.UserScope, "prompt", "Be brief."))
 	if got := connectIn(t, top, "").InitializeResult().Instructions; !strings.HasSuffix(got, "Name the ticket.\nBe brief.") {
 		t.Errorf("the instructions end in %q", got[len(got)-80:])
+	}
+}
+
+func TestContextSaysWhenNothingIsUncommitted(t *testing.T) {
+	store := newProject(t)
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	if err := os.WriteFile(filepath.Join(topOf(store), "cart.go"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	checkout := git.Client{Dir: topOf(store), Config: []string{"user.name=ann", "user.email=ann@example.com"}}
+	for _, args := range []string{"init -b main", "commit --allow-empty -m Start", "switch -c cart", "add .", "commit -m Cart"} {
+		must(checkout.Run(t.Context(), strings.Fields(args)...))
+	}
+	a := connect(t, store)
+	a.call("record", strings.Replace(cartDecision, "src/cart", "cart.go", 1))
+	if got := a.call("context", `{"diff":true}`); len(got.Notes) != 1 || !strings.Contains(got.Notes[0], "no uncommitted changes") {
+		t.Error(got.text)
+	}
+	if got := a.call("context", `{"since":"main"}`); got.Total != 1 {
+		t.Error(got.text)
 	}
 }

@@ -11,6 +11,14 @@ import (
 
 const nothingGoverns = "Nothing that is recorded governs this."
 
+// unchanged says that a change has no files, so that nothing could govern it.
+func unchanged(since string) string {
+	if since == "HEAD" {
+		return text.Unchanged(since) + " For all that this git branch has changed, run `precedent check`."
+	}
+	return text.Unchanged(since)
+}
+
 // reasons splits an element's decisions into those that apply to it, and the dead ends: notes and what was rejected.
 func reasons(item *answers.ContextItem) (standing, notes []*answers.Decision) {
 	for i := range item.Why {
@@ -26,7 +34,9 @@ func reasons(item *answers.ContextItem) (standing, notes []*answers.Decision) {
 // Context prints the elements that govern some files or a topic, and why they are as they are.
 func Context(p *Page, c answers.Context) {
 	p.doubts(c.Confidence, len(c.Items) > 0)
-	if len(c.Items) == 0 && c.Match == "" {
+	if c.UnchangedSince != "" {
+		Say(p, unchanged(c.UnchangedSince))
+	} else if len(c.Items) == 0 && c.Match == "" {
 		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=FOLDER`.")
 		return
 	}

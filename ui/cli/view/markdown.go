@@ -56,9 +56,12 @@ func (c *comment) finish() string {
 func ContextMarkdown(found answers.Context) string {
 	c := comment{omitted: found.Omitted, shown: map[model.DecisionID]bool{}}
 	c.WriteString("### Decisions that govern this\n")
+	if found.UnchangedSince != "" {
+		c.section(export.Markdown(text.Unchanged(found.UnchangedSince)))
+	}
 	if doubts := text.Doubts(found.Confidence, len(found.Items) > 0); len(doubts) > 0 {
 		c.section(export.Markdown(strings.Join(doubts, " ")))
-	} else if len(found.Items) == 0 {
+	} else if len(found.Items) == 0 && found.UnchangedSince == "" {
 		c.section(nothingGoverns)
 	}
 	for i := range found.Items {
