@@ -9,7 +9,6 @@ import (
 
 	"precedent/app/answers"
 	"precedent/app/meaning"
-	"precedent/app/project"
 	"precedent/model"
 )
 
@@ -26,16 +25,7 @@ const (
 
 // Context says which elements govern some files or a topic, and why they are as they are.
 func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, error) {
-	var unchangedSince string
-	if q.Diff && q.Changed == nil {
-		var err error
-		if q.Changed, err = project.Changed(ctx, q.Dir, q.Rev); err != nil {
-			return answers.Context{}, err
-		} else if len(q.Changed) == 0 {
-			unchangedSince = cmp.Or(q.Rev, "HEAD")
-		}
-	}
-	places, err := q.places(ctx)
+	asked, unchangedSince, err := a.placesByWorktree(ctx, &q)
 	if err != nil {
 		return answers.Context{}, err
 	}
@@ -43,11 +33,9 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 	if err != nil {
 		return answers.Context{}, err
 	}
-	moves := a.movesFor(ctx, q.Dir, places)
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (answers.Context, error) {
-		governing := r.scoreWithMoves(ctx, q.Dir, repo, places, moves)
-		r.addProposals(&governing, repo, places)
+		governing := r.scoreWorktrees(ctx, repo, asked)
 		scores := governing.scores
 		var confidence answers.Confidence
 		var relevant map[model.ElementID][]model.Serial

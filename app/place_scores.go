@@ -26,13 +26,20 @@ type placeScores struct {
 	proposals map[model.ElementID][]model.Serial
 }
 
+func newPlaceScores() placeScores {
+	return placeScores{
+		scores: map[model.ElementID]float64{}, movedTo: map[model.ElementID][]string{}, movedOut: map[model.ElementID]string{},
+		retired: map[model.ElementID][]string{}, proposals: map[model.ElementID][]model.Serial{},
+	}
+}
+
 // placeWeight puts an element that governs a file ahead of those that only match a topic.
 const placeWeight = 10
 
 // scoreWithMoves scores the elements of a repository that govern some places in the checkout around dir.
 // That includes the elements whose files have moved there, or have yet to move from there.
 func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) placeScores {
-	g := placeScores{movedTo: map[model.ElementID][]string{}, movedOut: map[model.ElementID]string{}, proposals: map[model.ElementID][]model.Serial{}}
+	g := newPlaceScores()
 	g.scores, g.candidates = r.scorePlaces(repo, places)
 	r.addRetired(ctx, &g, dir, repo, places)
 	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)

@@ -145,13 +145,13 @@ func (r *responder) afterTool(ctx context.Context, t tool) (string, error) {
 	return strings.Join(slices.DeleteFunc(messages, func(m string) bool { return m == "" }), "\n"), nil
 }
 
-// insideProject returns those of the files that are in the project, relative to its top.
+// insideProject returns those of the files that are in the project or in another of its worktrees, relative to its top.
 func (r *responder) insideProject(all []string) (paths []string) {
 	top := files.RealPath(r.workspace.Top)
 	for _, file := range all {
 		file = absolute(file, r.workspace.Folder)
-		path, err := filepath.Rel(top, filepath.Join(files.RealPath(filepath.Dir(file)), filepath.Base(file)))
-		if err == nil && filepath.IsLocal(path) && path != "." {
+		file = filepath.Join(files.RealPath(filepath.Dir(file)), filepath.Base(file))
+		if path, err := filepath.Rel(top, file); err == nil && r.workspace.IsInside(file) {
 			// A query would take a comma as the end of the path. The wildcard stands for it.
 			paths = append(paths, strings.ReplaceAll(path, ",", "?"))
 		}
