@@ -33,10 +33,10 @@ func (a *App) AcceptBranch(ctx context.Context, gitBranch, why string, yes bool,
 			items = append(items, accepted...)
 		}
 		if len(items) == 0 {
-			w.warnings = append(w.warnings, noneIsWaiting(gitBranch, found.otherBranches))
+			w.warnings = append(w.warnings, found.noneIsWaiting(gitBranch))
 		}
 		for _, left := range found.leftOut {
-			w.warnings = append(w.warnings, fmt.Sprintf("%.100q (%s) still waits: %s", left.Title, left.ID, left.Reason))
+			w.warnings = append(w.warnings, fmt.Sprintf("%.100q (%s) still waits: %s. If it belongs here, accept it by its id", left.Title, left.ID, left.Reason))
 		}
 		return items, nil
 	})
@@ -46,9 +46,12 @@ func shortBranchName(gitBranch string) string {
 	return strings.TrimPrefix(strings.TrimSpace(gitBranch), "refs/heads/")
 }
 
-func noneIsWaiting(gitBranch string, others []string) string {
+func (p *sortedProposals) noneIsWaiting(gitBranch string) string {
 	warning := fmt.Sprintf("no proposal from the git branch %q is waiting", gitBranch)
-	if len(others) > 0 {
+	if len(p.leftOut) > 0 {
+		warning = fmt.Sprintf("no waiting proposal is known to belong to the git branch %q", gitBranch)
+	}
+	if others := p.otherBranches; len(others) > 0 {
 		warning += fmt.Sprintf("; if it had another name, these have some: %.300s", strings.Join(others, ", "))
 	}
 	return warning
@@ -105,7 +108,8 @@ func (r *reading) proposalsFrom(gitBranch, repo string, work project.Work) (foun
 		switch {
 		case model.DifferentRepos(repo, origin.Repo):
 		case origin.Branch == gitBranch && work.Excludes(event.Actor, event.Date(), origin.Commit):
-			leaveOut(fmt.Sprintf("%s seems to have proposed it on another git branch of this name, on %s", event.Actor, event.Date().Format(time.DateOnly)))
+			leaveOut(fmt.Sprintf("%s seems to have proposed it on another git branch of this name, or before its commits were rewritten, on %s",
+				event.Actor, event.Date().Format(time.DateOnly)))
 		case origin.Branch == gitBranch:
 			past, _ := graph.World{Reader: r.Reader}.Past(d.ID)
 			found.own = append(found.own, past)

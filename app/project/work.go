@@ -15,6 +15,8 @@ import (
 type Work struct {
 	// own is the git branch's commits, and team the newest of the default git branch.
 	own, team func() commitSet
+	// squashed is the commits whose changes the git branch has kept, in a new commit with a new date.
+	squashed func() commitSet
 	// isShared reports whether the default git branch has a commit.
 	isShared func(commit string) bool
 }
@@ -37,6 +39,10 @@ func WorkOn(ctx context.Context, dir, gitBranch string) Work {
 		own: sync.OnceValue(func() commitSet {
 			checkout, name := base()
 			return newCommitSet(ownCommits(ctx, checkout, gitBranch, name))
+		}),
+		squashed: sync.OnceValue(func() commitSet {
+			checkout, name := base()
+			return newCommitSet(squashedCommits(ctx, checkout, gitBranch, name))
 		}),
 		team: sync.OnceValue(func() commitSet {
 			checkout, name := base()
@@ -75,6 +81,24 @@ func ownCommits(ctx context.Context, checkout git.Client, gitBranch, base string
 	return all
 }
 
+// squashedCommits lists the commits that were reset away from a git branch and then committed again, with the same
+// files. A reset that was not followed by that gave up the work, and all before it.
+func squashedCommits(ctx context.Context, checkout git.Client, gitBranch, base string) (all []git.Authored) {
+	tips := checkout.Tips(ctx, localPrefix+gitBranch)
+	laterTrees := map[string]bool{}
+	for i := 1; i < len(tips); i++ {
+		before, after := tips[i], tips[i-1]
+		if laterTrees[after.Tree] = true; !after.ByReset || before.Commit == after.Commit {
+			continue
+		} else if before.Tree == after.Tree || !laterTrees[before.Tree] {
+			break
+		}
+		commits, _ := checkout.Authors(ctx, mostCommits, before.Commit, "^"+base)
+		all = append(all, commits...)
+	}
+	return all
+}
+
 // commitSet is what Work needs to know of some commits.
 type commitSet struct {
 	// authors are in lower case.
@@ -98,13 +122,20 @@ func (w Work) Has(commit string) bool { return commit != "" && w.own().ids[commi
 
 // Excludes takes who recorded something, when, and at which commit. It reports whether that shows it to be no part of this work.
 func (w Work) Excludes(person string, when time.Time, commit string) bool {
-	own := w.own()
-	if len(own.ids) == 0 || own.ids[commit] {
+	if len(w.own().ids) == 0 || w.admits(w.own(), person, when, commit) {
 		return false
 	}
-	if person = strings.ToLower(person); !own.authors[person] && w.team().authors[person] { // someone whom git does not know may be the author
+	return len(w.squashed().ids) == 0 || !w.admits(w.squashed(), person, when, commit)
+}
+
+// admits reports whether something may have been recorded during the work on some commits.
+func (w Work) admits(own commitSet, person string, when time.Time, commit string) bool {
+	if own.ids[commit] {
 		return true
 	}
+	if person = strings.ToLower(person); !own.authors[person] && w.team().authors[person] { // someone whom git does not know may be the author
+		return false
+	}
 	// A rebase keeps the dates of commits. So before the first, this git branch can only have been at a commit of the default one.
-	return own.first.Sub(when) > planning || when.Before(own.first) && commit != "" && !w.isShared(commit)
+	return own.first.Sub(when) <= planning && (!when.Before(own.first) || commit == "" || w.isShared(commit))
 }
