@@ -88,7 +88,7 @@ func squashedCommits(ctx context.Context, checkout git.Client, gitBranch, base s
 	laterTrees := map[string]bool{}
 	for i := 1; i < len(tips); i++ {
 		before, after := tips[i], tips[i-1]
-		if laterTrees[after.Tree] = true; !after.ByReset || before.Commit == after.Commit {
+		if laterTrees[after.Tree] = true; !after.ByReset || before.ByReset || before.Commit == after.Commit { // of several resets in a row, the first counts
 			continue
 		} else if before.Tree == after.Tree || !laterTrees[before.Tree] {
 			break
