@@ -16,7 +16,7 @@ import (
 // a pattern that matches no file is to retire it: it goes on counting in each checkout that still has those files.
 
 // retiresRef is on the upkeep that retires the patterns which it removes.
-var retiresRef = model.Ref{System: "precedent", URL: "retires"}
+var retiresRef = model.Ref{System: "upkeep", URL: "retires-patterns"}
 
 // retiringRefs returns the refs for upkeep that changes an element's patterns. tree is nil outside git.
 func retiringRefs(tree *project.Tree, before, after []string) []model.Ref {
@@ -63,6 +63,17 @@ func (r *reading) addRetired(ctx context.Context, g *placeScores, dir, repo stri
 	for id, patterns := range g.retired {
 		g.scores[id] = max(g.scores[id], placeWeight*model.Governs(strings.Join(patterns, "\n"), places))
 	}
+}
+
+// RetiredPaths lists an element's retired patterns whose files the user's checkout still has.
+func (a *App) RetiredPaths(ctx context.Context, id model.ElementID) ([]string, error) {
+	repo, err := a.repoForReading(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, a, current, func(r *reading) ([]string, error) {
+		return r.retiredPatterns(repo, func(p project.Retired) bool { return p.HasFilesIn(ctx, a.WorkDir()) })[id], nil
+	})
 }
 
 // pathsHere calls visit for each element that has patterns in a repository. Those include the retired ones whose

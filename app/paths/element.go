@@ -14,6 +14,8 @@ import (
 // Listing is the patterns of one element.
 type Listing struct {
 	answers.ElementPaths
+	// Retired has the patterns that were removed where their files are gone, and that still count here.
+	Retired []string `json:"retired_paths,omitempty"`
 	// Files counts the files that each pattern matches. It is empty outside git.
 	Files map[string]int `json:"files"`
 	Dead  []Dead         `json:"dead"`
@@ -25,7 +27,7 @@ func Of(ctx context.Context, a *app.App, element string) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	l := Listing{answers.ElementPaths{ElementRef: e.ElementRef, Paths: []string{}}, map[string]int{}, []Dead{}}
+	l := Listing{answers.ElementPaths{ElementRef: e.ElementRef, Paths: []string{}}, nil, map[string]int{}, []Dead{}}
 	for _, v := range e.Values {
 		if v.ValueKey == model.PathsKey {
 			l.Paths = slices.AppendSeq(l.Paths, model.SplitPaths(v.Value))
@@ -39,7 +41,10 @@ func Of(ctx context.Context, a *app.App, element string) (Listing, error) {
 	if err != nil {
 		return l, err
 	}
-	for _, pattern := range l.Paths {
+	if l.Retired, err = a.RetiredPaths(ctx, e.ID); err != nil {
+		return l, err
+	}
+	for _, pattern := range slices.Concat(l.Paths, l.Retired) {
 		l.Files[pattern] = tree.Count(pattern)
 	}
 	l.Dead, err = FindDead(ctx, a, tree, []answers.ElementPaths{l.ElementPaths}, func(string) bool { return true })

@@ -136,7 +136,7 @@ func PathsEdited(p *Page, r answers.Receipt) {
 // PathsOf prints an element's patterns, with what each matches.
 func PathsOf(p *Page, l paths.Listing) {
 	p.say(elementName(l.ElementRef)...)
-	if len(l.Paths) == 0 {
+	if len(l.Paths)+len(l.Retired) == 0 {
 		Say(p, "It governs no files. To change that: `precedent paths "+text.Argument(l.ElementRef)+" --add PATTERN`")
 	}
 	var rows []row
@@ -146,6 +146,9 @@ func PathsOf(p *Page, l paths.Listing) {
 			matches = text.Count(count, "file")
 		}
 		rows = append(rows, cells(plain(pattern), dim.of(matches)))
+	}
+	for _, pattern := range l.Retired {
+		rows = append(rows, cells(plain(pattern), dim.of(text.Count(l.Files[pattern], "file")+", retired where they are gone")))
 	}
 	p.table(2, rows)
 	if len(l.Dead) > 0 {
