@@ -28,7 +28,8 @@ func retiringRefs(tree *project.Tree, before, after []string) []model.Ref {
 }
 
 // retiredPatterns lists the retired patterns of each element of a repository, as far as counts is true for them.
-func (r *reading) retiredPatterns(repo string, counts func(project.Retired) bool) map[model.ElementID][]string {
+// Unless places is nil, it looks only at those that match one.
+func (r *reading) retiredPatterns(repo string, places []model.Place, counts func(project.Retired) bool) map[model.ElementID][]string {
 	found := map[model.ElementID][]string{}
 	// The search index has the words of refs too, so this does not go through all elements.
 	for _, id := range r.MayHaveProperty(model.PathsProp, retiresRef.System+":"+retiresRef.URL) {
@@ -36,7 +37,7 @@ func (r *reading) retiredPatterns(repo string, counts func(project.Retired) bool
 		later := slices.Collect(model.SplitPaths(r.PathsOf(id)))
 		for w := range derive.HistoryOf(r.Reader, model.Write{Element: id, Key: model.PathsKey}) {
 			for pattern := range model.SplitPaths(w.Value) {
-				if next == nil || slices.ContainsFunc(later, model.SamePatternAs(pattern)) {
+				if next == nil || slices.ContainsFunc(later, model.SamePatternAs(pattern)) || places != nil && model.Governs(pattern, places) == 0 {
 					continue
 				}
 				later = append(later, pattern) // only its last removal counts
@@ -57,9 +58,8 @@ func (r *reading) addRetired(ctx context.Context, g *placeScores, dir, repo stri
 	if len(places) == 0 {
 		return
 	}
-	g.retired = r.retiredPatterns(repo, func(p project.Retired) bool {
-		return model.Governs(p.Pattern, places) > 0 && (p.HasFilesIn(ctx, dir) || p.CoversDeleted(ctx, dir, places))
-	})
+	hasLeftovers := project.Leftovers(ctx, dir)
+	g.retired = r.retiredPatterns(repo, places, func(p project.Retired) bool { return hasLeftovers(p) || p.CoversDeleted(ctx, dir, places) })
 	for id, patterns := range g.retired {
 		g.scores[id] = max(g.scores[id], placeWeight*model.Governs(strings.Join(patterns, "\n"), places))
 	}
@@ -72,14 +72,14 @@ func (a *App) RetiredPaths(ctx context.Context, id model.ElementID) ([]string, e
 		return nil, err
 	}
 	return read(ctx, a, current, func(r *reading) ([]string, error) {
-		return r.retiredPatterns(repo, func(p project.Retired) bool { return p.HasFilesIn(ctx, a.WorkDir()) })[id], nil
+		return r.retiredPatterns(repo, nil, project.Leftovers(ctx, a.WorkDir()))[id], nil
 	})
 }
 
 // pathsHere calls visit for each element that has patterns in a repository. Those include the retired ones whose
 // files the checkout around dir still has.
 func (r *reading) pathsHere(ctx context.Context, dir, repo string, visit func(id model.ElementID, paths string)) {
-	retired := r.retiredPatterns(repo, func(p project.Retired) bool { return p.HasFilesIn(ctx, dir) })
+	retired := r.retiredPatterns(repo, nil, project.Leftovers(ctx, dir))
 	r.Paths(func(id model.ElementID, paths string) {
 		if len(retired[id]) > 0 {
 			paths = strings.Join(slices.AppendSeq(retired[id], model.SplitPaths(paths)), "\n")

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -18,17 +19,25 @@ type Retired struct {
 	When   time.Time
 }
 
-// HasFilesIn reports whether the checkout around dir still has a file that the pattern was for. New files under
-// the old name do not count. Where the pattern's folder is gone, it does not run git.
-func (p Retired) HasFilesIn(ctx context.Context, dir string) bool {
-	place := model.NewPlace(p.Pattern)
+// Leftovers returns a test for whether the checkout around dir still has a file that a retired pattern was for. New files
+// under the old name do not count. The test runs git only if the pattern's folder is there, and is not safe for concurrent use.
+func Leftovers(ctx context.Context, dir string) func(Retired) bool {
 	_, top, err := folders(dir)
-	if err != nil || !has(top, filepath.FromSlash(place.Fixed())) {
-		return false
-	}
 	checkout := historyReader(top)
-	then, _ := checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", p.lastCommitBefore(ctx, checkout), "--", "./"+place.Fixed())
-	return slices.ContainsFunc(then, func(file string) bool { return place.Covers(file) && has(top, filepath.FromSlash(file)) })
+	known := map[Retired][]string{} // by the folder above the pattern, since neighbours are often retired together
+	return func(p Retired) bool {
+		place := model.NewPlace(p.Pattern)
+		if err != nil || !has(top, filepath.FromSlash(place.Fixed())) {
+			return false
+		}
+		p.Pattern = path.Dir(place.Fixed())
+		then, isKnown := known[p]
+		if !isKnown {
+			then, _ = checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", p.lastCommitBefore(ctx, checkout), "--", "./"+p.Pattern)
+			known[p] = then
+		}
+		return slices.ContainsFunc(then, func(file string) bool { return place.Covers(file) && has(top, filepath.FromSlash(file)) })
+	}
 }
 
 // lastCommitBefore returns the newest commit of the checkout that came before the removal. If the clone lacks the
