@@ -126,7 +126,7 @@ func TestContextSaysWhenNothingIsUncommitted(t *testing.T) {
 		must(checkout.Run(t.Context(), strings.Fields(args)...))
 	}
 	a := connect(t, store)
-	a.call("record", strings.Replace(cartDecision, "src/cart", "cart.go", 1))
+	a.call("record", "%s", strings.Replace(cartDecision, "src/cart", "cart.go", 1))
 	if got := a.call("context", `{"diff":true}`); len(got.Notes) != 1 || !strings.Contains(got.Notes[0], "no uncommitted changes") {
 		t.Error(got.text)
 	}
