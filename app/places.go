@@ -169,7 +169,7 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 				continue
 			}
 			item := plan.SetPaths(w.world, e.ID, strings.Join(after, ","))
-			item.Draft.Refs = retiringRefs(tree, before, after)
+			item.Refs = retiringRefs(tree, before, after)
 			items = append(items, item)
 		}
 		return items, nil

@@ -85,7 +85,7 @@ func TestDeadPatternsAreMendedOneByOne(t *testing.T) {
 	repo.git("commit", "-m", "Rename")
 	s := repo.open(ada, nil).press("6").shows("3 dead patterns: press M").press("j").shows("what governs src/basket/", "● Keep carts in Redis").press("M").shows("src/cart → src/basket", "src/mial → src/mail", "git knows of no move")
 	s.press("<enter><enter>").shows("cgi-bin", "not enter accept").press("d").shows("Remove this pattern?").press("<enter>").shows("No dead patterns").
-		resize(80, 24).shows("Every path pattern matches a file, here or on an unmerged git branch.")
+		resize(80, 24).shows("Every path pattern matches a file, here or on another git branch.")
 	ada.holds("Cart", "paths=src/basket")
 	ada.holds("Mail", "paths=src/mail")
 	ada.holds("Web", "paths=src/web")
