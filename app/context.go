@@ -25,7 +25,7 @@ const (
 
 // Context says which elements govern some files or a topic, and why they are as they are.
 func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, error) {
-	places, err := q.places(ctx)
+	asked, unchangedSince, err := a.placesByWorktree(ctx, &q)
 	if err != nil {
 		return answers.Context{}, err
 	}
@@ -33,11 +33,9 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 	if err != nil {
 		return answers.Context{}, err
 	}
-	moves := a.movesFor(ctx, q.Dir, places)
 	everything := len(q.Paths) == 0 && !q.Diff && strings.TrimSpace(q.About) == ""
 	return read(ctx, a, current, func(r *reading) (answers.Context, error) {
-		governing := r.scoreWithMoves(ctx, q.Dir, repo, places, moves)
-		r.addProposals(&governing, repo, places)
+		governing := r.scoreWorktrees(ctx, repo, asked)
 		scores := governing.scores
 		var confidence answers.Confidence
 		var relevant map[model.ElementID][]model.Serial
@@ -57,7 +55,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			}
 		}
 		ranked := bestFirst(scores)
-		found := answers.Context{Items: []answers.ContextItem{}, Total: len(ranked), Confidence: confidence}
+		found := answers.Context{Items: []answers.ContextItem{}, Total: len(ranked), UnchangedSince: unchangedSince, Confidence: confidence}
 		limit, shown := cmp.Or(max(q.Max, 0), defaultItems), map[model.ElementID]bool{}
 		var add func(id model.ElementID, score float64, successorOf *answers.ElementRef)
 		add = func(id model.ElementID, score float64, successorOf *answers.ElementRef) {
@@ -67,6 +65,7 @@ func (a *App) Context(ctx context.Context, q ContextQuery) (answers.Context, err
 			item := r.foundItem(id, governing.proposals[id], relevant[id], q.Brief)
 			item.Score, item.SuccessorOf, shown[id] = rounded(score), successorOf, true
 			item.PathsIn, item.MovedTo, item.MovedOut = r.pathsElsewhere(repo, id), governing.movedTo[id], governing.movedOut[id]
+			item.RetiredPaths = governing.retired[id]
 			found.Items = append(found.Items, item)
 			if _, ranked := scores[id]; !ranked {
 				found.Total++

@@ -11,6 +11,14 @@ import (
 
 const nothingGoverns = "Nothing that is recorded governs this."
 
+// unchanged says that a change has no files, so that nothing could govern it.
+func unchanged(since string) string {
+	if since == "HEAD" {
+		return text.Unchanged(since) + " For all that this git branch has changed, run `precedent check`."
+	}
+	return text.Unchanged(since)
+}
+
 // reasons splits an element's decisions into those that apply to it, and the dead ends: notes and what was rejected.
 func reasons(item *answers.ContextItem) (standing, notes []*answers.Decision) {
 	for i := range item.Why {
@@ -26,7 +34,9 @@ func reasons(item *answers.ContextItem) (standing, notes []*answers.Decision) {
 // Context prints the elements that govern some files or a topic, and why they are as they are.
 func Context(p *Page, c answers.Context) {
 	p.doubts(c.Confidence, len(c.Items) > 0)
-	if len(c.Items) == 0 && c.Match == "" {
+	if c.UnchangedSince != "" {
+		Say(p, unchanged(c.UnchangedSince))
+	} else if len(c.Items) == 0 && c.Match == "" {
 		Say(p, nothingGoverns+" An element governs the files that its paths property matches: record one with `--set paths=FOLDER`.")
 		return
 	}
@@ -62,6 +72,9 @@ func (p *Page) contextItem(item *answers.ContextItem, changed []string) {
 		p.hang(indent(4), resolveCommand(e)...)
 	}
 	p.table(2, append(propRows(item.Props), linkRows(item.Links)...))
+	if len(item.RetiredPaths) > 0 {
+		p.hang(indent(2), dim.of("It also governs what is left of its former paths: "+export.Several(item.RetiredPaths, namesInParagraph, ", ")+"."))
+	}
 	if item.PathsIn != "" {
 		p.hang(indent(2), dim.of("Its paths are in the repository "+item.PathsIn+"."))
 	}

@@ -74,6 +74,8 @@ func (p *Page) deadPatterns(dead []paths.Dead) {
 			fate = plain("moved to " + export.Several(d.MovedTo, namesInParagraph, ", "))
 		} else if d.AwaitsBranch != "" {
 			fate = plain("added on " + d.AwaitsBranch)
+		} else if d.Unmerged {
+			fate = plain("the default git branch has its files")
 		} else if d.Nearest != "" {
 			fate = plain("did you mean " + d.Nearest + "?")
 		}
@@ -90,9 +92,14 @@ func PathsChecked(p *Page, r paths.Report) {
 		Done(p, "No pattern is dead ("+text.Count(r.Patterns, "pattern")+").")
 	}
 	p.deadPatterns(r.Dead)
-	if len(r.Awaited) > 0 {
-		p.heading("Waiting for a git branch to be merged")
-		p.deadPatterns(r.Awaited)
+	p.awaitedPatterns(r.Awaited)
+}
+
+func (p *Page) awaitedPatterns(awaited []paths.Dead) {
+	if len(awaited) > 0 {
+		p.heading("Patterns whose files are on another git branch")
+		p.deadPatterns(awaited)
+		Say(p, "Leave them as they are until the merge.")
 	}
 }
 
@@ -112,6 +119,7 @@ func PathsFixed(p *Page, f paths.Fixed) {
 		Warning(p, "These match no file, and need `precedent paths ELEMENT --remove PATTERN` or `--add PATTERN`:")
 		p.deadPatterns(f.Dead)
 	}
+	p.awaitedPatterns(f.Awaited)
 }
 
 // PathsEdited prints a change of paths.
@@ -128,7 +136,7 @@ func PathsEdited(p *Page, r answers.Receipt) {
 // PathsOf prints an element's patterns, with what each matches.
 func PathsOf(p *Page, l paths.Listing) {
 	p.say(elementName(l.ElementRef)...)
-	if len(l.Paths) == 0 {
+	if len(l.Paths)+len(l.Retired) == 0 {
 		Say(p, "It governs no files. To change that: `precedent paths "+text.Argument(l.ElementRef)+" --add PATTERN`")
 	}
 	var rows []row
@@ -138,6 +146,9 @@ func PathsOf(p *Page, l paths.Listing) {
 			matches = text.Count(count, "file")
 		}
 		rows = append(rows, cells(plain(pattern), dim.of(matches)))
+	}
+	for _, pattern := range l.Retired {
+		rows = append(rows, cells(plain(pattern), dim.of(text.Count(l.Files[pattern], "file")+", retired where they are gone")))
 	}
 	p.table(2, rows)
 	if len(l.Dead) > 0 {
