@@ -34,6 +34,7 @@ func (u *update) deriveFamilies() error {
 		family := root.Members()
 		paths.own = joinPaths(paths.own, assessed.DisputedPaths)
 		paths.proposed = joinPaths("", slices.Sorted(maps.Values(maps.Collect(r.proposedPaths(is, family)))))
+		paths.retired = joinPaths("", slices.Sorted(maps.Keys(maps.Collect(r.findRetiredPatterns(root.ID(), paths.own)))))
 		r.writeInLinks(out, family, links)
 		for _, member := range family {
 			was := r.storedStandings(member)

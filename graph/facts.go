@@ -93,6 +93,9 @@ func (w *factWriter) write(e *model.Event, serial model.Serial, at place) (searc
 	if written.Total, written.Spread = derive.Totals(w.shapes); written.Spread {
 		w.marked[spreadEvents] = append(w.marked[spreadEvents], uint32(serial))
 	}
+	if d.IsRetiringUpkeep() {
+		w.marked[retiringEvents] = append(w.marked[retiringEvents], uint32(serial))
+	}
 	for _, effect := range w.effects {
 		written.Authority = model.RoleOn(w.roles, effect.Element).Authority
 		w.writeValue(effect, written)

@@ -21,7 +21,7 @@ const (
 	// Derived from the values of an element and those that it formerly was.
 	tableInLink   = 'N' // to, link kind, from        → whether it exists now, and from is a former name
 	tableBranch   = 'O' // element                    → derive.Outline, for each open branch
-	tablePaths    = 'P' // element                    → its patterns, and those proposed
+	tablePaths    = 'P' // element                    → its patterns, and those proposed or retired
 	tablePattern  = 'Q' // fixed part, element        → nothing, for each of its patterns
 	tableStanding = 'S' // element                    → standings
 

@@ -15,19 +15,23 @@ import (
 // patterns are the lists under which a root is found from a file.
 type patterns struct {
 	own string
-	// proposed are those of ProposedPaths.
-	proposed string
+	// proposed are those of ProposedPaths, and retired those of RetiredPatterns.
+	proposed, retired string
 }
 
 func (p patterns) all() []string {
-	return slices.AppendSeq(slices.Collect(model.SplitPaths(p.own)), model.SplitPaths(p.proposed))
+	var all []string
+	for _, list := range []string{p.own, p.proposed, p.retired} {
+		all = slices.AppendSeq(all, model.SplitPaths(list))
+	}
+	return all
 }
 
 func decodePatterns(f storage.Fields) patterns {
 	if f == nil {
 		return patterns{}
 	}
-	return patterns{own: f.Text(), proposed: f.Text()}
+	return patterns{own: f.Text(), proposed: f.Text(), retired: f.Text()}
 }
 
 func (r *Reader) patternsOf(root model.ElementID) patterns {
@@ -167,7 +171,7 @@ func writePaths(out storage.Writer, id model.ElementID, had, has patterns) {
 	if has == (patterns{}) {
 		out.Delete(storage.Key(tablePaths).Element(id))
 	} else {
-		out.Set(storage.Key(tablePaths).Element(id), storage.Row{}.Text(has.own).Text(has.proposed))
+		out.Set(storage.Key(tablePaths).Element(id), storage.Row{}.Text(has.own).Text(has.proposed).Text(has.retired))
 	}
 	kept := map[string]bool{}
 	for _, pattern := range had.all() {

@@ -23,6 +23,7 @@ const (
 	unlistedEvents                                         // statements, but for each proposal that nobody has accepted
 	voidEvents                                             // retracted decisions, and retractions
 	discussedEvents                                        // proposals, and the decisions that some statement is about
+	retiringEvents                                         // upkeep that retires the patterns which it removes
 	setCount
 )
 

@@ -89,6 +89,15 @@ func CheckSecrets(text string) error {
 
 const revertsSystem = "reverts"
 
+// RetiresPatterns is the ref of upkeep that removes only patterns which match no file. All git branches and clones share
+// one log, so those patterns go on counting in each checkout that still has their files.
+var RetiresPatterns = Ref{System: "upkeep", URL: "retires-patterns"}
+
+// IsRetiringUpkeep reports whether the decision has the ref RetiresPatterns. It is quick enough to ask of every event.
+func (d *Decision) IsRetiringUpkeep() bool {
+	return strings.Contains(d.Refs, RetiresPatterns.URL) && slices.Contains(ParseRefs(d.Refs), RetiresPatterns)
+}
+
 // Reverts is the refs of a decision that puts back what another did.
 func Reverts(id DecisionID) []Ref { return []Ref{{System: revertsSystem, URL: string(id)}} }
 
