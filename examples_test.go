@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"precedent/app/answers"
+	"precedent/internal/slowtest"
 	"precedent/ui/cli"
 )
 
@@ -78,6 +79,7 @@ func TestDocExamples(t *testing.T) {
 // TestHelpExamples runs each line of each command's examples, in a project of its own that has
 // the shop's history and an open branch. Those that need a screen, a server or a model are only checked.
 func TestHelpExamples(t *testing.T) {
+	slowtest.Mark(t)
 	needs(t, "bash", "git")
 	shop, ids := exampleProject(t)
 	elsewhere := regexp.MustCompile(`s3://|^precedent (demo|ui|meaning on|meaning update)|^claude `)

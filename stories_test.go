@@ -17,6 +17,8 @@ import (
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"precedent/internal/slowtest"
 )
 
 // TestStories runs the scripts in testdata/stories. Beside testscript's own commands they have:
@@ -58,6 +60,8 @@ func TestStories(t *testing.T) {
 			case "shared":
 				_, err := os.Stat(filepath.Join(shared, "kgai-team"))
 				return err == nil, nil
+			case "slow":
+				return slowtest.Wanted(), nil
 			case "kg":
 				return os.Getenv("KG") != "", nil
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
+	"precedent/internal/slowtest"
 	"precedent/log"
 )
 
@@ -170,6 +171,7 @@ func TestOneInterruptEndsACommandThatWaitsForTheStore(t *testing.T) {
 }
 
 func TestNoArgumentsOpensTheUI(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	p := newProject(t)
 	p.branch()

@@ -10,6 +10,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/internal/slowtest"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -35,6 +36,9 @@ func (d *desk) raiseClock() {
 // The graph must then be what that person saw. check looks at the branch while it is open.
 func eitherWay(t *testing.T, element string, shared, annDoes, bobDoes func(*desk), check func(d *desk, b answers.Branch)) {
 	for i := range 4 {
+		if winnerTakes := i/2 == i%2; winnerTakes && !slowtest.Wanted() { // a plain run keeps the two harder cases
+			continue
+		}
 		desks := []*desk{newDesk(t, "ann"), newDesk(t, "bob")}
 		shared(desks[0])
 		meet(desks...)

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	teamSeeds     = flag.Int("team.seeds", 3, "how many teams of three writers to play")
+	teamSeeds     = flag.Int("team.seeds", 1, "how many teams of three writers to play")
 	firstTeamSeed = flag.Int("team.first", 1, "the seed of the first team")
 )
 

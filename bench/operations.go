@@ -17,7 +17,9 @@ type operation struct {
 	input func() string
 	// late has a late event put in the bucket before each run.
 	late bool
-	once bool
+	// onEmptyStore has the store made anew before each run.
+	onEmptyStore bool
+	once         bool
 }
 
 // sharedOperations are those that kgai has too. The ones that write come last, so that both
@@ -27,13 +29,14 @@ func (g *generator) sharedOperations() (reads, writes []operation) {
 	misspelt := []byte(g.words[3000])
 	misspelt[2], misspelt[3] = misspelt[3], misspelt[2]
 	reads = []operation{
-		{name: "First sync of an empty store, ready to search", args: []string{"sync"}, once: true},
+		{name: "First sync of an empty store, ready to search", args: []string{"sync"}, onEmptyStore: true},
 		{name: "`rebuild`", args: []string{"rebuild"}},
 		{name: "`sync`, nothing new", args: []string{"sync"}},
+		{name: "`conflicts`", args: []string{"conflicts"}},
 		{name: "`sync`, one late event", args: []string{"sync"}, late: true},
+		{name: "`conflicts`, with the long sides that those events open", args: []string{"conflicts"}},
 		{name: "`history`", args: []string{"history", typical.String()}},
 		{name: "`history` of the busiest element", args: []string{"history", busy.String()}},
-		{name: "`conflicts`", args: []string{"conflicts"}},
 		{name: "`context --paths`", args: []string{"context", "--paths", typical.folder + "/store.go"}},
 		{name: "`search`, three words, one misspelt", args: []string{"search", g.words[30] + " " + g.words[300] + " " + string(misspelt)}},
 		{name: "`status`", args: []string{"status"}},

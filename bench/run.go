@@ -15,12 +15,6 @@ import (
 	"time"
 )
 
-// An operation runs up to mostRuns times, until it has had its budget, and its median counts.
-const (
-	mostRuns = 9
-	budget   = 3 * time.Second
-)
-
 type bench struct {
 	config
 	*generator
@@ -36,6 +30,11 @@ func run(ctx context.Context, c config) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
+	if c.keep != "" { // it must be new, since a first sync starts by emptying it
+		if err := os.Mkdir(c.keep, 0o700); err != nil {
+			return err
+		}
+	}
 	b := &bench{config: c, generator: newGenerator(c.shape, c.decisions, c.seed), store: cmp.Or(c.keep, filepath.Join(scratch, "ours"))}
 	if b.server, err = startServer(ctx, scratch, c.latency); err != nil {
 		return err
@@ -82,7 +81,7 @@ func (b *bench) doctorWithoutRemote(ctx context.Context) error {
 }
 
 func (b *bench) setUp(ctx context.Context, scratch string) error {
-	ours := &program{path: filepath.Join(scratch, "precedent.exe"), dir: scratch, env: []string{
+	ours := &program{path: filepath.Join(scratch, "precedent.exe"), dir: scratch, store: b.store, env: []string{
 		"PRECEDENT_STORE=" + b.store, "PRECEDENT_HOME=" + scratch, "PRECEDENT_ACTOR=bench", "PRECEDENT_AUTOSYNC=off",
 	}}
 	build := exec.CommandContext(ctx, "go", "build", "-o", ours.path, "precedent")
@@ -92,14 +91,8 @@ func (b *bench) setUp(ctx context.Context, scratch string) error {
 	}
 	b.programs = []*program{ours}
 	if path := os.Getenv("KG"); path != "" {
-		b.programs = append(b.programs, &program{path, scratch, []string{"KGAI_STORE=" + filepath.Join(scratch, "kgai"), "KGAI_HOME=" + filepath.Join(scratch, "kgai-home"), "KGAI_ACTOR=bench"}})
-	}
-	for _, p := range b.programs {
-		for _, args := range [][]string{{"init"}, {"remote", b.server.url}} {
-			if _, err := p.run(ctx, "", args...); err != nil {
-				return err
-			}
-		}
+		store := filepath.Join(scratch, "kgai")
+		b.programs = append(b.programs, &program{path, scratch, store, []string{"KGAI_STORE=" + store, "KGAI_HOME=" + store + "-home", "KGAI_ACTOR=bench"}})
 	}
 	return nil
 }
@@ -130,51 +123,6 @@ func (b *bench) table(ctx context.Context, operations []operation, programs []*p
 		fmt.Println("| " + strings.Join(row, " | ") + " |")
 	}
 	return nil
-}
-
-// measure has the programs take turns, so that a noisy moment falls on both. One that has had
-// its budget drops out. If it has then missed late events, it syncs once more, untimed, to keep the same log.
-func (b *bench) measure(ctx context.Context, op operation, programs []*program) ([]timing, error) {
-	runs, spent := make([][]timing, len(programs)), make([]time.Duration, len(programs))
-	for round := 0; round < mostRuns && (round == 0 || !op.once); round++ {
-		input := ""
-		if op.input != nil {
-			input = op.input()
-		}
-		if op.late {
-			if err := b.server.put(ctx, b.late()); err != nil {
-				return nil, err
-			}
-		}
-		for i, p := range programs {
-			if spent[i] >= budget {
-				continue
-			}
-			b.server.requests.Store(0)
-			b.server.downloaded.Store(0)
-			t, err := p.run(ctx, input, op.args...)
-			if err != nil && i == 0 {
-				return nil, err
-			} else if err != nil { // kgai runs out of memory on some, which is a result too
-				fmt.Fprintln(os.Stderr, err)
-				runs[i], spent[i] = []timing{{}}, budget
-				continue
-			}
-			t.Requests, t.Downloaded = b.server.requests.Load(), b.server.downloaded.Load()
-			runs[i], spent[i] = append(runs[i], t), spent[i]+t.Took
-		}
-	}
-	medians := make([]timing, len(programs))
-	for i, all := range runs {
-		if op.late && len(all) < mostRuns {
-			if _, err := programs[i].run(ctx, "", op.args...); err != nil {
-				return nil, err
-			}
-		}
-		slices.SortFunc(all, func(a, b timing) int { return cmp.Compare(a.Took, b.Took) })
-		medians[i] = all[len(all)/2]
-	}
-	return medians, nil
 }
 
 func (t timing) String() string {

@@ -47,8 +47,9 @@ func stopwatch(ctx context.Context, argv []string) error {
 
 // program is Precedent or kgai, set up on a store of its own.
 type program struct {
-	path, dir string
-	env       []string
+	// path is its binary, dir its working folder, and store the folder of its store.
+	path, dir, store string
+	env              []string
 }
 
 func (p *program) run(ctx context.Context, input string, args ...string) (t timing, err error) {

@@ -28,6 +28,7 @@ func chance(t *rapid.T, oneIn int) bool { return rapid.IntRange(1, oneIn).Draw(t
 // randomContent draws from few enough choices that decisions collide on elements, values and ids.
 func randomContent(t *rapid.T) (d model.Decision, written []model.ElementID) {
 	d.Title = pick(t, "Use Redis", "use  redis", "Drop the <cache> & move on", "Tabs\tand\b\fcontrols\u2028")
+	d.Refs = pick(t, "", "", model.RetiresPatterns.System+":"+model.RetiresPatterns.URL)
 	upsert := func() model.ElementID {
 		name := pick(t, testNames...)
 		if chance(t, 5) {

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"precedent/internal/slowtest"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -91,6 +92,7 @@ func live(bucket *Memory) map[string]string {
 }
 
 func TestDamagedSegmentHoldsBackOneWriterUntilRepaired(t *testing.T) {
+	slowtest.Mark(t)
 	kinds := map[string]func(segment []byte) []byte{
 		"corrupt":   func(s []byte) []byte { return bytes.Replace(s, []byte(`"title":"c"`), []byte(`"title":"x"`), 1) },
 		"truncated": func(s []byte) []byte { return s[:len(s)-40] },

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"precedent/internal/slowtest"
 	"precedent/log"
 	"precedent/remote"
 	"precedent/remote/git"
@@ -19,6 +20,7 @@ var gitSeeds = flag.Int("git-seeds", 1, "how many seeds the simulation runs on a
 // TestSimulationOnGit runs the same stories on a real repository. Each store has its own cache, which is
 // copied, restored and lost with it.
 func TestSimulationOnGit(t *testing.T) {
+	slowtest.Mark(t)
 	IsolateGit(t)
 	t.Setenv("PRECEDENT_HOME", t.TempDir())
 	for i := range *gitSeeds {

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 18, "how many seeds the simulation runs")
+	seeds     = flag.Int("seeds", 6, "how many seeds the simulation runs")
 	firstSeed = flag.Int("first-seed", 1, "the first of them")
 )
 

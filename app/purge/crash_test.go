@@ -14,6 +14,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/purge"
+	"precedent/internal/slowtest"
 	"precedent/log"
 	"precedent/model/codes"
 	"precedent/remote"
@@ -73,6 +74,7 @@ func crashAfter(t *testing.T, steps int64, work func() error) bool {
 }
 
 func TestACrashAtAnyStepLosesNothingAndRunningAgainFinishes(t *testing.T) {
+	slowtest.Mark(t)
 	for steps, crashed := int64(0), true; crashed && !t.Failed(); steps += *crashStride {
 		ctx, l := t.Context(), newLeak(t, folder(t), folder(t))
 		var acknowledged []string

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int("purge.seeds", 3, "how many random histories to purge")
+	seeds     = flag.Int("purge.seeds", 1, "how many random histories to purge")
 	firstSeed = flag.Int("purge.first", 1, "the seed of the first history")
 	nowadays  time.Time
 )

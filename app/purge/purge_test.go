@@ -21,6 +21,7 @@ import (
 	"precedent/app/purge"
 	"precedent/app/settings"
 	"precedent/app/team"
+	"precedent/internal/slowtest"
 	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
@@ -67,6 +68,7 @@ func (l leak) check(t *testing.T) {
 }
 
 func TestEachBackEndAndEachStoreLosesTheText(t *testing.T) {
+	slowtest.Mark(t)
 	for name, remotes := range map[string]func(t *testing.T) (old, fresh string){
 		"folder": func(t *testing.T) (string, string) { return folder(t), folder(t) },
 		"git": func(t *testing.T) (string, string) {

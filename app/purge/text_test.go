@@ -8,6 +8,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/purge"
+	"precedent/internal/slowtest"
 	"precedent/model"
 	"precedent/model/redact"
 )
@@ -49,6 +50,7 @@ func TestWhatGoesFromTheRationaleOfALaterDecision(t *testing.T) {
 }
 
 func TestCopiesThatTheProgramMakesGo(t *testing.T) {
+	slowtest.Mark(t)
 	long := strings.Repeat("quince", 9)
 	// Each story returns what to purge. All its words are short and plain, so that none looks like a secret.
 	for name, story := range map[string]func(ann, bob *member) string{

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"precedent/internal/slowtest"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
@@ -53,6 +54,7 @@ func served(t *testing.T, front front) (address, folder string) {
 }
 
 func TestConformance(t *testing.T) {
+	slowtest.Mark(t)
 	IsolateGit(t)
 	root := t.TempDir()
 	server := GitServer(t, root, nil)
@@ -156,6 +158,7 @@ func TestMovingBetweenGitAFolderAndS3LosesNothing(t *testing.T) {
 }
 
 func TestCacheIsCompacted(t *testing.T) {
+	slowtest.Mark(t)
 	IsolateGit(t)
 	repository, cache := BareRepository(t, t.TempDir()), filepath.Join(t.TempDir(), "cache")
 	bucket := openWith(t, repository, git.Options{Cache: cache})
@@ -184,6 +187,7 @@ func TestLargeObjectIsReadWhole(t *testing.T) {
 }
 
 func TestDamagedCacheCostsOnlyTime(t *testing.T) {
+	slowtest.Mark(t)
 	IsolateGit(t)
 	repository, cache := BareRepository(t, t.TempDir()), filepath.Join(t.TempDir(), "cache")
 	m, other := NewMachine(t, nil), NewMachine(t, open(t, repository))
@@ -276,6 +280,7 @@ func troubled(t *testing.T, fault front, times int64, patience time.Duration) (m
 }
 
 func TestPassingFaultsAreRiddenOut(t *testing.T) {
+	slowtest.Mark(t)
 	IsolateGit(t)
 	for name, fault := range map[string]front{
 		"unavailable":  status(503),
@@ -296,6 +301,7 @@ func TestPassingFaultsAreRiddenOut(t *testing.T) {
 }
 
 func TestLastingFaultsAreNamedAndTheNextSyncCarriesOn(t *testing.T) {
+	slowtest.Mark(t)
 	IsolateGit(t)
 	for name, c := range map[string]struct {
 		fault    front

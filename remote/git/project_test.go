@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"precedent/internal/slowtest"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/remote"
@@ -89,6 +90,7 @@ func needsPassword(w http.ResponseWriter, r *http.Request, _ http.Handler) bool 
 }
 
 func TestGitSignsInAsItDoesInTheProject(t *testing.T) {
+	slowtest.Mark(t)
 	const header = "Authorization: Basic YWRhOm1hZGUtdXA="
 	for name, configure := range map[string]func(t *testing.T, project, address string){
 		"a header, as a CI checkout leaves it": func(t *testing.T, project, address string) {

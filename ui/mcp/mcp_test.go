@@ -14,6 +14,7 @@ import (
 	"precedent/app"
 	"precedent/app/answers"
 	"precedent/app/settings"
+	"precedent/internal/slowtest"
 	"precedent/model"
 )
 
@@ -191,6 +192,7 @@ func TestSeveralServersShareAStore(t *testing.T) {
 }
 
 func TestAnswersAreBoundedAndSaySo(t *testing.T) {
+	slowtest.Mark(t)
 	t.Parallel()
 	store := must(app.Init(newProject(t), app.Options{Actor: "Ann"}))
 	long := strings.Repeat("これは長い。 ", 2500) + "The needle is here."

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app"
+	"precedent/internal/slowtest"
 	"precedent/model"
 )
 
@@ -226,6 +227,7 @@ func TestAFormThatWasOnlyLookedAtLeavesNoDraft(t *testing.T) {
 }
 
 func TestASideLongerThanItsListSaysHowLong(t *testing.T) {
+	slowtest.Mark(t)
 	members := newTeam(t, today).disagree([]string{"storage=disk"}, []string{"storage=postgres"})
 	var drafts []model.Draft
 	for i := range 1004 {

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"precedent/app/demo"
+	"precedent/internal/slowtest"
 	"precedent/ui/tui/keys"
 )
 
@@ -28,6 +29,7 @@ func (s *session) randomKey(r *rand.Rand, except ...keys.Action) tea.Msg {
 var leaving = []keys.Action{keys.Palette, keys.Quit, keys.Abort, keys.Suspend, keys.Editor, keys.SetRemote}
 
 func TestRandomInputWritesOnlyOnTheConfirmingKey(t *testing.T) {
+	slowtest.Mark(t)
 	team := must(demo.Start(t.Context(), today))(t)
 	defer func() { _ = team.Close() }()
 	s := startSession(t, config{dir: team.Dir(), options: sampleOptions(team)}, 100, 30).finish()
@@ -74,6 +76,7 @@ func TestRandomInputWritesOnlyOnTheConfirmingKey(t *testing.T) {
 }
 
 func TestTypingAheadDoesWhatTypingSlowlyDoes(t *testing.T) {
+	slowtest.Mark(t)
 	readOnly := append([]keys.Action{keys.Confirm, keys.MarkRead, keys.MarkAllRead, keys.SyncNow, keys.Preview, keys.Discard}, leaving...)
 	for seed := range uint64(20) {
 		r := rand.New(rand.NewPCG(seed, 0))

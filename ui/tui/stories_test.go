@@ -23,6 +23,7 @@ import (
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 
 	"precedent/app"
+	"precedent/internal/slowtest"
 	"precedent/ui/tui/termtest"
 )
 
@@ -89,6 +90,7 @@ func (u user) check(err error) {
 func daysAgo(days int) string { return time.Now().UTC().AddDate(0, 0, -days).Format(time.DateOnly) }
 
 func TestStories(t *testing.T) {
+	slowtest.Mark(t)
 	tell(t, map[string]func(*testing.T, team){
 		"settle a branch that arrives by itself":   settleABranch,
 		"back from a week away":                    backFromAWeekAway,

@@ -17,11 +17,13 @@ import (
 
 	"precedent/app"
 	"precedent/app/drafts"
+	"precedent/internal/slowtest"
 	"precedent/log"
 )
 
 // TestTheTerminal holds what the UI takes for granted of Bubble Tea, the terminal and the system.
 func TestTheTerminal(t *testing.T) {
+	slowtest.Mark(t)
 	tell(t, map[string]func(*testing.T, team){
 		"every way out restores it":                   restoredTerminal,
 		"keys as the kitty protocol sends them":       kittyKeys,
