@@ -106,9 +106,14 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 // unless another element governs src/db: then the file was handed over to that one.
 func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, dir, repo string, arrivals project.Moves) {
 	times := map[string]int64{} // of commits, since one may have moved thousands of files
+	isBehind := project.Behind(ctx, dir)
 	for _, m := range arrivals {
 		from := []model.Place{model.NewPlace(m.From)}
-		before, _ := r.scorePlaces(repo, from)
+		before, candidates := r.scorePlaces(repo, from)
+		retired := r.retiredPatterns(repo, candidates, func(p project.Retired) bool { return model.Governs(p.Pattern, from) > 0 && isBehind(p) })
+		for id := range retired {
+			before[id] = placeWeight
+		}
 		after, _ := r.scorePlaces(repo, []model.Place{model.NewPlace(m.Path)})
 		handedOver := false
 		for id := range after {
@@ -122,7 +127,7 @@ func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, dir, 
 				times[m.Commit] = project.CommitTime(ctx, dir, m.Commit)
 			}
 			// A file that had left before the element got its patterns was never governed by it.
-			if model.Governs(r.pathsAt(id, times[m.Commit]), from) > 0 {
+			if len(retired[id]) > 0 || model.Governs(r.pathsAt(id, times[m.Commit]), from) > 0 {
 				g.scores[id], g.movedOut[id] = placeWeight, m.Path
 			}
 		}

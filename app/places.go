@@ -164,7 +164,7 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 			before := slices.Collect(model.SplitPaths(w.PathsOf(e.ID)))
 			after, err := model.EditPaths(before, a.patternsFromTop(edit.Add, before), a.patternsFromTop(edit.Remove, before))
 			if err != nil {
-				return nil, err
+				return nil, cmp.Or(w.refuseRetired(e.ID, edit.Remove), err)
 			} else if slices.Equal(before, after) {
 				continue
 			}

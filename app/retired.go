@@ -9,6 +9,7 @@ import (
 
 	"precedent/app/project"
 	"precedent/model"
+	"precedent/model/codes"
 )
 
 // This file finds where retired patterns still count. See model.RetiresPatterns.
@@ -20,6 +21,17 @@ func retiringRefs(tree *project.Tree, before, after []string) []model.Ref {
 		return nil
 	}
 	return []model.Ref{model.RetiresPatterns}
+}
+
+// refuseRetired returns a refusal if one of the patterns to remove has been retired already, and otherwise nil.
+func (r *reading) refuseRetired(root model.ElementID, remove []string) error {
+	for pattern := range r.RetiredPatterns(root) {
+		if slices.ContainsFunc(remove, model.SamePatternAs(pattern)) {
+			return model.Refuse(codes.BadInput, "the pattern %.80q is retired, and counts only where its old files are", pattern).
+				Advise("to end it there too, add it and remove it again in a checkout that has those files")
+		}
+	}
+	return nil
 }
 
 // retiredPatterns lists the retired patterns that some roots have in a repository, as far as counts is true for them.

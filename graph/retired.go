@@ -17,7 +17,8 @@ func (r *Reader) RetiredPatterns(root model.ElementID) iter.Seq2[string, derive.
 	return func(func(string, derive.Written) bool) {}
 }
 
-// findRetiredPatterns goes through the history of a root's paths, which are now own. Only a pattern's last removal counts.
+// findRetiredPatterns goes through the history of the paths of each entity in a root's family. The root's are now own.
+// Only a pattern's last removal counts.
 func (r *Reader) findRetiredPatterns(root model.ElementID, own string) iter.Seq2[string, derive.Written] {
 	return func(yield func(string, derive.Written) bool) {
 		if r.loadSet(retiringEvents).IsEmpty() {
@@ -27,17 +28,19 @@ func (r *Reader) findRetiredPatterns(root model.ElementID, own string) iter.Seq2
 		for pattern := range model.SplitPaths(own) {
 			heldLater[model.NewPlace(pattern).Path] = true
 		}
-		var next derive.Written // the write that followed w
-		for w := range derive.HistoryOf(r, model.Write{Element: root, Key: model.PathsKey}) {
-			isRetiring := next.Decision != "" && r.isIn(retiringEvents, next.Serial)
-			for pattern := range model.SplitPaths(w.Value) {
-				path := model.NewPlace(pattern).Path
-				if isRetiring && !heldLater[path] && !yield(pattern, next) {
-					return
+		for _, entity := range r.Entity(root).Entities() {
+			var next derive.Written // the write that followed w
+			for w := range (&derive.Entity{Names: entity.Names}).Writes(r, model.PathsKey) {
+				isRetiring := next.Decision != "" && r.isIn(retiringEvents, next.Serial)
+				for pattern := range model.SplitPaths(w.Value) {
+					path := model.NewPlace(pattern).Path
+					if isRetiring && !heldLater[path] && !yield(pattern, next) {
+						return
+					}
+					heldLater[path] = true
 				}
-				heldLater[path] = true
+				next = w
 			}
-			next = w
 		}
 	}
 }

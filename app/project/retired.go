@@ -23,20 +23,25 @@ type Retired struct {
 // under the old name do not count. The test runs git only if the pattern's folder is there, and is not safe for concurrent use.
 func Leftovers(ctx context.Context, dir string) func(Retired) bool {
 	_, top, err := folders(dir)
-	checkout := historyReader(top)
-	known := map[Retired][]string{} // by the folder above the pattern, since neighbours are often retired together
+	isThere, filesBefore := func(file string) bool { return has(top, filepath.FromSlash(file)) }, filesBeforeRemoval(ctx, dir)
 	return func(p Retired) bool {
+		return err == nil && isThere(model.NewPlace(p.Pattern).Fixed()) && slices.ContainsFunc(filesBefore(p), isThere)
+	}
+}
+
+// filesBeforeRemoval returns a function that lists the files which a retired pattern covers in lastCommitBefore.
+func filesBeforeRemoval(ctx context.Context, dir string) func(Retired) []string {
+	_, top, _ := folders(dir) // with no top, git lists nothing
+	known := map[Retired][]string{} // by the folder above the pattern, since neighbours are often retired together
+	return func(p Retired) []string {
 		place := model.NewPlace(p.Pattern)
-		if err != nil || !has(top, filepath.FromSlash(place.Fixed())) {
-			return false
-		}
 		p.Pattern = path.Dir(place.Fixed())
-		then, isKnown := known[p]
-		if !isKnown {
-			then, _ = checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", p.lastCommitBefore(ctx, checkout), "--", "./"+p.Pattern)
-			known[p] = then
+		if _, isKnown := known[p]; !isKnown {
+			checkout := historyReader(top)
+			known[p], _ = checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", p.lastCommitBefore(ctx, checkout), "--", "./"+p.Pattern)
+			slices.Sort(known[p])
 		}
-		return slices.ContainsFunc(then, func(file string) bool { return place.Covers(file) && has(top, filepath.FromSlash(file)) })
+		return slices.Collect(place.Covered(known[p]))
 	}
 }
 
@@ -52,17 +57,29 @@ func (p Retired) lastCommitBefore(ctx context.Context, checkout git.Client) stri
 	return "HEAD"
 }
 
-// CoversDeleted reports whether the pattern covers one of the places that the checkout around dir once had and now lacks.
-// The change that deletes or moves some files is asked about by their old paths.
+// CoversDeleted reports whether the pattern covers one of the places that the checkout around dir had before the removal,
+// and now lacks. The change that deletes or moves some files is asked about by their old paths.
 func (p Retired) CoversDeleted(ctx context.Context, dir string, places []model.Place) bool {
-	pattern := model.NewPlace(p.Pattern)
+	const most = 100 // which keeps the command line short
 	_, top, err := folders(dir)
-	at := slices.IndexFunc(places, func(place model.Place) bool {
-		return pattern.Covers(place.Path) && !has(top, filepath.FromSlash(place.Path))
-	})
-	if err != nil || at < 0 {
+	pattern := model.NewPlace(p.Pattern)
+	var deleted []string
+	for _, place := range places {
+		if len(deleted) < most && pattern.Covers(place.Path) && !has(top, filepath.FromSlash(place.Path)) {
+			deleted = append(deleted, ":(literal)"+place.Path)
+		}
+	}
+	if err != nil || len(deleted) == 0 {
 		return false
 	}
-	commit, _ := historyReader(top).Line(ctx, "rev-list", "-1", "HEAD", "--", ":(literal)"+places[at].Path)
+	checkout := historyReader(top)
+	commit, _ := checkout.Line(ctx, append([]string{"rev-list", "-1", p.lastCommitBefore(ctx, checkout), "--"}, deleted...)...)
 	return commit != ""
+}
+
+// Behind returns a test for whether the checkout around dir still had a pattern's files when it parted from the one in which
+// the pattern was retired. The test is not safe for concurrent use.
+func Behind(ctx context.Context, dir string) func(Retired) bool {
+	filesBefore := filesBeforeRemoval(ctx, dir)
+	return func(p Retired) bool { return len(filesBefore(p)) > 0 }
 }
