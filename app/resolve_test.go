@@ -275,3 +275,18 @@ func TestAResolutionUndoesOnlyWhatWasSetAndIsNoRule(t *testing.T) {
 	expect(t, "undone on Mail", changesOf(settled.Undone), []string{"paths: src,lib -> src,web"})
 	expect(t, "a rule in the receipt and on its page", []bool{settled.Rule, ann.page(settled.ID).Rule}, []bool{false, false})
 }
+
+func TestTakingASideRestoresARevertedMergeWithTheValuesThatItSaw(t *testing.T) {
+	ctx, ann, bob := t.Context(), newDesk(t, "ann"), newDesk(t, "bob")
+	ann.decide("basket", "Basket", "own=yes")
+	ann.decide("cart", "Cart", "from=cart", "unset=later")
+	ann.decide("kart", "Kart", "from=kart")
+	first := sure(ann.Merge(ctx, "Cart", "Basket", "One thing.", plainly)).Decisions[0]
+	ann.decide("unset", "Basket", "unset=")
+	meet(ann, bob)
+	second := sure(ann.Merge(ctx, "Kart", "Basket", "One thing.", plainly)).Decisions[0]
+	sure(bob.Revert(ctx, string(first.ID), "Two things.", plainly))
+	meet(ann, bob)
+	sure(ann.Resolve(ctx, app.Resolution{Element: "Basket", Choice: answers.Choice{Take: second.ID}, Why: "So."}, plainly))
+	expect(t, "the values", ann.view().values, map[string]map[string]string{"Basket": {"own": "yes", "from": "cart"}})
+}

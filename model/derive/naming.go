@@ -88,6 +88,18 @@ func (e *Entity) without(hidden hiding, id model.ElementID) *Entity {
 	return newNaming(e.naming.elements, e.naming.handovers, hidden).Entity(id)
 }
 
+// with is the entity that id would be a name of after a new decision that changes some of the Handovers.
+func (e *Entity) with(writes []model.Write, id model.ElementID) *Entity {
+	handovers := slices.Clone(e.Handovers())
+	for i, h := range handovers {
+		if at := slices.IndexFunc(writes, func(w model.Write) bool { return w.Element == h.From && w.Key == h.Key }); at >= 0 {
+			latest := Written{Value: writes[at].Value, Order: model.Order{0xff}} // above any clock
+			handovers[i].History = append([]Written{latest}, h.History...)
+		}
+	}
+	return newNaming(e.Related(), handovers, nil).Entity(id)
+}
+
 // Handover is a RENAMED_TO or MERGED_INTO link, with its history.
 type Handover struct {
 	From    model.ElementID

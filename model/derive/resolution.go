@@ -18,6 +18,7 @@ func (b *Branch) ResolvingWrites(results []string, taken int, replacedAs string)
 	var writes []model.Write
 	if slices.ContainsFunc(b.Entity.Handovers(), b.isBySide) {
 		writes = b.restateRelated(v)
+		writes = append(b.keepMergedValues(v, writes), writes...)
 	}
 	for i, k := range b.Keys {
 		result := results[i]
@@ -89,6 +90,26 @@ func (b *Branch) restateRelated(v viewpoint) (writes []model.Write) {
 			if Newest(other.ownWrites(b.log, k, v.hidden)).Value != Newest(other.ownWrites(b.log, k, nil)).Value {
 				writes = append(writes, model.Write{Element: id, Key: k, Value: Newest(other.writes(b.log, k, v.hidden)).Value})
 			}
+		}
+	}
+	return writes
+}
+
+// keepMergedValues writes each value that the restated merges would otherwise change from what a viewpoint saw.
+//
+// A merge that another side took back counts from the resolution that restores it. It then comes after later merges,
+// whose values would win over its own, and it brings back the values that the target has unset since.
+func (b *Branch) keepMergedValues(v viewpoint, restated []model.Write) (writes []model.Write) {
+	seen, after := v.entity.Root(), b.Entity.with(restated, v.entity.ID()).Root()
+	if len(after.Merged) == 0 {
+		return nil
+	}
+	for k := range b.log.RawValues(seen.Members()) {
+		if k.Forwards() {
+			continue
+		}
+		if saw := Newest(seen.writes(b.log, k, v.hidden)).Value; saw != Newest(after.writes(b.log, k, v.hidden)).Value {
+			writes = append(writes, model.Write{Element: seen.ID(), Key: k, Value: saw})
 		}
 	}
 	return writes
