@@ -9,6 +9,7 @@ const (
 	RepeatsReplaced Code = "repeats_replaced"
 	ClockExhausted  Code = "clock_exhausted"
 	NameTaken       Code = "name_taken"
+	NameReused      Code = "name_reused"
 	SameElement     Code = "same_element"
 	NothingToRevert Code = "nothing_to_revert"
 	RenamedSince    Code = "renamed_since"

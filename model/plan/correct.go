@@ -152,13 +152,17 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 		} else if before.Value != w.Value && onlyRestated(world, subject.ID, w) && !strandsLaterDecisions(world, subject, before) {
 			undo.writes = append(undo.writes, inFamily(world, before))
 		}
-		if w.Value != "" && undoesRename(before, all) && subject.HasAuthority(w.Key.To) && world.CountDecisions(w.Key.To) > 1 {
+		reused := world.Exists(world.Name(w.Element).Reused().ID()) // taking the old name back then decides under the given one too
+		if w.Value != "" && undoesRename(before, all) && subject.HasAuthority(w.Key.To) && (reused || world.CountDecisions(w.Key.To) > 1) {
 			back, err := renameBack(world, w.Key.To, w.Element)
 			if err != nil {
 				return nil, err
 			}
 			undo.writes = append(undo.writes, back)
 		}
+	}
+	if err := reclaimNames(world, &undo, slices.Concat(retraction.writes, undo.writes)); err != nil {
+		return nil, err
 	}
 	if len(undo.writes) > 0 {
 		return []Item{retraction, undo}, nil

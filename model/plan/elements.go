@@ -63,13 +63,46 @@ func Rename(world World, id model.ElementID, to, why string) (Item, error) {
 		name = name.Reused()
 		fallthrough
 	case !world.Exists(target) || !isInUse(world, target):
-		item.Mutations = []model.DraftMutation{{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name}}
-		item.SupersedesOn = []string{string(name.ID())}
+		item.introduce(name)
 	default:
 		return item, model.Refuse(codes.NameTaken, "the name %s is taken", name.Shown()).About(model.Details{Element: target})
 	}
 	item.writes = append(item.writes, linkWrite(model.RenamedTo, root.ID(), name.ID()))
 	return item, nil
+}
+
+// reclaimNames checks the names that come back when writes undo a rename or a merge. It refuses a name that another element
+// has now. If another element had it in between, the name leads to that one, so item gets a rename that takes it back.
+func reclaimNames(world World, item *Item, writes []model.Write) error {
+	forwarded := map[model.ElementID]bool{}
+	for _, w := range writes {
+		if w.Key.Forwards() && w.Value != "" {
+			forwarded[w.Element] = true
+		}
+	}
+	for _, w := range writes {
+		if !w.Key.Forwards() || forwarded[w.Element] || derive.Newest(derive.HistoryOf(world, w)).Value == "" {
+			continue
+		}
+		last := world.Name(w.Element).LastUse(world.Exists)
+		if last == world.Name(w.Element) {
+			continue
+		}
+		if world.Entity(last.ID()).Root().ID() == last.ID() && isInUse(world, last.ID()) {
+			return model.Refuse(codes.NameReused, "this would bring back the name %s, which has since been given to another element", last.Shown()).
+				About(model.Details{Element: last.ID()})
+		}
+		item.writes = append(item.writes, linkWrite(model.RenamedTo, w.Element, item.introduce(last.Reused())))
+		forwarded[w.Element] = true
+	}
+	return nil
+}
+
+// introduce makes the item create the element that a rename leads to, and returns its id.
+func (item *Item) introduce(name model.Name) model.ElementID {
+	item.Mutations = append(item.Mutations, model.DraftMutation{Op: model.UpsertElement, Kind: name.Kind, Name: name.Name})
+	item.SupersedesOn = append(item.SupersedesOn, string(name.ID()))
+	return name.ID()
 }
 
 // isInUse reports false for an element whose decisions have all been retracted.

@@ -31,6 +31,9 @@ func Resolve(world World, title, why string, resolutions []Resolution) ([]Item, 
 		}
 		item.SupersedesOn, item.writes = append(item.SupersedesOn, string(r.Branch.Entity.ID())), append(item.writes, writes...)
 	}
+	if err := reclaimNames(world, &item, item.writes); err != nil {
+		return nil, err
+	}
 	return splitToFit(world, item), nil
 }
 

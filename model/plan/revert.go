@@ -48,6 +48,9 @@ func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]
 			item.writes = append(item.writes, back)
 		}
 	}
+	if err := reclaimNames(world, &item, item.writes); err != nil {
+		return nil, err
+	}
 	if d.Standing.IsLive() && standsWithoutValues(d) {
 		item.Replaces = []model.DecisionID{d.ID}
 	}

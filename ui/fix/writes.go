@@ -58,6 +58,10 @@ func init() {
 			MCP: "if they are one thing, use `precedent merge`" + forTheUser,
 			UI:  "if they are one thing, " + keys.For(keys.Merge) + " on the element merges them",
 		}),
+		codes.NameReused: func(f model.Details) Words {
+			rename := "first give that element another name, with `precedent rename " + element(f) + " NEW --why TEXT`"
+			return Words{CLI: rename, MCP: rename + forTheUser, UI: "first give that element another name, with " + keys.For(keys.Rename)}
+		},
 		codes.SameElement: plain("name two different elements"),
 		codes.NothingToRevert: func(f model.Details) Words {
 			return Words{
