@@ -86,6 +86,11 @@ func (r *reading) decisionPage(d *graph.Decision, purge *notice.Purge) answers.D
 	slices.SortFunc(page.FollowedBy, func(a, b answers.DecisionRef) int { return cmp.Or(a.When.Compare(b.When), cmp.Compare(a.ID, b.ID)) })
 	page.FollowedBy = slices.CompactFunc(page.FollowedBy, func(a, b answers.DecisionRef) bool { return a.ID == b.ID })
 	page.Effect = r.effect(&page.Decision, event, func(w model.Write) answers.Change { return r.changeAndFate(d, page.Standing, w) })
+	if event.Decision.Has(model.ReviewedMark) {
+		world := graph.World{Reader: r.Reader}
+		past, found := world.Past(page.ID)
+		page.Acceptable = found && plan.IsAcceptable(world, &past)
+	}
 	return page
 }
 

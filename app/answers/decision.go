@@ -123,6 +123,8 @@ type DecisionPage struct {
 	Rule bool `json:"rule,omitempty"`
 	// ReplacedBy is the decision that replaced it outright, whatever values the two set.
 	ReplacedBy *DecisionRef `json:"replaced_by,omitempty"`
+	// Acceptable is set for a proposal that waits or was rejected, and for one whose acceptance a resolution undid.
+	Acceptable bool `json:"-"`
 	// Original is set if the title, rationale and refs are those from before any amendment.
 	Original bool `json:"original,omitempty"`
 }

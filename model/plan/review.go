@@ -77,6 +77,11 @@ func IfAccepted(world World, id model.DecisionID, w model.Write) Change {
 	return c
 }
 
+// IsAcceptable reports whether a proposal waits or was rejected, or a resolution has undone its acceptance.
+func IsAcceptable(world World, d *Past) bool {
+	return d.IsProposal() && (d.Standing == model.Proposed || d.Standing == model.Rejected) || IsUndoneAcceptance(world, d)
+}
+
 // Accept records the decision that was proposed. It is the same decision whoever accepts it, so
 // two people who do so at once make no branch. A rejected proposal can still be accepted. A why is kept as a comment.
 func Accept(world World, writer Writer, proposal *Past, why string) ([]Item, error) {

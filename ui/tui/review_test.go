@@ -52,6 +52,15 @@ func TestARejectedProposalIsADeadEndAndItsAuthorIsTold(t *testing.T) {
 	openStore(t, bo.sync().App, 120, 36).shows("Ada rejected “Move carts to Postgres”", "Ada commented on")
 }
 
+func TestARejectedProposalIsAcceptedOnItsPage(t *testing.T) {
+	ada, _ := proposed(t)
+	must(ada.Reject(t.Context(), string(ada.newest().ID), "Too slow.", app.WriteOptions{}))(t)
+	s := openStore(t, ada.set("On disk", "Cart", "storage=disk").App, 120, 36).press("3j<enter>").shows("Too slow.", "a accept", "not d reject")
+	s.press("a").shows("Accept this proposal?", "Ada has rejected it: Too slow.", "have moved", "redis → disk")
+	s.press("<enter>").shows("Accepted: Move carts to Postgres", "not a accept")
+	ada.holds("Cart", "storage=postgres, ttl=7d")
+}
+
 func TestTheFormRecordsARuleAProposalOrANote(t *testing.T) {
 	for typed, want := range map[string]model.Standing{"": model.InForce, "<ctrl+t>": model.Proposed, "<ctrl+t><ctrl+t>": model.Note} {
 		ada := newTeam(t, today).join("Ada")

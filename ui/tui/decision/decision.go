@@ -57,7 +57,9 @@ func (p *Page) Offers(action keys.Action) bool {
 		return counts && !d.Proposal && (len(d.Changes) > 0 || d.Rule)
 	case keys.Replace:
 		return counts && !d.Proposal && len(d.Standings) > 0
-	case keys.Accept, keys.Reject:
+	case keys.Accept:
+		return d.Acceptable
+	case keys.Reject:
 		return present.Waits(&d.Decision)
 	case keys.Comment, keys.Retract:
 		return counts

@@ -58,9 +58,9 @@ func Decision(t *view.Text, d *answers.DecisionPage, width int) {
 	Decisions(t, "Followed by", d.FollowedBy, width)
 }
 
-// Moved writes the values that have changed since a waiting proposal was made, if any have.
+// Moved writes the values that have changed since a proposal was made, if any have.
 func Moved(t *view.Text, d *answers.DecisionPage, width int) {
-	if len(d.Moved) > 0 && (Waits(&d.Decision) || !d.Proposal) {
+	if len(d.Moved) > 0 && (d.Acceptable || !d.Proposal) {
 		t.Add(nil)
 		t.Add(Warning("These values have moved since it was proposed.", width)...)
 		Changes(t, d.Moved, width)
