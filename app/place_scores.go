@@ -81,7 +81,7 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, dir, "") })
 	for _, id := range r.WithPatternsAt(sources) {
 		patterns := slices.Collect(model.SplitPaths(r.PathsOf(id)))
-		var followed []string
+		var dead, followed []string
 		for _, pattern := range patterns {
 			old := model.NewPlace(pattern)
 			// Listing the project's files is slow, and adds nothing for a pattern that covers the places as it is.
@@ -89,7 +89,14 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 				continue
 			}
 			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
-				followed = append(followed, tree.Follow(ctx, pattern, moves)...)
+				dead = append(dead, pattern)
+			}
+		}
+		if len(dead) > 0 {
+			tree, _ := readTree() // it was read above
+			movedTo := tree.Follow(ctx, dead, moves)
+			for _, pattern := range dead {
+				followed = append(followed, movedTo[pattern]...)
 			}
 		}
 		followed = slices.DeleteFunc(followed, func(pattern string) bool { return slices.Contains(patterns, pattern) })

@@ -64,26 +64,40 @@ type PatternOrigin struct {
 	Mine bool
 }
 
-// PatternOrigin finds the decision that gave an element a pattern which it has now.
-func (a *App) PatternOrigin(ctx context.Context, id model.ElementID, pattern string) (PatternOrigin, error) {
+// PatternOrigins finds, for each pattern of some elements, the decision that added it.
+func (a *App) PatternOrigins(ctx context.Context, ids []model.ElementID) (map[model.ElementID]map[string]PatternOrigin, error) {
 	me, err := a.store.Identity()
 	if err != nil {
-		return PatternOrigin{}, err
+		return nil, err
 	}
-	return read(ctx, a, current, func(r *reading) (PatternOrigin, error) {
-		var added *derive.Written
-		for w := range derive.HistoryOf(r.Reader, model.Write{Element: id, Key: model.PathsKey}) {
-			if slices.Contains(slices.Collect(model.SplitPaths(w.Value)), pattern) {
-				added = &w
-			} else if added != nil {
-				break
+	return read(ctx, a, current, func(r *reading) (map[model.ElementID]map[string]PatternOrigin, error) {
+		all := map[model.ElementID]map[string]PatternOrigin{}
+		for _, id := range ids {
+			if all[id] != nil {
+				continue
+			}
+			all[id] = map[string]PatternOrigin{}
+			for pattern, added := range r.patternsAdded(id) {
+				all[id][pattern] = PatternOrigin{r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0), me.Owns(r.Install(added.Serial))}
 			}
 		}
-		if added == nil {
-			return PatternOrigin{}, nil
-		}
-		return PatternOrigin{r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0), me.Owns(r.Install(added.Serial))}, nil
+		return all, nil
 	})
+}
+
+// patternsAdded maps each pattern that an element has ever had to the write that last added it.
+func (r *reading) patternsAdded(id model.ElementID) map[string]derive.Written {
+	added := map[string]derive.Written{}
+	var newer model.Order
+	for w := range derive.HistoryOf(r.Reader, model.Write{Element: id, Key: model.PathsKey}) {
+		for pattern := range model.SplitPaths(w.Value) {
+			if last, seen := added[pattern]; !seen || last.Order == newer {
+				added[pattern] = w
+			}
+		}
+		newer = w.Order
+	}
+	return added
 }
 
 // WithoutPaths lists the elements that govern no files, by kind and name, each with the newest of its decisions that are

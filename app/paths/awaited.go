@@ -7,6 +7,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/project"
+	"precedent/model"
 )
 
 // All git branches share one log, so a pattern can arrive before the files that it was added for. Such a pattern is
@@ -19,17 +20,21 @@ const unseenFor = 30 * 24 * time.Hour
 // markAwaited sets AwaitsBranch for each pattern whose files are on another git branch, and have never been on this one.
 func markAwaited(ctx context.Context, a *app.App, tree *project.Tree, found []Dead) error {
 	here, others := project.ReadHead(ctx, a.WorkDir()), otherTrees{dir: a.WorkDir(), read: map[string]*project.Tree{}}
+	var ids []model.ElementID
+	for _, d := range found {
+		if len(d.MovedTo) == 0 {
+			ids = append(ids, d.ID)
+		}
+	}
+	origins, err := a.PatternOrigins(ctx, ids)
+	if err != nil {
+		return err
+	}
 	var everHere *project.Tree
 	for i := range found {
 		d := &found[i]
-		if len(d.MovedTo) > 0 {
-			continue
-		}
-		added, err := a.PatternOrigin(ctx, d.ID, d.Pattern)
-		if err != nil {
-			return err
-		}
-		if added.Branch == "" || added.Branch == here.Branch {
+		added := origins[d.ID][d.Pattern]
+		if len(d.MovedTo) > 0 || added.Branch == "" || added.Branch == here.Branch {
 			continue
 		}
 		tips := others.tips(ctx, added.Branch)

@@ -89,11 +89,13 @@ func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []an
 func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) (dead, awaited []Dead, err error) {
 	dead, awaited = []Dead{}, []Dead{}
 	var found []Dead
+	var patterns []string
 	owners := map[model.ElementID][]string{}
 	for _, e := range elements {
 		for _, pattern := range e.Paths {
 			if wanted(pattern) && tree.IsDead(pattern) {
 				found, owners[e.ID] = append(found, Dead{ElementRef: e.ElementRef, Pattern: pattern, MovedTo: []string{}}), e.Paths
+				patterns = append(patterns, pattern)
 			}
 		}
 	}
@@ -108,10 +110,11 @@ func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements
 	if err != nil {
 		return nil, nil, err
 	}
+	movedTo := tree.Follow(ctx, patterns, moves)
 	for i := range found {
 		d := &found[i]
 		d.Unmerged = shared != nil && !shared.IsDead(d.Pattern)
-		if d.MovedTo = append(d.MovedTo, tree.Follow(ctx, d.Pattern, moves)...); len(d.MovedTo) == 0 && i < maxNearest && !d.Unmerged {
+		if d.MovedTo = append(d.MovedTo, movedTo[d.Pattern]...); len(d.MovedTo) == 0 && i < maxNearest && !d.Unmerged {
 			d.Nearest = tree.Nearest(d.Pattern)
 		}
 	}

@@ -197,35 +197,6 @@ func movedFolder(from, to string) string {
 	return to
 }
 
-// Follow returns the patterns that cover the files which a dead pattern covered before they moved.
-// It returns none if they were deleted, or never existed.
-//
-// Where src/cart became src/basket, src/cart/*.go gives src/basket/*.go. If src/basket had files of
-// its own before, that would govern too much, so the moved files are named one by one.
-func (t *Tree) Follow(ctx context.Context, pattern string, moves Moves) (patterns []string) {
-	old := model.NewPlace(pattern)
-	wasEmpty := map[string]bool{}
-	for _, m := range moves.netMoves(old) {
-		covered := slices.ContainsFunc(patterns, func(p string) bool { return model.NewPlace(p).Covers(m.Path) })
-		if covered {
-			continue
-		}
-		if folder, ok := strings.CutSuffix(m.Path, m.From[len(old.Fixed()):]); ok && old.Fixed() != "" && folder != m.Path {
-			if _, known := wasEmpty[folder]; !known {
-				wasEmpty[folder] = !t.existedBefore(ctx, m.Commit, folder)
-			}
-			if moved := old.WithFixed(folder); wasEmpty[folder] && !t.IsDead(moved) && model.NewPlace(moved).Covers(m.Path) {
-				patterns = append(patterns, moved)
-				continue
-			}
-		}
-		if t.Has(m.Path) {
-			patterns = append(patterns, model.PatternFor(m.Path))
-		}
-	}
-	return patterns
-}
-
 // Destinations gives the latest path for each path that a file has moved from.
 func (moves Moves) Destinations() map[string]string {
 	latest := map[string]string{}
@@ -233,29 +204,4 @@ func (moves Moves) Destinations() map[string]string {
 		latest[m.From] = cmp.Or(latest[m.Path], m.Path)
 	}
 	return latest
-}
-
-// netMoves gives one move for each file that left a place: from its path there to its latest, with the latest commit.
-func (moves Moves) netMoves(place model.Place) (net Moves) {
-	byPath := map[string]int{}
-	for _, m := range moves {
-		if at, followed := byPath[m.From]; followed {
-			delete(byPath, m.From)
-			net[at].Path, net[at].Commit, byPath[m.Path] = m.Path, m.Commit, at
-		} else if place.Covers(m.From) {
-			byPath[m.Path] = len(net)
-			net = append(net, m)
-		}
-	}
-	return net
-}
-
-// existedBefore reports whether a folder was there before a commit, or for an empty commit before what is staged.
-func (t *Tree) existedBefore(ctx context.Context, commit, folder string) bool {
-	parent := "HEAD"
-	if commit != "" {
-		parent = commit + "^"
-	}
-	_, err := t.checkout.Run(ctx, "cat-file", "-e", parent+":"+folder)
-	return err == nil
 }

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -68,5 +70,28 @@ func TestTheTreeHasNewFilesAndLacksDeletedOnes(t *testing.T) {
 	}
 	if tree, err := ReadTree(t.Context(), top, ""); err != nil || !slices.Equal(tree.Files, []string{"R new", "kept"}) {
 		t.Errorf("got %v, %v", tree, err)
+	}
+}
+
+func TestManyPatternsAreFollowedAtOnce(t *testing.T) {
+	top, run := newCheckout(t)
+	for _, name := range []string{"cart/a.go", "cart/b.go", "ship/c.go", "lib/own.go"} {
+		file := filepath.Join(top, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(name), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, step := range []string{"add .", "commit -m first", "mv cart bag", "mv ship/c.go lib", "commit -m second", "mv bag basket"} {
+		run(step)
+	}
+	tree, err := ReadTree(t.Context(), top, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	moves, err := tree.Moves(t.Context())
+	got := tree.Follow(t.Context(), []string{"cart/*.go", "cart/b.go", "ship/*.go", "never/*.go"}, moves)
+	want := map[string][]string{"cart/*.go": {"basket/*.go"}, "cart/b.go": {"basket/b.go"}, "ship/*.go": {"lib/c.go"}}
+	if err != nil || !maps.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
 }

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -69,6 +70,19 @@ func (c Client) Messages(ctx context.Context, commits []string) (messages []Mess
 		}
 	}
 	return messages, err
+}
+
+// Missing returns those of some objects, such as HEAD:src, that do not exist. A name with a line break cannot be asked for, and is left out.
+func (c Client) Missing(ctx context.Context, objects []string) (map[string]bool, error) {
+	objects = slices.DeleteFunc(slices.Clone(objects), func(name string) bool { return strings.ContainsAny(name, "\r\n") })
+	out, err := c.runOn(ctx, objects, "cat-file", "--batch-check", "--buffer")
+	missing := map[string]bool{}
+	for line := range strings.Lines(out) {
+		if name, ok := strings.CutSuffix(line, " missing\n"); ok {
+			missing[name] = true
+		}
+	}
+	return missing, err
 }
 
 // runOn runs a command that reads commits from its input. With no commits, it gives nothing.

@@ -78,16 +78,16 @@ func (m *marks) followMoves(ctx context.Context, a *app.App, dead []pattern) {
 	if len(dead) == 0 {
 		return
 	}
-	moves := a.RecentMoves(ctx, a.WorkDir())
-	movedFrom := moves.Sources([]model.Place{{Folder: true}})
+	var texts []string
+	for _, p := range dead {
+		texts = append(texts, p.text)
+	}
+	movedTo := m.tree.checkout.Follow(ctx, texts, a.RecentMoves(ctx, a.WorkDir()))
 	for _, p := range dead {
 		if !p.of.Closed {
 			m.deadPatterns++
 		}
-		if !movedFrom[p.Fixed()] {
-			continue
-		}
-		for _, moved := range m.tree.checkout.Follow(ctx, p.text, moves) {
+		for _, moved := range movedTo[p.text] {
 			m.add(pattern{model.NewPlace(moved), moved, p.of})
 		}
 	}
