@@ -81,7 +81,9 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, dir, "") })
 	for _, id := range r.WithPatternsAt(sources) {
 		patterns := slices.Collect(model.SplitPaths(r.PathsOf(id)))
-		var dead, followed []string
+		var dead []project.DeadPattern
+		var followed []string
+		added := sync.OnceValue(func() map[string]derive.Written { return r.patternsAdded(id) })
 		for _, pattern := range patterns {
 			old := model.NewPlace(pattern)
 			// Listing the project's files is slow, and adds nothing for a pattern that covers the places as it is.
@@ -89,7 +91,11 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 				continue
 			}
 			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
-				dead = append(dead, pattern)
+				d := project.DeadPattern{Pattern: pattern}
+				if w, known := added()[pattern]; known {
+					d.AddedAt = r.Brief(w.Serial).Decision.Origin().Commit
+				}
+				dead = append(dead, d)
 			}
 		}
 		if len(dead) > 0 {

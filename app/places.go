@@ -64,14 +64,22 @@ type PatternOrigin struct {
 	Mine bool
 }
 
+// PatternOrigins has the origin of each pattern of some elements.
+type PatternOrigins map[model.ElementID]map[string]PatternOrigin
+
+// Dead describes one of those patterns for project.Tree.Follow.
+func (all PatternOrigins) Dead(id model.ElementID, pattern string) project.DeadPattern {
+	return project.DeadPattern{Pattern: pattern, AddedAt: all[id][pattern].Commit}
+}
+
 // PatternOrigins finds, for each pattern of some elements, the decision that added it.
-func (a *App) PatternOrigins(ctx context.Context, ids []model.ElementID) (map[model.ElementID]map[string]PatternOrigin, error) {
+func (a *App) PatternOrigins(ctx context.Context, ids []model.ElementID) (PatternOrigins, error) {
 	me, err := a.store.Identity()
 	if err != nil {
 		return nil, err
 	}
-	return read(ctx, a, current, func(r *reading) (map[model.ElementID]map[string]PatternOrigin, error) {
-		all := map[model.ElementID]map[string]PatternOrigin{}
+	return read(ctx, a, current, func(r *reading) (PatternOrigins, error) {
+		all := PatternOrigins{}
 		for _, id := range ids {
 			if all[id] != nil {
 				continue

@@ -7,7 +7,6 @@ import (
 
 	"precedent/app"
 	"precedent/app/project"
-	"precedent/model"
 )
 
 // All git branches share one log, so a pattern can arrive before the files that it was added for. Such a pattern is
@@ -18,18 +17,8 @@ import (
 const unseenFor = 30 * 24 * time.Hour
 
 // markAwaited sets AwaitsBranch for each pattern whose files are on another git branch, and have never been on this one.
-func markAwaited(ctx context.Context, a *app.App, tree *project.Tree, found []Dead) error {
+func markAwaited(ctx context.Context, a *app.App, tree *project.Tree, found []Dead, origins app.PatternOrigins) (err error) {
 	here, others := project.ReadHead(ctx, a.WorkDir()), otherTrees{dir: a.WorkDir(), read: map[string]*project.Tree{}}
-	var ids []model.ElementID
-	for _, d := range found {
-		if len(d.MovedTo) == 0 {
-			ids = append(ids, d.ID)
-		}
-	}
-	origins, err := a.PatternOrigins(ctx, ids)
-	if err != nil {
-		return err
-	}
 	var everHere *project.Tree
 	for i := range found {
 		d := &found[i]

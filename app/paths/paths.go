@@ -89,13 +89,13 @@ func FindDead(ctx context.Context, a *app.App, tree *project.Tree, elements []an
 func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements []answers.ElementPaths, wanted func(pattern string) bool) (dead, awaited []Dead, err error) {
 	dead, awaited = []Dead{}, []Dead{}
 	var found []Dead
-	var patterns []string
+	var ids []model.ElementID
 	owners := map[model.ElementID][]string{}
 	for _, e := range elements {
 		for _, pattern := range e.Paths {
 			if wanted(pattern) && tree.IsDead(pattern) {
 				found, owners[e.ID] = append(found, Dead{ElementRef: e.ElementRef, Pattern: pattern, MovedTo: []string{}}), e.Paths
-				patterns = append(patterns, pattern)
+				ids = append(ids, e.ID)
 			}
 		}
 	}
@@ -110,15 +110,23 @@ func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements
 	if err != nil {
 		return nil, nil, err
 	}
+	origins, err := a.PatternOrigins(ctx, ids)
+	if err != nil {
+		return nil, nil, err
+	}
+	patterns := make([]project.DeadPattern, len(found))
+	for i, d := range found {
+		patterns[i] = origins.Dead(d.ID, d.Pattern)
+	}
 	movedTo := tree.Follow(ctx, patterns, moves)
 	for i := range found {
 		d := &found[i]
 		d.Unmerged = shared != nil && !shared.IsDead(d.Pattern)
-		if d.MovedTo = append(d.MovedTo, movedTo[d.Pattern]...); len(d.MovedTo) == 0 && i < maxNearest && !d.Unmerged {
+		if d.MovedTo = append(d.MovedTo, movedTo[patterns[i]]...); len(d.MovedTo) == 0 && i < maxNearest && !d.Unmerged {
 			d.Nearest = tree.Nearest(d.Pattern)
 		}
 	}
-	if err := markAwaited(ctx, a, tree, found); err != nil {
+	if err := markAwaited(ctx, a, tree, found, origins); err != nil {
 		return nil, nil, err
 	}
 	for _, d := range found {

@@ -89,7 +89,14 @@ func TestManyPatternsAreFollowedAtOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	moves, err := tree.Moves(t.Context())
-	got := tree.Follow(t.Context(), []string{"cart/*.go", "cart/b.go", "ship/*.go", "never/*.go"}, moves)
+	var dead []DeadPattern
+	for _, pattern := range []string{"cart/*.go", "cart/b.go", "ship/*.go", "never/*.go"} {
+		dead = append(dead, DeadPattern{Pattern: pattern})
+	}
+	got := map[string][]string{}
+	for p, movedTo := range tree.Follow(t.Context(), dead, moves) {
+		got[p.Pattern] = movedTo
+	}
 	want := map[string][]string{"cart/*.go": {"basket/*.go"}, "cart/b.go": {"basket/b.go"}, "ship/*.go": {"lib/c.go"}}
 	if err != nil || !maps.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, %v, want %v", got, err, want)

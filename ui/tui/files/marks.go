@@ -7,6 +7,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/answers"
+	"precedent/app/project"
 	"precedent/model"
 )
 
@@ -78,16 +79,21 @@ func (m *marks) followMoves(ctx context.Context, a *app.App, dead []pattern) {
 	if len(dead) == 0 {
 		return
 	}
-	var texts []string
+	var ids []model.ElementID
 	for _, p := range dead {
-		texts = append(texts, p.text)
+		ids = append(ids, p.of.ID)
 	}
-	movedTo := m.tree.checkout.Follow(ctx, texts, a.RecentMoves(ctx, a.WorkDir()))
+	origins, _ := a.PatternOrigins(ctx, ids) // without them, every move is followed
+	var asked []project.DeadPattern
+	for _, p := range dead {
+		asked = append(asked, origins.Dead(p.of.ID, p.text))
+	}
+	movedTo := m.tree.checkout.Follow(ctx, asked, a.RecentMoves(ctx, a.WorkDir()))
 	for _, p := range dead {
 		if !p.of.Closed {
 			m.deadPatterns++
 		}
-		for _, moved := range movedTo[p.text] {
+		for _, moved := range movedTo[origins.Dead(p.of.ID, p.text)] {
 			m.add(pattern{model.NewPlace(moved), moved, p.of})
 		}
 	}
