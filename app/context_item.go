@@ -107,8 +107,8 @@ func (r *reading) deadEnds(family []model.ElementID) (all []derive.Node) {
 	return slices.CompactFunc(all, func(a, b derive.Node) bool { return a.Serial == b.Serial })
 }
 
-// chiefReasons picks among too many decisions in force: the relevant ones, the heads, those behind its properties,
-// its rules, those behind the links shown, and then the newest.
+// chiefReasons picks among too many decisions in force: the relevant ones, the heads, the disputed ones, its rules,
+// those behind its properties, those behind the links shown, and then the newest.
 func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element, relevant []model.Serial) (serials []model.Serial) {
 	add := func(serial model.Serial) {
 		if len(serials) < maxReasons && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true).IsLive() && !r.IsStatement(serial) {
@@ -123,13 +123,21 @@ func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element, rel
 			add(head.Serial)
 		}
 	}
+	var disputed []derive.Node
+	for _, serial := range r.WithStanding(e.ID, func(s model.Standing) bool { return s == model.Disputed }) {
+		disputed = append(disputed, derive.Node{Serial: serial, Order: r.Brief(serial).Order()})
+	}
+	slices.SortFunc(disputed, func(a, b derive.Node) int { return b.Order.Compare(a.Order) })
+	for _, d := range disputed {
+		add(d.Serial)
+	}
+	for _, rule := range r.Rules(e.ID, maxReasons) {
+		add(rule)
+	}
 	for _, value := range e.Values {
 		if d, ok := r.Decision(value.SetBy.ID); ok && !value.IsLink() {
 			add(d.Serial)
 		}
-	}
-	for _, rule := range r.Rules(e.ID, maxReasons) {
-		add(rule)
 	}
 	for _, value := range e.Values {
 		if d, ok := r.Decision(value.SetBy.ID); ok {

@@ -78,3 +78,23 @@ func TestContextIsBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	expect(t, "a long rationale", hub.Why[39].Rationale, strings.Repeat("é", 4000)+"… (2000 more bytes: show "+string(hub.Why[39].ID)+")")
 	expect(t, "the reason for its property", hub.Why[39].Title, "the oldest reason")
 }
+
+func TestDisputedDecisionsAndRulesComeBeforeTheCut(t *testing.T) {
+	ann, bob := cartAndBasket(t, 0)
+	ann.decide("first", "Cart", "storage=cluster")
+	ann.decide("rule", "Cart")
+	ann.decide("paths", "Cart", "paths=src")
+	var keys []string
+	for i := range 60 {
+		keys = append(keys, fmt.Sprintf(`{"title":"key %d","mutations":[{"op":"set_prop","element":"Cart","key":"k%[1]d","value":"1"}]}`, i))
+	}
+	ann.ingest(strings.Join(keys, "\n"))
+	bob.decide("second", "Cart", "storage=pg")
+	meet(ann, bob)
+	shown := map[string]model.Standing{}
+	for _, d := range sure(ann.Context(t.Context(), app.ContextQuery{Paths: []string{"src"}})).Items[0].Why {
+		shown[d.Title] = d.Standing
+	}
+	expect(t, "how many", len(shown), 40)
+	expect(t, "the standings", []model.Standing{shown["first"], shown["second"], shown["rule"]}, []model.Standing{model.Disputed, model.Disputed, model.InForce})
+}
