@@ -50,7 +50,11 @@ func (w *writing) receipt(p *plan.Plan) answers.Receipt {
 	}
 	for _, id := range p.Open {
 		receipt.OpenBranches = append(receipt.OpenBranches, ref(id))
-		receipt.Warnings = append(receipt.Warnings, fmt.Sprintf("the branch on %s is still open: only a resolution settles it", ref(id)))
+		state := "still open"
+		if len(w.Heads(id)) < 2 {
+			state = "open again"
+		}
+		receipt.Warnings = append(receipt.Warnings, fmt.Sprintf("the branch on %s is %s: only a resolution settles it", ref(id), state))
 	}
 	if len(p.Created) > 0 {
 		names := make([]model.Name, len(p.Created))

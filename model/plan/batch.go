@@ -93,7 +93,7 @@ func Batch(world World, writer Writer, items []Item, policy model.Policy, lines 
 		}
 		all[i] = nil
 	}
-	b.Open = slices.DeleteFunc(sortedSet(b.Open), func(id model.ElementID) bool { return !b.isBranched(id) })
+	b.Open = b.openBranches()
 	return &b.Plan, nil
 }
 
