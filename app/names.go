@@ -119,8 +119,17 @@ func (w *writing) past(text string) (*plan.Past, error) {
 	if err != nil {
 		return nil, err
 	}
-	past, _ := w.world.Past(w.Brief(d.Serial).Decision.ID)
-	return &past, nil
+	return w.pastAt(d.Serial), nil
+}
+
+// pastAt is the decision that a write about an event's decision means. If that was accepted again, it is the repeat.
+func (w *writing) pastAt(serial model.Serial) *plan.Past {
+	named, _ := w.world.Past(w.Brief(serial).Decision.ID)
+	latest := plan.LatestAcceptance(w.world, &named)
+	if latest.ID != named.ID {
+		w.warnings = append(w.warnings, fmt.Sprintf("%s was accepted again as %s, so this applies to that", named.ID, latest.ID))
+	}
+	return latest
 }
 
 // Lookup says what a name resolves to. A name that is not there is no error.

@@ -91,8 +91,7 @@ func (a *App) Comment(ctx context.Context, subject, text string, o WriteOptions)
 		} else if element != "" {
 			return []plan.Item{plan.CommentOnElement(w.world, w.Root(element), text)}, nil
 		}
-		past, _ := w.world.Past(w.Brief(d.Serial).Decision.ID)
-		item, err := plan.CommentOnDecision(&past, text)
+		item, err := plan.CommentOnDecision(w.pastAt(d.Serial), text)
 		return []plan.Item{item}, err
 	})
 }
@@ -145,7 +144,6 @@ func (a *App) Accept(ctx context.Context, proposal, why string, yes bool, o Writ
 		if err != nil {
 			return nil, err
 		}
-		d = plan.LatestAcceptance(w.world, d)
 		if w.writer.Origin.Agent == "" && d.IsAccepted() && d.Standing != model.Disputed && !plan.IsUndoneAcceptance(w.world, d) {
 			w.subject = &subject{d, "", d.Event.Decision.Title, d.Standing} // someone has accepted it already
 			return nil, nil
