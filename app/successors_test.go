@@ -326,3 +326,43 @@ func TestADisputeOverASuccessorShowsOnTheElementThatItWouldClose(t *testing.T) {
 		}
 	}
 }
+
+func TestARetractionOrALinkToItselfMakesNoRing(t *testing.T) {
+	d := newDesk(t, "ann")
+	addCartAndBasket(d)
+	d.decide("supersede", "Basket", "+SUPERSEDES:Cart")
+	reopen := string(d.decide("reopen", "Basket", "-SUPERSEDES:Cart").ID)
+	d.decide("back", "Cart", "+SUPERSEDES:Basket")
+	_, err := d.Retract(t.Context(), reopen, "A slip.", plainly)
+	expect(t, "the link to end", model.RefusalOf(err).Link, "SUPERSEDES concept:Basket")
+	d.decide("end it", "Cart", "-SUPERSEDES:Basket")
+	sure(d.Retract(t.Context(), reopen, "A slip.", plainly))
+	expect(t, "the successors", [][]string{d.successors("Cart"), d.successors("Basket")}, [][]string{{"Basket"}, nil})
+	for _, link := range []string{"+SUPERSEDES:Trolley", "+SUPERSEDED_BY:Trolley"} {
+		refused(t, d.tries("self", "Trolley", link), "concept:Trolley cannot supersede itself")
+	}
+}
+
+func TestAResolutionMakesNoRingAndIsToldWhichLinkToEnd(t *testing.T) {
+	for first, want := range map[string][][]string{"yes": {{"Basket"}, nil}, "no": {nil, {"Cart"}}} {
+		for later := range 2 {
+			ann, bob := cartAndBasket(t, later)
+			ann.decide("cart wins", "Cart", "+SUPERSEDES:Basket")
+			bob.decide("basket wins", "Basket", "+SUPERSEDES:Cart")
+			meet(ann, bob)
+			settle := func(element string, set ...string) error {
+				_, err := ann.Resolve(t.Context(), app.Resolution{Element: element, Why: "So.", KeepAll: true, Set: set}, plainly)
+				return err
+			}
+			sure(0, settle("Cart", "SUPERSEDED_BY Basket="+first))
+			err := settle("Basket", "SUPERSEDED_BY Cart=yes")
+			expect(t, "the refusal", model.CodeOf(err), codes.SupersedesInRing)
+			set := []string{model.RefusalOf(err).Link + "=no"}
+			if first == "no" { // Bob's side would bring back the link that the first resolution ended
+				set = append(set, "SUPERSEDED_BY Cart=yes")
+			}
+			sure(0, settle("Basket", set...))
+			expect(t, "the successors after "+first, [][]string{ann.successors("Cart"), ann.successors("Basket")}, want)
+		}
+	}
+}

@@ -24,6 +24,7 @@ const (
 	TwoChoices       Code = "two_choices"
 	NoSuchHead       Code = "no_such_head"
 	StillDisputed    Code = "still_disputed"
+	SupersedesInRing Code = "supersedes_in_ring"
 	TeammatesSide    Code = "teammates_side"
 	SettledBranch    Code = "settled_branch"
 	SettledElsewhere Code = "settled_elsewhere"

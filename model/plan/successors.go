@@ -15,10 +15,13 @@ type supersession struct{ old, successor model.ElementID }
 
 // closeSuperseded finds the links between an element and its successor that a decision puts into effect, and checks them.
 // The decision takes authority on the target of each SUPERSEDES link. An imported record needs none, because the import
-// closes the old record by a decision of its own.
+// closes the old record by a decision of its own. Nor does a retraction, which readers pass over.
 func (b *batch) closeSuperseded(c *compiled) error {
-	after := outcome{b, c.FinalWrites()}
-	if c.verb != "" || slices.ContainsFunc(after.writes, func(w model.Write) bool { return w.Key == model.RevisionKey }) {
+	after := outcome{batch: b, writes: c.FinalWrites()}
+	if c.ownMutations == 0 {
+		after.settles = c.resolves
+	}
+	if c.verb != "" && c.verb != model.Retract || slices.ContainsFunc(after.writes, func(w model.Write) bool { return w.Key == model.RevisionKey }) {
 		return nil
 	}
 	var started []supersession
@@ -41,7 +44,7 @@ func (b *batch) closeSuperseded(c *compiled) error {
 			if after.value(w.Element, k) == "" || !after.canSupersede(w.Element) {
 				continue
 			}
-			if start(k.To, w.Element); b.element(k.To).exists {
+			if start(k.To, w.Element); b.element(k.To).exists && c.verb == "" {
 				c.Targets, c.Shapes = append(c.Targets, k.To), append(c.Shapes, k.To)
 			}
 		}
@@ -54,6 +57,8 @@ func (b *batch) closeSuperseded(c *compiled) error {
 type outcome struct {
 	*batch
 	writes []model.Write
+	// settles lists the elements whose branches it settles, if it is a resolution.
+	settles []model.ElementID
 }
 
 func (o outcome) value(element model.ElementID, k model.ValueKey) string {

@@ -57,6 +57,13 @@ func init() {
 				UI:  "take one side, or pick each disputed value with " + keys.For(keys.TakeValue),
 			}
 		},
+		codes.SupersedesInRing: func(f model.Details) Words {
+			return Words{
+				CLI: "take another side, or end one of the links, as in --set '" + f.Link + "=no'",
+				MCP: "take another side, or end one of the links: in `set`, give the key " + f.Link + " the value no",
+				UI:  "take another side, or pick no link for " + f.Link + " with " + keys.For(keys.TakeValue),
+			}
+		},
 		codes.SettledBranch: fixed(Words{
 			CLI: "open the branch again with `precedent retract`, or record the value that you want",
 			MCP: "record the value that the user wants, or ask them to retract the resolution, which opens the branch again",
