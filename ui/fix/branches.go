@@ -6,6 +6,7 @@ import (
 
 	"precedent/model"
 	"precedent/model/codes"
+	"precedent/ui/text"
 	"precedent/ui/tui/keys"
 )
 
@@ -45,9 +46,9 @@ func init() {
 		}),
 		codes.NoSuchHead: func(f model.Details) Words { return everywhere("take one of " + strings.Join(f.Candidates, ", ")) },
 		codes.StillDisputed: func(f model.Details) Words {
-			example := f.Property + "=…"
+			example := setting(f.Property, "…")
 			if f.Link != "" {
-				example = "'" + f.Link + "=no'"
+				example = setting(f.Link, "no")
 			} else if len(f.Candidates) > 0 {
 				example += ", with one of: " + strings.Join(f.Candidates, "; ")
 			}
@@ -59,7 +60,7 @@ func init() {
 		},
 		codes.SupersedesInRing: func(f model.Details) Words {
 			return Words{
-				CLI: "take another side, or end one of the links, as in --set '" + f.Link + "=no'",
+				CLI: "take another side, or end one of the links, as in --set " + setting(f.Link, "no"),
 				MCP: "take another side, or end one of the links: in `set`, give the key " + f.Link + " the value no",
 				UI:  "take another side, or pick no link for " + f.Link + " with " + keys.For(keys.TakeValue),
 			}
@@ -83,4 +84,15 @@ func init() {
 			UI:  "settle the branch by taking another side, in " + branchesTab,
 		}),
 	})
+}
+
+// setting is KEY=VALUE for a command that is offered for copying. It leaves out a key that some shell would act on.
+func setting(key, value string) string {
+	switch {
+	case !text.IsSafeInCommand(key):
+		return "'KEY=" + value + "'"
+	case strings.Contains(key, " "):
+		return "'" + key + "=" + value + "'"
+	}
+	return key + "=" + value
 }

@@ -124,3 +124,16 @@ func TestNoPackageBelowTheFrontEndsSpellsAFlagOrACommand(t *testing.T) {
 		})
 	}
 }
+
+func TestAFixNeverPutsARiskyNameIntoACommand(t *testing.T) {
+	for facts, want := range map[*model.Details]string{
+		{Property: "ttl"}:                   "--set ttl=…",
+		{Property: "$(reboot)"}:             "--set 'KEY=…'",
+		{Link: "CALLS service:Cart"}:        "--set 'CALLS service:Cart=no'",
+		{Link: "CALLS service:x';reboot;'"}: "--set 'KEY=no'",
+	} {
+		if got := fix.For(model.Refuse(codes.StillDisputed, "disputed").About(*facts)).CLI; !strings.HasSuffix(got, want) {
+			t.Errorf("the fix is %q, and should end in %q", got, want)
+		}
+	}
+}

@@ -18,16 +18,21 @@ func ShortID(id model.DecisionID) string { return fmt.Sprintf("%.10s", id) }
 // shell would act on the name, even between double quotes.
 func Argument(e answers.ElementRef) string {
 	name := e.String()
-	risky := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :._/-", r)
-	}
 	switch {
-	case strings.ContainsFunc(name, risky) || strings.HasPrefix(name, "-") || model.ParseName(name).ID() != e.ID:
+	case !IsSafeInCommand(name) || model.ParseName(name).ID() != e.ID:
 		return string(e.ID)
 	case strings.Contains(name, " "):
 		return `"` + name + `"`
 	}
 	return name
+}
+
+// IsSafeInCommand reports whether every shell leaves some text as it is between quotes, and it does not look like a flag.
+func IsSafeInCommand(s string) bool {
+	risky := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :._/-", r)
+	}
+	return !strings.ContainsFunc(s, risky) && !strings.HasPrefix(s, "-")
 }
 
 // ElementName is an element's name without its kind, or its id if no decision here has named it.
