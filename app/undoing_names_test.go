@@ -24,11 +24,12 @@ func TestANameThatWasReusedDoesNotComeBackTwice(t *testing.T) {
 			id := sure(giveUp(ctx, "Cart", "Basket", "Clearer.", plainly)).Decisions[0].ID
 			sure(ann.Rename(ctx, "Ship", "Cart", "It is free.", plainly))
 			undo := func() (err error) {
-				if verbs[1] == "revert" {
+				switch verbs[1] {
+				case "revert":
 					_, err = ann.Revert(ctx, string(id), "No.", plainly)
-				} else if verbs[1] == "retract" {
+				case "retract":
 					_, err = ann.Retract(ctx, string(id), "No.", plainly)
-				} else {
+				default:
 					_, err = ann.Resolve(ctx, app.Resolution{Element: string(model.NewElementID("concept", "Cart")), Choice: answers.Choice{Take: id}, Why: "No."}, plainly)
 				}
 				return err
@@ -41,7 +42,7 @@ func TestANameThatWasReusedDoesNotComeBackTwice(t *testing.T) {
 			refused(t, err, "the name concept:Cart", "given to another element")
 			expect(t, "the code", model.CodeOf(err), codes.NameReused)
 
-			sure(ann.Rename(ctx, string(model.RefusalOf(err).Details.Element), "Boat", "To free the name.", plainly))
+			sure(ann.Rename(ctx, string(model.RefusalOf(err).Element), "Boat", "To free the name.", plainly))
 			sure(0, undo())
 			expect(t, "the elements", ann.view().values, want)
 			expect(t, "where the name leads", sure(ann.Element(ctx, "Cart", nowadays, 0)).Name, "Cart")

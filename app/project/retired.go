@@ -31,7 +31,7 @@ func Leftovers(ctx context.Context, dir string) func(Retired) bool {
 
 // filesBeforeRemoval returns a function that lists the files which a retired pattern covers in lastCommitBefore.
 func filesBeforeRemoval(ctx context.Context, dir string) func(Retired) []string {
-	_, top, _ := folders(dir) // with no top, git lists nothing
+	_, top, _ := folders(dir)       // with no top, git lists nothing
 	known := map[Retired][]string{} // by the folder above the pattern, since neighbours are often retired together
 	return func(p Retired) []string {
 		place := model.NewPlace(p.Pattern)
