@@ -19,8 +19,7 @@ import (
 var ErrNoBranch = errors.New("no open branch")
 
 // longestChain is how many of a side's decisions are listed unless fewer are asked for. History has the rest.
-// It must not be above derive.OutlinedDecisions.
-const longestChain = 1000
+const longestChain = min(1000, derive.OutlinedDecisions)
 
 // Branches lists open branches, each Abridged.
 func (a *App) Branches(ctx context.Context, q BranchQuery) (answers.Branches, error) {

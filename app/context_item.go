@@ -108,32 +108,22 @@ func (r *reading) deadEnds(family []model.ElementID) (all []derive.Node) {
 }
 
 // chiefReasons picks among too many decisions in force: the relevant ones, the heads, the disputed ones, its rules,
-// those behind its properties, those behind the links shown, and then the newest.
+// those behind its properties, those behind the links shown, and then the newest. A dispute gets only half of the room
+// until the rules have had their turn.
 func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element, relevant []model.Serial) (serials []model.Serial) {
-	add := func(serial model.Serial) {
-		if len(serials) < maxReasons && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true).IsLive() && !r.IsStatement(serial) {
-			serials = append(serials, serial)
+	addUpTo := func(room int, more ...model.Serial) {
+		for _, serial := range more {
+			if len(serials) < room && !slices.Contains(serials, serial) && r.StandingOn(family[0], serial, true).IsLive() && !r.IsStatement(serial) {
+				serials = append(serials, serial)
+			}
 		}
 	}
-	for _, serial := range relevant {
-		add(serial)
-	}
-	for _, member := range r.rootAndBranched(family) {
-		for _, head := range r.Heads(member) {
-			add(head.Serial)
-		}
-	}
-	var disputed []derive.Node
-	for _, serial := range r.WithStanding(e.ID, func(s model.Standing) bool { return s == model.Disputed }) {
-		disputed = append(disputed, derive.Node{Serial: serial, Order: r.Brief(serial).Order()})
-	}
-	slices.SortFunc(disputed, func(a, b derive.Node) int { return b.Order.Compare(a.Order) })
-	for _, d := range disputed {
-		add(d.Serial)
-	}
-	for _, rule := range r.Rules(e.ID, maxReasons) {
-		add(rule)
-	}
+	add := func(more ...model.Serial) { addUpTo(maxReasons, more...) }
+	add(relevant...)
+	contested := r.headsAndDisputed(family, e.ID)
+	addUpTo(maxReasons/2, contested...)
+	add(r.Rules(e.ID, maxReasons)...)
+	add(contested...)
 	for _, value := range e.Values {
 		if d, ok := r.Decision(value.SetBy.ID); ok && !value.IsLink() {
 			add(d.Serial)
@@ -146,6 +136,22 @@ func (r *reading) chiefReasons(family []model.ElementID, e *answers.Element, rel
 	}
 	for _, t := range r.touches(family, 20*maxReasons) {
 		add(t.Serial)
+	}
+	return serials
+}
+
+// headsAndDisputed lists a family's heads, and then its disputed decisions, newest first.
+func (r *reading) headsAndDisputed(family []model.ElementID, root model.ElementID) (serials []model.Serial) {
+	var heads, disputed []derive.Node
+	for _, member := range r.rootAndBranched(family) {
+		heads = append(heads, r.Heads(member)...)
+	}
+	for _, serial := range r.WithStanding(root, func(s model.Standing) bool { return s == model.Disputed }) {
+		disputed = append(disputed, derive.Node{Serial: serial, Order: r.Brief(serial).Order()})
+	}
+	slices.SortFunc(disputed, func(a, b derive.Node) int { return b.Order.Compare(a.Order) })
+	for _, node := range append(heads, disputed...) {
+		serials = append(serials, node.Serial)
 	}
 	return serials
 }

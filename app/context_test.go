@@ -98,3 +98,24 @@ func TestDisputedDecisionsAndRulesComeBeforeTheCut(t *testing.T) {
 	expect(t, "how many", len(shown), 40)
 	expect(t, "the standings", []model.Standing{shown["first"], shown["second"], shown["rule"]}, []model.Standing{model.Disputed, model.Disputed, model.InForce})
 }
+
+func TestALargeDisputeLeavesRoomForTheRules(t *testing.T) {
+	ann, bob := cartAndBasket(t, 0)
+	ann.decide("rule", "Cart")
+	ann.decide("second rule", "Cart", "paths=src")
+	meet(ann, bob)
+	for value, d := range []*desk{ann, bob} {
+		var keys []string
+		for i := range 25 {
+			keys = append(keys, fmt.Sprintf(`{"title":"key %d is %d","mutations":[{"op":"set_prop","element":"Cart","key":"k%[1]d","value":"%[2]d"}]}`, i, value))
+		}
+		d.ingest(strings.Join(keys, "\n"))
+	}
+	meet(ann, bob)
+	shown := map[model.Standing][]string{}
+	for _, d := range sure(ann.Context(t.Context(), app.ContextQuery{Paths: []string{"src"}})).Items[0].Why {
+		shown[d.Standing] = append(shown[d.Standing], d.Title)
+	}
+	expect(t, "in force", shown[model.InForce], []string{"second rule", "rule"})
+	expect(t, "how many are disputed", len(shown[model.Disputed]), 38)
+}

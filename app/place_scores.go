@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"precedent/app/project"
+	"precedent/log"
 	"precedent/model"
 	"precedent/model/derive"
 )
@@ -39,11 +40,11 @@ const placeWeight = 10
 // scoreWithMoves scores the elements of a repository that govern some places in the checkout around dir.
 // That includes the elements whose files have moved there, or have yet to move from there.
 func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places []model.Place, moves project.Moves) placeScores {
-	g := newPlaceScores()
+	g, old := newPlaceScores(), project.OldFilesIn(dir)
 	g.scores, g.candidates = r.scorePlaces(repo, places)
-	r.addRetired(ctx, &g, dir, repo, places)
+	r.addRetired(ctx, &g, old, repo, places)
 	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)
-	r.followFilesThatLeft(ctx, &g, dir, repo, moves.Arrivals(places))
+	r.followFilesThatLeft(ctx, &g, old, dir, repo, moves.Arrivals(places))
 	return g
 }
 
@@ -83,7 +84,7 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 		patterns := slices.Collect(model.SplitPaths(r.PathsOf(id)))
 		var dead []project.DeadPattern
 		var followed []string
-		added := sync.OnceValue(func() map[string]derive.Written { return r.patternsAdded(id) })
+		origins := sync.OnceValue(func() PatternOrigins { return PatternOrigins{id: r.patternOrigins(id, log.Identity{})} })
 		for _, pattern := range patterns {
 			old := model.NewPlace(pattern)
 			// Listing the project's files is slow, and adds nothing for a pattern that covers the places as it is.
@@ -91,11 +92,7 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 				continue
 			}
 			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
-				d := project.DeadPattern{Pattern: pattern}
-				if w, known := added()[pattern]; known {
-					d.AddedAt = r.Brief(w.Serial).Decision.Origin().Commit
-				}
-				dead = append(dead, d)
+				dead = append(dead, origins().Dead(id, pattern))
 			}
 		}
 		if len(dead) > 0 {
@@ -117,13 +114,12 @@ func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, r
 //
 // Say that Cart governs src/cart, and src/cart/store.go becomes src/db/carts.go. Cart is still found from the new path,
 // unless another element governs src/db: then the file was handed over to that one.
-func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, dir, repo string, arrivals project.Moves) {
+func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, old *project.OldFiles, dir, repo string, arrivals project.Moves) {
 	times := map[string]int64{} // of commits, since one may have moved thousands of files
-	isBehind := project.Behind(ctx, dir)
 	for _, m := range arrivals {
 		from := []model.Place{model.NewPlace(m.From)}
 		before, candidates := r.scorePlaces(repo, from)
-		retired := r.retiredPatterns(repo, candidates, func(p project.Retired) bool { return model.Governs(p.Pattern, from) > 0 && isBehind(p) })
+		retired := r.retiredPatterns(repo, candidates, func(p project.Retired) bool { return model.Governs(p.Pattern, from) > 0 && old.Existed(ctx, p) })
 		for id := range retired {
 			before[id] = placeWeight
 		}

@@ -3,15 +3,14 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"precedent/app/answers"
 	"precedent/app/project"
 	"precedent/graph"
+	"precedent/log"
 	"precedent/model"
 	"precedent/model/codes"
 	"precedent/model/derive"
@@ -81,16 +80,20 @@ func (a *App) PatternOrigins(ctx context.Context, ids []model.ElementID) (Patter
 	return read(ctx, a, current, func(r *reading) (PatternOrigins, error) {
 		all := PatternOrigins{}
 		for _, id := range ids {
-			if all[id] != nil {
-				continue
-			}
-			all[id] = map[string]PatternOrigin{}
-			for pattern, added := range r.patternsAdded(id) {
-				all[id][pattern] = PatternOrigin{r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0), me.Owns(r.Install(added.Serial))}
+			if all[id] == nil {
+				all[id] = r.patternOrigins(id, me)
 			}
 		}
 		return all, nil
 	})
+}
+
+func (r *reading) patternOrigins(id model.ElementID, me log.Identity) map[string]PatternOrigin {
+	origins := map[string]PatternOrigin{}
+	for pattern, added := range r.patternsAdded(id) {
+		origins[pattern] = PatternOrigin{r.Brief(added.Serial).Decision.Origin(), time.Unix(added.Date, 0), me.Owns(r.Install(added.Serial))}
+	}
+	return origins
 }
 
 // patternsAdded maps each pattern that an element has ever had to the write that last added it.
@@ -243,29 +246,4 @@ func (r *reading) reasonForPaths(id model.ElementID, setBy model.Serial) (reason
 		}
 	}
 	return setBy, true
-}
-
-// deadPatternWarnings names the patterns that one decision adds and that match no file. Outside git there are none.
-func (a *App) deadPatternWarnings(ctx context.Context, recorded *answers.Recorded) (warnings []string) {
-	const most = 10
-	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, a.options.Project, "") })
-	for _, c := range recorded.Changes {
-		if c.ValueKey != model.PathsKey || a.options.Project == "" {
-			continue
-		}
-		before := slices.Collect(model.SplitPaths(c.Before))
-		for pattern := range model.SplitPaths(c.After) {
-			if len(warnings) == most || slices.Contains(before, pattern) {
-				continue
-			}
-			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
-				warning := fmt.Sprintf("the pattern %.200q matches no file", pattern)
-				if nearest := tree.Nearest(pattern); nearest != "" {
-					warning += fmt.Sprintf(": did you mean %q?", nearest)
-				}
-				warnings = append(warnings, warning)
-			}
-		}
-	}
-	return warnings
 }

@@ -90,6 +90,28 @@ func (w *writing) warnOfClosedElements(p *plan.Plan) {
 	}
 }
 
+// warnOfOppositeLinks tells someone who ends a link between an element and its successor that the link in the other
+// direction still closes the element. An import makes both.
+func (w *writing) warnOfOppositeLinks(p *plan.Plan) {
+	for _, c := range p.Changes {
+		opposite, ok := c.Opposite()
+		isEndedToo := func(other plan.Change) bool {
+			return other.Key.Key == opposite.Key.Key && w.Root(other.Element) == w.Root(opposite.Element)
+		}
+		if !ok || c.Value != "" || slices.ContainsFunc(p.Changes, isEndedToo) {
+			continue
+		}
+		old, successor := w.Root(c.Element), w.Root(opposite.Element)
+		if c.Key.NamesPredecessor() {
+			old, successor = successor, old
+		}
+		_, successors := w.StatusAndSuccessors(old)
+		if link := derive.Newest(derive.HistoryOf(w.Reader, opposite)); link.Value != "" && slices.Contains(successors, successor) {
+			w.warnings = append(w.warnings, fmt.Sprintf("%s stays superseded by %s, because %s says so too: to reopen it, take that back as well", w.ref(old), w.ref(successor), link.Decision))
+		}
+	}
+}
+
 func recorded(item plan.Planned) answers.Recorded {
 	d := &item.Event.Decision
 	r := answers.Recorded{

@@ -19,7 +19,7 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (answers.Rece
 			Advise("record the note and the decision one after the other")
 	}
 	e.Set = a.assignmentsFromTop(e.Set)
-	return a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
+	receipt, err := a.write(ctx, o, func(w *writing) ([]plan.Item, error) {
 		item := plan.Item{Note: e.Note, Propose: e.Propose}
 		if e.Propose {
 			w.review = "" // it is not the reason
@@ -45,6 +45,10 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (answers.Rece
 		item.Draft, err = w.withExactNames(draft, e.On)
 		return []plan.Item{item}, err
 	})
+	if len(receipt.Decisions) == 1 {
+		receipt.Warnings = append(receipt.Warnings, a.droppedPatternWarnings(ctx, &receipt.Decisions[0])...)
+	}
+	return receipt, err
 }
 
 // warnOfEarlierReplacement tells someone who replaces a decision that another has taken its place

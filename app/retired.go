@@ -16,7 +16,7 @@ import (
 
 // retiringRefs returns the refs for upkeep that changes an element's patterns. tree is nil outside git.
 func retiringRefs(tree *project.Tree, before, after []string) []model.Ref {
-	removed := slices.DeleteFunc(slices.Clone(before), func(pattern string) bool { return slices.Contains(after, pattern) })
+	removed := without(before, after)
 	if tree == nil || len(removed) == 0 || slices.ContainsFunc(removed, func(pattern string) bool { return !tree.IsDead(pattern) }) {
 		return nil
 	}
@@ -48,11 +48,16 @@ func (r *reading) retiredPatterns(repo string, roots []model.ElementID, counts f
 	return found
 }
 
-// addRetired adds the elements that govern some places in the checkout around dir by a retired pattern.
-func (r *reading) addRetired(ctx context.Context, g *placeScores, dir, repo string, places []model.Place) {
-	hasLeftovers := project.Leftovers(ctx, dir)
+// retiredWithFiles lists those retired patterns of some roots whose files the checkout around dir still has.
+func (r *reading) retiredWithFiles(ctx context.Context, dir, repo string, roots []model.ElementID) map[model.ElementID][]string {
+	old := project.OldFilesIn(dir)
+	return r.retiredPatterns(repo, roots, func(p project.Retired) bool { return old.Remain(ctx, p) })
+}
+
+// addRetired adds the elements that govern some places in a checkout by a retired pattern.
+func (r *reading) addRetired(ctx context.Context, g *placeScores, old *project.OldFiles, repo string, places []model.Place) {
 	g.retired = r.retiredPatterns(repo, g.candidates, func(p project.Retired) bool {
-		return model.Governs(p.Pattern, places) > 0 && (hasLeftovers(p) || p.CoversDeleted(ctx, dir, places))
+		return model.Governs(p.Pattern, places) > 0 && (old.Remain(ctx, p) || old.WereDeleted(ctx, p, places))
 	})
 	for id, patterns := range g.retired {
 		g.scores[id] = max(g.scores[id], placeWeight*model.Governs(strings.Join(patterns, "\n"), places))
@@ -66,14 +71,14 @@ func (a *App) RetiredPaths(ctx context.Context, id model.ElementID) ([]string, e
 		return nil, err
 	}
 	return read(ctx, a, current, func(r *reading) ([]string, error) {
-		return r.retiredPatterns(repo, []model.ElementID{id}, project.Leftovers(ctx, a.WorkDir()))[id], nil
+		return r.retiredWithFiles(ctx, a.WorkDir(), repo, []model.ElementID{id})[id], nil
 	})
 }
 
 // pathsHere calls visit for each element that has patterns in a repository. Those include the retired ones whose
 // files the checkout around dir still has.
 func (r *reading) pathsHere(ctx context.Context, dir, repo string, visit func(id model.ElementID, paths string)) {
-	retired := r.retiredPatterns(repo, r.WithRetiredPatterns(), project.Leftovers(ctx, dir))
+	retired := r.retiredWithFiles(ctx, dir, repo, r.WithRetiredPatterns())
 	r.Paths(func(id model.ElementID, paths string) {
 		if len(retired[id]) > 0 {
 			paths = strings.Join(slices.AppendSeq(retired[id], model.SplitPaths(paths)), "\n")

@@ -57,6 +57,12 @@ func (o Options) agent(named string, level settings.Review) string {
 	return named
 }
 
+// IsRunByAgent reports whether the environment shows that an agent started this process.
+func (a *App) IsRunByAgent(ctx context.Context) bool {
+	level, _ := a.Settings().Review(ctx) // a value that cannot be read counts as never
+	return a.options.agent("", level) != ""
+}
+
 // CheckMayChangeSettings keeps an agent that is under review from changing the review setting, the rules that it is
 // given, or the name that it writes under.
 func CheckMayChangeSettings(ctx context.Context, files settings.Files, o Options) error {

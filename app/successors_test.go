@@ -356,13 +356,39 @@ func TestAResolutionMakesNoRingAndIsToldWhichLinkToEnd(t *testing.T) {
 			}
 			sure(0, settle("Cart", "SUPERSEDED_BY Basket="+first))
 			err := settle("Basket", "SUPERSEDED_BY Cart=yes")
-			expect(t, "the refusal", model.CodeOf(err), codes.SupersedesInRing)
-			set := []string{model.RefusalOf(err).Link + "=no"}
-			if first == "no" { // Bob's side would bring back the link that the first resolution ended
-				set = append(set, "SUPERSEDED_BY Cart=yes")
+			if first == "yes" {
+				expect(t, "the refusal", model.CodeOf(err), codes.SupersedesInRing)
+				err = settle("Basket", model.RefusalOf(err).Link+"=no")
 			}
-			sure(0, settle("Basket", set...))
+			sure(0, err)
 			expect(t, "the successors after "+first, [][]string{ann.successors("Cart"), ann.successors("Basket")}, want)
 		}
+	}
+}
+
+func TestKeepingAllOnASuccessorKeepsWhatWasSettledOnTheOldElement(t *testing.T) {
+	for answer, successors := range map[string][]string{"yes": {"Basket"}, "no": nil} {
+		ann, bob := cartAndBasket(t, 0)
+		ann.decide("supersede", "Basket", "+SUPERSEDES:Cart")
+		bob.decide("cart rule", "Cart")
+		bob.decide("basket rule", "Basket")
+		meet(ann, bob)
+		sure(ann.Resolve(t.Context(), app.Resolution{Element: "Cart", Why: "Agreed.", KeepAll: true, Set: []string{"SUPERSEDED_BY Basket=" + answer}}, plainly))
+		sure(ann.Resolve(t.Context(), app.Resolution{Element: "Basket", Why: "Both fit.", KeepAll: true}, plainly))
+		expect(t, "the successors after "+answer, ann.successors("Cart"), successors)
+	}
+}
+
+func TestTakingBackOneOfTwoLinksSaysThatTheOtherStillClosesTheElement(t *testing.T) {
+	for first := range 2 {
+		d := newDesk(t, "ann")
+		addCartAndBasket(d)
+		links := []answers.Recorded{d.decide("new record", "Basket", "+SUPERSEDES:Cart"), d.decide("close", "Cart", "+SUPERSEDED_BY:Basket")}
+		other := links[1-first].ID
+		expect(t, "after one", sure(d.Retract(t.Context(), string(links[first].ID), "Wrong.", plainly)).Warnings, []string{
+			fmt.Sprintf("concept:Cart stays superseded by concept:Basket, because %s says so too: to reopen it, take that back as well", other),
+		})
+		expect(t, "after both", sure(d.Retract(t.Context(), string(other), "Wrong.", plainly)).Warnings, nil)
+		expect(t, "the successors", d.successors("Cart"), nil)
 	}
 }

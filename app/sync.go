@@ -203,7 +203,7 @@ func (a *App) keepRun(run answers.SyncRun) error {
 	if err != nil {
 		return err
 	}
-	return a.store.WriteFile(runsFile, content)
+	return a.store.WriteDisposable(runsFile, content)
 }
 
 // LastSync returns the latest sync with the present remote, or nil, and when one last succeeded.

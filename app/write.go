@@ -86,6 +86,7 @@ func (a *App) write(ctx context.Context, o WriteOptions, build func(*writing) ([
 		if err == nil {
 			if !o.Imported {
 				w.warnOfClosedElements(planned)
+				w.warnOfOppositeLinks(planned)
 			}
 			receipt = w.receipt(planned)
 		}

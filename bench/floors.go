@@ -20,7 +20,7 @@ import (
 )
 
 // floors times the work that a sync, a rebuild or doctor must do before it has built or compared anything.
-// Each piece runs alone, in this process, on all cores.
+// Each piece runs alone, in this process, on all cores, and as often as an operation does.
 func (b *bench) floors(ctx context.Context, scratch string) error {
 	store, err := log.Open(b.store)
 	if err != nil {
@@ -41,12 +41,17 @@ func (b *bench) floors(ctx context.Context, scratch string) error {
 	copyAnd := func(finish func(*os.File) error) func(*os.File) error {
 		return func(from *os.File) error { return copyFile(from, scratch, finish) }
 	}
+	const appended = "benchmark-appends"
+	defer os.Remove(store.Path(appended))
 	fmt.Println("\n| Work that cannot be left out | Time |\n|---|---|")
 	for _, floor := range []struct {
 		name string
 		work func() error
 	}{
-		{"List the segments", func() error { return b.server.list(ctx, listing.SegmentsDir) }},
+		{"List the segments and the seals", func() error {
+			return errors.Join(b.server.list(ctx, listing.SegmentsDir), b.server.list(ctx, listing.SealsDir))
+		}},
+		{"Append a line to a file, with fsyncs", func() error { return store.AppendFile(appended, make([]byte, 1<<10)) }},
 		{"Download and unpack the packs", func() error { return b.server.download(ctx, pack.Dir, unpack) }},
 		{"Download the segments", func() error {
 			return b.server.download(ctx, listing.SegmentsDir, func(content io.Reader, _ int64) error { return drain(content) })
@@ -56,12 +61,16 @@ func (b *bench) floors(ctx context.Context, scratch string) error {
 		{"Read the projection's files", func() error { return forEachFile(tables, func(table *os.File) error { return drain(table) }) }},
 		{"Copy the projection's files", func() error { return forEachFile(tables, copyAnd(func(*os.File) error { return nil })) }},
 	} {
-		flushDisks()
-		started := time.Now()
-		if err := floor.work(); err != nil {
-			return fmt.Errorf("%s: %w", floor.name, err)
+		var done runs
+		for !done.areEnough() {
+			flushDisks()
+			started := time.Now()
+			if err := floor.work(); err != nil {
+				return fmt.Errorf("%s: %w", floor.name, err)
+			}
+			done = append(done, timing{Took: time.Since(started)})
 		}
-		fmt.Printf("| %s | %s |\n", floor.name, timing{Took: time.Since(started)})
+		fmt.Printf("| %s | %s |\n", floor.name, done.median())
 	}
 	return nil
 }

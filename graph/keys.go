@@ -2,7 +2,7 @@ package graph
 
 // layoutVersion changes with any change to keys, rows or what is derived. A projection of
 // another version is rebuilt.
-const layoutVersion = 12
+const layoutVersion = 13
 
 // A key starts with the byte of its table. The tables that one stage of a catch-up writes
 // are neighbours, so that the files of a rebuild never overlap and need no compaction.

@@ -80,6 +80,12 @@ func (OSDisk) SyncDir(dir string) error {
 	return err
 }
 
+// unflushedDisk is a disk that nobody waits for.
+type unflushedDisk struct{ Disk }
+
+func (unflushedDisk) Sync(*os.File) error  { return nil }
+func (unflushedDisk) SyncDir(string) error { return nil }
+
 // IsDiskFull reports whether a write failed for lack of room. Each system has its own errors for that.
 func IsDiskFull(err error) bool {
 	return slices.ContainsFunc(diskFullErrors, func(full error) bool { return errors.Is(err, full) })

@@ -140,6 +140,15 @@ func (s *Store) WriteFile(name string, content []byte) error {
 	return writeFile(s.disk, s.Path(name), content, 0o666)
 }
 
+// WriteDisposable replaces a file that can be done without, atomically. It does not wait for the disk, so a power
+// cut may leave the file old or damaged.
+func (s *Store) WriteDisposable(name string, content []byte) error {
+	if err := MakeDir(s.disk, filepath.Dir(s.Path(name))); err != nil { // other files in it must last
+		return err
+	}
+	return writeFile(unflushedDisk{s.disk}, s.Path(name), content, 0o666)
+}
+
 // AppendFile adds to one of the store's files, durably.
 func (s *Store) AppendFile(name string, content []byte) error {
 	return appendFile(s.disk, s.Path(name), bytes.NewReader(content))

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"precedent/internal/git"
@@ -19,30 +20,53 @@ type Retired struct {
 	When   time.Time
 }
 
-// Leftovers returns a test for whether the checkout around dir still has a file that a retired pattern was for. New files
-// under the old name do not count. The test runs git only if the pattern's folder is there, and is not safe for concurrent use.
-func Leftovers(ctx context.Context, dir string) func(Retired) bool {
-	_, top, err := folders(dir)
-	isThere, filesBefore := func(file string) bool { return has(top, filepath.FromSlash(file)) }, filesBeforeRemoval(ctx, dir)
-	return func(p Retired) bool {
-		return err == nil && isThere(model.NewPlace(p.Pattern).Fixed()) && slices.ContainsFunc(filesBefore(p), isThere)
-	}
+// OldFiles tells what one checkout has, or had, of the files that retired patterns were for. It looks at nothing
+// until it is asked, and is not safe for concurrent use.
+type OldFiles struct {
+	top func() (string, error)
+	// listed is keyed by the folder above a pattern, since neighbours are often retired together.
+	listed map[Retired][]string
 }
 
-// filesBeforeRemoval returns a function that lists the files which a retired pattern covers in lastCommitBefore.
-func filesBeforeRemoval(ctx context.Context, dir string) func(Retired) []string {
-	_, top, _ := folders(dir)       // with no top, git lists nothing
-	known := map[Retired][]string{} // by the folder above the pattern, since neighbours are often retired together
-	return func(p Retired) []string {
-		place := model.NewPlace(p.Pattern)
-		p.Pattern = path.Dir(place.Fixed())
-		if _, isKnown := known[p]; !isKnown {
-			checkout := historyReader(top)
-			known[p], _ = checkout.List(ctx, "ls-tree", "-r", "-z", "--name-only", p.lastCommitBefore(ctx, checkout), "--", "./"+p.Pattern)
-			slices.Sort(known[p])
-		}
-		return slices.Collect(place.Covered(known[p]))
+// OldFilesIn returns the OldFiles of the checkout around dir.
+func OldFilesIn(dir string) *OldFiles {
+	return &OldFiles{listed: map[Retired][]string{}, top: sync.OnceValues(func() (string, error) {
+		_, top, err := folders(dir)
+		return top, err
+	})}
+}
+
+// has reports whether the checkout has a file or a folder now.
+func (o *OldFiles) has(path string) bool {
+	top, err := o.top()
+	return err == nil && has(top, filepath.FromSlash(path))
+}
+
+func (o *OldFiles) git() git.Client {
+	top, _ := o.top() // with no top, git lists nothing
+	return historyReader(top)
+}
+
+// Remain reports whether the checkout still has a file that the pattern was for. New files under the old name do not
+// count. It runs git only if the pattern's folder is there.
+func (o *OldFiles) Remain(ctx context.Context, p Retired) bool {
+	return o.has(model.NewPlace(p.Pattern).Fixed()) && slices.ContainsFunc(o.beforeRemoval(ctx, p), o.has)
+}
+
+// Existed reports whether the checkout still had the pattern's files when it parted from the one in which the pattern was retired.
+func (o *OldFiles) Existed(ctx context.Context, p Retired) bool {
+	return len(o.beforeRemoval(ctx, p)) > 0
+}
+
+// beforeRemoval lists the files that the pattern covers in lastCommitBefore.
+func (o *OldFiles) beforeRemoval(ctx context.Context, p Retired) []string {
+	place := model.NewPlace(p.Pattern)
+	p.Pattern = path.Dir(place.Fixed())
+	if _, isListed := o.listed[p]; !isListed {
+		o.listed[p], _ = o.git().List(ctx, "ls-tree", "-r", "-z", "--name-only", p.lastCommitBefore(ctx, o.git()), "--", "./"+p.Pattern)
+		slices.Sort(o.listed[p])
 	}
+	return slices.Collect(place.Covered(o.listed[p]))
 }
 
 // lastCommitBefore returns the newest commit of the checkout that came before the removal. If the clone lacks the
@@ -57,29 +81,20 @@ func (p Retired) lastCommitBefore(ctx context.Context, checkout git.Client) stri
 	return "HEAD"
 }
 
-// CoversDeleted reports whether the pattern covers one of the places that the checkout around dir had before the removal,
-// and now lacks. The change that deletes or moves some files is asked about by their old paths.
-func (p Retired) CoversDeleted(ctx context.Context, dir string, places []model.Place) bool {
+// WereDeleted reports whether the pattern covers one of the places that the checkout had before the removal, and now
+// lacks. The change that deletes or moves some files is asked about by their old paths.
+func (o *OldFiles) WereDeleted(ctx context.Context, p Retired, places []model.Place) bool {
 	const most = 100 // which keeps the command line short
-	_, top, err := folders(dir)
 	pattern := model.NewPlace(p.Pattern)
 	var deleted []string
 	for _, place := range places {
-		if len(deleted) < most && pattern.Covers(place.Path) && !has(top, filepath.FromSlash(place.Path)) {
+		if len(deleted) < most && pattern.Covers(place.Path) && !o.has(place.Path) {
 			deleted = append(deleted, ":(literal)"+place.Path)
 		}
 	}
-	if err != nil || len(deleted) == 0 {
+	if len(deleted) == 0 {
 		return false
 	}
-	checkout := historyReader(top)
-	commit, _ := checkout.Line(ctx, append([]string{"rev-list", "-1", p.lastCommitBefore(ctx, checkout), "--"}, deleted...)...)
+	commit, _ := o.git().Line(ctx, append([]string{"rev-list", "-1", p.lastCommitBefore(ctx, o.git()), "--"}, deleted...)...)
 	return commit != ""
-}
-
-// Behind returns a test for whether the checkout around dir still had a pattern's files when it parted from the one in which
-// the pattern was retired. The test is not safe for concurrent use.
-func Behind(ctx context.Context, dir string) func(Retired) bool {
-	filesBefore := filesBeforeRemoval(ctx, dir)
-	return func(p Retired) bool { return len(filesBefore(p)) > 0 }
 }

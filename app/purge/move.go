@@ -102,7 +102,7 @@ type mover struct {
 }
 
 func newMover(ctx context.Context, a *app.App, o app.Options, url string) (m *mover, err error) {
-	if os.Getenv("PRECEDENT_AGENT") != "" {
+	if a.IsRunByAgent(ctx) {
 		return nil, model.Refuse(codes.NotForAgents, "an agent may not purge decisions, or move a store to a purged log")
 	}
 	m = &mover{app: a, progress: func(stage string, done, total int64) {

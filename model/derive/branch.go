@@ -167,7 +167,7 @@ func (b *Branch) describe(s *sides) {
 		if b.isVoid(r.Node) {
 			continue
 		}
-		for i := range r.sides {
+		for i := range setBits(r.by) {
 			b.Sides[i].Decisions = append(b.Sides[i].Decisions, &r.Node)
 		}
 	}
@@ -180,6 +180,7 @@ func (b *Branch) describe(s *sides) {
 	}
 	b.compareSuccessors()
 	b.disputeEndings()
+	b.dropSettledLinks()
 }
 
 // hiding adds the ignored decisions to those that hidden hides.

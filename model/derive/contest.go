@@ -15,15 +15,23 @@ type Comparison struct {
 }
 
 // Disputes reports whether the sides set a value differently.
-func (c *Comparison) Disputes(k model.ValueKey) bool {
-	at := slices.Index(c.Keys, k)
-	return at >= 0 && c.Contests[at].Disputed
+func (c *Comparison) Disputes(k model.ValueKey) bool { return c.on(k).Disputed }
+
+// on returns the contest over a value. It has no sides if none touched the value.
+func (c *Comparison) on(k model.ValueKey) Contest {
+	if at := slices.Index(c.Keys, k); at >= 0 {
+		return c.Contests[at]
+	}
+	return Contest{}
+}
+
+func (c *Comparison) remove(at int) {
+	c.Keys, c.Contests = slices.Delete(c.Keys, at, at+1), slices.Delete(c.Contests, at, at+1)
 }
 
 // IsResultOfASide reports whether the decision with this id set the final value of k on some side.
 func (c *Comparison) IsResultOfASide(id model.DecisionID, k model.ValueKey) bool {
-	at := slices.Index(c.Keys, k)
-	return at >= 0 && slices.ContainsFunc(c.Contests[at].Sides.Changed(), func(side SideResult) bool { return side.By == id })
+	return slices.ContainsFunc(c.on(k).Sides.Changed(), func(side SideResult) bool { return side.By == id })
 }
 
 // Contest is one value across the sides of a branch.
@@ -79,8 +87,8 @@ func (b *Branch) contestOver(history History, set []bool) (c Contest) {
 			c.Before = w.Value
 			break
 		}
-		for i := int(by.TrailingZeroBits()); i < by.BitLen(); i++ {
-			if by.Bit(i) == 1 && !set[i] {
+		for i := range setBits(by) {
+			if !set[i] {
 				set[i], results = true, append(results, SideResult{i, SideValue{w.Value, w.Decision}})
 			}
 		}

@@ -78,7 +78,7 @@ func (b *Branch) outlineOf(side *Side) SideOutline {
 // sidesHolding lists the numbers of the sides whose Decisions include this one.
 func (b *Branch) sidesHolding(id model.DecisionID) []int {
 	if r := b.sides.seen[id]; r != nil && b.sides.isInSide(r) && !b.isVoid(r.Node) {
-		return slices.Collect(r.sides)
+		return slices.Collect(setBits(r.by))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 
@@ -31,11 +32,13 @@ type reached struct {
 	queued bool
 }
 
-// sides yields the number of each head that reaches the decision.
-func (r *reached) sides(yield func(int) bool) {
-	for i := int(r.by.TrailingZeroBits()); i < r.by.BitLen(); i++ {
-		if r.by.Bit(i) == 1 && !yield(i) {
-			return
+// setBits yields the number of each bit that is set, and so of each side in a set of sides.
+func setBits(n *big.Int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := int(n.TrailingZeroBits()); i < n.BitLen(); i++ {
+			if n.Bit(i) == 1 && !yield(i) {
+				return
+			}
 		}
 	}
 }

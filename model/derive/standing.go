@@ -59,8 +59,6 @@ type assessor struct {
 	imposed map[model.DecisionID]model.Standing
 	// familyStandings are the reasons, if any, why decisions on the family are not in force.
 	familyStandings []familyStanding
-	// open holds the sides of the family's open branches.
-	open []*sides
 	Assessment
 }
 
@@ -242,9 +240,9 @@ func (a *assessor) readHeads(e *Entity) {
 	if branch == nil {
 		return
 	}
-	a.Branches[e.ID()], a.open = branch, append(a.open, branch.sides)
-	if at := slices.Index(branch.Keys, model.PathsKey); at >= 0 && branch.Contests[at].Disputed {
-		for _, side := range branch.Contests[at].Sides.All() {
+	a.Branches[e.ID()] = branch
+	if paths := branch.on(model.PathsKey); paths.Disputed {
+		for _, side := range paths.Sides.All() {
 			a.DisputedPaths = append(a.DisputedPaths, side.Value)
 		}
 	}
@@ -285,7 +283,7 @@ func (a *assessor) standing(e *evidence) model.Standing {
 	}
 	standing := a.standingByValues(e)
 	for _, f := range a.familyStandings {
-		if standing != model.Replaced && f.appliesTo(e, a.open) {
+		if standing != model.Replaced && f.appliesTo(e, a.Branches) {
 			standing = f.standing
 		}
 	}

@@ -21,13 +21,16 @@ type familyStanding struct {
 // appliesTo reports whether a decision gets this standing. A closing ends the decisions before it, and those on another
 // side of an open or settled branch, whatever their clocks. It spares a decision that closes an existing element, which
 // stays in force as the reason. It never spares an imported record.
-func (f familyStanding) appliesTo(e *evidence, open []*sides) bool {
+func (f familyStanding) appliesTo(e *evidence, open map[model.ElementID]*Branch) bool {
 	since := e.order.Compare(f.at)
 	if f.standing == model.Proposed {
 		return since >= 0 || e.record
 	}
 	apart := func(s *sides) bool { return s.areApart(f.by, e.id) }
-	ends := since < 0 || slices.ContainsFunc(f.settled, apart) || slices.ContainsFunc(open, apart)
+	ends := since < 0 || slices.ContainsFunc(f.settled, apart)
+	for _, b := range open {
+		ends = ends || apart(b.sides)
+	}
 	return ends && !e.closes || since == 0 && f.fromTheStart || e.record
 }
 

@@ -42,19 +42,22 @@ func incomingLinks(log Log, elements []model.ElementID) iter.Seq[incomingLink] {
 // pending has the statuses that it is about to get, newest first.
 func CanSupersede(log Log, id model.ElementID, pending ...string) bool {
 	for _, status := range pending {
-		if !model.Retires(status) {
-			return letsSupersede(status)
+		if lets, decides := letsSupersede(status); decides {
+			return lets
 		}
 	}
 	for w := range HistoryOf(log, model.Write{Element: id, Key: model.StatusKey}) {
-		if !model.Retires(w.Value) {
-			return letsSupersede(w.Value)
+		if lets, decides := letsSupersede(w.Value); decides {
+			return lets
 		}
 	}
 	return true
 }
 
-func letsSupersede(status string) bool { return model.StatusStanding(status) == model.InForce }
+// letsSupersede reports whether a status puts an element's SUPERSEDES links into effect. One that retires it does not decide that.
+func letsSupersede(status string) (lets, decides bool) {
+	return model.StatusStanding(status) == model.InForce, !model.Retires(status)
+}
 
 // inEffect takes the writes to a SUPERSEDES link and to its element's status, newest first. It returns the link's
 // history as if it existed only while CanSupersede was true.
@@ -73,8 +76,8 @@ func inEffect(links, statuses []Written) (history []Written) {
 		}
 		if last := len(statuses) - 1; !writesLink || last >= 0 && statuses[last].Order == w.Order {
 			w, statuses = statuses[last], statuses[:last]
-			if !model.Retires(w.Value) {
-				allowed = letsSupersede(w.Value)
+			if lets, decides := letsSupersede(w.Value); decides {
+				allowed = lets
 			}
 		}
 		if w.Value = ""; allowed {
@@ -141,7 +144,7 @@ func (b *Branch) compareSuccessors() {
 		}
 		k := model.ValueKey{Key: model.SupersededBy, To: link.successor.ID()}
 		if at := slices.Index(b.Keys, k); at >= 0 {
-			b.Keys, b.Contests = slices.Delete(b.Keys, at, at+1), slices.Delete(b.Contests, at, at+1)
+			b.remove(at)
 		}
 		writes = slices.AppendSeq(writes, b.Entity.Writes(b.log, k))
 		slices.SortStableFunc(writes, func(x, y Written) int { return y.Order.Compare(x.Order) })
@@ -149,6 +152,18 @@ func (b *Branch) compareSuccessors() {
 			writes[i].Authority = true // an earlier resolution here has none on the successor, and still gives the value before
 		}
 		b.add(k, b.contestOver(slices.Values(writes), make([]bool, len(b.Sides))))
+	}
+}
+
+// dropSettledLinks takes out each SUPERSEDES link of the entity that has been settled on its target since the sides set it.
+// Keeping the changes of all sides would otherwise undo that resolution.
+func (b *Branch) dropSettledLinks() {
+	for i, k := range slices.Backward(b.Keys) {
+		if c := &b.Contests[i]; k.NamesPredecessor() && !c.Disputed && c.Current != c.AgreedValue() {
+			if last := Newest(b.Entity.Writes(b.log, k)); last.Decision != "" && !last.Authority && !b.sides.contains(last.Decision) {
+				b.remove(i)
+			}
+		}
 	}
 }
 
@@ -178,7 +193,7 @@ func (c *Comparison) DisputesSuperseding(log Log, successor *Entity, family []mo
 	if !isLinked || !c.Disputes(model.StatusKey) {
 		return false
 	}
-	status, answers := &c.Contests[slices.Index(c.Keys, model.StatusKey)], map[bool]bool{}
+	status, answers := c.on(model.StatusKey), map[bool]bool{}
 	for _, side := range status.Sides.Setters() {
 		answers[CanSupersede(log, successor.ID(), side.Value, status.Before)] = true
 	}

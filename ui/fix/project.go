@@ -11,7 +11,7 @@ func init() {
 			UI:  "set the remote in the Sync tab, which offers the team's",
 		}),
 		codes.RemoteChanged: command("`precedent join` moves to the new remote, and `precedent join URL` with the present one stays there"),
-		codes.NoTeamRemote:  command("`precedent join --git --save` shares decisions through this git repository, and `precedent join URL --save` through a bucket or a folder"),
+		codes.NoTeamRemote:  command("if a teammate has set one up, `git pull` brings that file; if not, `precedent join --git --save` shares decisions through this git repository, and `precedent join URL --save` through a bucket or a folder"),
 		codes.NoGitRemote:   command("`git remote -v` lists the names; `precedent join --git URL` takes an address instead"),
 		codes.ForkedOrigin: command("in a fork, run `precedent join --git upstream`, or give the shared repository's address in place of upstream; " +
 			"if the repository was renamed, run `precedent join --git --save`"),

@@ -77,7 +77,7 @@ func NoSuchCommand(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	advice := fmt.Sprintf("`%s --help` lists the commands", cmd.CommandPath())
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+	if near := slices.Compact(cmd.SuggestionsFor(args[0])); len(near) > 0 {
 		advice = fmt.Sprintf("did you mean %s? %s", strings.Join(near, " or "), advice)
 	}
 	return model.Refuse(codes.Usage, "%s has no command %q", cmd.CommandPath(), args[0]).Advise(advice)
