@@ -95,9 +95,7 @@ func (r *reading) element(family []model.ElementID, maxLinks int) answers.Elemen
 	for _, id := range successors {
 		e.SupersededBy = append(e.SupersededBy, r.ref(id))
 	}
-	for _, id := range r.DisputedSuccessors(e.ID) {
-		e.DisputedSuccessors = append(e.DisputedSuccessors, r.ref(id))
-	}
+	e.DisputedSuccessors = r.disputedSuccessors(e.ID)
 	disputed := map[model.ValueKey]bool{}
 	for _, member := range e.Branches {
 		branch := r.Outline(member.ID)
@@ -168,6 +166,13 @@ func (r *reading) link(id model.ElementID, dir answers.Direction, kind string, n
 // isNotInEffect reports whether an element's links of some kind do not do what they say.
 func (r *reading) isNotInEffect(from model.ElementID, kind string) bool {
 	return kind == model.Supersedes && !derive.CanSupersede(r.Reader, from)
+}
+
+func (r *reading) disputedSuccessors(root model.ElementID) (successors []answers.ElementRef) {
+	for _, id := range r.DisputedSuccessors(root) {
+		successors = append(successors, r.ref(id))
+	}
+	return successors
 }
 
 // RecordKind is the kind of the element that an imported record becomes.

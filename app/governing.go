@@ -19,17 +19,33 @@ func (a *App) Governors(ctx context.Context) ([]answers.Governor, error) {
 		return nil, err
 	}
 	return read(ctx, a, current, func(r *reading) (all []answers.Governor, _ error) {
-		disputed := map[model.ElementID]bool{}
-		for id := range r.Branched() {
-			if branch := r.Outline(id); branch != nil && slices.ContainsFunc(branch.Contests, func(c derive.Contest) bool { return c.Disputed }) {
-				disputed[r.Root(id)] = true
-			}
-		}
+		disputed := r.disputedRoots()
 		r.pathsHere(ctx, a.WorkDir(), repo, func(id model.ElementID, paths string) {
-			all = append(all, answers.Governor{ID: id, Paths: paths, Closed: r.notInForce(id) != "", Disputed: disputed[id]})
+			all = append(all, answers.Governor{ID: id, Paths: paths, Closed: r.notInForce(id) != "" && !disputed[id], Disputed: disputed[id]})
 		})
 		return all, nil
 	})
+}
+
+// disputedRoots is the set of roots of which an open branch disputes a value, or whether they are superseded.
+func (r *reading) disputedRoots() map[model.ElementID]bool {
+	disputed := map[model.ElementID]bool{}
+	for id := range r.Branched() {
+		branch := r.Outline(id)
+		if branch == nil || !slices.ContainsFunc(branch.Contests, func(c derive.Contest) bool { return c.Disputed }) {
+			continue
+		}
+		disputed[r.Root(id)] = true
+		if !branch.Disputes(model.StatusKey) && !slices.ContainsFunc(branch.Keys, model.ValueKey.NamesPredecessor) {
+			continue // which saves reading all its values
+		}
+		for k := range r.Current(id) {
+			if k.NamesPredecessor() && len(r.DisputedSuccessors(r.Root(k.To))) > 0 {
+				disputed[r.Root(k.To)] = true
+			}
+		}
+	}
+	return disputed
 }
 
 // RecentMoves lists the files that recent commits moved, in the checkout around dir.
@@ -139,6 +155,6 @@ func (r *reading) elementBrief(root model.ElementID) answers.ElementBrief {
 	comments := r.CommentsOn(family)
 	return answers.ElementBrief{
 		ElementRef: r.ref(root), Paths: r.PathsOf(root), Branched: len(r.branchedMembers(family)) > 0, NotInForce: r.notInForce(root),
-		Comments: r.remarks(comments[max(len(comments)-listedComments, 0):]),
+		DisputedSuccessors: r.disputedSuccessors(root), Comments: r.remarks(comments[max(len(comments)-listedComments, 0):]),
 	}
 }

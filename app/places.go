@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"precedent/app/answers"
@@ -38,16 +39,17 @@ func (a *App) movesFor(ctx context.Context, dir string, places []model.Place) pr
 	return a.RecentMoves(ctx, dir)
 }
 
-// Paths lists the elements in force that have paths in this repository, by name. A retired pattern is among
-// those while the user's checkout still has its files.
+// Paths lists the elements that have paths in this repository, and are in force or disputed, by name. A retired pattern
+// is among those while the user's checkout still has its files.
 func (a *App) Paths(ctx context.Context) ([]answers.ElementPaths, error) {
 	repo, err := a.repoForReading(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return read(ctx, a, current, func(r *reading) (all []answers.ElementPaths, _ error) {
+		disputed := sync.OnceValue(r.disputedRoots)
 		r.pathsHere(ctx, a.WorkDir(), repo, func(id model.ElementID, paths string) {
-			if r.notInForce(id) == "" {
+			if r.notInForce(id) == "" || disputed()[id] {
 				all = append(all, answers.ElementPaths{ElementRef: r.ref(id), Paths: slices.Collect(model.SplitPaths(paths))})
 			}
 		})
@@ -176,7 +178,9 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 			tree, _ = project.ReadTree(ctx, a.options.Project, "") // outside git there is none
 		}
 	}
-	return a.recordDerived(ctx, typed, o, func(w *writing) (items []plan.Item, err error) {
+	var changes []answers.Change // one for each item
+	receipt, err := a.recordDerived(ctx, typed, o, func(w *writing) (items []plan.Item, err error) {
+		changes = nil
 		for _, edit := range edits {
 			family, err := w.family(edit.Element)
 			if err != nil {
@@ -193,12 +197,19 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 			} else if slices.Equal(before, after) {
 				continue
 			}
-			item := plan.SetPaths(w.world, e.ID, strings.Join(after, ","))
+			change := plan.Change{Write: model.Write{Element: e.ID, Key: model.PathsKey, Value: strings.Join(after, ",")}, Before: strings.Join(before, ",")}
+			item := plan.SetPaths(w.world, e.ID, change.Value)
 			item.Refs = retiringRefs(tree, before, after)
-			items = append(items, item)
+			items, changes = append(items, item), append(changes, w.change(change))
 		}
 		return items, nil
 	})
+	for i := range receipt.Decisions {
+		if d := &receipt.Decisions[i]; d.Changes == nil { // a receipt for several decisions has none of its own
+			d.Changes = changes[i : i+1]
+		}
+	}
+	return receipt, err
 }
 
 // patternsFromTop applies project.FromTop to lists of patterns. A pattern that the element has stays as it is, so that

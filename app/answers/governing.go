@@ -7,7 +7,8 @@ type Governor struct {
 	ID model.ElementID
 	// Paths is the list of patterns, as it is stored.
 	Paths string
-	// Closed is set if the element is not in force. Disputed is set if one of its open branches disputes a value.
+	// Disputed is set if an open branch disputes one of the element's values, or whether it is superseded.
+	// Closed is set if it is neither in force nor disputed.
 	Closed, Disputed bool
 }
 
@@ -27,5 +28,7 @@ type ElementBrief struct {
 	Branched bool
 	// NotInForce is the status that keeps its decisions from being in force, or "".
 	NotInForce string
-	Comments   []Remark
+	// DisputedSuccessors is as in Element.
+	DisputedSuccessors []ElementRef
+	Comments           []Remark
 }

@@ -106,8 +106,22 @@ func TestSuggestedPatternsAreAcceptedEditedOrSkipped(t *testing.T) {
 	s := repo.open(ada, nil).press("6").shows("press S for suggestions").press("S").shows("+ src/cart/cart.go", "1 file: its text names", "1 of 4")
 	s.press("e<ctrl+u>src/{<enter>").shows("is not a pattern").press("<backspace>cart<enter>").shows("+ src/cart ")
 	ada.holds("Basket", "")
-	s.press("<enter>xA").shows("Accept them all?").press("<enter>").shows("No suggestions").press("<esc>").shows("3 of 4 governed")
+	s.press("<enter>xA").shows("Accept them all?", "service:Site", "paths  src/web/cart.html,src/web/shop.html").press("<enter>").shows("No suggestions").press("<esc>").shows("3 of 4 governed")
 	ada.holds("Basket", "paths=src/cart")
 	ada.holds("Post", "")
 	ada.holds("Site", "paths=src/web/cart.html,src/web/shop.html")
+}
+
+func TestFilesAreDisputedWhileTheirElementsSuccessorIs(t *testing.T) {
+	repo, _ := shop(t)
+	team := newTeam(t, today)
+	ada := team.join("Ada").set("Keep carts in Redis", "service:Cart", "paths=src/cart").
+		record(app.Entry{Title: "Have baskets", On: "service:Basket", Set: []string{"status=proposed"}, Link: []string{"SUPERSEDES:Cart"}}).sync()
+	openStore(t, ada.App, 80, 24).press("3<enter>").shows("proposed by its element's status").press("2v").shows("SUPERSEDES (not in effect)▶")
+	team.join("Bo").sync().set("Drop them", "Basket", "status=withdrawn").sync()
+	ada.set("Build them", "Basket", "status=accepted", "owner=ada").set("Start now", "Basket", "status=accepted").sync()
+	repo.open(ada, new(model.NewPlace("src/cart/cart.go"))).shows("! disputed", "whether Basket supersedes it")
+	if governing := must(ada.Paths(t.Context()))(t); len(governing) != 1 {
+		t.Errorf("the elements that govern files are %v, want Cart", governing)
+	}
 }

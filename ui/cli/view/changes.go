@@ -29,7 +29,7 @@ func changeRow(c answers.Change) row {
 	sign, what := yellow.of("~"), line{plain(c.Before), dim.of(" → "), bold.of(c.After)}
 	switch {
 	case c.Before == c.After:
-		sign, what = dim.of("="), line{value(c.Slot, c.After), dim.of(" (as before)")}
+		sign, what = dim.of("="), line{value(c.Slot, c.After), dim.of(" (unchanged)")}
 	case c.Before == "":
 		sign, what = green.of("+"), line{bold.of(c.After)}
 	case c.After == "":

@@ -57,7 +57,11 @@ func newPreview(f *Form, entry app.Entry, policy model.Policy) view.View {
 
 func (p preview) describe(t *view.Text, f *forecast, width int) {
 	receipt, d := &f.receipt, &f.receipt.Decisions[0]
-	t.Add(draw.Bold.Text(d.Title).Wrap(width)...)
+	title := d.Title
+	if d.Verb == model.Comment { // its own names the subject by id
+		title = p.form.spec.Title
+	}
+	t.Add(draw.Bold.Text(title).Wrap(width)...)
 	warnings := slices.Clone(receipt.Warnings)
 	for _, e := range receipt.NewElements {
 		if len(e.Similar) > 0 {

@@ -17,7 +17,7 @@ import (
 // The widths of the parts of a column. A wire is the lines and the arrow between two layers, without the link's kind.
 const (
 	maxName = 24
-	maxKind = 14
+	maxKind = 26 // which a SUPERSEDES link needs, to say that it is not in effect
 	wire    = 4
 )
 

@@ -38,6 +38,9 @@ func Decision(t *view.Text, d *answers.DecisionPage, width int) {
 	if d.Original {
 		t.Add(Warning("These are the original words, from before it was amended.", width)...)
 	}
+	if d.Standing == model.Proposed && !d.Proposal {
+		t.Add(draw.Dim.Text("It is proposed by its element's status. To decide on it, set that status to accepted or rejected.").Wrap(width)...)
+	}
 	t.Add(Updates(&d.Updates, width)...)
 	if by := d.ReplacedBy; by != nil {
 		t.Link(view.Selection{Decision: by.ID}, draw.Dotted(draw.Warn.Text("replaced by ").Add(draw.Plain, by.Title), Byline(*by)).Wrap(width)...)
@@ -83,9 +86,11 @@ func changesByElement(t *view.Text, title string, d *answers.DecisionPage, width
 		t.Section(title)
 	}
 	for _, s := range d.Standings {
-		standing := Standing(s.Standing)
+		var standing draw.Line
 		if s.Standing == model.Note && d.Standing != model.Note {
 			standing = draw.Dim.Text("mention")
+		} else if s.Standing != d.Standing { // a bare standing would read as the element's own
+			standing = draw.Dim.Text("the decision is ").Join(Standing(s.Standing)).Add(draw.Dim, " here")
 		}
 		t.Link(view.Selection{Element: s.ElementRef}, draw.Dotted(Element(s.ElementRef, draw.Bold), standing))
 		var own []answers.Change
@@ -185,7 +190,7 @@ func change(c answers.Change) (sign, what draw.Line) {
 	case c.Before == c.After && c.After == "":
 		return draw.Dim.Text("= "), draw.Dim.Text(after + " stays unlinked")
 	case c.Before == c.After:
-		return draw.Dim.Text("= "), draw.Plain.Text(after).Add(draw.Dim, " (as before)")
+		return draw.Dim.Text("= "), draw.Plain.Text(after).Add(draw.Dim, " (unchanged)")
 	case c.Before == "":
 		return draw.Good.Text("+ "), draw.Good.Text(after)
 	case c.After == "" && c.Decision != nil:

@@ -127,7 +127,7 @@ func (g *Governing) DrawPanel(c draw.Canvas, focused bool) {
 func (g *Governing) build(t *view.Text, width int) {
 	found := &g.query.Value
 	for _, e := range found.Elements {
-		state := draw.Warn.Text(e.NotInForce)
+		state := Fate(&answers.Element{NotInForce: e.NotInForce, DisputedSuccessors: e.DisputedSuccessors})
 		if e.Branched {
 			state = draw.Dotted((draw.Warn | draw.Bold).Text("! branched"), state)
 		}
