@@ -139,7 +139,7 @@ func (s *Scorer) promoteSuccessors(candidates []candidate) {
 	}
 }
 
-// The least evidence for a strong match, and for a weak one. docs/search.md says how they were chosen.
+// The least evidence for a strong match, and for a weak one. docs/accuracy.md says how they were chosen.
 const (
 	StrongEvidence = 1.8
 	WeakEvidence   = 1.6
