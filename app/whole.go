@@ -68,11 +68,14 @@ func (g Whole) EachDecision(visit func(*answers.ExportedDecision) error) error {
 	return g.r.eachDecision(visit)
 }
 
-// EachDecisionByDate visits every decision, the oldest first.
+// EachDecisionByDate visits every decision, the oldest first. Each comes with its effect.
 func (g Whole) EachDecisionByDate(visit func(*answers.ExportedDecision) error) error {
 	all := g.r.Timeline(model.Query{}, 0, 0).Decisions
 	slices.Reverse(all)
-	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) answers.ExportedDecision { return r.exported(*m) }, oneByOne(visit))
+	return eachRun(g.r, all, graph.Light, func(r *reading, m *graph.Match) answers.ExportedDecision {
+		d := r.decisionWithElements(*m)
+		return answers.ExportedDecision{Decision: d, Effect: new(r.effectOf(&d))}
+	}, oneByOne(visit))
 }
 
 // EachElement visits every element, by kind and name, with its history, oldest first.
@@ -102,7 +105,7 @@ func (r *reading) eachDecision(visit func(*answers.ExportedDecision) error) erro
 // exported works out an effect only for the few decisions that need one, since that takes further reads.
 func (r *reading) exported(m graph.Match) answers.ExportedDecision {
 	d := answers.ExportedDecision{Decision: r.decisionWithElements(m)}
-	if d.Proposal || d.Standing == model.Disputed {
+	if d.HasHiddenEffect() {
 		d.Effect = new(r.effectOf(&d.Decision))
 	}
 	return d

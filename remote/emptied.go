@@ -10,7 +10,7 @@ import (
 // the purge, that looks like a remote which has lost its data. A sync cannot tell the two apart, so it
 // uploads nothing. Only a repair, which a person asks for, fills the remote again.
 var errEmptied error = model.Refuse(codes.RemoteEmptied,
-	"the history that this store had synced is gone from the remote, and was not uploaded again: it may have been deleted after a purge")
+	"the history that this store had synced is gone from the remote, and was not uploaded again: it may have been deleted after a purge or a move, or by a mirror push with git")
 
 // checkNotEmptied refuses a bucket that has no segment left of any shard that the store has pushed or pulled there.
 func checkNotEmptied(known cursors, listed map[model.InstallID]*listing.Shard) (err error) {

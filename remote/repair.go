@@ -153,7 +153,7 @@ func (r Replica) repairBucket(ctx context.Context, repairs *Repairs, report *Rep
 		return a.repairAll(ctx, func(f finding) {
 			mutex.Lock()
 			defer mutex.Unlock()
-			repairs.Done = append(repairs.Done, fmt.Sprintf("mended %s: %v", f.key, f.fault))
+			repairs.Done = append(repairs.Done, fmt.Sprintf("mended %s, which had this fault: %v", f.key, f.fault))
 		})
 	})
 	slices.Sort(repairs.Done)

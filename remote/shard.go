@@ -87,6 +87,9 @@ func (s *shardSync) syncOnce(ctx context.Context, clock int64) error {
 	if len(packs) == 0 {
 		var err error
 		if start, err = s.startingPoint(ctx); err != nil {
+			if errors.Is(err, errEmptied) {
+				s.noteBucketEnd(start)
+			}
 			return err
 		}
 	}

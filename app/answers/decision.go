@@ -103,9 +103,12 @@ type Effect struct {
 // ExportedDecision is a decision in an export.
 type ExportedDecision struct {
 	Decision
-	// Effect is given for a proposal and for a disputed decision, whose values the elements do not show.
+	// Effect is given at least where HasHiddenEffect holds.
 	Effect *Effect `json:"effect,omitempty"`
 }
+
+// HasHiddenEffect reports whether the elements do not show the decision's values, because it is a proposal or disputed.
+func (d *Decision) HasHiddenEffect() bool { return d.Proposal || d.Standing == model.Disputed }
 
 // DecisionPage is a decision shown on its own.
 type DecisionPage struct {

@@ -10,7 +10,7 @@ import (
 )
 
 // passagesVersion changes with any change to passagesOf, or when stored vectors cannot be trusted. All vectors are then made again.
-const passagesVersion = 2
+const passagesVersion = 3
 
 // The start of a record says what it is about. In trials, more passages than these made the ranking worse,
 // since a long record then has one that is a little like any question.

@@ -217,7 +217,7 @@ func (b *batch) addWrite(c *compiled, w model.Write) {
 		if id, ok := w.Key.StateOf(); ok {
 			c.summary = append(c.summary, string(id)+" is "+string(cmp.Or(model.StateStanding(w.Value), "restated")))
 		} else {
-			c.summary = append(c.summary, "set "+from.String()+"."+w.Key.Key)
+			c.summarizeProp(from, w.Key.Key, w.Value)
 		}
 		return
 	}
@@ -281,4 +281,13 @@ func (c *compiled) upsert(m model.Mutation) {
 	c.Shapes = append(c.Shapes, m.Element)
 	c.spelled[m.Element] = name
 	c.called[bare] = append(c.called[bare], name)
+}
+
+// summarizeProp adds a write to a property to the decision's summary.
+func (c *compiled) summarizeProp(element model.Name, key, value string) {
+	verb := "set "
+	if value == "" {
+		verb = "unset "
+	}
+	c.summary = append(c.summary, verb+element.String()+"."+key)
 }

@@ -29,7 +29,7 @@ func (b *batch) addMutation(c *compiled, m *model.DraftMutation) error {
 		c.use(id, name)
 		c.Mutations = append(c.Mutations, model.Mutation{Op: model.SetProp, Element: id, Key: key, Value: strings.TrimSpace(string(m.Value))})
 		c.Targets = append(c.Targets, id)
-		c.summary = append(c.summary, "set "+name.Shown().String()+"."+key)
+		c.summarizeProp(name.Shown(), key, strings.TrimSpace(string(m.Value)))
 		return err
 	default:
 		return b.addLink(c, m)

@@ -31,6 +31,9 @@ const commonUses = 10
 // longestPhrase bounds the words of a phrase, and so the work at each word of a text.
 const longestPhrase = 24
 
+// The bounds, in letters, of a phrase that is found however it is spaced. A shorter one would be found by chance.
+const shortestUnspaced, longestUnspaced = 7, 40
+
 // A phrase is some words of a purged decision.
 type phrase struct {
 	text  string
@@ -72,6 +75,10 @@ type phrases struct {
 	steps map[step]int
 	// nodes has the phrase that ends at each node, or nil. Node 0 is the root.
 	nodes []*phrase
+	// unspaced has the names and numbers among them by their letters alone, so that "07700 900123" finds "07700900123".
+	// unspacedCounts says which numbers of letters occur there.
+	unspaced       map[letters][]*phrase
+	unspacedCounts [longestUnspaced + 1]bool
 	// credentials are removed byte for byte, also from inside a word.
 	credentials []string
 	scratch     []word
@@ -82,7 +89,9 @@ type step struct {
 	word uint64
 }
 
-func newPhrases() phrases { return phrases{steps: map[step]int{}, nodes: []*phrase{nil}} }
+func newPhrases() phrases {
+	return phrases{steps: map[step]int{}, nodes: []*phrase{nil}, unspaced: map[letters][]*phrase{}}
+}
 
 // add adds a text as one phrase, or as several if it is long.
 func (s *phrases) add(text string, like phrase) { s.addWords(text, appendWords(nil, text), like) }
@@ -106,27 +115,66 @@ func (s *phrases) addWords(text string, words []word, like phrase) {
 		p := s.nodes[node]
 		p.reach, p.since, p.notable = max(p.reach, like.reach), min(p.since, like.since), p.notable || like.notable
 		p.gone = p.gone || like.gone
+		if p.reach == always || p.notable && p.reach >= unlessCommon {
+			s.addUnspaced(p, part)
+		}
+	}
+}
+
+func (s *phrases) addUnspaced(p *phrase, words []word) {
+	all := noLetters
+	for _, w := range words {
+		all = all.followedBy(w.letters)
+	}
+	if all.count >= shortestUnspaced && all.count <= longestUnspaced && !slices.Contains(s.unspaced[all], p) {
+		s.unspaced[all], s.unspacedCounts[all.count] = append(s.unspaced[all], p), true
 	}
 }
 
 // A span is text[start:end].
 type span struct{ start, end int }
 
-// in yields each phrase that is in the text, with its place. The caller must not call it again meanwhile.
+// in yields each phrase that is in the text, with its place, and perhaps twice. The caller must not call it again meanwhile.
 func (s *phrases) in(text string) iter.Seq2[*phrase, span] {
 	return func(yield func(*phrase, span) bool) {
 		s.scratch = appendWords(s.scratch[:0], text)
-		for i, first := range s.scratch {
-			node := 0
-			for _, w := range s.scratch[i:] {
-				if node = s.steps[step{node, w.hash}]; node == 0 {
-					break
-				} else if p := s.nodes[node]; p != nil && !yield(p, span{first.start, w.end}) {
-					return
-				}
+		for i := range s.scratch {
+			if !s.startingWith(s.scratch[i:], yield) || !s.unspacedStartingWith(s.scratch[i:], yield) {
+				return
 			}
 		}
 	}
+}
+
+// startingWith yields the phrases that are the first few of some words. It returns false if yield does.
+func (s *phrases) startingWith(words []word, yield func(*phrase, span) bool) bool {
+	node := 0
+	for _, w := range words {
+		if node = s.steps[step{node, w.hash}]; node == 0 {
+			break
+		} else if p := s.nodes[node]; p != nil && !yield(p, span{words[0].start, w.end}) {
+			return false
+		}
+	}
+	return true
+}
+
+// unspacedStartingWith is startingWith for the phrases that only need the same letters.
+func (s *phrases) unspacedStartingWith(words []word, yield func(*phrase, span) bool) bool {
+	read := noLetters
+	for _, w := range words {
+		if read = read.followedBy(w.letters); read.count > longestUnspaced {
+			break
+		} else if !s.unspacedCounts[read.count] {
+			continue
+		}
+		for _, p := range s.unspaced[read] {
+			if !yield(p, span{words[0].start, w.end}) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // toRemove returns the places of the credentials in a text, and of the phrases with at least this reach.

@@ -13,14 +13,29 @@ import (
 // character is a word.
 type word struct {
 	start, end int
-	// hash is that of its lower-case letters.
-	hash uint64
+	letters
 	// weight is how much it adds to the length of a passage: wordWeight after a space, half of that in
 	// a script with no spaces, and nothing for a later part of something like a URL.
 	weight int
 }
 
 const wordWeight = 2
+
+// letters stands for some lower-case letters and digits.
+type letters struct {
+	count int
+	// hash has them as the digits of a number, and shift is what that many digits multiply an earlier number by.
+	hash, shift uint64
+}
+
+var noLetters = letters{shift: 1}
+
+func oneLetter(r rune) letters { return letters{1, uint64(r), 0x9e3779b97f4a7c15} }
+
+// followedBy gives the same result wherever the letters were cut: "ab" and "c" equal "a" and "bc".
+func (l letters) followedBy(next letters) letters {
+	return letters{l.count + next.count, l.hash*next.shift + next.hash, l.shift * next.shift}
+}
 
 func compileLater(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
@@ -60,8 +75,7 @@ func nonWordLength(text string) int {
 
 // wordAt reads the word that starts at a position. It is empty if none does.
 func wordAt(text string, start int) word {
-	const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
-	w := word{start: start, end: start, hash: fnvOffset}
+	w := word{start: start, end: start, letters: noLetters}
 	for w.end < len(text) && w.weight == 0 {
 		r, size := rune(text[w.end]), 1
 		switch {
@@ -80,7 +94,7 @@ func wordAt(text string, start int) word {
 			}
 			r = unicode.ToLower(r)
 		}
-		w.end, w.hash = w.end+size, (w.hash^uint64(r))*fnvPrime
+		w.end, w.letters = w.end+size, w.followedBy(oneLetter(r))
 	}
 	return w
 }

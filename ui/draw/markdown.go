@@ -10,6 +10,7 @@ import (
 	east "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/parser"
 
+	"precedent/internal/markdown"
 	"precedent/model"
 	"precedent/ui/text"
 )
@@ -18,7 +19,7 @@ import (
 const markdownLimit = 32 << 10
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.NewTableParser()))
+	return markdown.NewParser(extension.NewTableParser())
 })
 
 // Markdown renders text at a width.
@@ -27,7 +28,7 @@ func Markdown(source string, width int) []Line {
 		return verbatim(source, Plain, width)
 	}
 	matter, body := text.CutFrontMatter(strings.ReplaceAll(source, "\r\n", "\n"))
-	m := markdown(body)
+	m := document(body)
 	above, lines := verbatim(matter, Dim, width), m.blocks(markdownParser().Parse(m), width, true)
 	if len(above) > 0 && len(lines) > 0 {
 		above = append(above, nil)
@@ -51,10 +52,10 @@ func verbatim(source string, style Style, width int) []Line {
 	return lines
 }
 
-// markdown is the source that a syntax tree points into.
-type markdown []byte
+// document is the source that a syntax tree points into.
+type document []byte
 
-func (m markdown) blocks(parent ast.Node, width int, spaced bool) []Line {
+func (m document) blocks(parent ast.Node, width int, spaced bool) []Line {
 	var lines []Line
 	for node := range parent.Children() {
 		if _, unseen := node.(*ast.LinkReferenceDefinition); unseen {
@@ -68,7 +69,7 @@ func (m markdown) blocks(parent ast.Node, width int, spaced bool) []Line {
 	return lines
 }
 
-func (m markdown) block(node ast.Node, width int) []Line {
+func (m document) block(node ast.Node, width int) []Line {
 	if _, nests := node.FirstChild().(ast.BlockNode); nests && width < 8 {
 		return m.blocks(node, width, false) // nested too deep to indent further
 	}
@@ -92,7 +93,7 @@ func (m markdown) block(node ast.Node, width int) []Line {
 	return m.prose(node, Plain, width)
 }
 
-func (m markdown) list(list *ast.List, width int) []Line {
+func (m document) list(list *ast.List, width int) []Line {
 	var lines []Line
 	number := list.Start
 	for item := range list.Children() {
@@ -106,7 +107,7 @@ func (m markdown) list(list *ast.List, width int) []Line {
 	return lines
 }
 
-func (m markdown) prose(node ast.Node, style Style, width int) []Line {
+func (m document) prose(node ast.Node, style Style, width int) []Line {
 	var lines []Line
 	for _, line := range m.inline([]Line{nil}, node, style) {
 		lines = append(lines, line.Wrap(width)...)
@@ -115,7 +116,7 @@ func (m markdown) prose(node ast.Node, style Style, width int) []Line {
 }
 
 // inline adds a node's children to the last of lines, and starts another at each hard break.
-func (m markdown) inline(lines []Line, parent ast.Node, style Style) []Line {
+func (m document) inline(lines []Line, parent ast.Node, style Style) []Line {
 	add := func(l Line) { lines[len(lines)-1] = append(lines[len(lines)-1], l...) }
 	address := func(to string) { add(Dim.Text(" (").Join(Dim.Text(to).LinkTo(to)).Add(Dim, ")")) }
 	for node := range parent.Children() {

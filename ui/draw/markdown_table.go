@@ -12,7 +12,7 @@ import (
 const narrowestColumn = 10
 
 // table lines a table's cells up, and wraps each in its column.
-func (m markdown) table(table *east.Table, width int) []Line {
+func (m document) table(table *east.Table, width int) []Line {
 	rows := m.tableRows(table)
 	widths := Columns(width, rows)
 	for _, row := range rows {
@@ -34,7 +34,7 @@ func (m markdown) table(table *east.Table, width int) []Line {
 }
 
 // tableRows starts with the header. The parser gives every row as many cells as that has.
-func (m markdown) tableRows(parent ast.Node) (rows [][]Line) {
+func (m document) tableRows(parent ast.Node) (rows [][]Line) {
 	for node := range parent.Children() {
 		style := Plain
 		switch node.Kind() {

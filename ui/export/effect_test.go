@@ -20,6 +20,8 @@ func TestExportsGiveTheValuesOfProposalsAndDisputes(t *testing.T) {
 	decide(ann, app.Entry{Title: "Redis", Set: []string{"storage=redis"}})
 	decide(ann, app.Entry{Title: "A day", Set: []string{"ttl=1d"}})
 	decide(ann, app.Entry{Title: "A week", Set: []string{"ttl=7d"}})
+	decide(ann, app.Entry{Title: "Nine", Set: []string{"size=9"}})
+	decide(ann, app.Entry{Title: "Any size", Unset: []string{"size"}})
 	rule := decide(ann, app.Entry{Title: "Never log carts"})
 	decide(ann, app.Entry{Title: "Switch", Set: []string{"storage=valkey"}, Replaces: []string{rule}, Propose: true})
 	must(ann.Reject(ctx, decide(ann, app.Entry{Title: "Tape", Set: []string{"storage=tape"}, Propose: true}), "Slow.", app.WriteOptions{}))
@@ -48,9 +50,9 @@ func TestExportsGiveTheValuesOfProposalsAndDisputes(t *testing.T) {
 		}
 	}
 	has("the index", index, inMarkdown...)
-	has("the pages", strings.Join(slices.Collect(maps.Values(pages)), ""), inMarkdown...)
+	has("the pages", strings.Join(slices.Collect(maps.Values(pages)), ""), append(inMarkdown, "Changes: Cart ttl = `1d`", "Changes: Cart size `9` → ")...)
 	has("the digest", must(Digest(ctx, ann, time.Now().Add(-time.Hour), time.Time{})), append(inMarkdown, "Changes: Cart ttl = `1d`")...)
-	has("csv", exported(ann, Request{Format: "csv"}), "service:Cart storage: redis → valkey; replaces "+rule, "service:Cart ttl: unset → 30d")
+	has("csv", exported(ann, Request{Format: "csv"}), "service:Cart storage: redis → valkey; replaces "+rule, "service:Cart ttl: unset → 30d", "unset service:Cart.size")
 	has("ndjson", exported(ann, Request{Format: "ndjson"}), `"effect":{"changes":[`, `"before":"redis","after":"valkey"`)
 }
 

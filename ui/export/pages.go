@@ -59,7 +59,7 @@ func (l level) decisionRow(d *answers.Decision, effect *answers.Effect) string {
 	} else if changed := sinceChanged(d); changed != "" {
 		stands += ". " + changed
 	}
-	if effect != nil {
+	if effect != nil && d.HasHiddenEffect() {
 		for _, list := range effectLists(d, *effect) {
 			if len(list.items) > 0 {
 				stands += ". " + labelled(list.label, list.items)

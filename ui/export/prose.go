@@ -11,12 +11,13 @@ import (
 	east "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/parser"
 
+	"precedent/internal/markdown"
 	"precedent/model"
 	"precedent/ui/text"
 )
 
 var proseParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser()))
+	return markdown.NewParser(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser())
 })
 
 // A rationale with a longer line than this is shown as plain text, since parsing a line can take time that grows with its square.

@@ -19,8 +19,8 @@ func init() {
 		codes.PurgedLogMissing: command("ask whoever purged where the team's log is now, and run `precedent join NEW_REMOTE --yes` with that address"),
 		codes.StaleRemote: command("join the remote that has the purged log; to use this one instead, delete all in it but seals/purge/ " +
 			"(in git, every ref under refs/precedent/ but writers/purge), and then run `precedent doctor --repair`"),
-		codes.RemoteEmptied: command("ask the team whether somebody has purged decisions; if so, run `precedent join NEW_REMOTE --yes`; " +
-			"only if nobody has, run `precedent doctor --repair`, which uploads all that this store has"),
+		codes.RemoteEmptied: command("ask the team whether the log was purged or moved since your last sync; if so, run `precedent join NEW_REMOTE --yes`; " +
+			"only if it was not, run `precedent doctor --repair`, which uploads all that this store has"),
 		codes.OldRemoteGone: command("if it was deleted on purpose, run `precedent remote --unset` and purge again, " +
 			"which takes the log as this store has it; if not, mount or restore it first"),
 		codes.PurgeUnfinished: plain("whoever started the purge must run it again, which finishes it"),

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"precedent/app/adr/words"
+	"precedent/internal/markdown"
 	"precedent/model"
 )
 
@@ -23,15 +24,13 @@ import (
 const maxPassage = 8000
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser()))
+	return markdown.NewParser(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser())
 })
 
 var (
 	tightTitle = words.Pattern(`^#([^#\s])`)
 	definition = words.Pattern(`^:[ \t]+`)
 	callout    = words.Pattern(`^(?:!!! *\w+|:::+ *\w*|> *\[!\w+\]) *(.*)`)
-	filePath   = words.Pattern(`\S*(?:/[*_]|\*/)\S*`)
-	emphasised = words.Pattern(`^\W?[*_]+\pL`)
 	badge      = words.Pattern(`(?i)/badge/(?:(status-)|-)?([^-/]+)-[^-/]+$`)
 
 	htmlHeading = words.Pattern(`(?is)\A\s*<h([1-6])[^>]*>(.*?)</h[1-6]>`)
@@ -94,18 +93,9 @@ func (f *flattener) prepare(body string, linesBefore int) {
 	}
 }
 
-// prepareLine shortens a very long line, and keeps the stars of a glob such as **/api/** from being read as emphasis.
+// prepareLine shortens a very long line, and gives its accents and spaces their usual form.
 func prepareLine(line string) string {
-	line = strings.ReplaceAll(norm.NFC.String(line[:min(len(line), maxPassage)]), "\u00a0", " ")
-	if !strings.Contains(line, "/") || strings.Contains(line, "`") {
-		return line
-	}
-	return filePath().ReplaceAllStringFunc(line, func(path string) string {
-		if emphasised().MatchString(path) {
-			return path
-		}
-		return strings.NewReplacer("*", `\*`, "_", `\_`).Replace(path)
-	})
+	return strings.ReplaceAll(norm.NFC.String(line[:min(len(line), maxPassage)]), "\u00a0", " ")
 }
 
 func (f *flattener) children(parent ast.Node, depth int) {

@@ -115,7 +115,7 @@ func writersWhere(r purge.Result, signed bool) []purge.Writer {
 	return slices.DeleteFunc(slices.Clone(r.Writers), func(w purge.Writer) bool { return w.Signed != signed })
 }
 
-const otherCopies = "Delete other copies: backups, exports, CI caches and agents' transcripts."
+const otherCopies = "Delete other copies: remotes that the team used earlier, backups, exports, CI caches and agents' transcripts."
 
 // StepsAfterPurge lists what the team must still do.
 func StepsAfterPurge(r purge.Result) []string {

@@ -23,7 +23,7 @@ var (
 	accepting = action{"accept", "accepted"}
 
 	statements = map[model.Verb]action{
-		model.Reject: {"reject", "rejected"}, model.Amend: {"amend", "amended"}, model.Retract: {"retract", "retracted"},
+		model.Comment: recording, model.Reject: {"reject", "rejected"}, model.Amend: {"amend", "amended"}, model.Retract: {"retract", "retracted"},
 	}
 )
 
@@ -39,15 +39,16 @@ func (p *Page) receipt(r answers.Receipt, usual action) {
 	for i := range shown {
 		p.recorded(&shown[i], usual, r.DryRun)
 	}
-	if len(r.Decisions) > 1 {
-		retries := 0
-		for i := range r.Decisions {
-			if r.Decisions[i].Retry {
+	total, retries := 0, 0
+	for i := range r.Decisions {
+		if d := &r.Decisions[i]; d.Verb != model.Comment { // which only gives the reason for an acceptance
+			if total++; d.Retry {
 				retries++
 			}
 		}
-		p.say(bold.of(text.Count(len(r.Decisions), "decision")), plain(": "+text.Number(len(r.Decisions)-retries)+" new, "+
-			text.Number(retries)+" already "+usual.past+"."))
+	}
+	if total > 1 {
+		p.say(bold.of(text.Count(total, "decision")), plain(": "+text.Number(total-retries)+" new, "+text.Number(retries)+" already "+usual.past+"."))
 	}
 	p.newElements(r.NewElements)
 	if r.Review != "" {
