@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -78,31 +79,39 @@ func (r *reading) scorePlaces(repo string, places []model.Place) (scores map[mod
 
 // followDeadPatterns adds the elements that have a pattern all of whose files have moved, some of them to the places.
 func (r *reading) followDeadPatterns(ctx context.Context, g *placeScores, dir, repo string, places []model.Place, moves project.Moves) {
-	sources := moves.Sources(places)
 	readTree := sync.OnceValues(func() (*project.Tree, error) { return project.ReadTree(ctx, dir, "") })
+	sources, mayLeadThere := moves.Sources(places), moves.MayLeadTo(places)
+	isWanted := func(pattern string) bool {
+		old := model.NewPlace(pattern)
+		// Listing the project's files is slow, and adds nothing for a pattern that covers the places as it is.
+		if !sources[old.Fixed()] || !slices.ContainsFunc(places, func(p model.Place) bool { return !old.Covers(p.Path) }) || !mayLeadThere(old) {
+			return false
+		}
+		tree, err := readTree()
+		return err == nil && tree.IsDead(pattern)
+	}
+	dead, origins := map[model.ElementID][]project.DeadPattern{}, PatternOrigins{}
 	for _, id := range r.WithPatternsAt(sources) {
-		patterns := slices.Collect(model.SplitPaths(r.PathsOf(id)))
-		var dead []project.DeadPattern
+		for pattern := range model.SplitPaths(r.PathsOf(id)) {
+			if isWanted(pattern) {
+				if origins[id] == nil {
+					origins[id] = r.patternOrigins(id, log.Identity{})
+				}
+				dead[id] = append(dead[id], origins.Dead(id, pattern))
+			}
+		}
+	}
+	if len(dead) == 0 {
+		return
+	}
+	tree, _ := readTree() // it was read above
+	movedTo := tree.Follow(ctx, slices.Concat(slices.Collect(maps.Values(dead))...), moves)
+	for id, patterns := range dead {
 		var followed []string
-		origins := sync.OnceValue(func() PatternOrigins { return PatternOrigins{id: r.patternOrigins(id, log.Identity{})} })
 		for _, pattern := range patterns {
-			old := model.NewPlace(pattern)
-			// Listing the project's files is slow, and adds nothing for a pattern that covers the places as it is.
-			if !sources[old.Fixed()] || !slices.ContainsFunc(places, func(p model.Place) bool { return !old.Covers(p.Path) }) {
-				continue
-			}
-			if tree, err := readTree(); err == nil && tree.IsDead(pattern) {
-				dead = append(dead, origins().Dead(id, pattern))
-			}
+			followed = append(followed, movedTo[pattern]...)
 		}
-		if len(dead) > 0 {
-			tree, _ := readTree() // it was read above
-			movedTo := tree.Follow(ctx, dead, moves)
-			for _, pattern := range dead {
-				followed = append(followed, movedTo[pattern]...)
-			}
-		}
-		followed = slices.DeleteFunc(followed, func(pattern string) bool { return slices.Contains(patterns, pattern) })
+		followed = without(followed, slices.Collect(model.SplitPaths(r.PathsOf(id))))
 		score := max(g.scores[id], placeWeight*model.Governs(strings.Join(followed, "\n"), places))
 		if score > 0 && r.hasPathsIn(repo, id) {
 			g.scores[id], g.movedTo[id] = score, followed
@@ -118,6 +127,9 @@ func (r *reading) followFilesThatLeft(ctx context.Context, g *placeScores, old *
 	times := map[string]int64{} // of commits, since one may have moved thousands of files
 	for _, m := range arrivals {
 		from := []model.Place{model.NewPlace(m.From)}
+		if !slices.ContainsFunc(r.MayGovern(from), func(id model.ElementID) bool { return g.scores[id] == 0 }) {
+			continue // all that it could lead to have been found
+		}
 		before, candidates := r.scorePlaces(repo, from)
 		retired := r.retiredPatterns(repo, candidates, func(p project.Retired) bool { return model.Governs(p.Pattern, from) > 0 && old.Existed(ctx, p) })
 		for id := range retired {

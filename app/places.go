@@ -217,8 +217,8 @@ func (a *App) EditPaths(ctx context.Context, edits []PathsEdit, o WriteOptions) 
 func (a *App) patternsFromTop(lists, has []string) []string {
 	lists = slices.Clone(lists)
 	for i, list := range lists {
-		if !slices.ContainsFunc(has, model.SamePatternAs(list)) {
-			lists[i] = project.FromTop(a.options.Project, list)
+		if fromTop := project.FromTop(a.options.Project, list); fromTop != list && !slices.ContainsFunc(has, model.SamePatternAs(list)) {
+			lists[i] = fromTop
 		}
 	}
 	return lists

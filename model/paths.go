@@ -22,6 +22,8 @@ type Place struct {
 	Files []string
 
 	fixed string // see fixedPart
+	// literals are pieces of a glob that every path which it matches must have.
+	literals []string
 }
 
 // NewPlace reads a path. One that ends in a slash, /* or /** is a folder.
@@ -39,7 +41,9 @@ func NewPlace(text string) Place {
 		}
 	}
 	p.Path = strings.TrimPrefix(text, "/")
-	p.fixed = fixedPart(p.Path)
+	if p.fixed = fixedPart(p.Path); p.IsGlob() {
+		p.literals = literalsOf(p.Path[len(p.fixed):])
+	}
 	return p
 }
 
@@ -103,23 +107,27 @@ func EditPaths(patterns, add, remove []string) ([]string, error) {
 			return nil, Refuse(codes.BadInput, "%.80q is not a pattern", list).Advise("name a file, a folder or a glob, and close each {")
 		}
 	}
-	edited := slices.Clone(patterns)
+	had, removed := map[string]bool{}, map[string]bool{} // by Place.Path, which is the same for every spelling
+	for _, pattern := range patterns {
+		had[NewPlace(pattern).Path] = true
+	}
 	for _, list := range remove {
 		for pattern := range SplitPaths(list) {
-			if !slices.ContainsFunc(patterns, SamePatternAs(pattern)) {
+			path := NewPlace(pattern).Path
+			if removed[path] = true; !had[path] {
 				return nil, Refuse(codes.BadInput, "the element has no pattern %.80q", pattern).
 					Advise(fmt.Sprintf("its patterns are: %.400s", cmp.Or(strings.Join(patterns, ", "), "none")))
 			}
-			edited = slices.DeleteFunc(edited, SamePatternAs(pattern))
 		}
 	}
+	edited := slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return removed[NewPlace(pattern).Path] })
 	for _, list := range add {
 		for pattern := range SplitPaths(list) {
-			if within(NewPlace(pattern).Path, "..") {
+			path := NewPlace(pattern).Path
+			if within(path, "..") {
 				return nil, Refuse(codes.BadInput, "%.80q leads out of the project", pattern).Advise("write a pattern from the top of the project, whichever folder you are in")
-			}
-			if !slices.ContainsFunc(edited, SamePatternAs(pattern)) {
-				edited = append(edited, pattern)
+			} else if !had[path] || removed[path] {
+				edited, had[path], removed[path] = append(edited, pattern), true, false
 			}
 		}
 	}
@@ -167,6 +175,15 @@ func fixedPart(glob string) string {
 	return glob
 }
 
+// literalsOf lists what stands between the wildcards and slashes of a glob, up to its first bracket or brace.
+// For **/cart/*.go that is cart and .go.
+func literalsOf(glob string) []string {
+	if end := strings.IndexAny(glob, "[{"); end >= 0 {
+		glob = glob[:end]
+	}
+	return strings.FieldsFunc(glob, func(r rune) bool { return r == '*' || r == '?' || r == '/' })
+}
+
 func depth(p string) int { return strings.Count(p, "/") + min(len(p), 1) }
 
 func within(p, folder string) bool {
@@ -200,6 +217,10 @@ func PatternFor(file string) string {
 func (p Place) Covers(file string) bool {
 	if within(file, p.Path) {
 		return true
+	}
+	// Most files are ruled out by these two tests, which take far less time than matching a glob.
+	if !p.IsGlob() || slices.ContainsFunc(p.literals, func(literal string) bool { return !strings.Contains(file, literal) }) {
+		return false
 	}
 	glob := p.Path
 	if p.Folder || !strings.ContainsAny(path.Base(glob), "*?") {

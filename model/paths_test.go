@@ -1,7 +1,11 @@
 package model_test
 
 import (
+	"math/rand/v2"
+	"strings"
 	"testing"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"precedent/model"
 )
@@ -53,5 +57,29 @@ func TestTheNarrowestPatternScoresHighest(t *testing.T) {
 			t.Errorf("%q scores %v, no more than the one before it", paths, score)
 		}
 		previous = score
+	}
+}
+
+func TestAGlobCoversWhatItsPatternMatches(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	path := func(parts ...string) string {
+		names := make([]string, 1+random.IntN(4))
+		for i := range names {
+			names[i] = parts[random.IntN(len(parts))]
+		}
+		return strings.Join(names, "/")
+	}
+	covered := 0
+	for range 20_000 {
+		glob, file := path("a", "b", "*", "**", "a*", "?b", "{a,ab}", "[ab]")+"/*.go", path("a", "b", "ab")+"/a.go"
+		got := model.NewPlace(glob).Covers(file)
+		if want := doublestar.MatchUnvalidated(glob, file); got != want {
+			t.Fatalf("%s covers %s: %v, want %v", glob, file, got, want)
+		} else if got {
+			covered++
+		}
+	}
+	if covered < 1000 {
+		t.Errorf("only %d files were covered, which tests little", covered)
 	}
 }

@@ -22,6 +22,8 @@ type Checkout struct {
 	shallow bool
 	// history holds the commits of each file, oldest first. It is nil until it is needed.
 	history map[string][]Commit
+	// contains keeps the answers of Contains, since many records share a commit.
+	contains map[string]bool
 }
 
 // Commit is a commit that changed a file.
@@ -44,7 +46,7 @@ func findCheckout(ctx context.Context, dir string) *Checkout {
 	if err != nil || len(lines) < 3 {
 		return nil
 	}
-	c := &Checkout{Top: lines[1], Folder: path.Clean(lines[2]), shallow: lines[0] == "true"}
+	c := &Checkout{Top: lines[1], Folder: path.Clean(lines[2]), shallow: lines[0] == "true", contains: map[string]bool{}}
 	if origin, err := client.Line(ctx, "config", "--get", "remote.origin.url"); err == nil {
 		origin = strings.TrimSuffix(strings.TrimRight(origin, `/\`), ".git")
 		c.Repository = origin[strings.LastIndexAny(origin, `/\:@`)+1:]
@@ -54,8 +56,11 @@ func findCheckout(ctx context.Context, dir string) *Checkout {
 
 // Contains reports whether a commit is among those that led to the checkout.
 func (c *Checkout) Contains(ctx context.Context, hash string) bool {
-	_, err := git.Client{Dir: c.Top}.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", hash, "HEAD")
-	return err == nil
+	if _, asked := c.contains[hash]; !asked {
+		_, err := git.Client{Dir: c.Top}.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", hash, "HEAD")
+		c.contains[hash] = err == nil
+	}
+	return c.contains[hash]
 }
 
 // readHistory reads the commits of the folder's files, and of those that match the other
@@ -142,6 +147,9 @@ func (f *Folder) StatusChangeInGit(ctx context.Context, record Location) StatusC
 	const mostCommits = 200
 	e := f.entries[record]
 	commits := f.Checkout.commits(ctx, cmp.Or(e.sidecar, e.File))
+	if len(commits) < 2 { // one commit cannot date a change, so git need not be asked for the file
+		return StatusChange{}
+	}
 	var since time.Time
 	for _, commit := range slices.Backward(commits[max(len(commits)-mostCommits, 0):]) {
 		then := f.versionAt(ctx, e, commit)

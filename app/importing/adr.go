@@ -13,6 +13,7 @@ import (
 
 	"precedent/app"
 	"precedent/app/adr"
+	"precedent/app/project"
 	"precedent/model"
 	"precedent/model/codes"
 )
@@ -29,6 +30,7 @@ type Options struct {
 // ADR imports the decision records in a folder or a file. In one batch, it records a decision for each record that
 // is new or has changed since the last import. Then it amends those that need no new one. It fails if it can read none.
 func ADR(ctx context.Context, a *app.App, path string, o Options) (Result, error) {
+	ctx = project.ReadingHeadOnce(ctx)
 	elements, err := a.Inspect(ctx, app.RecordKind)
 	if err != nil {
 		return Result{}, err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"precedent/internal/git"
 	"precedent/model"
@@ -52,6 +53,16 @@ func (t *Tree) Follow(ctx context.Context, dead []DeadPattern, moves Moves) map[
 		}
 	}
 	return movedTo
+}
+
+// MayLeadTo returns a test for whether Follow could give a pattern one that governs some places. It runs no git.
+func (moves Moves) MayLeadTo(places []model.Place) func(pattern model.Place) bool {
+	index := sync.OnceValue(func() moveIndex { return indexMoves(moves) })
+	return func(pattern model.Place) bool {
+		return slices.ContainsFunc(index().departures(pattern), func(d departure) bool {
+			return model.Governs(model.PatternFor(d.file), places) > 0 || d.folderBefore != "" && model.Governs(pattern.WithFixed(d.folder), places) > 0
+		})
+	}
 }
 
 // objectsAbout gives git's names for the pattern's fixed part, and for a sample file before and after its move, all as they
