@@ -35,7 +35,7 @@ func (r *reading) contextItem(family []model.ElementID, relevant []model.Serial,
 		}
 	}
 	item.Branches, item.Warning, item.SupersededBy = e.BranchesToSettle(), r.warning(&e), e.SupersededBy
-	item.Comments = e.Comments[max(len(e.Comments)-listedComments, 0):]
+	item.NotInForce, item.Comments = e.NotInForce, e.Comments[max(len(e.Comments)-listedComments, 0):]
 
 	live, members := r.WithStanding(e.ID, model.Standing.IsLive), r.rootAndBranched(family)
 	reasons, upkeep := live, 0

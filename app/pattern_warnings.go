@@ -30,16 +30,22 @@ func (a *App) deadPatternWarnings(ctx context.Context, recorded *answers.Recorde
 	})
 }
 
-// droppedPatternWarnings names the patterns whose files lose their element because a decision gives it other paths.
-// Its writer may have meant to add those.
+// droppedPatternWarnings names the patterns whose files, here or on the default git branch, lose their element because a
+// decision gives it other paths. Its writer may have meant to add those.
 func (a *App) droppedPatternWarnings(ctx context.Context, recorded *answers.Recorded) []string {
+	readDefault := sync.OnceValues(func() (*project.Tree, error) { return project.ReadDefaultTree(ctx, a.options.Project) })
 	return a.patternWarnings(ctx, recorded, without, func(tree *project.Tree, c *answers.Change, pattern string) string {
-		for file := range tree.Matching(pattern) {
-			if c.After != "" && model.Governs(c.After, []model.Place{model.NewPlace(file)}) == 0 {
-				return fmt.Sprintf("setting paths replaces the whole list, so %s loses %.200q: to keep its decisions on those files, add that pattern again", c.Element, pattern)
-			}
+		if c.After == "" {
+			return ""
 		}
-		return ""
+		files := slices.Collect(tree.Matching(pattern))
+		if shared, _ := readDefault(); shared != nil {
+			files = slices.AppendSeq(files, shared.Matching(pattern))
+		}
+		if !slices.ContainsFunc(files, func(file string) bool { return model.Governs(c.After, []model.Place{model.NewPlace(file)}) == 0 }) {
+			return ""
+		}
+		return fmt.Sprintf("setting paths replaces the whole list, so %s loses %.200q: to keep its decisions on those files, add that pattern again", c.Element, pattern)
 	})
 }
 

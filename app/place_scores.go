@@ -45,7 +45,7 @@ func (r *reading) scoreWithMoves(ctx context.Context, dir, repo string, places [
 	g.scores, g.candidates = r.scorePlaces(repo, places)
 	r.addRetired(ctx, &g, old, repo, places)
 	r.followDeadPatterns(ctx, &g, dir, repo, places, moves)
-	r.followFilesThatLeft(ctx, &g, old, dir, repo, moves.Arrivals(places))
+	r.followFilesThatLeft(ctx, &g, old, dir, repo, moves.Arrivals(dir, places))
 	return g
 }
 

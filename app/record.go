@@ -41,6 +41,7 @@ func (a *App) Record(ctx context.Context, e Entry, o WriteOptions) (answers.Rece
 		if err != nil {
 			return nil, err
 		}
+		w.warnOfFormerName(e.On)
 		item.Rule = len(draft.Mutations) == 0 && !e.Note && e.On != ""
 		item.Draft, err = w.withExactNames(draft, e.On)
 		return []plan.Item{item}, err
@@ -91,6 +92,17 @@ func (w *writing) withExactNames(d model.Draft, on string) (model.Draft, error) 
 		}
 	}
 	return d, nil
+}
+
+// warnOfFormerName tells someone who decides on an element by a name that it has given up. They may have meant a new one.
+func (w *writing) warnOfFormerName(on string) {
+	id, _ := w.lookup(on) // the write itself refuses a bad name
+	if id == "" || id == model.ElementID(strings.TrimSpace(on)) {
+		return
+	}
+	if typed, now := w.ref(id), w.ref(w.Root(id)); model.Norm(typed.Name) != model.Norm(now.Name) {
+		w.warnings = append(w.warnings, fmt.Sprintf("%s has become %s, so this is about that: for a new element, choose another name", typed, now))
+	}
 }
 
 // nameOf is the name of the element that text means, which may be a new one.

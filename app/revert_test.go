@@ -160,3 +160,19 @@ func TestRetractingTheMiddleOfAChainOfRulesRevivesNone(t *testing.T) {
 		t.Errorf("the receipt has %+v, and does not say that the first rule is back", back)
 	}
 }
+
+func TestUndoingPathsKeepsTheUpkeepThatFollowed(t *testing.T) {
+	for _, verb := range []string{"revert", "retract"} {
+		d := newDesk(t, "ann")
+		d.decide("redis", "Cart", "storage=redis", "paths=src/cart")
+		wrong := d.decide("wrong", "Cart", "paths=src/pay")
+		sure(d.EditPaths(t.Context(), []app.PathsEdit{{Element: "Cart", Add: []string{"db"}}}, plainly))
+		undo := d.Revert
+		if verb == "retract" {
+			undo = d.Retract
+		}
+		changes := sure(undo(t.Context(), string(wrong.ID), "A slip.", plainly)).Decisions[0].Changes
+		expect(t, "the changes of "+verb, changesOf(changes), []string{"paths: src/pay,db -> db,src/cart"})
+		expect(t, "the paths after "+verb, sure(d.Paths(t.Context()))[0].Paths, []string{"db", "src/cart"})
+	}
+}

@@ -52,3 +52,12 @@ func TestANameThatWasReusedDoesNotComeBackTwice(t *testing.T) {
 		})
 	}
 }
+
+func TestADecisionOnAFormerNameSaysWhereItGoes(t *testing.T) {
+	d := newDesk(t, "ann")
+	d.decide("redis", "service:Cart", "storage=redis")
+	sure(d.Rename(t.Context(), "Cart", "Basket", "Clearer.", plainly))
+	expect(t, "under the former name", sure(d.Record(t.Context(), entry("pg", "Cart", "storage=pg"), plainly)).Warnings,
+		[]string{"service:Cart has become service:Basket, so this is about that: for a new element, choose another name"})
+	expect(t, "under the present one", sure(d.Record(t.Context(), entry("ttl", "Basket", "ttl=7d"), plainly)).Warnings, nil)
+}

@@ -42,7 +42,7 @@ func (b *bench) floors(ctx context.Context, scratch string) error {
 		return func(from *os.File) error { return copyFile(from, scratch, finish) }
 	}
 	const appended = "benchmark-appends"
-	defer os.Remove(store.Path(appended))
+	defer func() { _ = store.Remove(appended) }()
 	fmt.Println("\n| Work that cannot be left out | Time |\n|---|---|")
 	for _, floor := range []struct {
 		name string

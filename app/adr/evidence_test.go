@@ -233,3 +233,18 @@ func TestRecordsThatSupersedeEachOtherAreToldSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAListOfPathsAsPeopleWriteIt(t *testing.T) {
+	for line, want := range map[string]string{
+		"src/cart, db, Dockerfile, __tests__":             "[src/cart db Dockerfile __tests__] accepted",
+		"`src/cart` `src/pay` and `db`":                   "[src/cart src/pay db] accepted",
+		"src/cart (the store, mostly), and app/(shop)/ui": "[src/cart app/(shop)/ui] accepted",
+		"src/cart, the till, checkout, and all the rest.": "[src/cart] accepted",
+		"none": "[] accepted",
+	} {
+		r := readOne(t, "0001-x.md", "# T\n\n- Status: __accepted__\n- Paths: "+line)
+		if got := fmt.Sprint(r.Paths, " ", r.Status); got != want {
+			t.Errorf("%s gives %s, want %s", line, got, want)
+		}
+	}
+}

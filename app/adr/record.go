@@ -113,22 +113,6 @@ func (e *entry) author() string {
 	return ""
 }
 
-// paths lists the files and folders that the record governs. Outside structured metadata an item
-// with a space in it is a sentence, not a path.
-func (e *entry) paths() (paths []string) {
-	for _, f := range e.doc.inHeader(words.PathsKey) {
-		for _, item := range f.items() {
-			isProse := f.place != inMetadata && (strings.Contains(item, " ") || !strings.ContainsAny(item, "/.*"))
-			// Site generators use "path: /adr/7" for the address of the page.
-			isAddress := strings.Contains(item, "://") || f.label == "path" && strings.HasPrefix(item, "/")
-			if !isProse && !isAddress && !slices.Contains(paths, item) {
-				paths = append(paths, item)
-			}
-		}
-	}
-	return paths
-}
-
 func (e *entry) tags() (tags []string) {
 	for _, f := range e.doc.inHeader(words.TagsKey) {
 		for _, item := range f.items() {
@@ -144,11 +128,14 @@ func (e *entry) tags() (tags []string) {
 
 // items splits the value of a field that lists things at its commas, semicolons and line ends.
 // It leaves out a template's blanks.
-func (f field) items() (items []string) {
-	text := f.text()
+func (f field) items() []string {
 	if f.place == inMetadata {
-		text = strings.Join(f.written, "\n")
+		return splitItems(strings.Join(f.written, "\n"))
 	}
+	return splitItems(f.text())
+}
+
+func splitItems(text string) (items []string) {
 	if inner, ok := strings.CutPrefix(text, "["); ok && strings.HasSuffix(text, "]") && !strings.Contains(inner, "[") {
 		if text = strings.TrimSuffix(inner, "]"); strings.Count(text, " ") > 2*strings.Count(text, ",")+1 {
 			return nil // a sentence in brackets, as templates have

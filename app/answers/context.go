@@ -25,6 +25,8 @@ type ContextItem struct {
 	Score        float64            `json:"score"`
 	OmittedWhy   int                `json:"omitted_why,omitempty"`
 	OmittedLinks int                `json:"omitted_links,omitempty"`
+	// NotInForce is as in Element. Warning says the same in words.
+	NotInForce string `json:"-"`
 	// SupersededBy lists its successors, which follow it in the answer with SuccessorOf set.
 	SupersededBy []ElementRef `json:"superseded_by,omitempty"`
 	SuccessorOf  *ElementRef  `json:"successor_of,omitempty"`

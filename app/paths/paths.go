@@ -106,7 +106,7 @@ func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements
 	if err != nil {
 		return nil, nil, err
 	}
-	shared, err := defaultTree(ctx, a.WorkDir())
+	shared, err := project.ReadDefaultTree(ctx, a.WorkDir())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -138,19 +138,6 @@ func findUnmatched(ctx context.Context, a *app.App, tree *project.Tree, elements
 		}
 	}
 	return dead, awaited, ctx.Err()
-}
-
-// defaultTree is the files of the default git branch. It is nil if that is checked out, or there is none.
-func defaultTree(ctx context.Context, dir string) (*project.Tree, error) {
-	head := project.ReadHead(ctx, dir)
-	if !head.IsOffDefaultBranch() {
-		return nil, nil
-	}
-	name := head.DefaultBranch(ctx)
-	if name == "" {
-		return nil, nil
-	}
-	return project.ReadTree(ctx, dir, name)
 }
 
 // Fixed is the answer to Fix.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -152,13 +153,18 @@ func (moves Moves) Sources(places []model.Place) map[string]bool {
 }
 
 // Arrivals lists the moves that brought the files at these places to where they are, newest first.
-// In each, Path is where the file is now, even if it has moved again since.
-func (moves Moves) Arrivals(places []model.Place) (arrivals Moves) {
+// In each, Path is where the file is now, even if it has moved again since. dir is in the checkout that has the places.
+func (moves Moves) Arrivals(dir string, places []model.Place) (arrivals Moves) {
 	now := map[string]string{} // the present path for each path that is being followed back
 	for _, place := range places {
 		now[place.Path] = place.Path
 		for _, file := range place.Files {
 			now[file] = file
+		}
+		if place.Folder && !place.IsGlob() {
+			for _, file := range moves.stillIn(dir, place) {
+				now[file] = file
+			}
 		}
 	}
 	for _, m := range slices.Backward(moves) {
@@ -169,6 +175,17 @@ func (moves Moves) Arrivals(places []model.Place) (arrivals Moves) {
 		}
 	}
 	return arrivals
+}
+
+// stillIn lists the files that moved into a folder from outside it, and are still there.
+func (moves Moves) stillIn(dir string, folder model.Place) (arrived []string) {
+	_, top, err := folders(dir)
+	for _, m := range moves {
+		if err == nil && folder.Covers(m.Path) && !folder.Covers(m.From) && has(top, filepath.FromSlash(m.Path)) {
+			arrived = append(arrived, m.Path)
+		}
+	}
+	return arrived
 }
 
 // CommitTime returns when a commit of the checkout around dir was made, as a Unix time. It is 0 if git cannot tell.

@@ -48,6 +48,19 @@ func historyReader(top string) git.Client {
 	return git.Client{Dir: top, Env: []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL="}}
 }
 
+// ReadDefaultTree lists the files of the default git branch. It returns nil if that is checked out, or there is none.
+func ReadDefaultTree(ctx context.Context, dir string) (*Tree, error) {
+	head := ReadHead(ctx, dir)
+	if !head.IsOffDefaultBranch() {
+		return nil, nil
+	}
+	name := head.DefaultBranch(ctx)
+	if name == "" {
+		return nil, nil
+	}
+	return ReadTree(ctx, dir, name)
+}
+
 // listFiles lists the files that git's pathspecs select, or all if there are none.
 func (t *Tree) listFiles(ctx context.Context, pathspecs ...string) ([]string, error) {
 	if t.rev != "" {

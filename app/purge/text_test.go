@@ -28,6 +28,8 @@ func TestWhatGoesFromTheRationaleOfALaterDecision(t *testing.T) {
 		"Mail <jane.roe@example.org>.":              "Mail <█>.",
 		"Ring 44-20-7946-0958!":                     "Ring █!",
 		"Ring 442079460958 or 4420 794 60958":       "Ring █ or █",
+		"Ring 020 7946 0958":                        "Ring █",
+		"Wait 4420, 7946, 0958 ms":                  "Wait 4420, 7946, 0958 ms",
 		"See JaneRoe.pdf, not JaneRoes.pdf":         "See █.pdf, not JaneRoes.pdf",
 		"Try sunshine, or xsunshinex":               "Try █, or x█x",
 		"https://example.org/?q=a%20hunter2&b":      "https://example.org/?q=a%20█&b",

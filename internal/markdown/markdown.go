@@ -48,8 +48,8 @@ func literalStars(before rune, rest []byte) int {
 	return 0
 }
 
-// literalUnderscores returns the length of a name such as __init__ at the start of rest, if a dot, a slash or a bracket
-// shows that it is code. After a slash it counts any underscores. Otherwise it returns 0.
+// literalUnderscores returns the length of a name in lower case such as __init__ at the start of rest. After a slash it
+// counts any underscores. Otherwise it returns 0.
 func literalUnderscores(before rune, rest []byte) int {
 	name := bytes.TrimLeft(rest, "_")
 	if underscores := len(rest) - len(name); before == '/' {
@@ -57,8 +57,7 @@ func literalUnderscores(before rune, rest []byte) int {
 	} else if underscores != 2 {
 		return 0
 	}
-	after, closes := bytes.CutPrefix(bytes.TrimLeftFunc(name, isLatinOrDigit), []byte("__"))
-	if closes && (before == '.' || startsExtension(after) || firstRune(after) == '(' || firstRune(after) == '/') {
+	if after, closes := bytes.CutPrefix(bytes.TrimLeftFunc(name, unicode.IsLower), []byte("__")); closes {
 		return len(rest) - len(after)
 	}
 	return 0

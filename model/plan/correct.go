@@ -127,7 +127,8 @@ func amendment(subject *Past, a model.Amendment) Item {
 //
 // Passing over is not enough where a resolution has stated one of its values again, or where
 // something was decided under a name that it gave. An ordinary decision then follows, to undo that.
-// Paths that later decisions need are not put back, since readers keep those.
+// Paths that later decisions need are not put back, since readers keep those. Upkeep follows where earlier upkeep has carried
+// its paths on.
 func Retract(world World, writer Writer, subject *Past, why string) ([]Item, error) {
 	if err := checkCorrectable(writer, subject); err != nil {
 		return nil, err
@@ -164,10 +165,14 @@ func Retract(world World, writer Writer, subject *Past, why string) ([]Item, err
 	if err := reclaimNames(world, &undo, slices.Concat(retraction.writes, undo.writes)); err != nil {
 		return nil, err
 	}
+	items := []Item{retraction}
 	if len(undo.writes) > 0 {
-		return []Item{retraction, undo}, nil
+		items = append(items, undo)
 	}
-	return []Item{retraction}, nil
+	for _, w := range undoBelowUpkeep(world, subject) {
+		items = append(items, SetPaths(world, w.Element, w.Value))
+	}
+	return items, nil
 }
 
 // onlyRestated reports whether every other decision that holds a value is a resolution.

@@ -24,7 +24,7 @@ func Revert(world World, writer Writer, d *Past, why string, proposing bool) ([]
 		return nil, model.Refuse(codes.SettledBranch, "%q settled a branch, so there is no one earlier state to put back", title).About(about)
 	}
 	item := Item{Draft: model.Draft{Title: "Revert: " + title, Rationale: why, Refs: model.Reverts(d.ID)}}
-	undo := slices.DeleteFunc(undoWrites(world, d), func(w model.Write) bool {
+	undo := slices.DeleteFunc(append(undoWrites(world, d), undoBelowUpkeep(world, d)...), func(w model.Write) bool {
 		return strandsLaterDecisions(world, d, w) || proposing && removesPaths(d, w)
 	})
 	splits := slices.ContainsFunc(undo, func(w model.Write) bool { return w.Key.IsLink() && w.Key.Key == model.MergedInto })

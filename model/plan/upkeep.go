@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"precedent/model"
+	"precedent/model/derive"
 )
 
 // SetPaths is upkeep: it gives an element these paths, and decides nothing.
@@ -72,4 +73,29 @@ func (b *batch) placeAcceptedUpkeep(item int, c *compiled, edit *pathsEdit) erro
 	}
 	b.Items = b.Items[:listed]
 	return err
+}
+
+// undoBelowUpkeep is for a decision whose paths only upkeep has changed since. It returns the writes that take back its own
+// change of the patterns, and keep those of the upkeep. It leaves alone the first paths that an element got.
+func undoBelowUpkeep(world World, d *Past) (undo []model.Write) {
+	for _, w := range d.Event.Decision.FinalWrites() {
+		if w.Key != model.PathsKey || derive.Holds(world, d.ID, w) || !isFollowedOnlyByUpkeep(world, d.ID, w) {
+			continue
+		}
+		edit := pathsEdit{seen: w.Value, proposed: derive.Before(world, d.Node, w).Value}
+		now := derive.Newest(derive.HistoryOf(world, w)).Value
+		if w.Value = edit.appliedTo(now); edit.proposed != "" && w.Value != "" && w.Value != now {
+			undo = append(undo, w)
+		}
+	}
+	return undo
+}
+
+func isFollowedOnlyByUpkeep(world World, id model.DecisionID, w model.Write) bool {
+	for later := range derive.HistoryOf(world, w) {
+		if later.Decision == id || !world.Original(later.Serial).Decision.Has(model.UpkeepMark) {
+			return later.Decision == id
+		}
+	}
+	return false
 }

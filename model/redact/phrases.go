@@ -162,8 +162,8 @@ func (s *phrases) startingWith(words []word, yield func(*phrase, span) bool) boo
 // unspacedStartingWith is startingWith for the phrases that only need the same letters.
 func (s *phrases) unspacedStartingWith(words []word, yield func(*phrase, span) bool) bool {
 	read := noLetters
-	for _, w := range words {
-		if read = read.followedBy(w.letters); read.count > longestUnspaced {
+	for i, w := range words {
+		if read = read.followedBy(w.letters); read.count > longestUnspaced || i > 0 && w.startsClause {
 			break
 		} else if !s.unspacedCounts[read.count] {
 			continue

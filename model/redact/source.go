@@ -23,7 +23,9 @@ var (
 	mailAddress = compileLater(`[\pL\pN._%+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+`)
 	// longNumber matches seven or more digits, as in a telephone number.
 	longNumber = compileLater(`\d(?:[ ()./-]{0,2}\d){6,}`)
-	date       = compileLater(`^(?:19|20)\d\d[-/.]?[01]\d[-/.]?[0-3]\d(?:$|[T ])`)
+	// phoneNumber matches one such as +44 7700 900123 or 07700 900123, and captures the part that both have.
+	phoneNumber = compileLater(`(?:\+\d{1,3}[ -]|\b0)([1-9](?:[ -]?\d){8,})`)
+	date        = compileLater(`^(?:19|20)\d\d[-/.]?[01]\d[-/.]?[0-3]\d(?:$|[T ])`)
 	// properName matches two capitalised words in a row.
 	properName = compileLater(`\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+)+`)
 	// plainCompound matches a word such as "human-readable".
@@ -96,7 +98,7 @@ func (s source) addProse(text string) {
 	for _, sentence := range sentenceEnd().Split(text, -1) {
 		s.addSentence(sentence)
 	}
-	for _, found := range slices.Concat(mailAddress().FindAllString(text, -1), longNumber().FindAllString(text, -1)) {
+	for _, found := range slices.Concat(mailAddress().FindAllString(text, -1), longNumber().FindAllString(text, -1), otherPhoneForms(text)) {
 		if !date().MatchString(found) {
 			s.add(found, phrase{reach: unlessKnown, since: s.since, notable: true})
 		}
@@ -108,6 +110,14 @@ func (s source) addProse(text string) {
 			s.addWord(part, unlessKnown)
 		}
 	}
+}
+
+// otherPhoneForms lists each telephone number of a text without its country code or its first 0, and with a 0 in their place.
+func otherPhoneForms(text string) (forms []string) {
+	for _, match := range phoneNumber().FindAllStringSubmatch(text, -1) {
+		forms = append(forms, match[1], "0"+match[1])
+	}
+	return forms
 }
 
 func (s source) addCredentials(text string) {

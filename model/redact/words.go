@@ -17,6 +17,8 @@ type word struct {
 	// weight is how much it adds to the length of a passage: wordWeight after a space, half of that in
 	// a script with no spaces, and nothing for a later part of something like a URL.
 	weight int
+	// startsClause is set if it follows something like a comma and a space.
+	startsClause bool
 }
 
 const wordWeight = 2
@@ -55,6 +57,7 @@ func appendWords(words []word, text string) []word {
 		w := wordAt(text, at)
 		if w.end > at {
 			w.weight = max(w.weight, weight)
+			w.startsClause = at > 1 && (text[at-1] == ' ' || text[at-1] == '\n') && strings.IndexByte(",;:.!?\n", text[at-2]) >= 0
 			words, at, weight = append(words, w), w.end, 0
 			continue
 		}

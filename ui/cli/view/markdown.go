@@ -224,6 +224,8 @@ func valuesNow(item *answers.ContextItem) string {
 	}
 	if len(values) == 0 || item.Props[model.RevisionProp] != "" {
 		return ""
+	} else if item.NotInForce != "" {
+		return "Its values: " + codeList(values) + "."
 	}
 	return "Now: " + codeList(values) + "."
 }
